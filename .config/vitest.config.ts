@@ -1,0 +1,22 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+
+export default defineConfig({
+  root,
+  // Tests in this process read the sources; only those that start `crawl` need a build.
+  resolve: {
+    alias: [
+      { find: /^@crawl\/(\w+)$/, replacement: `${root}packages/$1/src/index.ts` },
+      { find: /^@crawl\/(\w+)\/(\w+)$/, replacement: `${root}packages/$1/src/$2.ts` },
+      { find: "crawl-testkit", replacement: `${root}packages/testkit/src/index.ts` },
+    ],
+  },
+  test: {
+    include: ["packages/*/src/**/*.test.ts", "examples/*.test.ts"],
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    maxWorkers: 2,
+  },
+});

@@ -1,0 +1,15 @@
+export { type FailureKind, RequestError } from "./messages/request-error.js";
+export type { RequestOptions } from "./messages/request-options.js";
+export { Request, type Yields } from "./messages/request.js";
+export { Response } from "./messages/response.js";
+export type { Selector, SelectorList } from "./selectors/selector.js";
+export type { Limits, RateLimit, SpiderSettings } from "./settings/declared.js";
+export type { Duration } from "./settings/duration.js";
+export { SetupError } from "./setup-error.js";
+export type { SkipReason, SpiderEvents } from "./spider/events.js";
+export type { Middleware, Pipeline } from "./spider/extensions.js";
+export type { CrawlResult, EndReason, RunOptions } from "./spider/run.js";
+export type { CookieJar } from "./spider/runtime.js";
+export { Spider } from "./spider/spider.js";
+export type { CrawlStats, DomainStats } from "./spider/stats.js";
+export type { Answer, Load, Throttle } from "./spider/throttle.js";

@@ -1,0 +1,10 @@
+// For the other @crawl packages alone. Anything here may change in any release.
+export type { Handler, RequestRecord } from "./messages/request-record.js";
+export { recordOf, requestOf } from "./messages/request.js";
+export { type HeaderRecord, headerRecordOf } from "./messages/response.js";
+export { parseDurationMs } from "./settings/duration.js";
+export type { AutoThrottleSettings, DomainSettings, Quota, Settings } from "./settings/settings.js";
+export type { ItemStep } from "./spider/extensions.js";
+export type { ItemList } from "./spider/run.js";
+export { registerEngine, type Runtime } from "./spider/runtime.js";
+export { attachRuntime, listenersOf } from "./spider/spider.js";

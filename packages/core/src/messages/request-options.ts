@@ -1,0 +1,167 @@
+import { type Duration, parseDurationMs } from "../settings/duration.js";
+import type { RequestRecord } from "./request-record.js";
+import type { Callback, Errback } from "./request.js";
+
+type Scalar = string | number | boolean | bigint;
+/** Names and values for a query or a form. An array repeats its name; `undefined` leaves it out. */
+export type Fields =
+  | URLSearchParams
+  | Record<string, Scalar | readonly Scalar[] | null | undefined>;
+
+export interface RequestOptions<Meta = any> {
+  /** Default `"GET"`, or `"POST"` if there is a body. */
+  method?: string;
+  headers?: Headers | Record<string, string>;
+  /** Added to the URL's query. */
+  query?: Fields;
+  body?: string | Uint8Array;
+  /** A body sent as JSON. */
+  json?: unknown;
+  /** A body sent as a URL-encoded form. */
+  form?: Fields;
+  /** A method of the spider, or its name. Default `parse`. */
+  callback?: Callback<Meta> | string;
+  /** Gets the error if the request fails for good. Default `onError`. */
+  errback?: Errback<Meta> | string;
+  /** Your own data, which comes back as `response.meta`. */
+  meta?: Meta;
+  /** Higher goes first. Default `0`. */
+  priority?: number;
+  /** Fetch it even if it has been seen. */
+  dontFilter?: boolean;
+  /** `true` retries even a POST; `false` never retries. */
+  retry?: boolean;
+  /** Replaces the spider's `timeout`. */
+  timeout?: Duration;
+  /** Replaces the spider's `maxResponseSize`. */
+  maxResponseSize?: number;
+  /** Replaces the spider's `acceptTypes`. */
+  acceptTypes?: readonly string[];
+  /** Replaces the spider's `handleStatuses`. */
+  handleStatuses?: readonly number[];
+  /** Read the response in this encoding, whatever it declares. */
+  encoding?: string;
+  /** Replaces the spider's `proxy`. */
+  proxy?: string | false;
+  /** The name of a separate cookie jar, or `false` for none. */
+  cookieJar?: string | false;
+  /** When the page last changed, as a sitemap gives it. An `incremental` crawl compares it. */
+  lastmod?: string;
+}
+
+type Check = [isValid: (value: any) => boolean, expected: string];
+
+const isString = (value: unknown): boolean => typeof value === "string";
+const BOOLEAN: Check = [(value) => typeof value === "boolean", "true or false"];
+const HANDLER: Check = [
+  (value) => isString(value) || typeof value === "function",
+  "a method of the spider or its name",
+];
+const listOf = (isValid: Check[0]) => (value: unknown) =>
+  Array.isArray(value) && value.every(isValid);
+
+/** The options that a record keeps as they were given. */
+const KEPT: Record<string, Check> = {
+  callback: HANDLER,
+  errback: HANDLER,
+  meta: [() => true, "anything"],
+  priority: [Number.isFinite, "a number"],
+  dontFilter: BOOLEAN,
+  retry: BOOLEAN,
+  maxResponseSize: [(value) => typeof value === "number" && value > 0, "a number of bytes"],
+  acceptTypes: [listOf(isString), 'a list such as ["text/html"]'],
+  handleStatuses: [listOf(Number.isInteger), "a list such as [404]"],
+  encoding: [isString, 'a label such as "shift_jis"'],
+  proxy: [(value) => value === false || URL.canParse(value), "a proxy's URL or false"],
+  cookieJar: [(value) => value === false || isString(value), "a name or false"],
+  lastmod: [isString, "a string"],
+};
+
+/** Checks a URL and options, and turns them into a record. `base` supplies what they leave out. */
+export function buildRecord(
+  url: URL | string,
+  options?: RequestOptions,
+  base?: RequestRecord,
+): RequestRecord {
+  const record: RequestRecord = { ...base, url: httpUrl(url, options?.query) };
+  if (!options) return record;
+
+  const { method, headers, query: _query, body, json, form, timeout, ...kept } = options;
+  for (const [name, value] of Object.entries(kept)) {
+    if (checked(name, value)) Object.assign(record, { [name]: value });
+  }
+  if (timeout !== undefined) record.timeoutMs = timeoutMs(timeout);
+
+  const payload = payloadOf({ body, json, form });
+  if (payload) record.body = Buffer.from(payload.content as string);
+  if (payload?.type) record.headers = { ...record.headers, "content-type": payload.type };
+  if (headers) record.headers = { ...record.headers, ...Object.fromEntries(new Headers(headers)) };
+  if (method !== undefined) record.method = methodName(method);
+  else if (payload) record.method ??= "POST";
+  return record;
+}
+
+function checked(name: string, value: unknown): boolean {
+  if (!Object.hasOwn(KEPT, name)) {
+    const known = ["method", "headers", "query", "body", "json", "form", "timeout"];
+    const names = [...known, ...Object.keys(KEPT)].join(", ");
+    throw new TypeError(`A Request has no option "${name}". Its options are: ${names}.`);
+  }
+  if (value === undefined) return false;
+  const [isValid, expected] = KEPT[name]!;
+  if (!isValid(value)) throw new TypeError(`A Request's ${name} must be ${expected}.`);
+  return true;
+}
+
+function httpUrl(text: URL | string, query: Fields | undefined): string {
+  const url = URL.parse(String(text));
+  if (url?.protocol !== "http:" && url?.protocol !== "https:") {
+    throw new TypeError(
+      `${JSON.stringify(String(text))} is not an http(s) URL. ` +
+        "Begin it with https://, or use response.follow() for a link on a page.",
+    );
+  }
+  // Appended as text: `searchParams` would write the rest of the query again, in its own way.
+  const added = query && encodeFields(query);
+  if (added) url.search = url.search ? `${url.search}&${added}` : added;
+  return url.href;
+}
+
+function payloadOf({
+  body,
+  json,
+  form,
+}: RequestOptions): { content: string | Uint8Array; type?: string } | undefined {
+  if ([body, json, form].filter((given) => given !== undefined).length > 1) {
+    throw new TypeError("A Request has one body: give only one of body, json and form.");
+  }
+  if (json !== undefined) return { content: JSON.stringify(json), type: "application/json" };
+  if (form) return { content: encodeFields(form), type: "application/x-www-form-urlencoded" };
+  if (body === undefined) return undefined;
+  if (typeof body === "string" || body instanceof Uint8Array) return { content: body };
+  throw new TypeError(
+    "A Request's body must be a string or bytes. For an object, use json or form.",
+  );
+}
+
+function encodeFields(fields: Fields): string {
+  if (fields instanceof URLSearchParams) return fields.toString();
+  const encoded = new URLSearchParams();
+  for (const [name, values] of Object.entries(fields)) {
+    for (const value of [values ?? []].flat()) encoded.append(name, String(value));
+  }
+  return encoded.toString();
+}
+
+function methodName(method: string): string {
+  if (/^[A-Za-z-]+$/.test(method)) return method.toUpperCase();
+  throw new TypeError(`${JSON.stringify(method)} is not an HTTP method such as "GET" or "POST".`);
+}
+
+function timeoutMs(timeout: Duration): number {
+  const ms = parseDurationMs(timeout);
+  if (ms) return ms;
+  throw new TypeError(
+    'A Request\'s timeout must be a number of seconds, or a string such as "2m".',
+  );
+}

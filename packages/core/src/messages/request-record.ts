@@ -1,0 +1,42 @@
+/** A method of the spider by its name, or any function while the job is held in memory. */
+export type Handler = string | ((argument: any) => unknown);
+
+/** A request as plain data. Whatever has its default value is left out, to keep queues small. */
+export interface RequestRecord {
+  /** Absolute, as `URL.href` gives it. */
+  url: string;
+  /** Upper-case. */
+  method?: string;
+  /** By lower-case name. */
+  headers?: Record<string, string>;
+  body?: Uint8Array;
+  callback?: Handler;
+  errback?: Handler;
+  meta?: any;
+  priority?: number;
+  dontFilter?: boolean;
+  retry?: boolean;
+  timeoutMs?: number;
+  maxResponseSize?: number;
+  acceptTypes?: readonly string[];
+  handleStatuses?: readonly number[];
+  encoding?: string;
+  proxy?: string | false;
+  cookieJar?: string | false;
+  lastmod?: string;
+
+  // The rest is the request's history, which only the framework writes.
+  depth?: number;
+  /** The page that led here. */
+  referer?: string;
+  /** A public page led here, so only a public address may be contacted. */
+  publicOnly?: boolean;
+  /** The URLs that redirected here, the first one first. */
+  redirects?: readonly string[];
+  /** The redirects began with a request that makes them exempt from duplicate checks. */
+  unfilteredChain?: boolean;
+  failedAttempts?: number;
+  notBeforeMs?: number;
+  /** Items that an earlier run delivered before `maxItems` cut the callback short. */
+  itemsDelivered?: number;
+}

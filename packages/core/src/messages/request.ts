@@ -1,0 +1,99 @@
+import type { RequestError } from "./request-error.js";
+import { buildRecord, type RequestOptions } from "./request-options.js";
+import type { Handler, RequestRecord } from "./request-record.js";
+import type { Response } from "./response.js";
+
+type Yielded<Item> = Item | Request | null | undefined;
+type Results<Item> = Yielded<Item> | Iterable<Yielded<Item>> | AsyncIterable<Yielded<Item>> | void;
+
+/** What a callback gives: items and requests, from a generator or a function, sync or async. */
+export type Yields<Item = any> = Results<Item> | Promise<Results<Item>>;
+
+export type Callback<Meta = any> = (response: Response<Meta>) => unknown;
+export type Errback<Meta = any> = (error: RequestError<Meta>) => unknown;
+
+/** The request's own record, with any changes made through `headers`. */
+export let recordOf: (request: Request) => RequestRecord;
+/** Wraps a record that is known to be valid, without copying or checking it. */
+export let requestOf: (record: RequestRecord) => Request;
+
+let adopted: RequestRecord | undefined;
+
+/** A page to download, and what to do with it. */
+export class Request<Meta = any> {
+  readonly #record: RequestRecord;
+  #headers: Headers | undefined;
+
+  static {
+    recordOf = (request) => {
+      if (request.#headers) request.#record.headers = Object.fromEntries(request.#headers);
+      return request.#record;
+    };
+    requestOf = (record) => {
+      adopted = record;
+      return new Request(record.url);
+    };
+  }
+
+  constructor(url: URL | string, options?: RequestOptions<Meta>) {
+    this.#record = adopted ?? buildRecord(url, options);
+    adopted = undefined;
+  }
+
+  get url(): string {
+    return this.#record.url;
+  }
+
+  get method(): string {
+    return this.#record.method ?? "GET";
+  }
+
+  /** This request's own headers. The spider's and the cookies are added when it is sent. */
+  get headers(): Headers {
+    return (this.#headers ??= new Headers(this.#record.headers));
+  }
+
+  get body(): Uint8Array | undefined {
+    return this.#record.body;
+  }
+
+  get callback(): Handler | undefined {
+    return this.#record.callback;
+  }
+
+  get errback(): Handler | undefined {
+    return this.#record.errback;
+  }
+
+  /** Yours alone: the framework keeps nothing here. */
+  get meta(): Meta {
+    return (this.#record.meta ??= {});
+  }
+
+  get priority(): number {
+    return this.#record.priority ?? 0;
+  }
+
+  get dontFilter(): boolean {
+    return this.#record.dontFilter ?? false;
+  }
+
+  /** How many links lie between a start request and this one. */
+  get depth(): number {
+    return this.#record.depth ?? 0;
+  }
+
+  /** The URLs that redirected here, the first one first. */
+  get redirects(): readonly string[] {
+    return this.#record.redirects ?? [];
+  }
+
+  /** A copy with some options changed. `headers` are added to those it has. */
+  replace({ url, ...options }: RequestOptions<Meta> & { url?: URL | string } = {}): Request<Meta> {
+    return requestOf(buildRecord(url ?? this.url, options, recordOf(this)));
+  }
+
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return `Request <${this.method} ${this.url}>`;
+  }
+}

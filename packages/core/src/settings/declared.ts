@@ -1,0 +1,120 @@
+import type { StandardSchemaV1 } from "@standard-schema/spec";
+import type { Middleware, Pipeline } from "../spider/extensions.js";
+import type { Throttle } from "../spider/throttle.js";
+import type { Duration } from "./duration.js";
+
+/** Never more than `requests` in any window of length `per`. With `burst`, a token bucket. */
+export interface RateLimit {
+  requests: number;
+  per: Duration;
+  burst?: number;
+}
+
+export interface AutoThrottleOptions {
+  /** The delay before anything is known about a site. */
+  startDelay?: Duration;
+  /** The most that AutoThrottle itself will wait between two sends. Default `"60s"`. */
+  maxDelay?: Duration;
+  /** Aim for this many requests in flight on average, by Scrapy's formula. */
+  targetConcurrency?: number;
+}
+
+/** Replaces the per-domain settings for one domain. */
+export interface DomainOverrides {
+  downloadDelay?: Duration;
+  concurrentRequests?: number;
+  rateLimit?: RateLimit | readonly RateLimit[];
+  autoThrottle?: boolean | AutoThrottleOptions;
+  headers?: Record<string, string>;
+  maxPages?: number;
+}
+
+/** The settings that `setLimits()` can change while a crawl runs. */
+export interface Limits {
+  /** The least time between two sends to one domain, start to start. Default `0`. */
+  downloadDelay?: Duration;
+  /** Adds up to this fraction of the delay to each gap; never subtracts. Default `0`. */
+  delayJitter?: number;
+  /** The most requests in flight in this process. Default `16`. */
+  concurrentRequests?: number;
+  /** The most requests in flight to one domain. Default `0`, which leaves only the cap above. */
+  concurrentRequestsPerDomain?: number;
+  /** Adapts delay and concurrency to each site, within the declared limits. Default `true`. */
+  autoThrottle?: boolean | AutoThrottleOptions;
+  /** Quotas for the whole crawl. */
+  rateLimit?: RateLimit | readonly RateLimit[];
+  /** Quotas for each domain. */
+  rateLimitPerDomain?: RateLimit | readonly RateLimit[];
+  /** Overrides by domain. A host named here becomes a domain of its own. */
+  domains?: Record<string, DomainOverrides>;
+  /** What a 429 does to its domain's rate. Default `{ factor: 0.5, duration: "10m" }`. */
+  slowdown?: { factor?: number; duration?: Duration };
+}
+
+/** The fields that a spider may declare. */
+export interface SpiderSettings<Item = any> extends Limits {
+  /** Default: the class's name. */
+  name?: string;
+  /** Where the crawl begins, unless `startRequests()` is overridden. */
+  startUrls?: readonly string[];
+  /** Requests to other hosts are skipped. An entry covers its subdomains. Default: any host. */
+  allowedDomains?: readonly string[];
+  /** Obey the rules, `Crawl-delay` and `Request-rate` of robots.txt. Default `true`. */
+  obeyRobots?: boolean;
+  /** Default: the framework's own product token. */
+  userAgent?: string;
+  /** Sent with every request. */
+  headers?: Record<string, string>;
+  /** For the whole exchange, body included. Default `30`. */
+  timeout?: Duration;
+  /** In bytes, before and after decompression. Default 64 MiB. */
+  maxResponseSize?: number;
+  /** Media types to download, such as `"text/html"` or `"image/*"`. Default: any. */
+  acceptTypes?: readonly string[];
+  /** Tries for one request, the first included. Default `5`. */
+  maxAttempts?: number;
+  /** Default: 429, 500, 502, 503, 504, 522 and 524. */
+  retryStatuses?: readonly number[];
+  /** How long to wait when only failing or paused domains are left. Default `"1h"`. */
+  maxWait?: Duration;
+  /** Default `20`. */
+  maxRedirects?: number;
+  /** Statuses outside 2xx that reach the callback instead of `onError`. */
+  handleStatuses?: readonly number[];
+  /** End the run once callbacks have been given this many responses. */
+  maxPages?: number;
+  /** Skip a domain's requests once callbacks have been given this many of its responses. */
+  maxPagesPerDomain?: number;
+  /** End the run at this many items. */
+  maxItems?: number;
+  /** Skip requests more than this many links away from a start request. */
+  maxDepth?: number;
+  /** End the run after this long. */
+  maxTime?: Duration;
+  /** Fail the run at this many errors. */
+  maxErrors?: number;
+  /** Later passes of a saved job skip pages that have not changed. Default `false`. */
+  incremental?: boolean | { maxAge?: Duration };
+  /** How long later passes of a saved job skip a URL that failed for good. Default `"30d"`. */
+  rememberFailures?: Duration;
+  /** Keep cookies and send them back. Default `true`. */
+  cookies?: boolean;
+  /** Use HTTP/2 where a server offers it. Default `true`. */
+  http2?: boolean;
+  /** A proxy's URL, or `false` for none. Default: from the environment. */
+  proxy?: string | boolean;
+  /** `ca` adds certificate authorities, each as PEM text or the path of a PEM file. */
+  tls?: { ca?: string | readonly string[] };
+  /** Let public pages lead to loopback, private and link-local addresses. Default `false`. */
+  allowPrivateAddresses?: boolean;
+  /** For CSV outputs. Default `{ bom: false, escapeFormulas: true }`. */
+  csv?: { bom?: boolean; escapeFormulas?: boolean };
+  /** Wraps each download; the first is outermost. */
+  middleware?: readonly Middleware[];
+  /** Each item passes through these in order. */
+  pipelines?: readonly Pipeline<Item>[];
+  /** Limits of your own, stacked on the built-in ones. */
+  throttles?: readonly Throttle[];
+  /** Any Standard Schema. An item that it rejects is dropped, counted and explained. */
+  itemSchema?: StandardSchemaV1;
+}

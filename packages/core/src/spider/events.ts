@@ -1,0 +1,28 @@
+import type { RequestError } from "../messages/request-error.js";
+import type { Request } from "../messages/request.js";
+import type { Response } from "../messages/response.js";
+
+/** Why a request was left out on purpose. */
+export type SkipReason =
+  | "duplicate"
+  | "offsite"
+  | "robots"
+  | "maxDepth"
+  | "maxPagesPerDomain"
+  | "acceptTypes"
+  | "unchanged"
+  | "failedBefore";
+
+/** What `spider.on()` can listen to, and what each listener is given. */
+export interface SpiderEvents<Item = any> {
+  /** A request was written to the socket. */
+  request: Request;
+  /** A response arrived, whatever its status. */
+  response: Response;
+  /** An item reached the outputs. */
+  item: Item;
+  itemDropped: { item: unknown; reason: string };
+  skipped: { request: Request; reason: SkipReason };
+  /** A request failed for good, or its callback threw. */
+  failed: RequestError;
+}

@@ -1,0 +1,66 @@
+import type { RequestRecord } from "@crawl/core/internal";
+
+/** A request on its way into the frontier. */
+export interface Entry {
+  /** The digest of its fingerprint, as 24 hex digits. */
+  readonly key: string;
+  /** The queue that it joins, which is named after its origin. */
+  readonly queue: string;
+  /** The domain whose limits that queue keeps to. */
+  readonly domain: string;
+  /** Drop it if its key has been seen. Either way the key counts as seen from now on. */
+  readonly unique: boolean;
+  readonly request: RequestRecord;
+}
+
+/** A request that is out of its queue. It stays pending until it is finished, even past a crash. */
+export interface Lease {
+  /** Unique within the job. Among equal priorities, the lower id goes first. */
+  readonly id: number;
+  readonly key: string;
+  readonly queue: string;
+  /** May be replaced, with the priority unchanged, before the lease is updated or released. */
+  request: RequestRecord;
+}
+
+/** Changes that are kept together or not at all. */
+export interface Step {
+  readonly added?: readonly Entry[];
+  readonly finished?: readonly Lease[];
+  /** Leases that are kept, and whose `request` has changed. */
+  readonly updated?: readonly Lease[];
+  /** Notes to write, by name. `undefined` deletes one. */
+  readonly notes?: ReadonlyMap<string, string | undefined>;
+}
+
+/** Told the number of requests waiting in a queue, and the best priority among them. */
+export type QueueWatcher = (queue: string, size: number, priority: number) => void;
+
+/** The queued requests of a job, and the keys of all that it has seen. */
+export interface Frontier {
+  /** Requests that are queued or leased. */
+  readonly pending: number;
+  /** Reports every queue that has requests now, and from then on each change. */
+  watch(watcher: QueueWatcher): void;
+  /**
+   * Takes the best request of a queue that was last reported to have one. The watcher hears of it
+   * before this returns, so that the scheduler never counts on a request twice.
+   */
+  lease(queue: string): Promise<Lease | undefined>;
+  /** Puts a request back in its old place. */
+  release(lease: Lease): void;
+  /** Applies steps in the order of the calls. Tells, for each added entry, whether it was queued. */
+  commit(step: Step): Promise<boolean[]>;
+}
+
+/** Where a crawl keeps its progress: the frontier, and named notes on everything else. */
+export interface Job extends Frontier {
+  /** It outlives the process. A job that does not takes no notes. */
+  readonly saved: boolean;
+  readNote(name: string): Promise<string | undefined>;
+  /** The names and texts of the notes whose names begin with this. */
+  readNotes(prefix: string): AsyncIterable<[name: string, text: string]>;
+  /** Forgets which keys were seen, for a new pass. Nothing is pending, and the notes stay. */
+  forgetSeen(): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,4 @@
+export * from "./measure.js";
+export * from "./site.js";
+export * from "./temp-folder.js";
+export * from "./virtual-clock.js";

@@ -1,0 +1,45 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+
+interface Timer {
+  atMs: number;
+  callback: () => void;
+}
+
+/** A clock that jumps to its next timer whenever the code under test has nothing left to do. */
+export class VirtualClock {
+  #nowMs = Date.UTC(2030, 0, 1);
+  /** Latest first, so that the next one is at the end. */
+  readonly #timers: Timer[] = [];
+
+  now(): number {
+    return this.#nowMs;
+  }
+
+  setTimer(callback: () => void, delayMs: number): () => void {
+    const timer = { atMs: this.#nowMs + Math.max(0, delayMs), callback };
+    const index = this.#timers.findLastIndex((other) => other.atMs > timer.atMs);
+    this.#timers.splice(index + 1, 0, timer);
+    return () => {
+      const place = this.#timers.lastIndexOf(timer);
+      if (place >= 0) this.#timers.splice(place, 1);
+    };
+  }
+
+  sleep(delayMs: number): Promise<void> {
+    return new Promise((resolve) => this.setTimer(resolve, delayMs));
+  }
+
+  /** Moves time on until the work settles. The work may wait on this clock, but not on real I/O. */
+  async run<Result>(work: Promise<Result>): Promise<Result> {
+    let settled = false;
+    const settle = (): void => void (settled = true);
+    work.then(settle, settle);
+    for (await nextTurn(); !settled; await nextTurn()) {
+      const timer = this.#timers.pop();
+      if (!timer) throw new Error("Deadlock: the work is unfinished and no timer is set.");
+      this.#nowMs = timer.atMs;
+      timer.callback();
+    }
+    return work;
+  }
+}
