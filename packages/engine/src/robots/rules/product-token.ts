@@ -1,0 +1,29 @@
+/** The products that every browser's User-Agent lists, which name no crawler. */
+const BROWSER_PRODUCT =
+  /^(mozilla|applewebkit|gecko|chrome|safari|firefox|version|mobile|edg|opr|msie)$/;
+
+/**
+ * The crawler's name in a User-Agent header, in lower case. It is `mybot` in both `MyBot/1.0` and
+ * `Mozilla/5.0 (compatible; MyBot/1.0)`.
+ */
+export function productTokenOf(userAgent: string): string {
+  const header = userAgent.toLowerCase();
+  const [first = "", ...others] = header
+    .replace(/\([^()]*\)/g, " ")
+    .trim()
+    .split(/\s+/)
+    .map(leadingName);
+  if (first !== "mozilla") return first;
+  const compatible = leadingName(header.split(/compatible;\s*/)[1] ?? "");
+  return [compatible, ...others].find((name) => name && !BROWSER_PRODUCT.test(name)) ?? first;
+}
+
+/** Whether the value of a User-agent line, such as `MyBot/2.1`, names this token. */
+export function namesToken(value: string, token: string): boolean {
+  return token !== "" && leadingName(value.toLowerCase()) === token;
+}
+
+// RFC 9309 allows no digits in a token, but real crawlers such as MJ12bot have them.
+function leadingName(text: string): string {
+  return /^[\w-]*/.exec(text)![0];
+}
