@@ -8,3 +8,5 @@ export type { ItemStep } from "./spider/extensions.js";
 export type { ItemList } from "./spider/run.js";
 export { registerEngine, type Runtime } from "./spider/runtime.js";
 export { attachRuntime, listenersOf } from "./spider/spider.js";
+export { checkNotFetchRequest, checkResult, resultsOf } from "./spider/results.js";
+export { emptyStats } from "./spider/stats.js";

@@ -6,6 +6,7 @@ import type { Response } from "../messages/response.js";
 import type { Limits, SpiderSettings } from "../settings/declared.js";
 import type { SpiderEvents } from "./events.js";
 import type { Awaitable } from "./extensions.js";
+import { checkNotFetchRequest } from "./results.js";
 import type { CrawlResult, EndReason, RunOptions } from "./run.js";
 import { type CookieJar, loadEngine, type Runtime } from "./runtime.js";
 import type { CrawlStats } from "./stats.js";
@@ -83,6 +84,7 @@ export class Spider<Item = any> {
   /** Downloads a page now, under the throttles, with its redirects and retries. */
   async fetch<Meta = any>(request: Request<Meta> | URL | string): Promise<Response<Meta>> {
     const runtime = this.#running("fetch()");
+    checkNotFetchRequest(request);
     return runtime.fetch(request instanceof Request ? request : new Request(request));
   }
 

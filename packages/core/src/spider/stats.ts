@@ -55,3 +55,30 @@ export interface CrawlStats {
   /** The 1,000 busiest domains. */
   domains: Record<string, DomainStats>;
 }
+
+export function emptyStats(): CrawlStats {
+  return {
+    downloadDelay: 0,
+    concurrentRequests: 0,
+    concurrentRequestsPerDomain: 0,
+    autoThrottle: false,
+    requestsCount: 0,
+    pagesCount: 0,
+    failedRequestsCount: 0,
+    spiderErrorsCount: 0,
+    retriesCount: 0,
+    blockedRequestsCount: 0,
+    pendingRequestsCount: 0,
+    responseStatusCount: {},
+    responseBytes: 0,
+    cacheHits: 0,
+    skipped: {},
+    failures: {},
+    itemsScraped: 0,
+    itemsDropped: 0,
+    elapsedSeconds: 0,
+    requestsPerSecond: 0,
+    custom: {},
+    domains: {},
+  };
+}

@@ -1,0 +1,41 @@
+const WORDS = 3;
+const MOST_FULL = 0.75;
+
+/** A set of 96-bit keys in one typed array: 16 to 32 bytes a key, and none for the collector. */
+export class KeySet {
+  #slots = new Uint32Array(1024 * WORDS);
+  #size = 0;
+
+  /** Adds a key of 24 hex digits, and tells whether it is new. */
+  add(key: string): boolean {
+    // The lowest bit is given up, so that zero can mark an empty slot.
+    const isNew = this.#insert((word(key, 0) | 1) >>> 0, word(key, 1), word(key, 2));
+    if (isNew && ++this.#size > (this.#slots.length / WORDS) * MOST_FULL) this.#grow();
+    return isNew;
+  }
+
+  /** Open addressing. The keys are digests, so any of their words serves as the hash. */
+  #insert(a: number, b: number, c: number): boolean {
+    const slots = this.#slots;
+    let at = (b % (slots.length / WORDS)) * WORDS;
+    for (; slots[at] !== 0; at = (at + WORDS) % slots.length) {
+      if (slots[at] === a && slots[at + 1] === b && slots[at + 2] === c) return false;
+    }
+    slots[at] = a;
+    slots[at + 1] = b;
+    slots[at + 2] = c;
+    return true;
+  }
+
+  #grow(): void {
+    const old = this.#slots;
+    this.#slots = new Uint32Array(old.length * 2);
+    for (let at = 0; at < old.length; at += WORDS) {
+      if (old[at] !== 0) this.#insert(old[at]!, old[at + 1]!, old[at + 2]!);
+    }
+  }
+}
+
+function word(key: string, index: number): number {
+  return Number.parseInt(key.slice(index * 8, index * 8 + 8), 16);
+}
