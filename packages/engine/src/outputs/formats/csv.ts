@@ -1,0 +1,127 @@
+import { pipeline } from "node:stream";
+import { parse } from "csv-parse";
+import { parse as parseAll } from "csv-parse/sync";
+import { stringify } from "csv-stringify/sync";
+import type { Sample } from "../content.js";
+import type { CsvOptions, Encoder } from "./format.js";
+
+/** What a spreadsheet would evaluate. A plain negative number is harmless, and stays one. */
+const FORMULA = /^(?!-\d+(?:\.\d+)?$)(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
+const READING = {
+  bom: true,
+  record_delimiter: ["\r\n", "\n"],
+  relax_column_count_less: true,
+  skip_empty_lines: true,
+};
+
+interface Layout {
+  readonly bom: boolean;
+  readonly delimiter: string;
+  readonly newline: string;
+  readonly header: string[];
+}
+
+/** A header and a row for each item. An existing file keeps its delimiter and line ends. */
+export function csv(existing: Sample | undefined, options: CsvOptions): Encoder {
+  return new CsvEncoder(existing, options);
+}
+
+class CsvEncoder implements Encoder {
+  readonly kept: number;
+  readonly opening: string;
+  readonly closing = "";
+  readonly #layout: Layout;
+  readonly #escapeFormulas: boolean;
+  readonly #columns = new Map<string, number>();
+  /** How many columns the header in the file has. */
+  #written: number;
+
+  constructor(existing: Sample | undefined, { bom, escapeFormulas }: CsvOptions) {
+    this.#layout = existing
+      ? layoutOf(existing)
+      : { bom, delimiter: ",", newline: "\r\n", header: [] };
+    this.#layout.header.forEach((name, index) => this.#columns.set(name, index));
+    this.#written = this.#layout.header.length;
+    this.#escapeFormulas = escapeFormulas;
+    this.kept = existing?.size ?? 0;
+    this.opening = existing && existing.tail.at(-1) !== 0x0a ? this.#layout.newline : "";
+  }
+
+  encode(lines: readonly string[]): string {
+    const rows = lines.map((line) => this.#rowOf(JSON.parse(line)));
+    const header = this.#written === 0 && rows.length > 0 ? this.#header() : "";
+    return header + this.#text(rows);
+  }
+
+  revise(read: () => AsyncIterable<Buffer>): AsyncIterable<string> | undefined {
+    return this.#written < this.#layout.header.length ? this.#widen(read()) : undefined;
+  }
+
+  async *#widen(content: AsyncIterable<Buffer>): AsyncIterable<string> {
+    yield this.#header();
+    const { delimiter } = this.#layout;
+    const parser = parse({ ...READING, delimiter, relax_column_count: true, from: 2 });
+    const rows: string[][] = [];
+    for await (const row of pipeline(content, parser, () => {})) {
+      if (rows.push(row) === 1000) yield this.#text(rows.splice(0));
+    }
+    yield this.#text(rows);
+  }
+
+  #header(): string {
+    const { bom, header } = this.#layout;
+    if (header.length === 0) this.#columnOf("value");
+    this.#written = header.length;
+    return (bom ? "\ufeff" : "") + this.#text([header]);
+  }
+
+  #rowOf(item: any): string[] {
+    const hasFields = typeof item === "object" && item !== null && !Array.isArray(item);
+    const row: string[] = [];
+    for (const [name, value] of Object.entries(hasFields ? item : { value: item })) {
+      row[this.#columnOf(name)] = this.#cellOf(value);
+    }
+    return row;
+  }
+
+  #columnOf(name: string): number {
+    const heading = this.#cellOf(name);
+    if (!this.#columns.has(heading)) {
+      this.#columns.set(heading, this.#layout.header.push(heading) - 1);
+    }
+    return this.#columns.get(heading)!;
+  }
+
+  #cellOf(value: unknown): string {
+    if (typeof value !== "string") return value === null ? "" : JSON.stringify(value);
+    return this.#escapeFormulas && FORMULA.test(value) ? `'${value}` : value;
+  }
+
+  #text(rows: readonly string[][]): string {
+    const { delimiter, newline, header } = this.#layout;
+    const padded = rows.map((row) => header.map((_, column) => row[column] ?? ""));
+    return stringify(padded, {
+      delimiter,
+      record_delimiter: newline,
+      // Some spreadsheets split on semicolons and tabs, and a piece could then be a formula.
+      quoted_match: /[\r\n;\t,]/,
+      // Or a row with one empty cell would be a blank line.
+      quoted_empty: header.length === 1,
+    });
+  }
+}
+
+function layoutOf({ head, size }: Sample): Layout {
+  const isWhole = head.length === size;
+  const unquoted = head.toString().replace(/"[^"]*"/g, "");
+  const delimiter = /^[^\n]*?([,;\t])/.exec(unquoted)?.[1] ?? ",";
+  const newline = /\r?\n/.exec(unquoted)?.[0] ?? "\r\n";
+  try {
+    new TextDecoder("utf-8", { fatal: true }).decode(head, { stream: !isWhole });
+  } catch {
+    throw new Error("it is not in UTF-8");
+  }
+  const [header] = parseAll(head, { ...READING, delimiter, to: isWhole ? -1 : 1 });
+  if (!header) throw new Error("it has no header");
+  return { bom: unquoted.startsWith("\ufeff"), delimiter, newline, header };
+}

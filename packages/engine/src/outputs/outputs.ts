@@ -1,0 +1,105 @@
+import { mkdir } from "node:fs/promises";
+import { dirname } from "node:path";
+import { SetupError } from "@crawl/core";
+import { checkOutputs, type Target } from "./check-outputs.js";
+import { kindOf } from "./file-kind.js";
+import type { CsvOptions } from "./formats/format.js";
+import { ItemFile } from "./item-file.js";
+import { openSavedOutputs, type SavedJob } from "./saved/saved-outputs.js";
+import { allSinks, openEach, type Sink, writingTo } from "./sink.js";
+
+export { checkOutputs };
+
+/** Items wait this long, or until they are this many characters, to be written together. */
+const LINGER_MS = 20;
+const BATCH_LENGTH = 256 * 1024;
+
+/** The files that a crawl's items go to. Once a write has failed, every later call rejects. */
+export interface Outputs {
+  /** Takes an item from `encodeItem`. A promise asks the caller to wait before it writes more. */
+  write(line: string): Promise<void> | undefined;
+  /** Hands the lines written before this call to the system, and gives the marks of just those. */
+  flush(): Promise<string>;
+  close(): Promise<void>;
+}
+
+/** Checks all the targets, and only then opens them. With `job`, they resume from its marks. */
+export async function openOutputs(
+  targets: readonly Target[],
+  { csv, job }: { csv: CsvOptions; job?: SavedJob },
+): Promise<Outputs> {
+  try {
+    const sink = await (job ? openSavedOutputs(targets, job, csv) : openStreams(targets, csv));
+    return new BatchedOutputs(sink);
+  } catch (cause: any) {
+    throw cause instanceof SetupError ? cause : new SetupError(cause.message, { cause });
+  }
+}
+
+async function openStreams(targets: readonly Target[], csv: CsvOptions): Promise<Sink> {
+  await checkOutputs(targets);
+  for (const { file } of targets) await writingTo(file, mkdir(dirname(file), { recursive: true }));
+  const sinks = await openEach(targets, async ({ file, overwrite }): Promise<Sink> => {
+    const items = await writingTo(
+      file,
+      ItemFile.open(file, await kindOf(file), { overwrite, csv }),
+    );
+    return {
+      append: (lines) => writingTo(file, items.append(lines)),
+      close: () => writingTo(file, items.close()),
+    };
+  });
+  return allSinks(sinks);
+}
+
+class BatchedOutputs implements Outputs {
+  readonly #sink: Sink;
+  #lines: string[] = [];
+  /** Characters that the sink has yet to finish with, whether or not it has been given them. */
+  #backlog = 0;
+  #timer: NodeJS.Timeout | undefined;
+  #flushed: Promise<string>;
+  #closed: Promise<void> | undefined;
+  #hasFailed = false;
+
+  constructor(sink: Sink) {
+    this.#sink = sink;
+    this.#flushed = Promise.resolve(sink.marks?.() ?? "");
+  }
+
+  write(line: string): Promise<void> | undefined {
+    if (this.#closed) return Promise.reject(new Error("An item came after the outputs closed."));
+    this.#lines.push(line);
+    this.#backlog += line.length;
+    if (this.#hasFailed || this.#backlog >= BATCH_LENGTH) return this.flush().then(() => {});
+    this.#timer ??= setTimeout(() => this.flush(), LINGER_MS);
+    return undefined;
+  }
+
+  flush(): Promise<string> {
+    if (this.#lines.length === 0) return this.#flushed;
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const lines = this.#lines;
+    this.#lines = [];
+    this.#flushed = this.#flushed.then(() => this.#append(lines));
+    this.#flushed.catch(() => (this.#hasFailed = true));
+    return this.#flushed;
+  }
+
+  close(): Promise<void> {
+    return (this.#closed ??= this.flush().then(
+      () => this.#sink.close(),
+      async (error) => {
+        await this.#sink.close().catch(() => {});
+        throw error;
+      },
+    ));
+  }
+
+  async #append(lines: readonly string[]): Promise<string> {
+    await this.#sink.append(lines);
+    for (const line of lines) this.#backlog -= line.length;
+    return this.#sink.marks?.() ?? "";
+  }
+}

@@ -1,0 +1,47 @@
+/** Takes batches of items, as lines of JSON, one batch at a time. */
+export interface Sink {
+  append(lines: readonly string[]): Promise<void>;
+  close(): Promise<void>;
+  /** In a saved job, how far it has come. */
+  marks?(): string;
+}
+
+/** Several sinks as one. A failure in one does not keep the batch from the others. */
+export function allSinks(sinks: readonly Sink[]): Sink {
+  return {
+    append: (lines) => settleAll(sinks.map((sink) => sink.append(lines))),
+    close: () => settleAll(sinks.map((sink) => sink.close())),
+  };
+}
+
+/** Opens a sink for each source, or leaves none open. */
+export async function openEach<Source, Opened extends Sink>(
+  sources: readonly Source[],
+  open: (source: Source, index: number) => Promise<Opened>,
+): Promise<Opened[]> {
+  const sinks: Opened[] = [];
+  try {
+    for (const source of sources) sinks.push(await open(source, sinks.length));
+    return sinks;
+  } catch (error) {
+    await Promise.allSettled(sinks.map((sink) => sink.close()));
+    throw error;
+  }
+}
+
+/** Waits for all the work, and only then throws the first failure. */
+export async function settleAll(work: readonly Promise<void>[]): Promise<void> {
+  for (const result of await Promise.allSettled(work)) {
+    if (result.status === "rejected") throw result.reason;
+  }
+}
+
+/** Puts the file's name on a failure, since an error from a descriptor has none. */
+export async function writingTo<Result>(file: string, work: Promise<Result>): Promise<Result> {
+  try {
+    return await work;
+  } catch (cause: any) {
+    const fix = ["ENOSPC", "EDQUOT"].includes(cause.code) ? " Free some space and run again." : "";
+    throw new Error(`Cannot write to ${file}: ${cause.message}.${fix}`, { cause });
+  }
+}
