@@ -18,12 +18,14 @@ export function productTokenOf(userAgent: string): string {
   return [compatible, ...others].find((name) => name && !BROWSER_PRODUCT.test(name)) ?? first;
 }
 
-/** Whether the value of a User-agent line, such as `MyBot/2.1`, names this token. */
+/**
+ * Whether the value of a User-agent line, such as `MyBot/2.1`, names this token. By RFC 9309 a
+ * name ends at its first digit, so a token that has digits gets the rules for `*`.
+ */
 export function namesToken(value: string, token: string): boolean {
-  return token !== "" && leadingName(value.toLowerCase()) === token;
+  return token !== "" && /^[a-z_-]*/.exec(value.toLowerCase())![0] === token;
 }
 
-// RFC 9309 allows no digits in a token, but real crawlers such as MJ12bot have them.
 function leadingName(text: string): string {
   return /^[\w-]*/.exec(text)![0];
 }
