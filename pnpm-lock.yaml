@@ -80,6 +80,9 @@ importers:
       leven:
         specifier: ^4.1.0
         version: 4.1.0
+      nth-check:
+        specifier: ^3.0.1
+        version: 3.0.1
       parse5:
         specifier: ~8.1.1
         version: 8.1.1
@@ -92,6 +95,9 @@ importers:
       valibot:
         specifier: ^1.6.0
         version: 1.6.0(typescript@7.1.2)
+      xpath:
+        specifier: ^0.0.34
+        version: 0.0.34
 
   packages/engine:
     dependencies:
@@ -1458,6 +1464,10 @@ packages:
     engines: {node: '>=8'}
     hasBin: true
 
+  xpath@0.0.34:
+    resolution: {integrity: sha512-FxF6+rkr1rNSQrhUNYrAFJpRXNzlDoMxeXN5qI84939ylEv3qqPFKa85Oxr6tDaJKqwW6KKyo2v26TSv3k6LeA==}
+    engines: {node: '>=0.6.0'}
+
 snapshots:
 
   '@esbuild/aix-ppc64@0.28.2':
@@ -2439,3 +2449,5 @@ snapshots:
     dependencies:
       siginfo: 2.0.0
       stackback: 0.0.2
+
+  xpath@0.0.34: {}

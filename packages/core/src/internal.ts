@@ -1,4 +1,5 @@
 // For the other @crawl packages alone. Anything here may change in any release.
+export { MarkupTooDeepError } from "./markup/depth-limit.js";
 export type { Handler, RequestRecord } from "./messages/request-record.js";
 export { recordOf, requestOf } from "./messages/request.js";
 export { type HeaderRecord, headerRecordOf } from "./messages/response.js";

@@ -1,59 +1,204 @@
-import { selectAll } from "css-select";
-import { type AnyNode, isTag, isText } from "domhandler";
-import { parse, serializeOuter } from "parse5";
-import { adapter } from "parse5-htmlparser2-tree-adapter";
+import { type DocumentSource, parseTree } from "../markup/document.js";
+import { collapseSpace, readableText } from "../markup/readable-text.js";
+import { serialize } from "../markup/serialize.js";
+import { childrenOf, isElement, type Tree } from "../markup/tree.js";
+import { compiledCss, selectCss } from "./css/select.js";
+import type { Match } from "./match.js";
+import { compilePattern, extract } from "./patterns.js";
+import { selectXpath, type XpathOptions } from "./xpath/select.js";
 
-export interface DocumentSource {
-  readonly body: Uint8Array;
-  readonly encoding: string;
-  readonly xml: boolean;
-  text(): string;
-}
+export { loadCheerio } from "../markup/cheerio.js";
+export type { DocumentSource, XpathOptions };
 
+let createSelector: (tree: Tree, match: Match) => Selector;
+
+/** Like `selector.css(query).getAll()`, without making a Selector for each match. */
+export let cssValues: (selector: Selector, query: string) => string[];
+
+/** As in Scrapy, a document's selector stands for its outermost element, if it has just one. */
 export function parseDocument(source: DocumentSource): Selector {
-  return new Selector(parse(source.text(), { treeAdapter: adapter, scriptingEnabled: false }));
+  const tree = parseTree(source);
+  const outermost = childrenOf(tree, 0).filter((node) => isElement(tree, node));
+  return createSelector(tree, outermost.length === 1 ? outermost[0]! : 0);
 }
 
+/** One part of a page: an element, a text, or the value of an attribute. */
 export class Selector {
-  readonly #node: AnyNode | string;
+  readonly #tree: Tree;
+  readonly #match: Match;
 
-  constructor(node: AnyNode | string) {
-    this.#node = node;
+  static {
+    createSelector = (tree, match) => new Selector(tree, match);
+    cssValues = (selector, query) =>
+      selector.#css(query).map((match) => valueOf(selector.#tree, match));
   }
 
+  private constructor(tree: Tree, match: Match) {
+    this.#tree = tree;
+    this.#match = match;
+  }
+
+  /** The element's name, such as `"a"`, or `undefined` if this is not an element. */
+  get tagName(): string | undefined {
+    const element = this.#element;
+    return element === undefined ? undefined : detached(this.#tree.names[element]!);
+  }
+
+  /** The element's attributes by name. Anything else has none. */
   get attrib(): Record<string, string> {
-    return typeof this.#node !== "string" && isTag(this.#node) ? { ...this.#node.attribs } : {};
+    const element = this.#element;
+    const attributes = element === undefined ? [] : this.#tree.attributes(element);
+    return Object.fromEntries(attributes.map(({ name, value }) => [name, detached(value)]));
   }
 
+  /** Selects from this element and those inside it. The query may end in `::text` or `::attr(name)`. */
   css(query: string): SelectorList {
-    const found = new SelectorList();
-    if (typeof this.#node === "string") return found;
-    const [, css = "", text, name] = /^(.*?)(?:(::text)|::attr\((.+)\))?$/.exec(query)!;
-    for (const element of selectAll(css, this.#node).filter(isTag)) {
-      if (text)
-        found.push(...element.children.filter(isText).map(({ data }) => new Selector(data)));
-      else if (!name) found.push(new Selector(element));
-      else if (name in element.attribs) found.push(new Selector(element.attribs[name]!));
-    }
-    return found;
+    return this.#listOf(this.#css(query));
   }
 
+  /** Selects by XPath 1.0. A path that starts with `/` searches the whole page, so write `.//a`. */
+  xpath(query: string, options?: XpathOptions): SelectorList {
+    return this.#listOf(selectXpath(this.#tree, this.#match, query, options));
+  }
+
+  /** The markup of an element, or else the text or value itself. */
   get(): string {
-    const node = this.#node;
-    return typeof node === "string" ? node : serializeOuter(node, { treeAdapter: adapter });
+    return valueOf(this.#tree, this.#match);
+  }
+
+  /** `get()`, in an array. */
+  getAll(): string[] {
+    return [this.get()];
+  }
+
+  /** The text that a reader sees: no scripts or styles, single spaces, and a line for each block. */
+  text(): string {
+    const match = this.#match;
+    return detached(
+      typeof match === "string" ? collapseSpace(match) : readableText(this.#tree, match),
+    );
+  }
+
+  /** The matches of a pattern in `get()`, or their groups if it has any. */
+  re(pattern: string | RegExp): string[] {
+    return extract(compilePattern(pattern), this.get()).map(detached);
+  }
+
+  /** The first result of `re()`, or the default. */
+  reFirst(pattern: string | RegExp): string | undefined;
+  reFirst<Default>(pattern: string | RegExp, defaultValue: Default): string | Default;
+  reFirst(pattern: string | RegExp, defaultValue?: unknown): unknown {
+    return this.re(pattern)[0] ?? defaultValue;
+  }
+
+  toString(): string {
+    return this.get();
+  }
+
+  /** An item that holds a selector, through a forgotten `get()`, still gets its value written. */
+  toJSON(): string {
+    return this.get();
+  }
+
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    const value = this.get();
+    return `Selector ${JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value)}`;
+  }
+
+  get #element(): number | undefined {
+    const match = this.#match;
+    return typeof match === "number" && isElement(this.#tree, match) ? match : undefined;
+  }
+
+  #css(query: string): Match[] {
+    const paths = compiledCss(query, this.#tree.xml);
+    return typeof this.#match === "string" ? [] : selectCss(this.#tree, this.#match, paths);
+  }
+
+  #listOf(matches: Match[]): SelectorList {
+    const list = new SelectorList();
+    for (const match of matches) list.push(new Selector(this.#tree, match));
+    return list;
   }
 }
 
+/** The results of a query: an array of selectors, which can be queried further as one. */
 export class SelectorList extends Array<Selector> {
+  // `map` and `flatMap` give plain arrays, since what they hold need not be selectors.
   static override get [Symbol.species](): ArrayConstructor {
     return Array;
   }
 
-  get(): string | undefined {
-    return this[0]?.get();
+  /** The attributes of the first element. */
+  get attrib(): Record<string, string> {
+    return this[0]?.attrib ?? {};
+  }
+
+  css(query: string): SelectorList {
+    return listOf(this.flatMap((selector) => selector.css(query)));
+  }
+
+  xpath(query: string, options?: XpathOptions): SelectorList {
+    return listOf(this.flatMap((selector) => selector.xpath(query, options)));
+  }
+
+  /** The first result, or the default if there is none. */
+  get(): string | undefined;
+  get<Default>(defaultValue: Default): string | Default;
+  get(defaultValue?: unknown): unknown {
+    return this[0]?.get() ?? defaultValue;
   }
 
   getAll(): string[] {
     return this.map((selector) => selector.get());
   }
+
+  /** The readable text of all the results, each on its own lines. */
+  text(): string {
+    return this.map((selector) => selector.text())
+      .filter(Boolean)
+      .join("\n");
+  }
+
+  re(pattern: string | RegExp): string[] {
+    return this.flatMap((selector) => selector.re(pattern));
+  }
+
+  reFirst(pattern: string | RegExp): string | undefined;
+  reFirst<Default>(pattern: string | RegExp, defaultValue: Default): string | Default;
+  reFirst(pattern: string | RegExp, defaultValue?: unknown): unknown {
+    for (const selector of this) {
+      const first = selector.reFirst(pattern);
+      if (first !== undefined) return first;
+    }
+    return defaultValue;
+  }
+
+  override slice(start?: number, end?: number): SelectorList {
+    return listOf(super.slice(start, end));
+  }
+
+  override filter(
+    keep: (selector: Selector, index: number, list: Selector[]) => unknown,
+  ): SelectorList {
+    return listOf(super.filter(keep));
+  }
+}
+
+function listOf(selectors: Selector[]): SelectorList {
+  const list = new SelectorList();
+  for (const selector of selectors) list.push(selector);
+  return list;
+}
+
+function valueOf(tree: Tree, match: Match): string {
+  return detached(typeof match === "string" ? match : serialize(tree, match));
+}
+
+/**
+ * V8 keeps a substring of 13 or more characters as a view of the string it came from, so a short
+ * value in an item could keep a whole page in memory. Slicing a concatenation makes it copy.
+ */
+function detached(text: string): string {
+  return text.length < 13 ? text : ` ${text}`.slice(1);
 }

@@ -1,0 +1,4 @@
+/** HTML ignores the case of ASCII letters in a name, and of no others. */
+export function asciiLowerCase(name: string): string {
+  return name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+}

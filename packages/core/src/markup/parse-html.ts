@@ -1,0 +1,110 @@
+import {
+  defaultTreeAdapter,
+  type DefaultTreeAdapterTypes as Parsed,
+  html,
+  parseFragment,
+  Parser,
+  type TreeAdapter,
+  type TreeAdapterTypeMap,
+} from "parse5";
+import { checkDepth, checkElementCount, MAX_DEPTH } from "./depth-limit.js";
+import { Kind, type Tree } from "./tree.js";
+import { WrittenTree } from "./written-tree.js";
+
+/** Reads any HTML with parse5. This is the reference that the fast path must equal. */
+export function parseHtml(markup: string): Tree {
+  const tree = new WrittenTree({ xml: false });
+  // `undefined` stands for the end of the innermost open node.
+  const pending: (Parsed.Node | undefined)[] = buildDocument(
+    markup,
+    defaultTreeAdapter,
+    MAX_DEPTH,
+  ).childNodes.toReversed();
+  while (pending.length > 0) {
+    const node = pending.pop();
+    if (!node) tree.close();
+    else if ("childNodes" in node) {
+      if ("tagName" in node) tree.open(kindOf(node), node.tagName, node.attrs.map(withFullName));
+      else tree.open(Kind.root);
+      pending.push(undefined);
+      if ("content" in node) pending.push(node.content);
+      for (let at = node.childNodes.length - 1; at >= 0; at--) pending.push(node.childNodes[at]);
+    } else if ("value" in node) tree.addText(node.value);
+    else if ("data" in node) tree.addComment(node.data);
+  }
+  return tree;
+}
+
+function kindOf({ namespaceURI }: Parsed.Element): number {
+  if (namespaceURI === html.NS.HTML) return Kind.element;
+  return namespaceURI === html.NS.SVG ? Kind.svgElement : Kind.mathElement;
+}
+
+function withFullName(attribute: Parsed.Element["attrs"][number]): typeof attribute {
+  const { prefix, name, value } = attribute;
+  return prefix ? { name: `${prefix}:${name}`, value } : attribute;
+}
+
+/**
+ * The tree of a browser, with `<noscript>` content as elements. In the body that means parsing with
+ * scripting off. In the head it would let an `<img>` end the head early, so there the content is
+ * first taken as text, as with scripting on, and then parsed by itself.
+ */
+export function buildDocument<Nodes extends TreeAdapterTypeMap>(
+  markup: string,
+  adapter: TreeAdapter<Nodes>,
+  maxDepth: number,
+): Nodes["document"] {
+  const earlyNoscripts: Nodes["element"][] = [];
+  const limited = withLimits(adapter, markup.length, maxDepth);
+  const parser: Parser<Nodes> = new Parser({
+    scriptingEnabled: true,
+    treeAdapter: {
+      ...limited,
+      createElement(name, namespace, attributes) {
+        const element = limited.createElement(name, namespace, attributes);
+        if (parser.options.scriptingEnabled && namespace === html.NS.HTML) {
+          if (name === "noscript") earlyNoscripts.push(element);
+          if (name === "body") parser.options.scriptingEnabled = false;
+        }
+        return element;
+      },
+    },
+  });
+  parser.tokenizer.write(markup, true);
+  for (const noscript of earlyNoscripts) parseContent(noscript, limited);
+  return parser.document;
+}
+
+function parseContent<Nodes extends TreeAdapterTypeMap>(
+  noscript: Nodes["element"],
+  treeAdapter: TreeAdapter<Nodes>,
+): void {
+  const text = treeAdapter.getFirstChild(noscript);
+  if (!text || !treeAdapter.isTextNode(text)) return;
+  treeAdapter.detachNode(text);
+  const context = treeAdapter.createElement("div", html.NS.HTML, []);
+  const options = { treeAdapter, scriptingEnabled: false };
+  const fragment = parseFragment(context, treeAdapter.getTextNodeContent(text), options);
+  for (const child of treeAdapter.getChildNodes(fragment)) treeAdapter.appendChild(noscript, child);
+}
+
+/** Stops the parser as soon as it passes a limit, before the time and memory are spent. */
+function withLimits<Nodes extends TreeAdapterTypeMap>(
+  adapter: TreeAdapter<Nodes>,
+  markupLength: number,
+  maxDepth: number,
+): TreeAdapter<Nodes> {
+  let depth = 0;
+  let count = 0;
+  return {
+    ...adapter,
+    onItemPush() {
+      checkDepth(++depth, maxDepth);
+      checkElementCount(++count, markupLength);
+    },
+    onItemPop() {
+      depth--;
+    },
+  };
+}

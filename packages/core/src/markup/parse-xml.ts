@@ -1,0 +1,30 @@
+import type * as Htmlparser2 from "htmlparser2";
+import { loadLibrary } from "./load-library.js";
+import { Kind, type Tree } from "./tree.js";
+import { WrittenTree } from "./written-tree.js";
+
+/** Reads XML forgivingly, since real feeds have bare ampersands and unclosed elements. */
+export function parseXml(markup: string): Tree {
+  const { Parser } = loadLibrary("htmlparser2") as typeof Htmlparser2;
+  const tree = new WrittenTree({ xml: true });
+  const handler: Partial<Htmlparser2.Handler> = {
+    onopentag(name, attributes) {
+      const list = Object.entries(attributes).map(([key, value]) => ({ name: key, value }));
+      tree.open(Kind.element, name, list);
+      depth++;
+    },
+    onclosetag() {
+      // A document cut off inside a start tag closes an element that was never opened.
+      if (depth === 0) return;
+      tree.close();
+      depth--;
+    },
+    ontext(text) {
+      if (depth > 0) tree.addText(text);
+    },
+    oncomment: (text) => tree.addComment(text),
+  };
+  let depth = 0;
+  new Parser(handler, { xmlMode: true }).end(markup.replace(/\r\n?/g, "\n"));
+  return tree;
+}

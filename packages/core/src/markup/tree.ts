@@ -1,0 +1,66 @@
+/** What a node is. The three kinds of element come last, so that one comparison finds them. */
+export const Kind = {
+  /** The document, or the content of a `<template>`, which hangs below that element. */
+  root: 0,
+  text: 1,
+  comment: 2,
+  /** An HTML element, or any element of an XML document. */
+  element: 3,
+  svgElement: 4,
+  mathElement: 5,
+} as const;
+
+export interface Attribute {
+  name: string;
+  value: string;
+}
+
+/**
+ * A parsed document, whichever parser read it. A node is a number: its place in document order, 0
+ * being the document. The descendants of a node are the numbers between it and its end, so
+ * searching is a loop, and no depth of nesting can overflow the stack.
+ */
+export interface Tree {
+  readonly xml: boolean;
+  readonly kinds: ArrayLike<number>;
+  /** The name of each element, and `""` for other nodes. */
+  readonly names: readonly string[];
+  /** The parent of each node, and -1 for the document. */
+  readonly parents: ArrayLike<number>;
+  /** For each node, the first number after its descendants. */
+  readonly ends: ArrayLike<number>;
+  /** In HTML, `name` is given in lower case and finds SVG's `viewBox` too. */
+  attribute(element: number, name: string): string | undefined;
+  attributes(element: number): readonly Attribute[];
+  /** What a text node or a comment says. */
+  data(node: number): string;
+}
+
+export function isElement(tree: Tree, node: number): boolean {
+  return tree.kinds[node]! >= Kind.element;
+}
+
+export function childrenOf({ ends }: Tree, node: number): number[] {
+  const children = [];
+  for (let child = node + 1; child < ends[node]!; child = ends[child]!) children.push(child);
+  return children;
+}
+
+/** The node that holds what is written inside this one: itself, unless it is a template. */
+export function contentOf(tree: Tree, node: number): number {
+  return tree.kinds[node + 1] === Kind.root ? node + 1 : node;
+}
+
+/** The next node in document order. As in a browser, the content of a template is passed over. */
+export function following(tree: Tree, node: number): number {
+  return tree.kinds[node + 1] === Kind.root ? tree.ends[node + 1]! : node + 1;
+}
+
+/** All the text inside a node, as it was written. */
+export function textContent(tree: Tree, node: number): string {
+  let text = "";
+  for (let next = node; next < tree.ends[node]!; next = following(tree, next)) {
+    if (tree.kinds[next] === Kind.text) text += tree.data(next);
+  }
+  return text;
+}

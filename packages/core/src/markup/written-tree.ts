@@ -1,0 +1,69 @@
+import { asciiLowerCase } from "./ascii-case.js";
+import { checkDepth, MAX_DEPTH } from "./depth-limit.js";
+import { type Attribute, Kind, type Tree } from "./tree.js";
+
+/** A tree of ready-made strings, written node by node in document order. */
+export class WrittenTree implements Tree {
+  readonly xml: boolean;
+  readonly kinds: number[] = [Kind.root];
+  readonly names = [""];
+  readonly parents = [-1];
+  readonly ends = [1];
+
+  readonly #contents: (string | readonly Attribute[])[] = [""];
+  #current = 0;
+  #depth = 0;
+
+  constructor({ xml }: { xml: boolean }) {
+    this.xml = xml;
+  }
+
+  open(kind: number, name = "", attributes: readonly Attribute[] = []): void {
+    if (kind !== Kind.root) checkDepth(++this.#depth, MAX_DEPTH);
+    this.#current = this.#add(kind, name, attributes);
+  }
+
+  close(): void {
+    if (this.kinds[this.#current] !== Kind.root) this.#depth--;
+    this.ends[this.#current] = this.kinds.length;
+    this.#current = this.parents[this.#current]!;
+  }
+
+  addText(text: string): void {
+    const last = this.kinds.length - 1;
+    if (this.kinds[last] === Kind.text && this.parents[last] === this.#current) {
+      this.#contents[last] = this.data(last) + text;
+    } else if (text) this.#add(Kind.text, "", text);
+  }
+
+  addComment(text: string): void {
+    this.#add(Kind.comment, "", text);
+  }
+
+  attribute(element: number, name: string): string | undefined {
+    for (const attribute of this.attributes(element)) {
+      const folds = !this.xml && this.kinds[element] !== Kind.element;
+      if ((folds ? asciiLowerCase(attribute.name) : attribute.name) === name)
+        return attribute.value;
+    }
+    return undefined;
+  }
+
+  attributes(element: number): readonly Attribute[] {
+    return this.#contents[element] as Attribute[];
+  }
+
+  data(node: number): string {
+    return this.#contents[node] as string;
+  }
+
+  #add(kind: number, name: string, content: string | readonly Attribute[]): number {
+    const size = this.kinds.push(kind);
+    this.names.push(name);
+    this.parents.push(this.#current);
+    this.ends.push(size);
+    this.ends[0] = size;
+    this.#contents.push(content);
+    return size - 1;
+  }
+}

@@ -1,0 +1,80 @@
+import { isTraversal, parse, type Selector as Token, SelectorType } from "css-what";
+import { foreignContent } from "parse5";
+import { asciiLowerCase } from "../../markup/ascii-case.js";
+import { compileCompound, type ElementTest, qualifiedName } from "./compound.js";
+
+export type Axis = "descendant-or-self" | "descendant" | "child" | "adjacent" | "sibling";
+
+/** A move from the elements found so far to those along an axis that fit. */
+export interface Step {
+  axis: Axis;
+  /** The element's name, or `undefined` for any. */
+  name?: string;
+  /** The same name as SVG spells it, such as `clipPath`. */
+  svgName?: string;
+  test?: ElementTest;
+}
+
+/** One of the comma-separated parts of a query. */
+export interface Path {
+  steps: Step[];
+  /** It ends in `::text`. */
+  text?: true;
+  /** The name in its closing `::attr()`. */
+  attribute?: string;
+}
+
+const AXES: Partial<Record<SelectorType, Axis>> = {
+  [SelectorType.Descendant]: "descendant",
+  [SelectorType.Child]: "child",
+  [SelectorType.Adjacent]: "adjacent",
+  [SelectorType.Sibling]: "sibling",
+};
+
+export function compileCss(query: string, xml: boolean): Path[] {
+  const paths = parse(query).map((tokens) => compilePath(tokens, xml));
+  if (paths.length === 0) throw new Error("it is empty");
+  return paths;
+}
+
+function compilePath(tokens: Token[], xml: boolean): Path {
+  const last = tokens.at(-1)!;
+  if (isTraversal(last)) throw new Error("it ends in a combinator");
+  if (isTraversal(tokens[0]!))
+    tokens.unshift({ type: SelectorType.Pseudo, name: "scope", data: null });
+  if (last.type !== SelectorType.PseudoElement) return { steps: compileSteps(tokens, xml) };
+
+  const steps = compileSteps(tokens.slice(0, -1), xml);
+  const final = steps.at(-1)!;
+  // As in Scrapy, `p ::text` and `p *::text` include the text of the `p` itself.
+  if (final.axis === "descendant" && !final.name && !final.test) final.axis = "descendant-or-self";
+  if (last.name === "text" && last.data === null) return { steps, text: true };
+  const name = /^\s*(["']?)([^\s"']+)\1\s*$/.exec(last.data ?? "")?.[2];
+  if (last.name === "attr" && name) return { steps, attribute: xml ? name : asciiLowerCase(name) };
+  throw new Error("the pseudo-elements are ::text and ::attr(name)");
+}
+
+function compileSteps(tokens: Token[], xml: boolean): Step[] {
+  const compounds: { axis: Axis; tokens: Token[] }[] = [{ axis: "descendant-or-self", tokens: [] }];
+  for (const token of tokens) {
+    if (token.type === SelectorType.PseudoElement)
+      throw new Error(`::${token.name} must come last`);
+    const axis = AXES[token.type];
+    if (axis) compounds.push({ axis, tokens: [] });
+    else if (isTraversal(token)) throw new Error("the combinators are space, >, + and ~");
+    else compounds.at(-1)!.tokens.push(token);
+  }
+  return compounds.map((compound) => compileStep(compound.axis, compound.tokens, xml));
+}
+
+function compileStep(axis: Axis, tokens: Token[], xml: boolean): Step {
+  const tag = tokens.find((token) => token.type === SelectorType.Tag);
+  const rest = tokens.filter((token) => token !== tag && token.type !== SelectorType.Universal);
+  const name = tag && (xml ? qualifiedName(tag) : asciiLowerCase(qualifiedName(tag)));
+  return {
+    axis,
+    name,
+    svgName: name && !xml ? foreignContent.SVG_TAG_NAMES_ADJUSTMENT_MAP.get(name) : undefined,
+    test: rest.length > 0 ? compileCompound(rest, xml) : undefined,
+  };
+}

@@ -1,0 +1,30 @@
+import { decodeHTMLStrict } from "entities/decode";
+import { badQuery } from "./match.js";
+
+export function compilePattern(pattern: string | RegExp): RegExp {
+  if (typeof pattern !== "string") return new RegExp(pattern, `${pattern.flags.replace("g", "")}g`);
+  try {
+    return new RegExp(pattern, "g");
+  } catch (error) {
+    throw badQuery("regular expression", pattern, error);
+  }
+}
+
+/**
+ * What Scrapy's `re()` gives: the group named `extract` of the first match, or else every group of
+ * every match, or else the whole matches. Entities are decoded, except those that would be markup.
+ */
+export function extract(pattern: RegExp, text: string): string[] {
+  const found = [];
+  for (const match of text.matchAll(pattern)) {
+    if (match.groups && "extract" in match.groups) {
+      return match.groups.extract === undefined ? [] : [decodeEntities(match.groups.extract)];
+    }
+    found.push(...(match.length > 1 ? match.slice(1) : match));
+  }
+  return found.map((group) => decodeEntities(group ?? ""));
+}
+
+function decodeEntities(text: string): string {
+  return text.replace(/&(?!amp;|lt;)#?\w+;/g, (entity) => decodeHTMLStrict(entity));
+}

@@ -1,0 +1,77 @@
+import type { Tree } from "../../markup/tree.js";
+import { badQuery, type Match } from "../match.js";
+import { cacheQueries } from "../query-cache.js";
+import { Dom } from "./dom.js";
+import { type Value, type XpathFunction, xpathLibrary } from "./library.js";
+
+export interface XpathOptions {
+  /** Values for the `$name` variables of the query. They need no quoting. */
+  variables?: Record<string, string | number | boolean>;
+  /** Namespaces by prefix. Default: those that the document declares. */
+  namespaces?: Record<string, string>;
+}
+
+const compile = cacheQueries((query) => xpathLibrary().parse(query));
+const doms = new WeakMap<Tree, Dom>();
+
+/** The functions that Scrapy adds to XPath 1.0. */
+const FUNCTIONS: Record<string, XpathFunction> = {
+  "has-class"({ contextNode }, ...wanted) {
+    const classes = contextNode.getAttribute("class")?.split(/[\t\n\f\r ]+/) ?? [];
+    return wanted.every((name) => classes.includes(name.stringValue()));
+  },
+  "re:test": (_context, text, pattern, flags) => regExpOf(pattern, flags).test(text.stringValue()),
+  "re:replace": (_context, text, pattern, flags, replacement) =>
+    text.stringValue().replace(regExpOf(pattern, flags), replacement.stringValue()),
+};
+
+function regExpOf(pattern: Value, flags: Value | undefined): RegExp {
+  return new RegExp(pattern.stringValue(), flags?.stringValue());
+}
+
+export function selectXpath(
+  tree: Tree,
+  from: Match,
+  query: string,
+  options?: XpathOptions,
+): Match[] {
+  let dom = doms.get(tree);
+  if (!dom) doms.set(tree, (dom = new Dom(tree)));
+  try {
+    if (typeof query !== "string") throw new Error("it must be a string");
+    return matchesOf(evaluate(dom, from, query, options ?? {}));
+  } catch (error) {
+    throw badQuery("XPath", query, error);
+  }
+}
+
+function evaluate(dom: Dom, from: Match, query: string, options: XpathOptions): Value {
+  const { variables = {}, namespaces = {}, ...unknown } = options;
+  const [stray] = Object.keys(unknown);
+  if (stray) throw new Error(`"${stray}" is not an option. Write { variables: { ${stray} } }`);
+  return compile(query).evaluate({
+    node: typeof from === "string" ? dom.looseText(from) : dom.nodes[from]!,
+    isHtml: !dom.tree.xml,
+    allowAnyNamespaceForNoPrefix: true,
+    namespaces: (prefix) => namespaces[prefix] ?? dom.declared.get(prefix) ?? prefix,
+    functions: (name, namespace) => FUNCTIONS[namespace ? `${namespace}:${name}` : name],
+    variables(name) {
+      if (variables[name] === undefined) throw new Error(`give $${name} a value in { variables }`);
+      return variables[name];
+    },
+  });
+}
+
+/** A number or a truth value is written as Scrapy writes it: `"3.0"`, `"1"`, `"0"`. */
+function matchesOf(result: Value): Match[] {
+  const { XBoolean, XNumber } = xpathLibrary();
+  if (result.nodes) {
+    return result.nodes
+      .toSorted((a, b) => a.index - b.index)
+      .map((node) => (node.isValue ? node.nodeValue : node.index));
+  }
+  const number = result.numberValue();
+  if (result.constructor === XBoolean) return [String(number)];
+  if (result.constructor !== XNumber) return [result.stringValue()];
+  return [Number.isInteger(number) ? number.toFixed(1) : String(number)];
+}
