@@ -113,6 +113,9 @@ importers:
       csv-stringify:
         specifier: ^6.9.0
         version: 6.9.0
+      devalue:
+        specifier: ^6.0.4
+        version: 6.0.4
       fzstd:
         specifier: ^0.1.1
         version: 0.1.1
@@ -956,6 +959,10 @@ packages:
   detect-libc@2.1.2:
     resolution: {integrity: sha512-Btj2BOOO83o3WyH59e8MgXsxEQVcarkUOpEYrubB0urwnN10yQ364rsiByU11nZlqWYZm05i/of7io4mzihBtQ==}
     engines: {node: '>=8'}
+
+  devalue@6.0.4:
+    resolution: {integrity: sha512-8L3d5HaKt6/wnWKRtwmJu7qrLM6YiGb6mxktIFfgjQzQzIAR5vAZdHioZv/252Pp4SN/xu47oxe7RlwoZzWTTA==}
+    engines: {node: '>=18'}
 
   dom-serializer@2.0.0:
     resolution: {integrity: sha512-wIkAryiqt/nV5EQKqQpo3SToSOV9J0DnbJqwK7Wv/Trc92zIAYZ4FlMu+JPFW1DfGFt81ZTCGgDEabffXeLyJg==}
@@ -1962,6 +1969,8 @@ snapshots:
   csv-stringify@6.9.0: {}
 
   detect-libc@2.1.2: {}
+
+  devalue@6.0.4: {}
 
   dom-serializer@2.0.0:
     dependencies:

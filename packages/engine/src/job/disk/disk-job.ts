@@ -1,0 +1,240 @@
+import { SetupError } from "@crawl/core";
+import type { Entry, Job, Lease, QueueWatcher, Step } from "../job.js";
+import { decodeRecord, encodeRecord } from "../record-codec.js";
+import { type Addition, Batch, type Change, type Loan } from "./batch.js";
+import { openStore } from "./job-folder.js";
+import {
+  entriesOf,
+  idAt,
+  KEY_DIGITS,
+  noteKey,
+  type Store,
+  type Totals,
+  TOTALS_KEY,
+} from "./layout.js";
+import { QueueTable } from "./queue-table.js";
+
+export type { DiskJob };
+
+interface Commit {
+  readonly change: Change;
+  resolve(queued: boolean[]): void;
+  reject(error: Error): void;
+}
+
+/** Opens the job that is saved in a folder, and unless `create` is false, begins one if need be. */
+export async function openDiskJob(
+  folder: string,
+  { create = true }: { create?: boolean } = {},
+): Promise<DiskJob> {
+  const store = await openStore(folder, create);
+  try {
+    const table = new QueueTable(store);
+    await table.load();
+    const totals = await store.get(TOTALS_KEY);
+    return new DiskJob(folder, store, table, totals === undefined ? undefined : JSON.parse(totals));
+  } catch (cause: any) {
+    await store.close();
+    const fix = "Restore it from a backup, or use another folder.";
+    throw new SetupError(`The job in ${folder} is damaged: ${cause.message}. ${fix}`, { cause });
+  }
+}
+
+/**
+ * A job in LevelDB. One loop takes turns at writing all the commits that have gathered and at
+ * reading ahead, so a read never races a write.
+ */
+class DiskJob implements Job {
+  readonly saved = true;
+  pending = 0;
+
+  readonly #folder: string;
+  readonly #store: Store;
+  readonly #table: QueueTable;
+  readonly #loans = new Map<number, Loan>();
+  #totals: Totals;
+  #commits: Commit[] = [];
+  /** For each note with a write under way, the last commit that writes it. */
+  readonly #changingNotes = new Map<string, Promise<unknown>>();
+  #working: Promise<void> | undefined;
+  #failure: Error | undefined;
+  #closed: Promise<void> | undefined;
+
+  constructor(folder: string, store: Store, table: QueueTable, totals: Totals | undefined) {
+    this.#folder = folder;
+    this.#store = store;
+    this.#table = table;
+    this.#totals = totals ?? { nextId: 0, pass: 0, handlers: [] };
+    for (const queue of table.all()) this.pending += queue.size;
+  }
+
+  /** The names of the callbacks and errbacks that pending requests name. */
+  handlersInUse(): string[] {
+    return this.#totals.handlers.map(([name]) => name);
+  }
+
+  /** The number of requests waiting in each queue that has any. */
+  *queues(): Iterable<[queue: string, size: number]> {
+    for (const { name, size } of this.#table.all()) if (size > 0) yield [name, size];
+  }
+
+  watch(watcher: QueueWatcher): void {
+    this.#table.watch(watcher);
+  }
+
+  async lease(name: string): Promise<Lease | undefined> {
+    this.#checkUsable();
+    const queue = this.#table.find(name);
+    if (!queue?.size) return undefined;
+    const taken = this.#table.take(queue);
+    this.#work();
+    this.#table.report(queue);
+
+    const slot = await taken;
+    const [id, request] = [idAt(slot.place), decodeRecord(slot.value.slice(KEY_DIGITS))];
+    this.#loans.set(id, { queue, slot, callback: request.callback, errback: request.errback });
+    return { id, key: slot.value.slice(0, KEY_DIGITS), queue: queue.name, request };
+  }
+
+  release(lease: Lease): void {
+    const { queue, slot } = this.#loanOf(lease);
+    // A request that can no longer be encoded goes back as it was stored, and a failed write is
+    // reported by the next commit.
+    this.commit({ updated: [lease] }).catch(() => {});
+    this.#loans.delete(lease.id);
+    this.#table.release(queue, slot);
+    this.#table.report(queue);
+  }
+
+  async commit({ added = [], finished = [], updated = [], notes }: Step): Promise<boolean[]> {
+    // All that can throw comes first, so that a step that is refused changes nothing.
+    this.#checkUsable();
+    const additions = added.map(additionOf);
+    const values = updated.map(({ key, request }) => key + encodeRecord(request));
+    for (const lease of [...updated, ...finished]) this.#loanOf(lease);
+
+    const committed = this.#enqueue({
+      added: additions,
+      updated: updated.flatMap((lease, index) => this.#update(lease, values[index]!)),
+      finished: finished.map((lease) => this.#takeBack(lease)),
+      notes: [...(notes ?? [])],
+    });
+    for (const name of notes?.keys() ?? []) this.#changingNotes.set(name, committed);
+    return committed;
+  }
+
+  async readNote(name: string): Promise<string | undefined> {
+    await this.#changingNotes.get(name);
+    return this.#store.get(noteKey(name));
+  }
+
+  async *readNotes(prefix: string): AsyncIterable<[name: string, text: string]> {
+    await Promise.all(this.#changingNotes.values());
+    for await (const notes of entriesOf(this.#store, noteKey(prefix))) yield* notes;
+  }
+
+  /** A key counts as seen only in the pass that is noted with it, so this is one small write. */
+  async forgetSeen(): Promise<void> {
+    this.#checkUsable();
+    await this.#enqueue({ beginsPass: true });
+  }
+
+  close(): Promise<void> {
+    return (this.#closed ??= Promise.resolve(this.#working).then(() => this.#store.close()));
+  }
+
+  #checkUsable(): void {
+    if (this.#failure) throw this.#failure;
+    if (this.#closed) throw new Error(`The job in ${this.#folder} has been closed.`);
+  }
+
+  #loanOf({ id, request }: Lease): Loan {
+    const loan = this.#loans.get(id);
+    if (!loan) throw new Error(`The request for ${request.url} is not leased.`);
+    return loan;
+  }
+
+  #takeBack(lease: Lease): Loan {
+    const loan = this.#loanOf(lease);
+    this.#loans.delete(lease.id);
+    return loan;
+  }
+
+  #update(lease: Lease, value: string): NonNullable<Change["updated"]> {
+    const before = this.#loanOf(lease);
+    if (value === before.slot.value) return [];
+    before.slot.value = value;
+    const after = { ...before, callback: lease.request.callback, errback: lease.request.errback };
+    this.#loans.set(lease.id, after);
+    return [[before, after, value]];
+  }
+
+  #enqueue(change: Change): Promise<boolean[]> {
+    return new Promise((resolve, reject) => {
+      this.#commits.push({ change, resolve, reject });
+      this.#work();
+    });
+  }
+
+  get #hasWork(): boolean {
+    return !this.#failure && (this.#commits.length > 0 || this.#table.hasWork);
+  }
+
+  #work(): void {
+    // It begins once the caller is done, so that commits made together are written together.
+    if (this.#hasWork) this.#working ??= Promise.resolve().then(() => this.#loop());
+  }
+
+  async #loop(): Promise<void> {
+    while (this.#hasWork) {
+      const commits = this.#commits;
+      this.#commits = [];
+      try {
+        this.#table.trim();
+        if (commits.length > 0) await this.#write(commits);
+        await this.#table.feed();
+      } catch (cause: any) {
+        this.#fail(cause, commits);
+      }
+    }
+    this.#working = undefined;
+  }
+
+  async #write(commits: readonly Commit[]): Promise<void> {
+    const batch = new Batch(this.#table, this.#totals);
+    const queued = await batch.store(
+      this.#store,
+      commits.map(({ change }) => change),
+    );
+    const { grown, growth } = batch.apply();
+    this.#totals = batch.totals;
+    this.pending += growth;
+    this.#forgetWrittenNotes(commits);
+    for (const queue of grown) this.#table.report(queue);
+    commits.forEach(({ resolve }, index) => resolve(queued[index]!));
+  }
+
+  #forgetWrittenNotes(written: readonly Commit[]): void {
+    const namesIn = (commits: readonly Commit[]): string[] =>
+      commits.flatMap(({ change }) => change.notes?.map(([name]) => name) ?? []);
+    const stillChanging = new Set(namesIn(this.#commits));
+    for (const name of namesIn(written))
+      if (!stillChanging.has(name)) this.#changingNotes.delete(name);
+  }
+
+  /** Nothing is written after a failure, since later steps may depend on the one that was lost. */
+  #fail(cause: Error, commits: readonly Commit[]): void {
+    this.#failure = new Error(
+      `Cannot save the job in ${this.#folder}: ${cause.message}. ` +
+        "If the disk is full, free some space; the same command then carries on.",
+      { cause },
+    );
+    for (const { reject } of [...commits, ...this.#commits]) reject(this.#failure);
+    this.#table.fail(this.#failure);
+  }
+}
+
+function additionOf({ key, queue, unique, request }: Entry): Addition {
+  const { priority = 0, callback, errback } = request;
+  return { key, queue, unique, priority, callback, errback, value: key + encodeRecord(request) };
+}

@@ -1,0 +1,92 @@
+import { chmod, mkdir, readdir, readFile, realpath, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { SetupError } from "@crawl/core";
+import { ClassicLevel } from "classic-level";
+import { replaceFile } from "../../outputs/replace-file.js";
+import type { Store } from "./layout.js";
+
+/** Raise it when an older version would misread what this one writes, in the store or beside it. */
+const FORMAT = 1;
+const MARKER = "crawl-job.json";
+const STORE = "crawl-store";
+/** What a folder may hold and still be new: a start that was cut short, and what systems leave. */
+const HARMLESS =
+  /^(crawl-store|\.crawl-job\.json.*|lost\+found|\.DS_Store|\.git(keep|ignore)|\.keep)$/;
+
+/** A second attempt on a lock that this process holds would silently give the lock up (POSIX). */
+const openHere = new Set<string>();
+
+/** Opens a job's store, which no other process can then open. */
+export async function openStore(folder: string, create: boolean): Promise<Store> {
+  try {
+    const isNew = await checkFolder(folder, create);
+    if (isNew) await mkdir(folder, { recursive: true });
+    if (isNew) await mkdir(join(folder, STORE), { recursive: true, mode: 0o700 });
+    const store = await lock(folder, isNew);
+    await claim(folder, isNew).catch(async (error) => {
+      await store.close();
+      throw error;
+    });
+    return store;
+  } catch (error: any) {
+    if (error instanceof SetupError) throw error;
+    const { message } = error.cause ?? error;
+    throw new SetupError(
+      `Cannot open the job in ${folder}: ${message}. Put that right, or use another folder.`,
+      { cause: error },
+    );
+  }
+}
+
+/** Tells whether the folder has yet to become a job's. */
+async function checkFolder(folder: string, create: boolean): Promise<boolean> {
+  const names = await readdir(folder).catch((error): string[] => {
+    if (error.code === "ENOENT") return [];
+    throw error;
+  });
+  if (names.includes(MARKER)) {
+    const { format } = JSON.parse(await readFile(join(folder, MARKER), "utf8"));
+    if (!Number.isInteger(format)) throw new Error(`${MARKER} is damaged`);
+    if (format <= FORMAT) return false;
+    throw new SetupError(
+      `The job in ${folder} was saved by a newer version of crawl (format ${format}; this one ` +
+        `reads up to ${FORMAT}). Upgrade crawl, or use another folder.`,
+    );
+  }
+  if (!create) {
+    throw new SetupError(`There is no saved job in ${folder}. Name a folder given to --state.`);
+  }
+  const foreign = names.find((name) => !HARMLESS.test(name));
+  if (foreign === undefined) return true;
+  throw new SetupError(
+    `${folder} is not a saved job, and is not empty: it holds ${foreign}. ` +
+      "Give --state a new or empty folder.",
+  );
+}
+
+async function lock(folder: string, isNew: boolean): Promise<Store> {
+  const location = await realpath(join(folder, STORE));
+  const inUse = (): SetupError =>
+    new SetupError(
+      `The job in ${folder} is in use by another crawl. Let that one end, or use another folder.`,
+    );
+  if (openHere.has(location)) throw inUse();
+
+  openHere.add(location);
+  const store = new ClassicLevel(location, { createIfMissing: isNew, writeBufferSize: 8 << 20 });
+  store.once("closed", () => openHere.delete(location));
+  try {
+    await store.open();
+    return store;
+  } catch (error: any) {
+    openHere.delete(location);
+    throw error.cause?.code === "LEVEL_LOCKED" ? inUse() : error;
+  }
+}
+
+async function claim(folder: string, isNew: boolean): Promise<void> {
+  // A mounted volume may be somebody else's. What we keep inside it is private all the same.
+  await chmod(folder, 0o700).catch(() => {});
+  const marker = `${JSON.stringify({ format: FORMAT })}\n`;
+  if (isNew) await replaceFile(join(folder, MARKER), (file) => writeFile(file, marker));
+}

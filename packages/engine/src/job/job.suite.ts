@@ -1,0 +1,212 @@
+import { createHash } from "node:crypto";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import type { Entry, Job, Lease } from "./job.js";
+
+export function entry(path, { queue = "https://a.test", unique = true, ...fields } = {}): Entry {
+  const url = `${queue}/${path}`;
+  const key = createHash("sha1").update(url).digest("hex").slice(0, 24);
+  return { key, queue, domain: new URL(queue).hostname, unique, request: { url, ...fields } };
+}
+
+export const pathOf = (lease: Lease) => new URL(lease.request.url).pathname.slice(1);
+
+/** What a job has last said of each queue that has requests. */
+export function watched(job: Job) {
+  const queues = new Map<string, { size: number; priority: number }>();
+  job.watch((queue, size, priority) => {
+    if (size > 0) queues.set(queue, { size, priority });
+    else queues.delete(queue);
+  });
+  return queues;
+}
+
+/** Leases and finishes all that is queued, many at a time. */
+export async function drain(job: Job): Promise<Lease[]> {
+  const queues = watched(job);
+  const all = [];
+  while (queues.size > 0) {
+    const asked = [...queues].flatMap(([queue, { size }]) =>
+      Array.from({ length: Math.min(size, 40) }, () => job.lease(queue)),
+    );
+    const leases = await Promise.all(asked);
+    await job.commit({ finished: leases });
+    all.push(...leases);
+  }
+  return all;
+}
+
+const A = "https://a.test";
+const priority = fc.oneof(
+  fc.constantFrom(0, 1, -1),
+  fc.integer({ min: -40, max: 40 }).map((n) => n / 4),
+);
+const queue = fc.constantFrom(A, `${A}:8080`);
+const count = fc.integer({ min: 1, max: 120 });
+const action = fc.oneof(
+  fc.record({
+    add: count,
+    queue,
+    priorities: fc.array(priority, { minLength: 1, maxLength: 30, size: "max" }),
+  }),
+  fc.record({ lease: count, queue }),
+  fc.record({ finish: count }),
+  fc.record({ release: count }),
+  fc.record({ reopen: fc.constant(true) }),
+);
+
+/**
+ * What every job must do. `open` gives an empty one. For a saved job, `reopen` closes one and
+ * opens it again.
+ */
+export function jobSuite(open: () => Job | Promise<Job>, reopen?: (job: Job) => Promise<Job>) {
+  test("a key is queued once, unless its entry is not unique", async () => {
+    const job = await open();
+    const results = await Promise.all([
+      job.commit({ added: [entry("a"), entry("a"), entry("b", { unique: false })] }),
+      job.commit({ added: [entry("b"), entry("a", { unique: false }), entry("c")] }),
+    ]);
+    expect(results).toEqual([
+      [true, false, true],
+      [false, true, true],
+    ]);
+    expect((await drain(job)).map(pathOf)).toEqual(["a", "b", "a", "c"]);
+    expect(await job.commit({ added: [entry("c")] })).toEqual([false]);
+    await job.forgetSeen();
+    expect(await job.commit({ added: [entry("c"), entry("c")] })).toEqual([true, false]);
+  });
+
+  test("a lease gives the request back whole, and the watcher hears of it at once", async () => {
+    const job = await open();
+    const added = entry("a", { body: Buffer.from("x"), meta: { at: new Date(1) }, priority: 2 });
+    await job.commit({ added: [added, entry("b")] });
+    const queues = watched(job);
+    expect(queues.get(A)).toEqual({ size: 2, priority: 2 });
+    const leasing = job.lease(A);
+    expect(queues.get(A).size).toBe(1);
+    expect(await leasing).toMatchObject({ key: added.key, queue: A, request: added.request });
+    expect(job.pending).toBe(2);
+    expect(await job.lease("https://other.test")).toBeUndefined();
+  });
+
+  test("random work agrees with a sorted list", async () => {
+    const property = fc.asyncProperty(
+      fc.array(action, { maxLength: 40, size: "max" }),
+      async (actions) => {
+        const model = new Model(await open());
+        for (const step of actions) {
+          if (step.add) await model.add(step.add, step.queue, step.priorities);
+          if (step.lease) await model.lease(step.lease, step.queue);
+          if (step.finish) await model.finish(step.finish);
+          if (step.release) model.release(step.release);
+          if (step.reopen && reopen) await model.reopen(reopen);
+          model.check();
+        }
+        for (const name of [...model.queues.keys()]) await model.lease(Infinity, name);
+        await model.job.close();
+      },
+    );
+    await fc.assert(property, { seed: 1, numRuns: 30 });
+  });
+
+  test.each([
+    ["a few long queues", 3, 20_000, ""],
+    ["many queues of large requests", 400, 4000, "x".repeat(10_000)],
+  ])("%s drain in order, each request once", async (_, queues, total, referer) => {
+    const job = await open();
+    const entries = Array.from({ length: total }, (_, n) =>
+      entry(n, { queue: `https://${n % queues}.a.test`, referer }),
+    );
+    for (let at = 0; at < total; at += 1000)
+      await job.commit({ added: entries.slice(at, at + 1000) });
+    const leases = await drain(job);
+    const numbers = leases.map((lease) => Number(pathOf(lease)));
+    const byQueue = (a, b) => (a % queues) - (b % queues);
+    expect(numbers.sort(byQueue)).toEqual([...entries.keys()].sort(byQueue));
+    expect(new Set(leases.map(({ id }) => id)).size).toBe(total);
+    expect(job.pending).toBe(0);
+  });
+
+  test.runIf(reopen)("notes are read as last written, and outlast a pass", async () => {
+    let job = await open();
+    const notes = (object) => ({ notes: new Map(Object.entries(object)) });
+    await job.commit(notes({ a: "0", "a/1": "1", "a/2": "2", "a/😀": "é", b: "" }));
+    const unawaited = job.commit(notes({ "a/1": undefined, "a/2": "two" }));
+    expect(await job.readNote("a/2")).toBe("two");
+    await unawaited;
+    await job.forgetSeen();
+    job = await reopen(job);
+    const found = {};
+    for await (const [name, text] of job.readNotes("a/")) found[name] = text;
+    expect(found).toEqual({ "a/2": "two", "a/😀": "é" });
+    expect([await job.readNote("b"), await job.readNote("c")]).toEqual(["", undefined]);
+  });
+}
+
+/** Does each thing to a job and to plain lists, and compares them. */
+class Model {
+  #waiting = [];
+  #leased = [];
+  #added = 0;
+
+  constructor(job) {
+    this.job = job;
+    this.queues = watched(job);
+  }
+
+  async add(count, queue, priorities) {
+    const added = Array.from({ length: count }, (_, n) =>
+      entry(this.#added + n, { queue, priority: priorities[n % priorities.length] }),
+    );
+    await this.job.commit({ added });
+    for (const { request } of added) this.#waiting.push({ order: this.#added++, queue, request });
+  }
+
+  async lease(count, queue) {
+    const best = this.#best(queue).slice(0, count);
+    const leases = await Promise.all(best.map(() => this.job.lease(queue)));
+    expect(leases.map(({ request }) => request)).toEqual(best.map(({ request }) => request));
+    this.#waiting = this.#waiting.filter((one) => !best.includes(one));
+    this.#leased.push(...best.map((one, index) => ({ ...one, lease: leases[index] })));
+  }
+
+  async finish(count) {
+    await this.job.commit({ finished: this.#giveUp(count).map(({ lease }) => lease) });
+  }
+
+  release(count) {
+    for (const one of this.#giveUp(count)) {
+      one.request = one.lease.request = { ...one.request, failedAttempts: count };
+      this.job.release(one.lease);
+      this.#waiting.push(one);
+    }
+  }
+
+  async reopen(reopen) {
+    this.job = await reopen(this.job);
+    this.queues = watched(this.job);
+    this.#waiting.push(...this.#leased.splice(0));
+  }
+
+  check() {
+    const names = new Set(this.#waiting.map(({ queue }) => queue));
+    const summary = (best) => ({ size: best.length, priority: best[0].request.priority });
+    expect(this.queues).toEqual(
+      new Map([...names].map((name) => [name, summary(this.#best(name))])),
+    );
+    expect(this.job.pending).toBe(this.#waiting.length + this.#leased.length);
+  }
+
+  #best(queue) {
+    return this.#waiting
+      .filter((one) => one.queue === queue)
+      .sort((a, b) => b.request.priority - a.request.priority || a.order - b.order);
+  }
+
+  /** Some of the leases, with others left between them. */
+  #giveUp(count) {
+    const chosen = this.#leased.filter((_, index) => index % 5 !== count % 5).slice(0, count);
+    this.#leased = this.#leased.filter((one) => !chosen.includes(one));
+    return chosen;
+  }
+}
