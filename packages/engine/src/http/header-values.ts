@@ -1,0 +1,30 @@
+import { isUtf8 } from "node:buffer";
+import type { HeaderRecord } from "@crawl/core/internal";
+
+export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+export const HEADER_VALUE = /^[\t\x20-\x7e\x80-\xff]*$/;
+
+const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
+
+/** The members of a comma-separated header, over all its lines, in lower case. */
+export function membersOf(value: HeaderRecord[string]): string[] {
+  if (value === undefined) return [];
+  const members = String(value).toLowerCase().split(",");
+  return members.map((member) => member.trim()).filter(Boolean);
+}
+
+/** Header values arrive with one character for each byte. This reads them as UTF-8, if they are. */
+export function asUtf8(value: string): string | undefined {
+  const bytes = Buffer.from(value, "latin1");
+  return isUtf8(bytes) ? bytes.toString() : undefined;
+}
+
+/** A URL in a header. Bytes that are not UTF-8 go back to the server as they came. */
+export function urlTextOf(value: string): string {
+  const escape = (byte: string): string => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`;
+  return asUtf8(value) ?? value.replace(/[\x80-\xff]/g, escape);
+}
+
+export function isRedirect(status: number, headers: HeaderRecord): boolean {
+  return REDIRECT_STATUSES.has(status) && Boolean(headers.location);
+}

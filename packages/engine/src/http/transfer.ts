@@ -1,0 +1,149 @@
+import type { HeaderRecord } from "@crawl/core/internal";
+import { Chunks } from "./body/chunks.js";
+import { decompress, isCompressed } from "./body/decompress.js";
+import { isRedirect } from "./header-values.js";
+import { bodyTooLarge } from "./limits.js";
+import { isForwarded } from "./network/dialer.js";
+import { proxyLoginError } from "./network/tunnel.js";
+import type { Outgoing } from "./outgoing.js";
+import { type Exchange, TransportError, type WireResponse } from "./transport.js";
+
+const IDEMPOTENT = new Set(["GET", "HEAD", "OPTIONS", "PUT", "DELETE", "TRACE"]);
+/** `setTimeout` turns anything longer into one millisecond. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+const NO_BYTES = Buffer.alloc(0);
+
+/**
+ * One exchange under way. A connection tells it what happens on the wire, and it applies the
+ * deadline and the size cap, which are thus the same whatever the protocol.
+ */
+export class Transfer {
+  readonly outgoing: Outgoing;
+  /** Set by whatever works on the transfer, to be called if it ends before that work does. */
+  abandon: ((hasTimedOut: boolean) => void) | undefined;
+  /** Set with the connection. */
+  isPublic = false;
+
+  readonly #exchange: Exchange;
+  readonly #settle: (outcome: WireResponse | TransportError) => void;
+  readonly #deadline: NodeJS.Timeout;
+  readonly #body = new Chunks();
+  #stage: "connecting" | "sent" | "reading" | "decoding" | "settled" = "connecting";
+  #status = 0;
+  #headers: HeaderRecord = {};
+
+  constructor(
+    exchange: Exchange,
+    outgoing: Outgoing,
+    settle: (outcome: WireResponse | TransportError) => void,
+  ) {
+    this.#exchange = exchange;
+    this.outgoing = outgoing;
+    this.#settle = settle;
+    this.#deadline = setTimeout(() => this.#timeOut(), Math.min(exchange.timeoutMs, MAX_TIMER_MS));
+  }
+
+  get isUnsent(): boolean {
+    return this.#stage === "connecting";
+  }
+
+  /** Whether it still wants anything from the wire. */
+  get isOpen(): boolean {
+    return this.#stage !== "decoding" && this.#stage !== "settled";
+  }
+
+  get hasHead(): boolean {
+    return this.#status !== 0;
+  }
+
+  /** Whether sending it twice does no more than sending it once. */
+  get isIdempotent(): boolean {
+    return IDEMPOTENT.has(this.outgoing.method);
+  }
+
+  onSend(): void {
+    if (!this.isUnsent) return;
+    this.#stage = "sent";
+    this.#exchange.onSend();
+  }
+
+  onHead(status: number, headers: HeaderRecord): void {
+    if (this.#stage !== "sent") return;
+    const { url, proxy, method } = this.outgoing;
+    if (status === 407 && proxy && isForwarded(url, proxy))
+      return this.fail(proxyLoginError(proxy));
+    this.#stage = "reading";
+    this.#status = status;
+    this.#headers = headers;
+
+    const { maxBytes, truncate } = this.#exchange;
+    const isWanted = this.#exchange.onHeaders(status, headers);
+    if (!isWanted || method === "HEAD" || status === 204 || status === 304) this.#succeed(NO_BYTES);
+    else if (!truncate && Number(headers["content-length"]) > maxBytes) {
+      this.fail(bodyTooLarge(maxBytes));
+    }
+  }
+
+  onData(chunk: Buffer): void {
+    if (this.#stage !== "reading") return;
+    this.#body.add(chunk);
+    const { maxBytes, truncate } = this.#exchange;
+    if (this.#body.length <= maxBytes) return;
+    if (truncate) this.onEnd();
+    else this.fail(bodyTooLarge(maxBytes));
+  }
+
+  onEnd(): void {
+    if (this.#stage !== "reading") return;
+    const { maxBytes, truncate = false } = this.#exchange;
+    const isPartial = this.#body.length > maxBytes;
+    const body = isPartial ? this.#body.join().subarray(0, maxBytes) : this.#body.join();
+    if (!isCompressed(body, this.#headers)) return this.#succeed(body);
+
+    this.#stage = "decoding";
+    decompress(body, this.#headers, { maxBytes, truncate, isPartial }).then(
+      (decoded) => this.#succeed(decoded),
+      (error: unknown) => this.fail(asTransportError(error)),
+    );
+  }
+
+  fail(error: TransportError): void {
+    // A browser never reads a redirect's body, so no fault in it matters.
+    if (isRedirect(this.#status, this.#headers)) this.#succeed(NO_BYTES);
+    else this.#finish(error);
+  }
+
+  #timeOut(): void {
+    const doing = { connecting: "connecting", sent: "waiting for an answer" }[
+      this.#stage as string
+    ];
+    const seconds = this.#exchange.timeoutMs / 1000;
+    const message = `Timed out after ${seconds} s, while ${doing ?? "reading the body"}.`;
+    const abandon = this.abandon;
+    this.abandon = undefined;
+    this.fail(new TransportError("timeout", "later", message));
+    abandon?.(true);
+  }
+
+  #succeed(body: Buffer): void {
+    const wireBytes = this.#body.length;
+    const { isPublic } = this;
+    this.#finish({ status: this.#status, headers: this.#headers, body, wireBytes, isPublic });
+  }
+
+  #finish(outcome: WireResponse | TransportError): void {
+    if (this.#stage === "settled") return;
+    this.#stage = "settled";
+    clearTimeout(this.#deadline);
+    // The rest of an unwanted body may be in the bytes being parsed, which saves the connection.
+    if (this.abandon) queueMicrotask(() => this.abandon?.(false));
+    this.#settle(outcome);
+  }
+}
+
+export function asTransportError(error: unknown): TransportError {
+  if (error instanceof TransportError) return error;
+  const { code, name } = error as NodeJS.ErrnoException;
+  const message = `The request could not be made (${code ?? name}).`;
+  return new TransportError("protocol", "never", message, { cause: error });
+}
