@@ -1,0 +1,152 @@
+import type { Answer, Load } from "@crawl/core";
+import type { Limit, Notice } from "./limit.js";
+import { ROBOTS_DELAY, type RobotsDelays, setOriginDelay } from "./robots-delay.js";
+import { NEVER } from "./spacing.js";
+import type { Hold, Pace, ThrottleStack } from "./throttle-stack.js";
+import { describeDuration, describePace } from "./wording.js";
+
+/** A wait of this length could be taken for a hang. */
+const LONG_WAIT_MS = 10_000;
+/** One limit's long waits, if they follow each other, are announced this far apart. */
+const REMINDER_MS = 300_000;
+
+export interface PaceChange extends Notice {
+  /** Absent for a limit on the whole crawl. */
+  readonly domain: string | undefined;
+  readonly limit: string;
+}
+
+/** Where a stack gets its limits, and reports to. One serves many stacks. */
+export interface LimitSource {
+  /** The same array for as long as the settings stay the same. */
+  limitsOf(domain: string | undefined): readonly Limit[];
+  announce(change: PaceChange): void;
+}
+
+/** Holds one scope's states. The limits themselves hold none, and are shared between domains. */
+export class LimitStack implements ThrottleStack {
+  readonly #source: LimitSource;
+  readonly #domain: string | undefined;
+  #limits: readonly Limit[] = [];
+  #states: unknown[] = [];
+  #announcedWait: { limit: string; atMs: number; untilMs: number } | undefined;
+
+  constructor(source: LimitSource, domain: string | undefined) {
+    this.#source = source;
+    this.#domain = domain;
+  }
+
+  get countsSends(): boolean {
+    return this.#current().some((limit) => limit.countsSends);
+  }
+
+  hold(nowMs: number, load: Load): Hold | undefined {
+    const limits = this.#current();
+    let untilMs = nowMs;
+    let latest = -1;
+    for (let index = 0; index < limits.length; index++) {
+      const atMs = limits[index]!.nextSendAt(this.#states[index], nowMs, load);
+      if (atMs <= untilMs) continue;
+      untilMs = atMs;
+      latest = index;
+    }
+    const limit = limits[latest];
+    if (!limit) return undefined;
+    if (untilMs === Infinity) {
+      // With nothing under way, no send or answer will ever end this wait.
+      return { untilMs, limit: limit.name, isPause: load.inFlight === 0 };
+    }
+    if (load.unsent === 0) this.#announceIfLong(limit.name, nowMs, untilMs);
+    const isPause = limit.isPause?.(this.#states[latest], nowMs, untilMs) ?? false;
+    return { untilMs, limit: limit.name, isPause };
+  }
+
+  pace(nowMs: number): Pace {
+    const limits = this.#current();
+    let delayMs = 0;
+    let name: string | undefined;
+    for (let index = 0; index < limits.length; index++) {
+      const ownMs = limits[index]!.delayMs?.(this.#states[index], nowMs) ?? 0;
+      if (ownMs <= delayMs) continue;
+      delayMs = ownMs;
+      name = limits[index]!.name;
+    }
+    return { delayMs, limit: name };
+  }
+
+  onSend(nowMs: number): void {
+    this.#current().forEach((limit, index) => limit.onSend?.(this.#states[index], nowMs));
+  }
+
+  onAnswer(answer: Answer): void {
+    this.#current().forEach((limit, index) => {
+      const notice = limit.onAnswer?.(this.#states[index], answer);
+      if (notice) this.#announce(limit.name, notice, answer.nowMs);
+    });
+  }
+
+  setRobotsDelay(origin: string, delayMs: number): void {
+    const index = this.#current().findIndex((limit) => idOf(limit) === ROBOTS_DELAY);
+    const state = this.#states[index] as RobotsDelays | undefined;
+    if (!state || !setOriginDelay(state, origin, delayMs)) return;
+    const message =
+      state.slowestMs > 0
+        ? `robots.txt asks for at most ${describePace(state.slowestMs)}`
+        : "robots.txt no longer asks for a delay";
+    this.#source.announce({ domain: this.#domain, limit: ROBOTS_DELAY, message });
+  }
+
+  forgettableAt(nowMs: number): number {
+    return this.#current().reduce(
+      (atMs, limit, index) => Math.max(atMs, limit.forgettableAt?.(this.#states[index]) ?? NEVER),
+      nowMs,
+    );
+  }
+
+  save(): unknown {
+    this.#current();
+    return JSON.parse(JSON.stringify(this.#statesById()));
+  }
+
+  restore(saved: unknown): void {
+    if (typeof saved !== "object" || saved === null) return;
+    this.#adopt(this.#current(), structuredClone(saved) as Record<string, unknown>);
+  }
+
+  /** The limits in force. A stack catches up with changed settings when it is next used. */
+  #current(): readonly Limit[] {
+    const limits = this.#source.limitsOf(this.#domain);
+    if (limits !== this.#limits) this.#adopt(limits, this.#statesById());
+    return limits;
+  }
+
+  #adopt(limits: readonly Limit[], states: Record<string, unknown>): void {
+    this.#states = limits.map(
+      (limit) => states[idOf(limit)] ?? limit.inherit?.(states) ?? limit.initialState(this.#domain),
+    );
+    this.#limits = limits;
+  }
+
+  #statesById(): Record<string, unknown> {
+    return Object.fromEntries(this.#limits.map((limit, at) => [idOf(limit), this.#states[at]]));
+  }
+
+  #announceIfLong(limit: string, nowMs: number, untilMs: number): void {
+    if (untilMs - nowMs < LONG_WAIT_MS) return;
+    const last = this.#announcedWait;
+    if (last && untilMs < last.untilMs + LONG_WAIT_MS) return;
+    if (last?.limit === limit && untilMs < last.atMs + REMINDER_MS) return;
+    const message = `waiting ${describeDuration(untilMs - nowMs)} for ${limit}`;
+    this.#announce(limit, { message, untilMs }, nowMs);
+  }
+
+  #announce(limit: string, notice: Notice, nowMs: number): void {
+    const { untilMs } = notice;
+    if (untilMs !== undefined) this.#announcedWait = { limit, atMs: nowMs, untilMs };
+    this.#source.announce({ domain: this.#domain, limit, ...notice });
+  }
+}
+
+function idOf(limit: Limit): string {
+  return limit.id ?? limit.name;
+}

@@ -1,0 +1,97 @@
+import type { DomainSettings, Quota, Settings } from "@crawl/core/internal";
+import { concurrency } from "./concurrency.js";
+import { downloadDelay } from "./download-delay.js";
+import { type LimitSource, LimitStack, type PaceChange } from "./limit-stack.js";
+import type { Limit } from "./limit.js";
+import { robotsDelay } from "./robots-delay.js";
+import { slidingWindow } from "./sliding-window.js";
+import type { ThrottleStack } from "./throttle-stack.js";
+import { tokenBucket } from "./token-bucket.js";
+import { userThrottle } from "./user-throttle.js";
+
+export interface ThrottlesOptions {
+  announce(change: PaceChange): void;
+  /** The source of jitter. Default `Math.random`. */
+  random?: () => number;
+}
+
+/** The limits that one set of settings calls for. */
+interface Plan {
+  crawl: readonly Limit[];
+  anyDomain: readonly Limit[];
+  byDomain: ReadonlyMap<string, readonly Limit[]>;
+}
+
+/** Turns a spider's settings into the stacks of throttles that the scheduler asks. */
+export class Throttles {
+  readonly crawl: ThrottleStack;
+  readonly #random: () => number;
+  readonly #source: LimitSource;
+  #plan: Plan;
+
+  constructor(settings: Settings, options: ThrottlesOptions) {
+    this.#random = options.random ?? Math.random;
+    this.#plan = planOf(settings, this.#random);
+    this.#source = {
+      limitsOf: (domain) =>
+        domain === undefined
+          ? this.#plan.crawl
+          : (this.#plan.byDomain.get(domain) ?? this.#plan.anyDomain),
+      announce: (change) => options.announce(change),
+    };
+    this.crawl = new LimitStack(this.#source, undefined);
+  }
+
+  /** A fresh stack at each call. */
+  forDomain(key: string): ThrottleStack {
+    return new LimitStack(this.#source, key);
+  }
+
+  /** The stacks already made follow the new settings, and keep their history. */
+  change(settings: Settings): void {
+    this.#plan = planOf(settings, this.#random);
+  }
+}
+
+function planOf(settings: Settings, random: () => number): Plan {
+  const limitsOf = (domain: DomainSettings): Limit[] => domainLimits(settings, domain, random);
+  return {
+    crawl: crawlLimits(settings),
+    anyDomain: limitsOf(settings.perDomain),
+    byDomain: new Map([...settings.domains].map(([key, domain]) => [key, limitsOf(domain)])),
+  };
+}
+
+function crawlLimits(settings: Settings): Limit[] {
+  return withDistinctIds([
+    concurrency("concurrentRequests", settings.concurrentRequests),
+    ...settings.quotas.map((quota) => quotaLimit("rateLimit", quota)),
+    ...settings.throttles.filter(({ scope }) => scope === "crawl").map(userThrottle),
+  ]);
+}
+
+/** Of limits that tie, the first is named, so what the user declared comes first. */
+function domainLimits(settings: Settings, domain: DomainSettings, random: () => number): Limit[] {
+  return withDistinctIds([
+    concurrency("concurrentRequestsPerDomain", domain.concurrentRequests),
+    downloadDelay(domain.downloadDelayMs, settings.delayJitter, random),
+    ...domain.quotas.map((quota) => quotaLimit("rateLimitPerDomain", quota)),
+    ...settings.throttles.filter(({ scope }) => scope !== "crawl").map(userThrottle),
+    ...(settings.obeyRobots ? [robotsDelay(settings.maxWaitMs)] : []),
+  ]);
+}
+
+function quotaLimit(name: string, { burst, ...quota }: Quota): Limit {
+  return burst === undefined ? slidingWindow(name, quota) : tokenBucket(name, { ...quota, burst });
+}
+
+/** Two quotas of one length, or two throttles of one name, must not share a state. */
+function withDistinctIds(limits: Limit[]): Limit[] {
+  const counts = new Map<string, number>();
+  return limits.map((limit) => {
+    if (limit.id === undefined) return limit;
+    const earlier = counts.get(limit.id) ?? 0;
+    counts.set(limit.id, earlier + 1);
+    return earlier === 0 ? limit : { ...limit, id: `${limit.id}#${earlier}` };
+  });
+}
