@@ -4,6 +4,7 @@ export type { Handler, RequestRecord } from "./messages/request-record.js";
 export { recordOf, requestOf } from "./messages/request.js";
 export { type HeaderRecord, headerRecordOf } from "./messages/response.js";
 export { parseDurationMs } from "./settings/duration.js";
+export { resolveSettings } from "./settings/resolve-settings.js";
 export type { AutoThrottleSettings, DomainSettings, Quota, Settings } from "./settings/settings.js";
 export type { ItemStep } from "./spider/extensions.js";
 export type { ItemList } from "./spider/run.js";

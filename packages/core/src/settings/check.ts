@@ -1,0 +1,105 @@
+import { inspect } from "node:util";
+import { SetupError } from "../setup-error.js";
+import { parseDurationMs } from "./duration.js";
+import { nearestName } from "./nearest-name.js";
+
+/** Gives a value in the form that the engine uses, or throws a `SetupError` that names `path`. */
+export type Check<T> = (value: unknown, path: string) => T;
+export type Checked<Shape extends Record<string, Check<unknown>>> = {
+  [Key in keyof Shape]?: ReturnType<Shape[Key]>;
+};
+
+export function reject(path: string, expected: string, value: unknown): never {
+  throw new SetupError(`${path} must be ${expected}, not ${describe(value)}.`);
+}
+
+/** The insides of objects and the passwords of URLs are left out: they may be credentials. */
+function describe(value: unknown): string {
+  if (typeof value === "function") return "a function";
+  if (Array.isArray(value)) return "a list";
+  if (value instanceof Promise) return "a promise";
+  if (value instanceof URL) return describe(value.href);
+  if (typeof value === "object" && value !== null) return "an object";
+  if (typeof value !== "string") return inspect(value);
+  return JSON.stringify(value.replace(/[^/]*@/, "…@").slice(0, 200));
+}
+
+export function when<T>(isValid: (value: any) => boolean, expected: string): Check<T> {
+  return (value, path) => (isValid(value) ? (value as T) : reject(path, expected, value));
+}
+
+export const boolean = when<boolean>((value) => typeof value === "boolean", "true or false");
+
+export const text = when<string>(
+  (value) => typeof value === "string" && value.trim() !== "",
+  "a string that is not empty",
+);
+
+export function wholeNumber(least: number): Check<number> {
+  return when(
+    (value) => Number.isInteger(value) && value >= least,
+    `a whole number, ${least} or more`,
+  );
+}
+
+export function cap(least: number): Check<number> {
+  return when(
+    (value) => value === Infinity || (Number.isInteger(value) && value >= least),
+    `a whole number, ${least} or more (leave it out for no limit)`,
+  );
+}
+
+const DURATION = 'a number of seconds or a string such as "500ms", "2s", "10m", "1h" or "7d"';
+
+export const durationMs: Check<number> = (value, path) =>
+  parseDurationMs(value) ?? reject(path, DURATION, value);
+
+export const positiveDurationMs: Check<number> = (value, path) =>
+  durationMs(value, path) || reject(path, "longer than zero", value);
+
+export function orForever(check: Check<number>): Check<number> {
+  return (value, path) => (value === Infinity ? value : check(value, path));
+}
+
+export function listOf<T>(check: Check<T>, example: string): Check<T[]> {
+  return (value, path) =>
+    Array.isArray(value)
+      ? Array.from(value, (entry, index) => check(entry, `${path}[${index}]`))
+      : reject(path, `a list such as ${example}`, value);
+}
+
+export function oneOrMany<T>(check: Check<T>): Check<T[]> {
+  return (value, path) =>
+    Array.isArray(value) ? listOf(check, "")(value, path) : [check(value, path)];
+}
+
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  return Object.prototype.toString.call(value) === "[object Object]";
+}
+
+/** An object with these keys and no others. Keys whose values are null or undefined are dropped. */
+export function objectOf<Shape extends Record<string, Check<unknown>>>(
+  shape: Shape,
+  expected: string,
+): Check<Checked<Shape>> {
+  return (value, path) => {
+    if (!isPlainObject(value)) reject(path, expected, value);
+    const checked: Record<string, unknown> = {};
+    for (const [key, entry] of Object.entries(value)) {
+      if (!Object.hasOwn(shape, key)) throw unknownKey(path, key, Object.keys(shape));
+      if (entry != null) checked[key] = shape[key]!(entry, `${path}.${key}`);
+    }
+    return checked as Checked<Shape>;
+  };
+}
+
+function unknownKey(path: string, key: string, keys: string[]): SetupError {
+  const meant = nearestName(key, keys);
+  const fix = meant ? `Did you mean ${meant}?` : `Its keys are: ${keys.join(", ")}.`;
+  return new SetupError(`${path} has no key "${key}". ${fix}`);
+}
+
+/** Reads `true` as `{}`, a feature turned on with its default options. */
+export function switchable<T>(check: Check<T>): Check<T | false> {
+  return (value, path) => value !== false && check(value === true ? {} : value, path);
+}

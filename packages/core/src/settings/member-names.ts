@@ -1,0 +1,107 @@
+import { Spider, type SpiderHooks } from "../spider/spider.js";
+import { isPlainObject } from "./check.js";
+import { ourNameFor } from "./foreign-names.js";
+import { fold, nearestName } from "./nearest-name.js";
+import { SETTING_NAMES } from "./setting-checks.js";
+
+export interface Findings {
+  errors: string[];
+  warnings: string[];
+}
+
+const HOOK_NAMES = Object.keys({
+  parse: true,
+  startRequests: true,
+  onStart: true,
+  onItem: true,
+  onError: true,
+  onClose: true,
+  isBlocked: true,
+  throttleKey: true,
+  fingerprint: true,
+} satisfies Record<keyof SpiderHooks, true>) as (keyof SpiderHooks)[];
+
+const KNOWN_NAMES: readonly string[] = [...SETTING_NAMES, ...HOOK_NAMES];
+const KNOWN_BY_FOLDED = new Map(KNOWN_NAMES.map((name) => [fold(name), name]));
+/** A short name is one slip away from many ordinary words: `parser`, `games`, `tlds`. */
+const DISTINCTIVE_NAMES = KNOWN_NAMES.filter((name) => name.length >= 7);
+const ORDINARY_NAMES = ["domain", "header", "cookie", "fingerprints"];
+
+/** Finds the fields and methods of a spider that would not do what their author meant. */
+export function checkMemberNames(spider: Spider): Findings {
+  const prototypes = prototypesOf(spider);
+  const names = new Set([spider, ...prototypes].flatMap(Object.getOwnPropertyNames));
+  const errors = [
+    ...Array.from(names, (name) => overwriting(spider, prototypes, name) ?? misspelling(name)),
+    ...prototypes.flatMap(({ constructor }) => staticSettings(constructor, spider)),
+    ...wrongKinds(spider),
+  ];
+  const warnings = Array.from(names, (name) => !misspelling(name) && nearMiss(name, spider));
+  return {
+    errors: errors.filter((error) => typeof error === "string"),
+    warnings: warnings.filter((warning) => typeof warning === "string"),
+  };
+}
+
+/** Those of the user's own classes, from the spider's down to the one that extends ours. */
+function prototypesOf(object: object): object[] {
+  const prototype = Object.getPrototypeOf(object);
+  return prototype && prototype !== Spider.prototype ? [prototype, ...prototypesOf(prototype)] : [];
+}
+
+function overwriting(spider: Spider, prototypes: object[], name: string): string | undefined {
+  const isOurs = Object.hasOwn(Spider.prototype, name)
+    ? name !== "constructor"
+    : name === "args" && prototypes.some((prototype) => Object.hasOwn(prototype, name));
+  if (!isOurs) return undefined;
+  const hint = name === "start" ? " The first requests come from startRequests()." : "";
+  return `${name} in ${spider.constructor.name} overwrites Spider's own ${name}. Rename it.${hint}`;
+}
+
+function misspelling(name: string): string | undefined {
+  if (isPrivate(name)) return undefined;
+  if (fold(name) === "customsettings") {
+    return `${name} is not read. Declare each setting as a field, such as: downloadDelay = 2;`;
+  }
+  const meant = KNOWN_BY_FOLDED.get(fold(name));
+  return meant && meant !== name ? `${name} is not read. Rename it to ${meant}.` : undefined;
+}
+
+function nearMiss(name: string, spider: Spider): string | undefined {
+  if (isPrivate(name) || KNOWN_NAMES.includes(name) || ORDINARY_NAMES.includes(name)) return;
+  const meant = ourNameFor(name) ?? nearestName(name, DISTINCTIVE_NAMES);
+  // Beside the real one, it is a helper: `startUrls = [this.startUrl]`.
+  if (!meant || meant in spider || (meant === "startUrls" && spider.startRequests)) return;
+  return `${name} means nothing to the crawler. Did you mean ${meant}?`;
+}
+
+function isPrivate(name: string): boolean {
+  return name.startsWith("_");
+}
+
+function staticSettings(spiderClass: object, spider: Spider): string[] {
+  const members = Object.entries(Object.getOwnPropertyDescriptors(spiderClass));
+  return members.flatMap(([name, { enumerable, get }]) => {
+    // Every class has a `name`; one that was declared is a field or a getter.
+    if (isPrivate(name) || (name === "name" && !enumerable && !get)) return [];
+    const meant = KNOWN_BY_FOLDED.get(fold(name));
+    if (!meant) return misspelling(name) ?? [];
+    // A constant that feeds the real setting is fine: `maxPages = Shop.MAX_PAGES`.
+    if (meant !== name && meant in spider) return [];
+    const rename = meant === name ? "" : ` and rename it to ${meant}`;
+    return `static ${name} is not read. Remove the word "static"${rename}.`;
+  });
+}
+
+function wrongKinds(spider: Spider): string[] {
+  const errors = HOOK_NAMES.filter(
+    (hook) => spider[hook] != null && typeof spider[hook] !== "function",
+  ).map((hook) => `${hook} is a hook, so it must be a method. If the field is yours, rename it.`);
+  if (!isPlainObject(spider.args)) {
+    errors.push("args must be an object of strings. If the field is yours, rename it.");
+  }
+  if (!isPlainObject(spider.state)) {
+    errors.push("state is saved with the job and must be an object. If it is yours, rename it.");
+  }
+  return errors;
+}

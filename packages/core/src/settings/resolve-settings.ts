@@ -1,0 +1,89 @@
+import { SetupError } from "../setup-error.js";
+import type { Spider } from "../spider/spider.js";
+import { isPlainObject, reject } from "./check.js";
+import type { SpiderSettings } from "./declared.js";
+import { withDefaults } from "./defaults.js";
+import { ourNameFor } from "./foreign-names.js";
+import { checkMemberNames } from "./member-names.js";
+import { nearestName } from "./nearest-name.js";
+import {
+  type CheckedSettings,
+  isSettingName,
+  SETTING_CHECKS,
+  SETTING_NAMES,
+  type SettingName,
+} from "./setting-checks.js";
+import type { Settings } from "./settings.js";
+
+/**
+ * Checks a spider's fields, with `overrides` on top, and throws one `SetupError` that lists every
+ * fault. If there is none, the overrides and the name are also put on the spider.
+ */
+export function resolveSettings(
+  spider: Spider,
+  overrides: SpiderSettings = {},
+): { settings: Settings; warnings: string[] } {
+  if (!isPlainObject(overrides)) reject("settings", "an object", overrides);
+  const changes = Object.fromEntries(
+    Object.entries(overrides).filter(([, value]) => value !== undefined),
+  );
+  const { errors, warnings } = checkMemberNames(spider);
+  errors.push(...Object.keys(changes).flatMap(unknownSetting));
+
+  const checked: CheckedSettings = {};
+  for (const name of SETTING_NAMES) {
+    try {
+      const value = name in changes ? changes[name] : spider[name];
+      if (value == null) continue;
+      Object.assign(checked, { [name]: SETTING_CHECKS[name](value, name) });
+      warnings.push(...unitWarnings(name, value));
+    } catch (error) {
+      errors.push(
+        error instanceof SetupError ? error.message : `Reading ${name}: ${String(error)}`,
+      );
+    }
+  }
+  if (errors.length > 0) throw new SetupError(listErrors(errors));
+
+  const name = checked.name ?? (spider.constructor.name || "spider");
+  const settings = withDefaults(checked, name, spider.throttleKey != null);
+  defineFields(spider, spider.name === name ? changes : { ...changes, name });
+  return { settings, warnings };
+}
+
+function unknownSetting(name: string): string[] {
+  if (isSettingName(name)) return [];
+  const meant = ourNameFor(name) ?? nearestName(name, SETTING_NAMES);
+  const fix = meant ? `Did you mean ${meant}?` : `The settings are: ${SETTING_NAMES.join(", ")}.`;
+  return [`There is no setting "${name}". ${fix}`];
+}
+
+/** Bare numbers from here on were probably meant as milliseconds. */
+const SUSPICIOUS_SECONDS: Record<string, number> = { downloadDelay: 100, timeout: 1000 };
+
+function unitWarnings(name: SettingName, value: any, path: string = name): string[] {
+  if (name === "domains") {
+    return Object.entries<SpiderSettings>(value).flatMap(([key, { downloadDelay }]) =>
+      unitWarnings("downloadDelay", downloadDelay, `domains["${key}"].downloadDelay`),
+    );
+  }
+  const threshold = SUSPICIOUS_SECONDS[name];
+  if (!threshold || !(Number(value) >= threshold)) return [];
+  return [
+    `${path} is in seconds: ${value} seconds. Write "${value}ms" if you meant milliseconds, ` +
+      `or "${value}s" to keep it.`,
+  ];
+}
+
+function listErrors(errors: string[]): string {
+  if (errors.length === 1) return errors[0]!;
+  return [`The spider's settings have ${errors.length} faults:`, ...errors].join("\n  - ");
+}
+
+/** Defined and not assigned, since the spider may have a getter of the same name. */
+function defineFields(spider: Spider, fields: Record<string, unknown>): void {
+  const attributes = { configurable: true, enumerable: true, writable: true };
+  for (const [name, value] of Object.entries(fields)) {
+    Object.defineProperty(spider, name, { value, ...attributes });
+  }
+}
