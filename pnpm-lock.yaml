@@ -36,6 +36,18 @@ importers:
         specifier: ^4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
 
+  packages/bench:
+    dependencies:
+      '@crawl/core':
+        specifier: workspace:*
+        version: link:../core
+      '@crawl/engine':
+        specifier: workspace:*
+        version: link:../engine
+      crawl-testkit:
+        specifier: workspace:*
+        version: link:../testkit
+
   packages/cli:
     dependencies:
       '@crawl/core':
@@ -50,6 +62,18 @@ importers:
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
+
+  packages/conformance:
+    dependencies:
+      '@crawl/core':
+        specifier: workspace:*
+        version: link:../core
+      '@crawl/engine':
+        specifier: workspace:*
+        version: link:../engine
+      crawl-testkit:
+        specifier: workspace:*
+        version: link:../testkit
 
   packages/core:
     dependencies:
@@ -92,9 +116,6 @@ importers:
       pino:
         specifier: ^10.4.0
         version: 10.4.0
-      valibot:
-        specifier: ^1.6.0
-        version: 1.6.0(typescript@7.1.2)
       xpath:
         specifier: ^0.0.34
         version: 0.0.34
@@ -1366,14 +1387,6 @@ packages:
     resolution: {integrity: sha512-i3Q7zyqV+qOwVSWUtILr0mXTQt0oUevFobbyCKiQ2MZKgYufbel4+RtdTcfvFt89g0kIaLkTzuYsNZNrUNnwHA==}
     engines: {node: '>=20.18.1'}
 
-  valibot@1.6.0:
-    resolution: {integrity: sha512-r8Cpu38zehdfONp8KbtWDDAFR3S3sklmSm0hAn61yC5WUKJvMr4LTds+c3kQqkjw4bKliHlo29doqZk0mbiTXQ==}
-    peerDependencies:
-      typescript: '>=5'
-    peerDependenciesMeta:
-      typescript:
-        optional: true
-
   vite@8.4.5:
     resolution: {integrity: sha512-D1pBGmAqvuYEVw9z3VK+O6fJfBwr5/C8DFo7oTls79y0gf3lLyXI1zGn8T1mQMenZtdcSPtsB6ag0VsX3sLAhA==}
     engines: {node: ^20.19.0 || >=22.12.0}
@@ -2403,10 +2416,6 @@ snapshots:
   undici-types@6.21.0: {}
 
   undici@7.30.5: {}
-
-  valibot@1.6.0(typescript@7.1.2):
-    optionalDependencies:
-      typescript: 7.1.2
 
   vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2):
     dependencies:
