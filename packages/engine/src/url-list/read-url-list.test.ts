@@ -1,0 +1,118 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { SetupError } from "@crawl/core";
+import { tempFolder } from "crawl-testkit";
+import { expect, onTestFinished, test } from "vitest";
+import { Lines } from "./lines.js";
+import { openUrlList } from "./read-url-list.js";
+
+const [A, B] = ["https://a.test/1", "https://b.test/2,3;4"];
+
+async function read(content, name = "list.csv") {
+  const file = join(tempFolder(onTestFinished), name);
+  fs.writeFileSync(file, content);
+  const [requests, bad] = [[], {}];
+  const list = await openUrlList(file, (line, problem) => (bad[line] = problem));
+  for await (const request of list) requests.push(request);
+  return { requests, rows: requests.map(({ url, meta }) => [url, meta]), bad };
+}
+
+test.each([
+  ["list.txt", `${B}\n${A}`],
+  ["list.txt", `\ufeff# Shops, by url\r\n\r\n  ${B}  \r\n#${A}x\r\n${A} # ours\r\n`],
+  ["list.txt", `${B}\r${A}\r`],
+  ["list.txt.gz", gzipSync(`${B}\n${A}\n`)],
+  ["list.csv", `URL\n${B}\n"${A}"\n`],
+  ["list.csv", `"${B}"\n${A}\n`],
+  ["list.jsonl", `{"url":"${B}"}\n"${A}"\n`],
+])("%s is a plain list: %j", async (name, content) => {
+  expect(await read(content, name)).toMatchObject({
+    rows: [
+      [B, {}],
+      [A, {}],
+    ],
+    bad: {},
+  });
+});
+
+const TABLE = `name,URL\nCafé,${A}\n"Two\n""lines""","${B}"\n`;
+
+test.each([
+  ["commas", TABLE],
+  ["semicolons", `sep=;\r\nname; Url \r\nCafé; ${A}\r\n;\r\n"Two\r\n""lines""";"${B}"\r\n`],
+  ["UTF-16 with tabs", Buffer.from(`\ufeff${TABLE.replace(/,(?!3)/g, "\t")}`, "utf16le")],
+  ["UTF-16BE", Buffer.from(`\ufeff${TABLE}`, "utf16le").swap16()],
+  ["titles", `URLs,\nSource:,https://c.test/\n,\n${TABLE}# the end\n`],
+  ["a column of another name", `Shops\n${TABLE.replace("URL", "homepage")}`],
+  ["a repeated header", TABLE.replace('\n"Two', '\nname,URL\n"Two')],
+  ["JSON Lines", `{"name":"Café","URL":"${A}"}\n\n{"url":"${B}","name":"Two\\n\\"lines\\""}`],
+])("other columns arrive in meta: %s", async (_, content) => {
+  const { rows, bad } = await read(content);
+  expect(rows).toEqual([
+    [A, { name: "Café" }],
+    [B, { name: 'Two\n"lines"' }],
+  ]);
+  expect(bad).toEqual({});
+});
+
+test("columns with no name of their own are numbered", async () => {
+  expect((await read(`x,${A}\n`)).rows).toEqual([[A, { column1: "x" }]]);
+  expect((await read(`#,url,a,a,\n#1,${A},x,y,\n`)).rows).toEqual([
+    [A, { "#": "#1", a: "x", column4: "y" }],
+  ]);
+});
+
+test("a bad row is reported by its line, and the rest go on", async () => {
+  const rows = ["url,name", "a.test,x", `${A},"open`, `${B},x`, ",x", `${A},Café`, `${A},"ok"`];
+  const { requests, bad } = await read(Buffer.from(rows.join("\n"), "latin1"));
+  expect(requests.map(({ meta }) => meta)).toEqual([{ name: "ok" }]);
+  expect(bad).toEqual({
+    2: expect.stringContaining("not an http(s) URL"),
+    3: expect.stringContaining("never closed"),
+    4: expect.stringContaining("3 cells"),
+    5: expect.stringContaining("missing"),
+    6: expect.stringContaining("not in UTF-8"),
+  });
+});
+
+test("no line of a plain list is dropped in silence", async () => {
+  const { rows, bad } = await read(`a.test\n${A}\n${A} ${B}\n{"url"\n{"id":1}\n`, "list.txt");
+  expect(rows).toEqual([[A, {}]]);
+  expect(Object.keys(bad)).toEqual(["1", "3", "4", "5"]);
+});
+
+test("a failures file gives back its callbacks and meta", async () => {
+  const failure = { url: A, kind: "status", message: "404", attempts: 1, failedAt: "2020-01-01" };
+  const lines = [
+    { ...failure, callback: "parseShop", meta: { id: 1 } },
+    failure,
+    { ...failure, method: "POST" },
+  ];
+  const { requests, rows, bad } = await read(lines.map((line) => JSON.stringify(line)).join("\n"));
+  expect(requests.map(({ callback }) => callback)).toEqual(["parseShop", undefined]);
+  expect(rows).toEqual([
+    [A, { id: 1 }],
+    [A, {}],
+  ]);
+  expect(bad).toEqual({ 3: expect.stringContaining("POST") });
+});
+
+test("a missing file or a folder is refused at once", async () => {
+  const folder = tempFolder(onTestFinished);
+  await expect(openUrlList(join(folder, "none.txt"), () => {})).rejects.toThrow(SetupError);
+  await expect(openUrlList(folder, () => {})).rejects.toThrow("it is a folder");
+});
+
+test("lines are read only as they are asked for, wherever the chunks break", async () => {
+  let given = 0;
+  const lines = new Lines(
+    (async function* () {
+      for (;;) for (const byte of Buffer.from("é\r\n")) yield (given++, Buffer.of(byte));
+    })(),
+  );
+  expect([await lines.next(), await lines.next()]).toEqual(
+    [1, 2].map((number) => ({ number, text: "é" })),
+  );
+  expect(given).toBe(7);
+});

@@ -1,0 +1,120 @@
+import { access, constants, stat } from "node:fs/promises";
+import { Request, SetupError } from "@crawl/core";
+import { readContent } from "../outputs/content.js";
+import { cellsOf, readRow } from "./cells.js";
+import { type Line, Lines } from "./lines.js";
+import { findTable, indexOfUrlName, isComment, isUrl, type Table } from "./table.js";
+
+type OnBadLine = (line: number, problem: string) => void;
+
+/**
+ * The requests in a list of URLs, which is read as they are asked for: text, CSV, JSON Lines or a
+ * failures file, told apart by their content. `"-"` is standard input.
+ */
+export async function openUrlList(
+  file: string,
+  onBadLine: OnBadLine,
+): Promise<AsyncIterable<Request>> {
+  if (file !== "-") await checkReadable(file);
+  return readRequests(file, onBadLine);
+}
+
+async function checkReadable(file: string): Promise<void> {
+  try {
+    await access(file, constants.R_OK);
+    if ((await stat(file)).isDirectory()) throw new Error("it is a folder");
+    if (/\.(?:xlsx?|ods|numbers)$/i.test(file)) throw new Error("it is a workbook");
+  } catch (cause: any) {
+    throw new SetupError(
+      `Cannot read URLs from ${file}: ${cause.message}. ` +
+        "Give --urls a text, CSV or JSON Lines file, or - for standard input.",
+      { cause },
+    );
+  }
+}
+
+async function* readRequests(file: string, onBadLine: OnBadLine): AsyncIterable<Request> {
+  const lines = new Lines(file === "-" ? process.stdin : readContent(file, /\.gz$/i.test(file)));
+  try {
+    const table = await findTable(lines, /\.[ct]sv(?:\.gz)?$/i.test(file));
+    for (let line: Line | undefined; (line = await lines.next());) {
+      const { number } = line;
+      const request = await requestAt(line, lines, table).catch((error) => {
+        if (error.code) throw error;
+        onBadLine(number, error.message);
+      });
+      if (request) yield request;
+    }
+  } catch (cause: any) {
+    throw new Error(`Cannot read URLs from ${file}: ${cause.message}.`, { cause });
+  } finally {
+    await lines.close();
+  }
+}
+
+async function requestAt(line: Line, lines: Lines, table: Table): Promise<Request | undefined> {
+  const text = line.text.trim();
+  if (!text) return undefined;
+  if (!table.delimiter) return text.startsWith("{") ? fromJson(text) : fromText(text, table);
+  if (isComment(text) && !isRowDespiteHash(text, table.delimiter, table)) return undefined;
+  return fromCells(await readRow(line, lines, table.delimiter), table);
+}
+
+function fromText(text: string, { header }: Table): Request | undefined {
+  if (isComment(text) || /^[,;\s]*$/.test(text)) return undefined;
+  const url = text.startsWith('"') ? (cellsOf(text, "\0")?.[0] ?? text) : text.split(/\s+#/)[0]!;
+  if (!url || url === header[0]) return undefined;
+  if (isUrl(url) && /\s/.test(url) && header.length === 0) {
+    throw new Error("There is more than a URL on this line. Write a space in a URL as %20.");
+  }
+  return new Request(checkDecoded(url));
+}
+
+/** A first column may hold "#1" or "#f00". */
+function isRowDespiteHash(text: string, delimiter: string, { header, urlColumn }: Table): boolean {
+  const cells = /^#\S/.test(text) ? cellsOf(text, delimiter) : undefined;
+  return cells?.length === header.length && isUrl(cells[urlColumn]!);
+}
+
+function fromCells(cells: readonly string[], { header, urlColumn }: Table): Request | undefined {
+  if (!cells.some(Boolean) || cells.every((cell, column) => cell === header[column])) {
+    return undefined;
+  }
+  if (cells.slice(header.length).some(Boolean)) {
+    throw new Error(
+      `It has ${cells.length} cells, and the table has ${header.length} columns. ` +
+        "Put quotes around a cell that holds the delimiter.",
+    );
+  }
+  const url = cells[urlColumn];
+  if (!url) throw new Error("Its URL is missing.");
+
+  const fields = cells.flatMap((cell, column) => {
+    const name = header.indexOf(header[column]!) === column ? header[column] : "";
+    const isKept = column !== urlColumn && (name || cell);
+    return isKept ? [[name || `column${column + 1}`, checkDecoded(cell)] as const] : [];
+  });
+  return withMeta(checkDecoded(url), fields);
+}
+
+function fromJson(text: string): Request {
+  const object = JSON.parse(text);
+  const fields = Object.entries(object);
+  const index = indexOfUrlName(Object.keys(object));
+  const url = fields[index]?.[1];
+  if (typeof url !== "string") throw new Error('It has no "url" that is a string.');
+  if (!("failedAt" in object && "kind" in object)) return withMeta(url, fields.toSpliced(index, 1));
+
+  const { method = "GET", callback, meta } = object;
+  if (method === "GET") return new Request(url, { callback, meta });
+  throw new Error(`A ${method} cannot be sent again from a failures file, which has no bodies.`);
+}
+
+function withMeta(url: string, fields: readonly (readonly [string, unknown])[]): Request {
+  return new Request(url, fields.length > 0 ? { meta: Object.fromEntries(fields) } : undefined);
+}
+
+function checkDecoded(text: string): string {
+  if (!/[\ufffd\0]/.test(text)) return text;
+  throw new Error('It is not in UTF-8. Save the file as "CSV UTF-8" or as UTF-8 text.');
+}
