@@ -28,7 +28,9 @@ test("any data comes back exactly", () => {
   const anything = fc.anything({ key, ...kinds, withTypedArray: true, withNullPrototype: true });
   const roundTrip = (value) => decodeValue(stored(encodeValue(value, "it")));
   fc.assert(
-    fc.property(anything, (value) => void expect(roundTrip(value)).toStrictEqual(value)),
+    fc.property(anything, (value) => {
+      expect(roundTrip(value)).toStrictEqual(value);
+    }),
     { seed: 1 },
   );
 });

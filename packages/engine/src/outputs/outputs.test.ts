@@ -143,7 +143,7 @@ describe("CSV", () => {
   });
 
   test("any text comes back as it was", async () => {
-    const text = fc.string({ unit: fc.constantFrom(...'a,;"\r\n\t =é😀') });
+    const text = fc.string({ unit: fc.constantFrom(...'a,;"\r\n\t =é'.split(""), "😀") });
     const items = fc.sample(fc.record({ a: text }), { seed: 1, numRuns: 300 });
     const file = place("a.csv");
     await run(file, items, { escapeFormulas: false });

@@ -16,6 +16,9 @@ import { QueueTable } from "./queue-table.js";
 
 export type { DiskJob };
 
+/** Larger batches are no faster, and every thread that writes one keeps the memory it took. */
+const BATCH_ADDITIONS = 1000;
+
 interface Commit {
   readonly change: Change;
   resolve(queued: boolean[]): void;
@@ -191,7 +194,7 @@ class DiskJob implements Job {
       this.#commits = [];
       try {
         this.#table.trim();
-        if (commits.length > 0) await this.#write(commits);
+        while (commits.length > 0) await this.#write(commits);
         await this.#table.feed();
       } catch (cause: any) {
         this.#fail(cause, commits);
@@ -200,7 +203,9 @@ class DiskJob implements Job {
     this.#working = undefined;
   }
 
-  async #write(commits: readonly Commit[]): Promise<void> {
+  /** Writes the first of the commits as one batch, and takes them off the list. */
+  async #write(waiting: Commit[]): Promise<void> {
+    const commits = waiting.slice(0, batchLength(waiting));
     const batch = new Batch(this.#table, this.#totals);
     const queued = await batch.store(
       this.#store,
@@ -209,15 +214,16 @@ class DiskJob implements Job {
     const { grown, growth } = batch.apply();
     this.#totals = batch.totals;
     this.pending += growth;
-    this.#forgetWrittenNotes(commits);
+    waiting.splice(0, commits.length);
+    this.#forgetWrittenNotes(commits, [...waiting, ...this.#commits]);
     for (const queue of grown) this.#table.report(queue);
     commits.forEach(({ resolve }, index) => resolve(queued[index]!));
   }
 
-  #forgetWrittenNotes(written: readonly Commit[]): void {
+  #forgetWrittenNotes(written: readonly Commit[], unwritten: readonly Commit[]): void {
     const namesIn = (commits: readonly Commit[]): string[] =>
       commits.flatMap(({ change }) => change.notes?.map(([name]) => name) ?? []);
-    const stillChanging = new Set(namesIn(this.#commits));
+    const stillChanging = new Set(namesIn(unwritten));
     for (const name of namesIn(written))
       if (!stillChanging.has(name)) this.#changingNotes.delete(name);
   }
@@ -232,6 +238,14 @@ class DiskJob implements Job {
     for (const { reject } of [...commits, ...this.#commits]) reject(this.#failure);
     this.#table.fail(this.#failure);
   }
+}
+
+function batchLength(commits: readonly Commit[]): number {
+  let additions = 0;
+  const last = commits.findIndex(
+    ({ change }) => (additions += change.added?.length ?? 0) >= BATCH_ADDITIONS,
+  );
+  return last < 0 ? commits.length : last + 1;
 }
 
 function additionOf({ key, queue, unique, request }: Entry): Addition {

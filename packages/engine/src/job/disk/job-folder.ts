@@ -73,7 +73,7 @@ async function lock(folder: string, isNew: boolean): Promise<Store> {
   if (openHere.has(location)) throw inUse();
 
   openHere.add(location);
-  const store = new ClassicLevel(location, { createIfMissing: isNew, writeBufferSize: 8 << 20 });
+  const store = new ClassicLevel(location, { createIfMissing: isNew });
   store.once("closed", () => openHere.delete(location));
   try {
     await store.open();
