@@ -22,7 +22,10 @@ export function userThrottle(throttle: Throttle): Limit {
     nextSendAt: (state, nowMs, load) =>
       guarded("nextSendAt", () => checkedTime(askAfterUnsent(throttle, state, nowMs, load))),
     onSend: (state, nowMs) => guarded("onSend", () => throttle.onSend?.(state, nowMs)),
-    onAnswer: (state, answer) => guarded("onAnswer", () => void throttle.onAnswer?.(state, answer)),
+    onAnswer: (state, answer) =>
+      guarded("onAnswer", () => {
+        throttle.onAnswer?.(state, answer);
+      }),
     forgettableAt: () => (remembers ? Infinity : NEVER),
   };
 }

@@ -73,9 +73,11 @@ export class Dialer {
     if (publicOnly && !isPublic) throw privateAddressError(url);
     const socket = await this.#direct(proxy, false, signal)
       .then((line) => this.#secured(line.socket, proxy, false))
-      .catch(({ recovery = "later", message }: TransportError) => {
-        throw proxyError(proxy, recovery, `cannot be reached. ${message}`);
-      });
+      .catch(
+        ({ recovery = "later", message }: Error & Partial<Pick<TransportError, "recovery">>) => {
+          throw proxyError(proxy, recovery, `cannot be reached. ${message}`);
+        },
+      );
     try {
       if (!isForwarded(url, proxy)) await openTunnel(socket, proxy, url);
       return { socket, isPublic };
