@@ -1,3 +1,5 @@
+export type { SubmitOptions } from "./forms/submit.js";
+export type { Link, LinkOptions } from "./links/extract.js";
 export { type FailureKind, RequestError } from "./messages/request-error.js";
 export type { RequestOptions } from "./messages/request-options.js";
 export { Request, type Yields } from "./messages/request.js";

@@ -1,11 +1,27 @@
+import type { CheerioAPI } from "cheerio";
 import { decode } from "../encoding/decode.js";
+import { outputEncoding } from "../encoding/encode.js";
+import { type Format, formatOf } from "../encoding/format.js";
 import { sniffEncoding } from "../encoding/sniff.js";
-import { parseDocument, type Selector, type SelectorList } from "../selectors/selector.js";
+import { type FormChoice, submitForm, type SubmitOptions } from "../forms/submit.js";
+import { extractLinks, type Link, type LinkOptions } from "../links/extract.js";
+import { type Followable, followLinks } from "../links/follow.js";
+import type { Page } from "../links/page.js";
+import { baseUrlOf, resolve } from "../links/resolve.js";
+import {
+  type DocumentSource,
+  loadCheerio,
+  parseDocument,
+  type Selector,
+  type SelectorList,
+  type XpathOptions,
+} from "../selectors/selector.js";
+import { contentTypeOf, type HeaderRecord, toHeaderRecord, toHeaders } from "./header-record.js";
+import { jsonLdOf, parseJsonBody } from "./json.js";
 import type { RequestOptions } from "./request-options.js";
 import { recordOf, Request } from "./request.js";
 
-/** Headers by lower-case name. One that was sent more than once is an array. */
-export type HeaderRecord = Record<string, string | string[] | undefined>;
+export type { HeaderRecord };
 
 export interface ResponseInit<Meta = any> {
   /** Default `200`. */
@@ -30,9 +46,12 @@ export class Response<Meta = any> {
 
   readonly #headerRecord: HeaderRecord;
   #headers: Headers | undefined;
+  #knownFormat: Format | undefined;
   #encoding: string | undefined;
   #text: string | undefined;
   #root: Selector | undefined;
+  #cheerio: CheerioAPI | undefined;
+  #baseUrl: string | undefined;
 
   static {
     headerRecordOf = (response) => response.#headerRecord;
@@ -46,13 +65,12 @@ export class Response<Meta = any> {
     this.status = status;
     this.body = typeof body === "string" ? Buffer.from(body) : body;
     this.request = request ?? new Request(url);
-    this.#headerRecord =
-      Symbol.iterator in headers ? Object.fromEntries(headers as Headers) : headers;
+    this.#headerRecord = toHeaderRecord(headers);
     if (typeof body === "string") this.#encoding = "utf-8";
   }
 
   get headers(): Headers {
-    return (this.#headers ??= new Headers(this.#headerRecord as Record<string, string>));
+    return (this.#headers ??= toHeaders(this.#headerRecord));
   }
 
   /** The `meta` of the request. */
@@ -60,46 +78,106 @@ export class Response<Meta = any> {
     return this.request.meta;
   }
 
-  /** The encoding that a browser would read the body in. */
+  /** The encoding that a browser would read the body in, such as `"utf-8"`. */
   get encoding(): string {
-    const contentType = [this.#headerRecord["content-type"]].flat().at(-1);
-    return (this.#encoding ??= sniffEncoding(
-      this.body,
-      contentType,
-      recordOf(this.request).encoding,
-    ));
+    this.#encoding ??= sniffEncoding(this.body, this.#contentType, recordOf(this.request).encoding);
+    return this.#encoding;
   }
 
   get text(): string {
     return (this.#text ??= decode(this.body, this.encoding));
   }
 
+  /** The page in cheerio. Changes made through it are invisible to `css()` and `xpath()`. */
+  get $(): CheerioAPI {
+    return (this.#cheerio ??= loadCheerio(this.#source));
+  }
+
   json<Value = any>(): Value {
-    return JSON.parse(this.text);
+    return parseJsonBody(this.text, this.status, this.#contentType);
   }
 
+  /** The objects in the page's JSON-LD, with lists and `@graph`s flattened. */
+  jsonLd<Value = any>(): Value[] {
+    return jsonLdOf(this.#document);
+  }
+
+  /** Selects by CSS. The query may end in `::text` or `::attr(name)`. */
   css(query: string): SelectorList {
-    const { body, encoding } = this;
-    this.#root ??= parseDocument({ body, encoding, text: () => this.text, xml: false });
-    return this.#root.css(query);
+    return this.#document.css(query);
   }
 
-  urljoin(href: string): string {
-    return new URL(href, this.url).href;
+  /** Selects by XPath 1.0. */
+  xpath(query: string, options?: XpathOptions): SelectorList {
+    return this.#document.xpath(query, options);
   }
 
-  follow<Next = any>(
-    href: string | undefined,
+  /** The absolute URL of a link on this page, or `undefined` if there is no link. */
+  urljoin(href: string): string;
+  urljoin(href: string | null | undefined): string | undefined;
+  urljoin(href: string | null | undefined): string | undefined {
+    // A broken address on one page is kept as it is, so that it does not cost the whole item.
+    return href === undefined || href === null ? undefined : (resolve(href, this.#page) ?? href);
+  }
+
+  /** The page's distinct links, filtered by address, by text or by where they are. */
+  links(options: LinkOptions = {}): Link[] {
+    return extractLinks(this.#page, options);
+  }
+
+  /** A request for a link. A missing or unusable link gives `undefined`, which is safe to yield. */
+  follow<Next = any>(link: Followable, options?: RequestOptions<Next>): Request<Next> | undefined {
+    return followLinks(this.#page, [link], options)[0];
+  }
+
+  /** A request for each distinct, usable link. A lone string is always CSS. */
+  followAll<Next = any>(
+    links: string | Iterable<Followable> | null | undefined,
     options?: RequestOptions<Next>,
-  ): Request<Next> | undefined {
-    const url = href === undefined ? null : URL.parse(href, this.url);
-    if (url?.protocol !== "http:" && url?.protocol !== "https:") return undefined;
-    const request = new Request(url, options);
-    Object.assign(recordOf(request), { depth: this.request.depth + 1, referer: this.url });
-    return request;
+  ): Request<Next>[] {
+    const found = typeof links === "string" ? this.css(links) : (links ?? []);
+    return followLinks(this.#page, Symbol.iterator in found ? found : [found], options);
   }
 
-  followAll<Next = any>(css: string, options?: RequestOptions<Next>): Request<Next>[] {
-    return this.css(css).flatMap((link) => this.follow(link.attrib.href, options) ?? []);
+  /** The request that a browser would send for a form, chosen by CSS. Default: the first form. */
+  submit<Next = any>(form: FormChoice = "form", options: SubmitOptions<Next> = {}): Request<Next> {
+    return submitForm(this.#page, form, options);
+  }
+
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return `Response <${this.status} ${this.url}>`;
+  }
+
+  get #contentType(): string | undefined {
+    return contentTypeOf(this.#headerRecord);
+  }
+
+  get #format(): Format {
+    return (this.#knownFormat ??= formatOf(this.body, this.#contentType));
+  }
+
+  get #source(): DocumentSource {
+    const { body, encoding } = this;
+    return { body, encoding, xml: this.#format === "xml", text: () => this.text };
+  }
+
+  get #document(): Selector {
+    return (this.#root ??= parseDocument(this.#source));
+  }
+
+  get #page(): Page {
+    return {
+      url: this.url,
+      depth: this.request.depth,
+      root: () => this.#document,
+      baseUrl: () => (this.#baseUrl ??= baseUrlOf(this.url, this.#baseHref())),
+      outputEncoding: () => (this.#format === "json" ? "utf-8" : outputEncoding(this.encoding)),
+    };
+  }
+
+  #baseHref(): string | undefined {
+    // A search of the text costs far less than a tree that nothing else has needed.
+    if (this.#format !== "html" || !(this.#root || /<base\s/i.test(this.text))) return undefined;
+    return this.css("base::attr(href)").get();
   }
 }

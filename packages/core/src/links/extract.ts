@@ -1,0 +1,90 @@
+import type { Selector } from "../selectors/selector.js";
+import type { Page } from "./page.js";
+import { compilePatterns, listOf, type OneOrMore, passes, type Patterns } from "./patterns.js";
+import { resolveHttp, withoutFragment } from "./resolve.js";
+import { compileUrlFilter, type UrlFilterOptions } from "./url-filter.js";
+
+/** A link found on a page. `follow()` and `followAll()` take it as it is. */
+export interface Link {
+  /** Absolute, and without a fragment. */
+  url: string;
+  text: string;
+  /** The link's `rel`, or the page's robots `<meta>`, says `nofollow`. */
+  nofollow: boolean;
+}
+
+/** Which links to take from a page. A link must pass every option that is given. */
+export interface LinkOptions extends UrlFilterOptions {
+  /** Look only in the parts of the page that this or `restrictXpath` selects. */
+  restrictCss?: OneOrMore<string>;
+  restrictXpath?: OneOrMore<string>;
+  /** Keep only links whose text matches. */
+  restrictText?: Patterns;
+  /** Leave out `nofollow` links. Default `false`. */
+  skipNofollow?: boolean;
+  /** The elements that are links. Default `["a", "area"]`. */
+  tags?: OneOrMore<string>;
+  /** The attributes that hold their addresses. Default `"href"`. */
+  attrs?: OneOrMore<string>;
+}
+
+export const LINK_OPTIONS = Object.keys({
+  allow: true,
+  deny: true,
+  allowDomains: true,
+  denyDomains: true,
+  denyExtensions: true,
+  restrictCss: true,
+  restrictXpath: true,
+  restrictText: true,
+  skipNofollow: true,
+  tags: true,
+  attrs: true,
+} satisfies Record<keyof LinkOptions, true>);
+
+/** The distinct links of a page that pass the options, in order. */
+export function extractLinks(page: Page, options: LinkOptions): Link[] {
+  checkOptionNames(options, LINK_OPTIONS, "links()");
+  const isWanted = compileUrlFilter(options);
+  const texts = compilePatterns(options.restrictText, "restrictText");
+  const attrs = listOf(options.attrs ?? "href");
+  const pageNofollow = forbidsFollowing(page.root());
+
+  const links = new Map<string, Link>();
+  for (const element of elementsOf(page.root(), options)) {
+    const { attrib } = element;
+    const nofollow = pageNofollow || /\bnofollow\b/i.test(attrib.rel ?? "");
+    if (nofollow && options.skipNofollow) continue;
+    for (const name of attrs) {
+      const url = withoutFragment(resolveHttp(attrib[name], page) ?? "");
+      if (!url || links.has(url) || !isWanted(url)) continue;
+      const text = element.text();
+      if (passes(texts, text)) links.set(url, { url, text, nofollow });
+    }
+  }
+  return [...links.values()];
+}
+
+export function checkOptionNames(options: object, known: readonly string[], owner: string): void {
+  if (typeof options !== "object" || options === null || options instanceof RegExp) {
+    throw new TypeError(`${owner} takes an object of options, such as { allow: /products/ }.`);
+  }
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  throw new TypeError(`${owner} has no option "${unknown}". Its options are: ${known.join(", ")}.`);
+}
+
+function elementsOf(root: Selector, options: LinkOptions): Selector[] {
+  const { restrictCss, restrictXpath, tags = ["a", "area"] } = options;
+  const selections = [
+    ...listOf(restrictCss).map((query) => root.css(query)),
+    ...listOf(restrictXpath).map((query) => root.xpath(query)),
+  ];
+  const regions = selections.length > 0 ? selections.flat() : [root];
+  return regions.flatMap((region) => region.css(listOf(tags).join(",")));
+}
+
+function forbidsFollowing(root: Selector): boolean {
+  const directives = root.css('meta[name="robots" i]::attr(content)').getAll().join();
+  return /(?:^|[\s,])(?:nofollow|none)\b/i.test(directives.replace(/:\s*/g, ":"));
+}

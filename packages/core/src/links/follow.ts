@@ -1,0 +1,70 @@
+import { buildRecord, type RequestOptions } from "../messages/request-options.js";
+import { type Request, requestOf } from "../messages/request.js";
+import { Selector, SelectorList } from "../selectors/selector.js";
+import type { Page } from "./page.js";
+import { resolveHttp, withoutFragment } from "./resolve.js";
+
+/** An address, an element that has one, or a result of `links()`. A missing one leads nowhere. */
+export type Followable =
+  | string
+  | URL
+  | Selector
+  | SelectorList
+  | { readonly url: string }
+  | null
+  | undefined;
+
+/** A request for each distinct, usable link, in order. */
+export function followLinks(
+  page: Page,
+  links: Iterable<Followable>,
+  options?: RequestOptions,
+): Request[] {
+  const requestFor = requestMaker(page, options);
+  const hrefs = new Set<string | undefined>();
+  for (const link of links) hrefs.add(hrefOf(link));
+
+  const requests: Request[] = [];
+  const seen = new Set<string>();
+  for (const href of hrefs) {
+    const url = resolveHttp(href, page);
+    if (url === undefined || seen.size === seen.add(withoutFragment(url)).size) continue;
+    requests.push(requestFor(url));
+  }
+  return requests;
+}
+
+/** Checks the options once, and gives a function that makes requests that lead on from the page. */
+export function requestMaker(page: Page, options?: RequestOptions): (url: string) => Request {
+  const shared = buildRecord(page.url, options);
+  shared.depth = page.depth + 1;
+  shared.referer = page.url;
+  const query = options?.query;
+  return (url) => {
+    const record = { ...shared };
+    record.url = query ? buildRecord(url, { query }).url : url;
+    if (shared.meta) record.meta = shallowCopy(shared.meta);
+    return requestOf(record);
+  };
+}
+
+function hrefOf(link: Followable): string | undefined {
+  if (typeof link === "string") return link;
+  if (link instanceof Selector) {
+    const { href, src } = link.attrib;
+    return href ?? src ?? (link.tagName === undefined ? link.get() : undefined);
+  }
+  if (link === undefined || link === null) return undefined;
+  if (link instanceof SelectorList) return hrefOf(link[0]);
+  if (link instanceof URL) return link.href;
+  if (typeof link.url === "string") return link.url;
+  const found = Array.isArray(link) ? "a list. For several, use followAll()" : `a ${typeof link}`;
+  throw new TypeError(`A link must be a string, a URL or a Selector, but this is ${found}.`);
+}
+
+/** An instance of a class is shared as it is, since a copy would lose its private state. */
+function shallowCopy(meta: object): object {
+  if (Array.isArray(meta)) return [...meta];
+  const prototype = Object.getPrototypeOf(meta);
+  return prototype === Object.prototype || prototype === null ? { ...meta } : meta;
+}
