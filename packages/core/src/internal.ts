@@ -12,3 +12,6 @@ export { registerEngine, type Runtime } from "./spider/runtime.js";
 export { attachRuntime, listenersOf } from "./spider/spider.js";
 export { checkNotFetchRequest, checkResult, resultsOf } from "./spider/results.js";
 export { emptyStats } from "./spider/stats.js";
+export { indexHtml } from "./markup/fast/index-html.js";
+export { outline } from "./markup/outline.js";
+export { parseHtml } from "./markup/parse-html.js";

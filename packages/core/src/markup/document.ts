@@ -1,3 +1,4 @@
+import { indexHtml } from "./fast/index-html.js";
 import { parseHtml } from "./parse-html.js";
 import { parseXml } from "./parse-xml.js";
 import type { Tree } from "./tree.js";
@@ -12,5 +13,15 @@ export interface DocumentSource {
 }
 
 export function parseTree(source: DocumentSource): Tree {
-  return source.xml ? parseXml(source.text()) : parseHtml(source.text());
+  if (source.xml) return parseXml(source.text());
+  return indexHtml(utf8Of(source)) ?? parseHtml(source.text());
+}
+
+/** The text in UTF-8, which most bodies are already. */
+function utf8Of(source: DocumentSource): Buffer {
+  const { body, encoding } = source;
+  if (encoding !== "utf-8") return Buffer.from(source.text());
+  const hasByteOrderMark = body[0] === 0xef && body[1] === 0xbb && body[2] === 0xbf;
+  const start = hasByteOrderMark ? 3 : 0;
+  return Buffer.from(body.buffer, body.byteOffset + start, body.length - start);
 }

@@ -1,13 +1,11 @@
-import {
-  defaultTreeAdapter,
-  type DefaultTreeAdapterTypes as Parsed,
-  html,
-  parseFragment,
+import type {
+  DefaultTreeAdapterTypes as Parsed,
   Parser,
-  type TreeAdapter,
-  type TreeAdapterTypeMap,
+  TreeAdapter,
+  TreeAdapterTypeMap,
 } from "parse5";
 import { checkDepth, checkElementCount, MAX_DEPTH } from "./depth-limit.js";
+import { parse5 } from "./load-library.js";
 import { Kind, type Tree } from "./tree.js";
 import { WrittenTree } from "./written-tree.js";
 
@@ -17,7 +15,7 @@ export function parseHtml(markup: string): Tree {
   // `undefined` stands for the end of the innermost open node.
   const pending: (Parsed.Node | undefined)[] = buildDocument(
     markup,
-    defaultTreeAdapter,
+    parse5().defaultTreeAdapter,
     MAX_DEPTH,
   ).childNodes.toReversed();
   while (pending.length > 0) {
@@ -36,6 +34,7 @@ export function parseHtml(markup: string): Tree {
 }
 
 function kindOf({ namespaceURI }: Parsed.Element): number {
+  const { html } = parse5();
   if (namespaceURI === html.NS.HTML) return Kind.element;
   return namespaceURI === html.NS.SVG ? Kind.svgElement : Kind.mathElement;
 }
@@ -55,6 +54,7 @@ export function buildDocument<Nodes extends TreeAdapterTypeMap>(
   adapter: TreeAdapter<Nodes>,
   maxDepth: number,
 ): Nodes["document"] {
+  const { html, Parser } = parse5();
   const earlyNoscripts: Nodes["element"][] = [];
   const limited = withLimits(adapter, markup.length, maxDepth);
   const parser: Parser<Nodes> = new Parser({
@@ -80,6 +80,7 @@ function parseContent<Nodes extends TreeAdapterTypeMap>(
   noscript: Nodes["element"],
   treeAdapter: TreeAdapter<Nodes>,
 ): void {
+  const { html, parseFragment } = parse5();
   const text = treeAdapter.getFirstChild(noscript);
   if (!text || !treeAdapter.isTextNode(text)) return;
   treeAdapter.detachNode(text);

@@ -1,11 +1,12 @@
 import { escapeAttribute, escapeText } from "entities/escape";
-import { html } from "parse5";
 import { isElement, Kind, type Tree } from "./tree.js";
 
 const VOID_ELEMENTS = new Set(
   `area base basefont bgsound br col embed frame hr img input keygen link meta param source track
   wbr`.split(/\s+/),
 );
+
+const RAW_TEXT_ELEMENTS = new Set("iframe noembed noframes plaintext script style xmp".split(" "));
 
 const XML_ESCAPES: Record<string, string> = {
   "&": "&amp;",
@@ -46,8 +47,7 @@ function escapedText(tree: Tree, node: number): string {
   const text = tree.data(node);
   if (tree.xml) return escapeXml(text, /[&<>]/g);
   const parent = tree.parents[node]!;
-  const raw =
-    tree.kinds[parent] === Kind.element && html.hasUnescapedText(tree.names[parent]!, false);
+  const raw = tree.kinds[parent] === Kind.element && RAW_TEXT_ELEMENTS.has(tree.names[parent]!);
   return raw ? text : escapeText(text);
 }
 

@@ -1,5 +1,4 @@
 import { isTraversal, parse, type Selector as Token, SelectorType } from "css-what";
-import { foreignContent } from "parse5";
 import { asciiLowerCase } from "../../markup/ascii-case.js";
 import { compileCompound, type ElementTest, qualifiedName } from "./compound.js";
 
@@ -10,8 +9,6 @@ export interface Step {
   axis: Axis;
   /** The element's name, or `undefined` for any. */
   name?: string;
-  /** The same name as SVG spells it, such as `clipPath`. */
-  svgName?: string;
   test?: ElementTest;
 }
 
@@ -74,7 +71,6 @@ function compileStep(axis: Axis, tokens: Token[], xml: boolean): Step {
   return {
     axis,
     name,
-    svgName: name && !xml ? foreignContent.SVG_TAG_NAMES_ADJUSTMENT_MAP.get(name) : undefined,
     test: rest.length > 0 ? compileCompound(rest, xml) : undefined,
   };
 }

@@ -1,6 +1,7 @@
 import { compile, type Options } from "css-select";
 import { type PseudoSelector, type Selector as Token, SelectorType } from "css-what";
 import nthCheck from "nth-check";
+import { asciiLowerCase } from "../../markup/ascii-case.js";
 import { childrenOf, isElement, Kind, textContent, type Tree } from "../../markup/tree.js";
 
 /** One run of a query. It remembers what would otherwise be worked out again for each sibling. */
@@ -54,10 +55,7 @@ const adapter: NonNullable<Options<number, number>["adapter"]> = {
   isTag: (node): node is number => isElement(running!.tree, node),
   getAttributeValue: (element, name) => running!.tree.attribute(element, name),
   hasAttrib: (element, name) => running!.tree.attribute(element, name) !== undefined,
-  getName(element) {
-    const { kinds, names } = running!.tree;
-    return kinds[element] === Kind.svgElement ? names[element]!.toLowerCase() : names[element]!;
-  },
+  getName: (element) => selectorName(running!.tree, element),
   getChildren: (node) => running!.children(node),
   getParent: (element) => running!.tree.parents[element]!,
   getSiblings: (node) => running!.children(running!.tree.parents[node]!),
@@ -81,6 +79,11 @@ export function compileCompound(tokens: Token[], xml: boolean): ElementTest {
     running = undefined;
     return matched;
   };
+}
+
+/** The name that a selector knows an element by: `clippath`, for SVG's `clipPath`. */
+export function selectorName({ kinds, names }: Tree, element: number): string {
+  return kinds[element] === Kind.svgElement ? asciiLowerCase(names[element]!) : names[element]!;
 }
 
 /** The name of an element or attribute. `media|title` is the element written `media:title`. */

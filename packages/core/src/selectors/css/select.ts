@@ -3,7 +3,7 @@ import { childrenOf, contentOf, isElement, Kind, type Tree } from "../../markup/
 import { badQuery, type Match } from "../match.js";
 import { cacheQueries } from "../query-cache.js";
 import { compileCss, type Path, type Step } from "./compile.js";
-import { Search } from "./compound.js";
+import { Search, selectorName } from "./compound.js";
 
 const compileForHtml = cacheQueries((query) => compileCss(query, false));
 const compileForXml = cacheQueries((query) => compileCss(query, true));
@@ -95,10 +95,10 @@ function descend(search: Search, step: Step, from: number[]): number[] {
   return found;
 }
 
-function fits(search: Search, { name, svgName, test }: Step, node: number): boolean {
+function fits(search: Search, { name, test }: Step, node: number): boolean {
   const { tree } = search;
   if (!isElement(tree, node)) return false;
-  if (name !== undefined && tree.names[node] !== name && tree.names[node] !== svgName) return false;
+  if (name !== undefined && selectorName(tree, node) !== name) return false;
   return !test || test(search, node);
 }
 
