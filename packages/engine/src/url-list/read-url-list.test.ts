@@ -26,6 +26,9 @@ test.each([
   ["list.csv", `URL\n${B}\n"${A}"\n`],
   ["list.csv", `"${B}"\n${A}\n`],
   ["list.jsonl", `{"url":"${B}"}\n"${A}"\n`],
+  ["list.json", `\n["${B}", "${A}"]`],
+  ["list.json", JSON.stringify([{ url: B }, { url: A }], null, 2)],
+  ["list.md", `\`\`\`text\n${B}\n${A}\n\`\`\`\n`],
 ])("%s is a plain list: %j", async (name, content) => {
   expect(await read(content, name)).toMatchObject({
     rows: [
@@ -77,9 +80,31 @@ test("a bad row is reported by its line, and the rest go on", async () => {
 });
 
 test("no line of a plain list is dropped in silence", async () => {
-  const { rows, bad } = await read(`a.test\n${A}\n${A} ${B}\n{"url"\n{"id":1}\n`, "list.txt");
+  const { rows, bad } = await read(
+    `a.test\n${A}\n${A} ${B}\n{"url"\n{"id":1}\n${A},${A}`,
+    "list.txt",
+  );
   expect(rows).toEqual([[A, {}]]);
-  expect(Object.keys(bad)).toEqual(["1", "3", "4", "5"]);
+  expect(Object.keys(bad)).toEqual(["1", "3", "4", "5", "6"]);
+});
+
+test("a bad entry of a JSON array is named, and broken JSON is refused", async () => {
+  const { rows, bad } = await read(`["${A}", null]`);
+  expect([rows, bad]).toEqual([[[A, {}]], { 1: expect.stringContaining("Entry 2") }]);
+  await expect(read(`["${A}"`)).rejects.toThrow("Cannot read URLs from");
+});
+
+test.each([
+  [`url,type\nb.test,link\n${A},x`, { type: "x" }],
+  [`id,site\n1,\n2,${A}`, { id: "2" }],
+])("a bad first row is not taken for the header: %j", async (content, meta) => {
+  const { rows, bad } = await read(content);
+  expect([rows, Object.keys(bad)]).toEqual([[[A, meta]], ["2"]]);
+});
+
+test("between two columns of URLs, only a name decides", async () => {
+  await expect(read(`logo,site\n${A}.png,${A}`)).rejects.toThrow("columns logo and site");
+  expect((await read(`logo,url\n${A}.png,${A}`)).rows).toEqual([[A, { logo: `${A}.png` }]]);
 });
 
 test("a failures file gives back its callbacks and meta", async () => {

@@ -2,14 +2,15 @@ import { access, constants, stat } from "node:fs/promises";
 import { Request, SetupError } from "@crawl/core";
 import { readContent } from "../outputs/content.js";
 import { cellsOf, readRow } from "./cells.js";
+import { type JsonArray, readJsonArray } from "./json-array.js";
 import { type Line, Lines } from "./lines.js";
 import { findTable, indexOfUrlName, isComment, isUrl, type Table } from "./table.js";
 
 type OnBadLine = (line: number, problem: string) => void;
 
 /**
- * The requests in a list of URLs, which is read as they are asked for: text, CSV, JSON Lines or a
- * failures file, told apart by their content. `"-"` is standard input.
+ * The requests in a list of URLs, which is read as they are asked for: text, CSV, JSON, JSON Lines or
+ * a failures file, told apart by their content. `"-"` is standard input.
  */
 export async function openUrlList(
   file: string,
@@ -36,15 +37,9 @@ async function checkReadable(file: string): Promise<void> {
 async function* readRequests(file: string, onBadLine: OnBadLine): AsyncIterable<Request> {
   const lines = new Lines(file === "-" ? process.stdin : readContent(file, /\.gz$/i.test(file)));
   try {
-    const table = await findTable(lines, /\.[ct]sv(?:\.gz)?$/i.test(file));
-    for (let line: Line | undefined; (line = await lines.next());) {
-      const { number } = line;
-      const request = await requestAt(line, lines, table).catch((error) => {
-        if (error.code) throw error;
-        onBadLine(number, error.message);
-      });
-      if (request) yield request;
-    }
+    const array = await readJsonArray(lines);
+    if (array) yield* fromArray(array, onBadLine);
+    else yield* fromLines(lines, /\.[ct]sv(?:\.gz)?$/i.test(file), onBadLine);
   } catch (cause: any) {
     throw new Error(`Cannot read URLs from ${file}: ${cause.message}.`, { cause });
   } finally {
@@ -52,10 +47,37 @@ async function* readRequests(file: string, onBadLine: OnBadLine): AsyncIterable<
   }
 }
 
+function* fromArray({ line, values }: JsonArray, onBadLine: OnBadLine): Iterable<Request> {
+  for (const [index, value] of values.entries()) {
+    try {
+      yield fromJson(value);
+    } catch (error: any) {
+      onBadLine(line, `Entry ${index + 1} of the array: ${error.message}`);
+    }
+  }
+}
+
+async function* fromLines(
+  lines: Lines,
+  isCsv: boolean,
+  onBadLine: OnBadLine,
+): AsyncIterable<Request> {
+  const table = await findTable(lines, isCsv);
+  for (let line: Line | undefined; (line = await lines.next());) {
+    const { number } = line;
+    const request = await requestAt(line, lines, table).catch((error) => {
+      if (error.code) throw error; // The fault is the file's, not the line's.
+      onBadLine(number, error.message);
+    });
+    if (request) yield request;
+  }
+}
+
 async function requestAt(line: Line, lines: Lines, table: Table): Promise<Request | undefined> {
   const text = line.text.trim();
   if (!text) return undefined;
-  if (!table.delimiter) return text.startsWith("{") ? fromJson(text) : fromText(text, table);
+  if (!table.delimiter)
+    return text.startsWith("{") ? fromJson(JSON.parse(text)) : fromText(text, table);
   if (isComment(text) && !isRowDespiteHash(text, table.delimiter, table)) return undefined;
   return fromCells(await readRow(line, lines, table.delimiter), table);
 }
@@ -64,10 +86,12 @@ function fromText(text: string, { header }: Table): Request | undefined {
   if (isComment(text) || /^[,;\s]*$/.test(text)) return undefined;
   const url = text.startsWith('"') ? (cellsOf(text, "\0")?.[0] ?? text) : text.split(/\s+#/)[0]!;
   if (!url || url === header[0]) return undefined;
-  if (isUrl(url) && /\s/.test(url) && header.length === 0) {
-    throw new Error("There is more than a URL on this line. Write a space in a URL as %20.");
+  if (isUrl(url) && /\s|^[^?]*[,;|]https?:\/\//i.test(url) && header.length === 0) {
+    throw new Error(
+      "There is more than a URL on this line. Give each its own, and write a space as %20.",
+    );
   }
-  return new Request(checkDecoded(url));
+  return withMeta(checkDecoded(url), []);
 }
 
 /** A first column may hold "#1" or "#f00". */
@@ -97,10 +121,10 @@ function fromCells(cells: readonly string[], { header, urlColumn }: Table): Requ
   return withMeta(checkDecoded(url), fields);
 }
 
-function fromJson(text: string): Request {
-  const object = JSON.parse(text);
-  const fields = Object.entries(object);
-  const index = indexOfUrlName(Object.keys(object));
+function fromJson(object: any): Request {
+  if (typeof object === "string") return withMeta(object, []);
+  const fields = Object.entries(object ?? {});
+  const index = indexOfUrlName(fields.map(([name]) => name));
   const url = fields[index]?.[1];
   if (typeof url !== "string") throw new Error('It has no "url" that is a string.');
   if (!("failedAt" in object && "kind" in object)) return withMeta(url, fields.toSpliced(index, 1));
@@ -111,6 +135,11 @@ function fromJson(text: string): Request {
 }
 
 function withMeta(url: string, fields: readonly (readonly [string, unknown])[]): Request {
+  if (!isUrl(url.trim())) {
+    throw new Error(
+      `${JSON.stringify(url.slice(0, 200))} is not an http(s) URL. Begin it with https://.`,
+    );
+  }
   return new Request(url, fields.length > 0 ? { meta: Object.fromEntries(fields) } : undefined);
 }
 

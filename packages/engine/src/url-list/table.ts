@@ -15,7 +15,7 @@ export interface Table {
 }
 
 export const isUrl = (text: string): boolean => /^https?:\/\//i.test(text);
-export const isComment = (text: string): boolean => /^\s*(?:#|\/\/\s)/.test(text);
+export const isComment = (text: string): boolean => /^\s*(?:#|\/\/\s|```)/.test(text);
 
 export function indexOfUrlName(names: readonly string[]): number {
   const indexes = URL_NAMES.map((pattern) => names.findIndex((name) => pattern.test(name)));
@@ -50,18 +50,23 @@ function isRowOf(table: Table | undefined, { text }: Line): boolean {
   return !cells || isUrl(cells[table.urlColumn] ?? "");
 }
 
-/** The last line that names a URL column is the header; one above it is a title such as "URLs". */
+/**
+ * The header names a column of URLs. Of several such lines it is the last with a URL below that
+ * name: one above it is a title such as "URLs", and one below is a row that happens to say "link".
+ */
 function byNamedColumn(prelude: readonly Line[]): [Table, firstRow: number] | undefined {
-  for (const [index, { text }] of [...prelude.entries()].reverse()) {
+  const candidates = prelude.flatMap(({ text }, index): [Table, number][] => {
     const { delimiter, cells } = widestSplit(text);
     const urlColumn = indexOfUrlName(cells);
-    if (urlColumn < 0 || cells.some(isUrl) || /^\s*(?:# |\{)/.test(text)) continue;
-    return [{ delimiter, header: cells, urlColumn }, index + 1];
-  }
-  return undefined;
+    if (urlColumn < 0 || cells.some(isUrl) || /^\s*(?:# |\{)/.test(text)) return [];
+    return [[{ delimiter, header: cells, urlColumn }, index + 1]];
+  });
+  const hasRows = ([table, firstRow]: [Table, number]): boolean =>
+    prelude.slice(firstRow).some((line) => isRowOf(table, line));
+  return candidates.findLast(hasRows) ?? candidates[0];
 }
 
-/** Failing that, the first URL shows its column, and a line of as many cells above is the header. */
+/** Failing that, the first URL shows its column, and a line of names above it is the header. */
 function byFirstUrl(prelude: readonly Line[], isCsv: boolean): [Table, firstRow: number] {
   const plain = { header: [], urlColumn: 0 };
   const index = prelude.findIndex(
@@ -70,18 +75,31 @@ function byFirstUrl(prelude: readonly Line[], isCsv: boolean): [Table, firstRow:
   const row = prelude[index]?.text.trim();
   if (!row || row.startsWith("{")) return [plain, 0];
 
-  const above = prelude.slice(0, index).findLast(({ text }) => !isComment(text))?.text ?? "";
-  const headed = widestSplit(above);
-  const headedRow = headed.delimiter ? (cellsOf(row, headed.delimiter) ?? []) : [];
-  if (headedRow.length === headed.cells.length && headedRow.some(isUrl)) {
-    const urlColumn = headedRow.findIndex(isUrl);
-    return [{ delimiter: headed.delimiter, header: headed.cells, urlColumn }, index];
+  let best: [Table, firstRow: number] | undefined;
+  for (const [at, { text }] of prelude.slice(0, index).entries()) {
+    const { delimiter, cells: header } = widestSplit(text);
+    const cells = delimiter && !isComment(text) ? (cellsOf(row, delimiter) ?? []) : [];
+    if (cells.length !== header.length || !cells.some(isUrl)) continue;
+    // A title is padded with empty cells, and so is a row that lacks its URL.
+    if (best && countNames(header) <= countNames(best[0].header)) continue;
+    best = [{ delimiter, header, urlColumn: onlyUrlColumn(header, cells) }, at + 1];
   }
+  if (best) return best;
 
   const { delimiter, cells } = widestSplit(row);
   // Commas and semicolons are common in URLs, so outside a .csv file they part nothing.
   if (!delimiter || (!isCsv && isUrl(row) && delimiter !== "\t")) return [plain, 0];
   return [{ delimiter, header: cells.map(() => ""), urlColumn: cells.findIndex(isUrl) }, 0];
+}
+
+function countNames(cells: readonly string[]): number {
+  return cells.filter((cell) => /\p{L}/u.test(cell)).length;
+}
+
+function onlyUrlColumn(header: readonly string[], row: readonly string[]): number {
+  const names = header.filter((_, column) => isUrl(row[column]!));
+  if (names.length === 1) return row.findIndex(isUrl);
+  throw new Error(`the columns ${names.join(" and ")} hold URLs. Name the one to crawl "url"`);
 }
 
 function widestSplit(text: string): { delimiter?: string; cells: string[] } {
