@@ -1,0 +1,34 @@
+import { isSettingName } from "@crawl/core/internal";
+import type { Pair } from "./pairs.js";
+
+/** The `-a` flags, watched so that one that the spider never reads can be pointed out. */
+export class WatchedArgs {
+  /** What becomes `this.args`. */
+  readonly values: Record<string, string>;
+  readonly #given: Record<string, string>;
+  readonly #read = new Set<PropertyKey>();
+
+  constructor(pairs: readonly Pair[]) {
+    this.#given = Object.fromEntries(pairs);
+    this.values = new Proxy(Object.fromEntries(pairs), {
+      get: (values, name) => (this.#read.add(name), Reflect.get(values, name)),
+      has: (values, name) => (this.#read.add(name), Reflect.has(values, name)),
+    });
+  }
+
+  /** Takes in the defaults of a spider that set `this.args` for itself. */
+  addDefaults(defaults: Record<string, string>): void {
+    Object.assign(this.values, defaults, this.#given);
+  }
+
+  warnings(): string[] {
+    return Object.keys(this.#given)
+      .filter((name) => !this.#read.has(name))
+      .map((name) => {
+        const fix = isSettingName(name)
+          ? `To change the setting, use -s ${name}=….`
+          : `The spider would find it in this.args.${name}.`;
+        return `-a ${name} was never read. ${fix}`;
+      });
+  }
+}

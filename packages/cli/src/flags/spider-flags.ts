@@ -1,0 +1,15 @@
+import type { Command } from "commander";
+import { collectPair, type Pair } from "./pairs.js";
+
+/** The flags of every command that loads a spider. */
+export interface SpiderFlags {
+  set?: Pair[];
+  arg?: Pair[];
+}
+
+export function addSpiderFlags(command: Command): Command {
+  return command
+    .optionsGroup("The spider:")
+    .option("-s, --set <name=value>", "override a setting (repeatable)", collectPair)
+    .option("-a, --arg <name=value>", "put a string in this.args (repeatable)", collectPair);
+}

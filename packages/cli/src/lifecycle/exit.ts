@@ -1,0 +1,20 @@
+import type { CrawlResult } from "@crawl/core";
+
+export const ExitCode = { ok: 0, failed: 1, badUsage: 2, SIGINT: 130, SIGTERM: 143 } as const;
+
+/** Why the run counts as a failure, if it does. */
+export function failureOf({ reason, error, stats }: CrawlResult): Error | string | undefined {
+  if (reason === "failed" || reason === "stalled") return error ?? `The crawl ${reason}.`;
+  if (reason === "maxErrors") return "The crawl reached maxErrors.";
+  const successes = stats.pagesCount + (stats.skipped.unchanged ?? 0);
+  if (stats.failedRequestsCount > 0 && successes === 0) return "Every request failed.";
+  return undefined;
+}
+
+/** Exits outright, since a timer or a connection that the spider left open would never let go. */
+export async function exitOnceFlushed(): Promise<never> {
+  for (const stream of [process.stdout, process.stderr]) {
+    if (stream.writableLength > 0) await new Promise((flushed) => stream.write("", flushed));
+  }
+  process.exit();
+}

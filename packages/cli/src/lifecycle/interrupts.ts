@@ -1,0 +1,43 @@
+import { printNotice } from "../terminal/messages.js";
+import { ExitCode } from "./exit.js";
+
+/** npm and `timeout` pass on a signal that the whole process group has just been sent. */
+const ECHO_MS = 100;
+
+export interface Interrupts {
+  /** Aborts on Ctrl-C, on SIGTERM, and when the reader of standard output goes away. */
+  readonly signal: AbortSignal;
+  /** The exit code of the signal that came first, if one did. */
+  readonly exitCode: number | undefined;
+}
+
+/** The first signal asks the crawl to stop, and a second ends the process. */
+export function watchInterrupts(): Interrupts {
+  const controller = new AbortController();
+  const interrupts = { signal: controller.signal, exitCode: undefined as number | undefined };
+  let firstAtMs: number | undefined;
+
+  for (const name of ["SIGINT", "SIGTERM"] as const) {
+    process.on(name, () => {
+      if (firstAtMs === undefined) {
+        interrupts.exitCode = ExitCode[name];
+        printNotice(`Stopping on ${name}. Press Ctrl-C again to force it.`);
+        controller.abort();
+        firstAtMs = performance.now();
+      } else if (performance.now() - firstAtMs > ECHO_MS) {
+        printNotice("Forced to stop. The outputs may be incomplete.");
+        process.exit(ExitCode[name]);
+      }
+    });
+  }
+  process.stdout.on("error", (error) => {
+    if (isClosedPipe(error)) controller.abort();
+  });
+  return interrupts;
+}
+
+/** `crawl run … | head` is no failure: the reader has all that it wants. */
+export function isClosedPipe(error: unknown): boolean {
+  if (!(error instanceof Error)) return false;
+  return (error as NodeJS.ErrnoException).code === "EPIPE" || isClosedPipe(error.cause);
+}

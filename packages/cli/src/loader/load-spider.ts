@@ -1,0 +1,36 @@
+import { SetupError, type Spider, type SpiderSettings } from "@crawl/core";
+import { isPlainObject } from "@crawl/core/internal";
+import { WatchedArgs } from "../flags/args.js";
+import { settingsFrom } from "../flags/settings.js";
+import type { SpiderFlags } from "../flags/spider-flags.js";
+import { describeError } from "../terminal/describe-error.js";
+import { findSpider, type SpiderClass } from "./find-spider.js";
+import { importFile } from "./import-file.js";
+
+export interface LoadedSpider {
+  spider: Spider;
+  settings: SpiderSettings;
+  args: WatchedArgs;
+}
+
+/** Makes the spider that a file exports, with its `-a` arguments and its `-s` overrides. */
+export async function loadSpider(file: string, flags: SpiderFlags): Promise<LoadedSpider> {
+  const args = new WatchedArgs(flags.arg ?? []);
+  const spider = construct(findSpider(await importFile(file), file), args);
+  return { spider, args, settings: settingsFrom(flags.set ?? [], spider) };
+}
+
+function construct(spiderClass: SpiderClass, args: WatchedArgs): Spider {
+  let spider: Spider;
+  try {
+    spider = new spiderClass(args.values);
+  } catch (cause) {
+    throw new SetupError(`Cannot create ${spiderClass.name}. ${describeError(cause)}`, { cause });
+  }
+  // A constructor of the user's own may not have handed the arguments on.
+  if (spider.args !== args.values && isPlainObject(spider.args)) {
+    args.addDefaults(spider.args);
+    Reflect.set(spider, "args", args.values);
+  }
+  return spider;
+}

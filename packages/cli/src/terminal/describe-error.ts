@@ -1,0 +1,38 @@
+import { fileURLToPath } from "node:url";
+import { inspect } from "node:util";
+import { SetupError } from "@crawl/core";
+
+const FRAME = /^\s+at /;
+const OUR_FOLDERS = ["@crawl/core", "@crawl/engine", "../main.js"].map((specifier) =>
+  fileURLToPath(new URL(".", import.meta.resolve(specifier))),
+);
+
+/** The message, the user's own lines that led to it, and the same for each cause. */
+export function describeError(error: unknown, causesLeft = 3): string {
+  if (!(error instanceof Error)) return typeof error === "string" ? error : inspect(error);
+  if (error instanceof SetupError) return error.message;
+  const heading = error.name === "Error" ? error.message : `${error.name}: ${error.message}`;
+  const lines = [heading, ...usersFrames(error.stack)];
+  if (error.cause instanceof Error && causesLeft > 0) {
+    const cause = describeError(error.cause, causesLeft - 1);
+    if (!heading.includes(cause)) lines.push(`  caused by ${cause}`);
+  }
+  return lines.join("\n");
+}
+
+/** The frames of a stack that are neither Node's nor the framework's, with paths for URLs. */
+export function usersFrames(stack = ""): string[] {
+  return stack
+    .split("\n")
+    .filter((line) => FRAME.test(line) && /:\d+:\d+\)?$/.test(line) && !/[ (]node:/.test(line))
+    .map((frame) => frame.replace(/file:\/\/\/\S+(?=:\d+:\d+)/, toPath))
+    .filter((frame) => !OUR_FOLDERS.some((folder) => frame.includes(folder)));
+}
+
+function toPath(url: string): string {
+  try {
+    return fileURLToPath(url);
+  } catch {
+    return url;
+  }
+}

@@ -1,0 +1,55 @@
+import { usersFrames } from "./describe-error.js";
+import { print } from "./messages.js";
+import { paint, type Style } from "./paint.js";
+import { printable, printableLine } from "./printable.js";
+
+interface LogRecord {
+  level: number;
+  time: number;
+  msg?: unknown;
+  url?: unknown;
+  err?: { type?: string; message?: string; stack?: string };
+}
+
+const LEVELS: Record<number, [label: string, style: Style]> = {
+  10: ["trace", "dim"],
+  20: ["debug", "dim"],
+  30: ["info", "cyan"],
+  40: ["warn", "yellow"],
+  50: ["error", "red"],
+  60: ["fatal", "red"],
+};
+
+/** Takes pino's JSON lines. A terminal gets them in words, and a pipe as they are. */
+export const stderrLog = {
+  write(line: string): void {
+    print(process.stderr.isTTY ? formatLogLine(line) : printable(line.trimEnd()));
+  },
+};
+
+export function formatLogLine(line: string): string {
+  const { level, time, msg = "", url, err, ...fields }: LogRecord = JSON.parse(line);
+  const [label, style] = LEVELS[level] ?? ["log", "dim"];
+  const message = asText(msg);
+  // What the message says already is not said again.
+  const isNews = (value: unknown): boolean => typeof value !== "string" || !message.includes(value);
+  const details = Object.entries(fields)
+    .filter(([, value]) => isNews(value))
+    .map(([name, value]) => `${name}=${asText(value)}`);
+  if (url !== undefined && isNews(url)) details.unshift(asText(url));
+
+  const heading = [
+    paint("dim", new Date(time).toTimeString().slice(0, 8)),
+    paint(style, label.padEnd(5)),
+    printableLine(message),
+    details.length > 0 && paint("dim", printableLine(details.join(" "))),
+  ];
+  const cause =
+    err?.message && isNews(err.message) ? [`  ${err.type ?? "Error"}: ${err.message}`] : [];
+  const below = [...cause, ...usersFrames(err?.stack)].map(printableLine);
+  return [heading.filter(Boolean).join(" "), ...below].join("\n");
+}
+
+function asText(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}

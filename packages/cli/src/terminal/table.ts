@@ -1,0 +1,54 @@
+import { paint } from "./paint.js";
+import { printableLine } from "./printable.js";
+
+export const WIDTH = 80;
+const GAP = "  ";
+const NARROWEST_TEXT = 12;
+
+export interface Column<Row> {
+  heading: string;
+  /** Text is aligned left, and may be cut short to fit. Figures are aligned right and kept whole. */
+  isText?: boolean;
+  cell(row: Row): string;
+}
+
+/** Lays rows out under their headings, within `WIDTH`. */
+export function formatTable<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): string[] {
+  const lines = [
+    columns.map(({ heading }) => heading),
+    ...rows.map((row) => columns.map((column) => printableLine(column.cell(row)))),
+  ];
+  const sizes = columns.map(({ isText }, index) => ({
+    isText,
+    width: Math.max(...lines.map((cells) => cells[index]!.length)),
+  }));
+  narrow(sizes);
+
+  const [headings, ...body] = lines.map((cells) =>
+    sizes
+      .map(({ isText, width }, index) =>
+        isText ? shorten(cells[index]!, width).padEnd(width) : cells[index]!.padStart(width),
+      )
+      .join(GAP)
+      .trimEnd(),
+  );
+  return [paint("dim", headings!), ...body];
+}
+
+/** Takes the excess from whichever column of text is widest. */
+function narrow(sizes: { isText?: boolean; width: number }[]): void {
+  const total = sizes.reduce((sum, { width }) => sum + width + GAP.length, -GAP.length);
+  const texts = sizes.filter(({ isText }) => isText);
+  for (let excess = total - WIDTH; excess > 0; excess--) {
+    const [widest] = texts.sort((a, b) => b.width - a.width);
+    if (!widest || widest.width <= NARROWEST_TEXT) return;
+    widest.width--;
+  }
+}
+
+/** Cuts the middle out, since names differ at either end. */
+export function shorten(text: string, width: number): string {
+  if (text.length <= width) return text;
+  const tail = Math.floor((width - 1) / 2);
+  return `${text.slice(0, width - 1 - tail)}…${text.slice(text.length - tail)}`;
+}
