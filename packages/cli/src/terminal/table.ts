@@ -3,7 +3,7 @@ import { printableLine } from "./printable.js";
 
 export const WIDTH = 80;
 const GAP = "  ";
-const NARROWEST_TEXT = 12;
+const NARROWEST_TEXT = 8;
 
 export interface Column<Row> {
   heading: string;

@@ -32,7 +32,7 @@ test("the stats fit 80 columns and obey no site, whatever the names and figures"
   const text = formatStats(HOSTILE, stats);
   expect(text.split("\n").filter((line) => line.length > 80)).toEqual([]);
   expect(text).not.toMatch(CONTROL);
-  expect(text).toMatch(/example +24,000,000 +24,000,000 +500ms +1h2m +16 +12,345 +concur/);
+  expect(text).toMatch(/long\S*ple +24,000,000 +24,000,000 +500ms +1h2m +16 +12,345 +conc/);
   expect(text).toContain("424 × 1,000,000");
   expect(text).toContain("and 6 more");
 });
@@ -41,7 +41,7 @@ test("a log line is one line of words, then the error with the user's own frames
   const stack =
     "Error: boom\n    at parse (file:///my%20shop/a.ts:3:9)\n    at x (node:events:1:2)";
   const err = { type: "TypeError", message: "boom", stack };
-  const record = { level: 50, time: 0, url: "http://a/", title: HOSTILE, err, msg: HOSTILE };
+  const record = { level: 50, time: 0, url: "http://a/", title: `a${HOSTILE}`, err, msg: HOSTILE };
   const [first, ...below] = formatLogLine(JSON.stringify(record)).split("\n");
   expect(first).toMatch(/^\d\d:\d\d:\d\d error .*forged http:\/\/a\/ title=.*forged$/);
   expect(first).not.toMatch(CONTROL);
