@@ -1,1 +1,5 @@
-export {};
+// For the other @crawl packages alone. Anything here may change in any release.
+import "./index.js";
+
+export { start } from "./crawl/library.js";
+export { type Crawl, type Extras, openCrawl } from "./crawl/open-crawl.js";

@@ -11,6 +11,8 @@ export interface Entry {
   /** Drop it if its key has been seen. Either way the key counts as seen from now on. */
   readonly unique: boolean;
   readonly request: RequestRecord;
+  /** An earlier run added it already, so finding it a duplicate is no news. */
+  readonly isRepeat?: boolean;
 }
 
 /** A request that is out of its queue. It stays pending until it is finished, even past a crash. */

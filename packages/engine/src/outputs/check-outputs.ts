@@ -51,7 +51,7 @@ export async function checkAppendable(file: string): Promise<void> {
 }
 
 /** Gives a text that is the same for all the names of one file. */
-async function identifyWritable(file: string, isPlainLines: boolean): Promise<string> {
+export async function identifyWritable(file: string, isPlainLines: boolean): Promise<string> {
   const stats = await stat(file, { bigint: true }).catch(() => undefined);
   if (stats?.isDirectory()) throw new Error("it is a folder");
   if (stats && !stats.isFile() && !isPlainLines) throw new Error("it is not a regular file");

@@ -147,3 +147,21 @@ function checkDecoded(text: string): string {
   if (!/[\ufffd\0]/.test(text)) return text;
   throw new Error('It is not in UTF-8. Save the file as "CSV UTF-8" or as UTF-8 text.');
 }
+
+/** The first request of a file, which must have one. A pipe can be read only once, and gives none. */
+export async function peekUrlList(file: string): Promise<Request | undefined> {
+  let firstProblem = "";
+  const requests = await openUrlList(
+    file,
+    (line, problem) => (firstProblem ||= ` Line ${line}: ${problem}`),
+  );
+  if (file === "-" || !(await stat(file)).isFile()) return undefined;
+  try {
+    for await (const request of requests) return request;
+  } catch (cause: any) {
+    throw new SetupError(cause.message, { cause });
+  }
+  throw new SetupError(
+    `${file} has no http(s) URL. Put one on each line, or in a column named url.${firstProblem}`,
+  );
+}

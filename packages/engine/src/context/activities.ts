@@ -1,0 +1,63 @@
+import { deferred, type Deferred } from "../collections/deferred.js";
+import type { Clock } from "../time/clock.js";
+
+export type Stage = "onStart" | "download" | "middleware" | "callback" | "pipeline" | "output";
+
+/** One request on its way through the crawl, or `onStart`. */
+export class Activity {
+  url = "";
+  stage: Stage = "download";
+  sinceMs = 0;
+  /** The size of the body that it holds. */
+  bytes = 0;
+
+  constructor(readonly all: Activities) {}
+
+  enter(stage: Stage): void {
+    this.stage = stage;
+    this.sinceMs = this.all.touch();
+  }
+}
+
+/** What is under way, for backpressure and for naming whatever is stuck. */
+export class Activities {
+  readonly current = new Set<Activity>();
+  bytes = 0;
+  lastChangeMs: number;
+
+  readonly #clock: Clock;
+  #drained: Deferred | undefined;
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+    this.lastChangeMs = clock.now();
+  }
+
+  begin(stage: Stage): Activity {
+    const activity = new Activity(this);
+    activity.enter(stage);
+    this.current.add(activity);
+    return activity;
+  }
+
+  hold(activity: Activity, bytes: number): void {
+    activity.bytes += bytes;
+    this.bytes += bytes;
+  }
+
+  end(activity: Activity): void {
+    this.current.delete(activity);
+    this.bytes -= activity.bytes;
+    this.touch();
+    if (this.current.size === 0) this.#drained?.resolve();
+  }
+
+  /** Records a sign of life, and gives its time. */
+  touch(): number {
+    return (this.lastChangeMs = this.#clock.now());
+  }
+
+  async drained(): Promise<void> {
+    if (this.current.size > 0) await (this.#drained = deferred()).promise;
+  }
+}

@@ -1,0 +1,107 @@
+import type { CrawlStats, DomainStats } from "@crawl/core";
+import { emptyStats, type Settings } from "@crawl/core/internal";
+import type { Sites } from "../scheduler/sites.js";
+import type { Clock } from "../time/clock.js";
+import type { Tallies, Tally } from "../scheduler/tallies.js";
+
+export interface StatsSources {
+  clock: Clock;
+  sites: Sites;
+  tallies: Tallies;
+  job: { readonly pending: number };
+  settings: () => Settings;
+}
+
+export function increment<Name extends string>(
+  counts: Partial<Record<Name, number>>,
+  name: Name,
+): void {
+  counts[name] = (counts[name] ?? 0) + 1;
+}
+
+/** Keeps a crawl's `CrawlStats`. The parts of the crawl count in `totals` directly. */
+export class Stats {
+  readonly totals = emptyStats();
+  errorsThisRun = 0;
+
+  readonly #sources: StatsSources;
+  #startedAtMs: number;
+
+  constructor(sources: StatsSources) {
+    this.#sources = sources;
+    this.#startedAtMs = sources.clock.now();
+    // On demand, because a spider may reach for `this.stats.custom` on every page.
+    Object.defineProperty(this.totals, "domains", { get: () => this.#domains(), enumerable: true });
+  }
+
+  /** `totals`, with its derived figures brought up to date. */
+  current(): CrawlStats {
+    const { totals } = this;
+    const { clock, job, settings } = this.#sources;
+    const { perDomain, concurrentRequests } = settings();
+    totals.downloadDelay = perDomain.downloadDelayMs / 1000;
+    totals.concurrentRequests = concurrentRequests;
+    totals.concurrentRequestsPerDomain = perDomain.concurrentRequests;
+    totals.autoThrottle = perDomain.autoThrottle !== false;
+    totals.pendingRequestsCount = job.pending;
+    totals.elapsedSeconds = seconds(clock.now() - this.#startedAtMs);
+    totals.requestsPerSecond =
+      totals.elapsedSeconds && rounded(totals.requestsCount / totals.elapsedSeconds);
+    return totals;
+  }
+
+  /** A copy that is plain JSON data. */
+  snapshot(): CrawlStats {
+    return JSON.parse(JSON.stringify(this.current(), bigIntAsText));
+  }
+
+  /** All but the domains, whose tallies are saved one by one. */
+  save(): string {
+    const current = this.current();
+    const names = Object.keys(current).filter((name) => name !== "domains") as (keyof CrawlStats)[];
+    return JSON.stringify(
+      Object.fromEntries(names.map((name) => [name, current[name]])),
+      bigIntAsText,
+    );
+  }
+
+  restore(saved: string): void {
+    Object.assign(this.totals, JSON.parse(saved));
+    this.#startedAtMs -= this.totals.elapsedSeconds * 1000;
+  }
+
+  #domains(): Record<string, DomainStats> {
+    const { tallies, sites, clock } = this.#sources;
+    const rows = tallies.busiest().flatMap(([key, tally]) => {
+      const domain = sites.domains.get(key);
+      if (domain && (domain.lastSentAtMs !== undefined || tally.requests === 0)) {
+        const pace = domain.throttles.pace(clock.now());
+        Object.assign(tally, { delayMs: pace.delayMs, delaySetBy: pace.limit ?? null });
+      }
+      const pending = domain?.backlog ?? 0;
+      const isUsed = tally.peakConcurrency > 0 || tally.pages > 0 || pending > 0;
+      return isUsed ? [[key, domainStats(tally, pending)] as const] : [];
+    });
+    return Object.fromEntries(rows);
+  }
+}
+
+function domainStats(tally: Tally, pending: number): DomainStats {
+  const [longest] = Object.entries(tally.heldMs).sort(([, a], [, b]) => b - a);
+  return {
+    requests: tally.requests,
+    items: tally.items,
+    minGap: tally.minGapMs === null ? null : seconds(tally.minGapMs),
+    peakConcurrency: tally.peakConcurrency,
+    refusals: tally.refusals,
+    delay: seconds(tally.delayMs),
+    delaySetBy: tally.delaySetBy,
+    limitedBy: longest?.[0] ?? null,
+    pending,
+  };
+}
+
+const rounded = (value: number): number => Math.round(value * 1000) / 1000;
+const seconds = (ms: number): number => rounded(ms / 1000);
+const bigIntAsText = (_name: string, value: unknown): unknown =>
+  typeof value === "bigint" ? String(value) : value;

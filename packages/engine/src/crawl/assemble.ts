@@ -1,0 +1,121 @@
+import { attachRuntime } from "@crawl/core/internal";
+import type { Context } from "../context/context.js";
+import { Boundaries } from "../download/boundaries.js";
+import type { Cache } from "../download/cache.js";
+import { Downloader } from "../download/downloader.js";
+import { MiddlewareChain } from "../download/middleware.js";
+import { Outages } from "../download/outages.js";
+import { CookieJars } from "../http/cookie-jars.js";
+import type { Transport } from "../http/transport.js";
+import type { FailuresFile } from "../outputs/failures-file.js";
+import type { Outputs } from "../outputs/outputs.js";
+import { Robots } from "../robots/robots.js";
+import { Progress } from "../saved/progress.js";
+import type { Storage } from "../saved/storage.js";
+import { Attempts } from "../visit/attempt.js";
+import { type Consumer, Delivery } from "../visit/delivery.js";
+import { InlineFetch } from "../visit/inline-fetch.js";
+import { CACHE_QUEUE, Intake } from "../visit/intake.js";
+import { Items } from "../visit/items.js";
+import { PageCaps } from "../visit/page-caps.js";
+import { Retries } from "../visit/retries.js";
+import { Settlement } from "../visit/settlement.js";
+import { Visits } from "../visit/visits.js";
+import type { RunParts } from "./run.js";
+import { runtimeOf } from "./runtime.js";
+import type { StartSource } from "./start-source.js";
+import { Starts } from "./starts.js";
+import { Waits } from "./waits.js";
+
+/** All that a run touches outside the process, opened. */
+export interface Resources {
+  storage: Storage;
+  transport: Transport;
+  outputs: Outputs;
+  hasFiles: boolean;
+  consumer: Consumer | undefined;
+  cache: Cache | undefined;
+  failuresFile: FailuresFile | undefined;
+  source: StartSource;
+}
+
+/** Builds the parts of a run, in the order in which a request meets them, and joins them up. */
+export async function assemble(context: Context, resources: Resources): Promise<RunParts> {
+  const { spider, settings, job, sites, scheduler, stats } = context;
+  const { storage, transport, outputs, hasFiles, consumer, cache, failuresFile, source } =
+    resources;
+  const { pass } = storage;
+
+  const cookies = new CookieJars();
+  const progress = new Progress(context, outputs);
+  const { gate, failureMemory, pageMemory } = await storage.recall(context, progress, cookies);
+
+  const boundaries = new Boundaries(settings);
+  const intake = new Intake(context, boundaries, cache);
+  const starts = new Starts(context, { source, pass, intake, progress, boundaries });
+  job.watch((queue, size, priority) => {
+    const origin = sites.origin(queue);
+    origin.isUngated ||= queue === CACHE_QUEUE;
+    scheduler.setQueue(origin, size, priority);
+  });
+
+  const outages = new Outages(context);
+  const downloader = new Downloader(context, {
+    transport,
+    gate,
+    cookies,
+    outages,
+    boundaries,
+    cache,
+  });
+  const middleware = new MiddlewareChain(context, downloader);
+  const robots = new Robots(context, downloader, outages);
+  const inline = new InlineFetch(context, { middleware, robots, boundaries });
+  const caps = new PageCaps(context, stats.totals.pagesCount - pass.pagesBefore);
+  const attempts = new Attempts(context, {
+    gate,
+    downloader,
+    middleware,
+    robots,
+    outages,
+    caps,
+    failureMemory,
+    pageMemory,
+  });
+
+  const retries = new Retries(context, progress, outages);
+  const items = new Items(context, stats.totals.itemsScraped - pass.itemsBefore);
+  const delivery = new Delivery(context, hasFiles ? outputs : undefined, consumer);
+  const settlement = new Settlement(context, {
+    intake,
+    items,
+    delivery,
+    progress,
+    boundaries,
+    gate,
+    retries,
+    inline,
+    failuresFile,
+    failureMemory,
+    pageMemory,
+  });
+  const visits = new Visits(context, { attempts, settlement, middleware, caps });
+  const waits = new Waits(context, outages, retries);
+
+  attachRuntime(spider, runtimeOf(context, inline, cookies));
+  return {
+    pass,
+    transport,
+    outputs,
+    progress,
+    starts,
+    middleware,
+    inline,
+    caps,
+    items,
+    delivery,
+    settlement,
+    visits,
+    waits,
+  };
+}

@@ -1,0 +1,197 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import type { Writable } from "node:stream";
+import {
+  type CrawlResult,
+  type CrawlStats,
+  type RunOptions,
+  SetupError,
+  type Spider,
+} from "@crawl/core";
+import { type ItemList, resolveSettings, type Settings } from "@crawl/core/internal";
+import type { DestinationStream, Logger } from "pino";
+import type { Context } from "../context/context.js";
+import { createContext } from "../context/create-context.js";
+import { openLog } from "../context/log.js";
+import { Cache } from "../download/cache.js";
+import { createHttpTransport } from "../http/http-transport.js";
+import type { Transport } from "../http/transport.js";
+import { FailuresFile } from "../outputs/failures-file.js";
+import { saveItems } from "../outputs/save-items.js";
+import { writingTo } from "../outputs/sink.js";
+import { restoreStats } from "../saved/memories.js";
+import { memoryStorage, type Storage } from "../saved/storage.js";
+import { type Clock, SystemClock } from "../time/clock.js";
+import type { Consumer } from "../visit/delivery.js";
+import { assemble } from "./assemble.js";
+import { keptIn, linesTo } from "./consumers.js";
+import { checkOptions, targetsOf } from "./options.js";
+import { Run } from "./run.js";
+import { chooseStartSource } from "./start-source.js";
+
+/** What the command line, `stream()` and tests supply beside the user's options. */
+export interface Extras {
+  /** Takes the items as JSON Lines, if there is no output file. */
+  itemsTo?: Writable;
+  /** Takes every item. */
+  consumer?: Consumer;
+  /** Takes the log's JSON lines, if there is no log file. */
+  logTo?: DestinationStream;
+  clock?: Clock;
+  transport?: Transport;
+  random?: () => number;
+}
+
+/** A crawl that has passed every check, and has sent nothing yet. It must be run, to be closed. */
+export interface Crawl<Item = any> {
+  readonly context: Context;
+  /** The stats so far. */
+  readonly stats: CrawlStats;
+  /** Its saved job was finished by an earlier run, so `run()` has nothing to do. */
+  readonly alreadyFinished: boolean;
+  /** Never rejects: a fatal error is in the result. */
+  run(): Promise<CrawlResult<Item>>;
+}
+
+type Closers = (() => unknown)[];
+
+const running = new WeakSet<Spider>();
+
+/** Checks and opens all that a crawl needs. If that fails, no output has been touched. */
+export async function openCrawl<Item>(
+  spider: Spider<Item>,
+  options: RunOptions = {},
+  extras: Extras = {},
+): Promise<Crawl<Item>> {
+  if (running.has(spider))
+    throw new SetupError("This spider is running already. Make another with new.");
+  running.add(spider);
+  const closers: Closers = [() => running.delete(spider)];
+  try {
+    return await open(spider, options, extras, closers);
+  } catch (error) {
+    await closeAll(closers, () => {});
+    throw error;
+  }
+}
+
+async function open<Item>(
+  spider: Spider<Item>,
+  options: RunOptions,
+  extras: Extras,
+  closers: Closers,
+): Promise<Crawl<Item>> {
+  await checkOptions(options);
+  if (options.args) Object.assign(spider.args, options.args);
+  const { settings, warnings } = resolveSettings(spider, options.settings);
+  for (const file of [options.logFile, options.failures, options.stats]) {
+    if (file !== undefined) await mkdir(dirname(file), { recursive: true });
+  }
+  const log = openLog(options, extras.logTo);
+  closers.push(log.close);
+  for (const warning of warnings) log.logger.warn(warning);
+
+  const source = await chooseStartSource(spider, options, log.logger);
+  const transport =
+    extras.transport ?? createHttpTransport({ http2: settings.http2, ca: settings.tls.ca });
+  closers.push(() => transport.close());
+  const cache = options.cache === undefined ? undefined : await Cache.open(options.cache, spider);
+  const storage = await openStorage(spider, settings, options, log.logger);
+  const { job, pass, isResumed } = storage;
+  closers.push(() => job.close());
+  const { clock = new SystemClock(), random = Math.random } = extras;
+  const context = createContext({ spider, settings, job, log: log.logger, clock, random });
+
+  const items: any[] = [];
+  const crawlOf = (run: () => Promise<void>): Crawl<Item> => ({
+    context,
+    get stats() {
+      return context.stats.current();
+    },
+    alreadyFinished: pass.isFinished,
+    run: () => run().then(() => conclude(context, options, items, closers)),
+  });
+
+  if (pass.isFinished) {
+    await restoreStats(context);
+    log.logger.info("The job is finished already. --recrawl begins a new pass.");
+    return crawlOf(async () => context.ending.complete("finished"));
+  }
+
+  const targets = targetsOf(options);
+  const hasFiles = targets.length > 0;
+  const outputs = await storage.begin(targets, settings.csv);
+  closers.push(() => outputs.close());
+  const append = isResumed && !options.retryFailed;
+  const failuresFile =
+    options.failures === undefined ? undefined : new FailuresFile(options.failures, { append });
+  closers.push(() => failuresFile?.close());
+  const consumer =
+    extras.consumer ??
+    (hasFiles ? undefined : extras.itemsTo ? linesTo(extras.itemsTo) : keptIn(items));
+
+  const parts = await assemble(context, {
+    storage,
+    transport,
+    outputs,
+    hasFiles,
+    consumer,
+    cache,
+    failuresFile,
+    source,
+  });
+  if (isResumed)
+    log.logger.info(
+      { pending: job.pending },
+      `Resuming the job. Requests pending: ${job.pending}.`,
+    );
+  return crawlOf(() => new Run(context, parts).toEnd(options.signal));
+}
+
+async function openStorage(
+  spider: Spider,
+  settings: Settings,
+  options: RunOptions,
+  log: Logger,
+): Promise<Storage> {
+  if (options.state !== undefined) {
+    const { openFolderStorage } = await import("../saved/folder-storage.js");
+    return openFolderStorage(options.state, spider, options);
+  }
+  if (settings.incremental)
+    log.warn("incremental has no effect without a saved job. Add --state DIR --recrawl.");
+  return memoryStorage();
+}
+
+async function conclude<Item>(
+  context: Context,
+  options: RunOptions,
+  items: Item[],
+  closers: Closers,
+): Promise<CrawlResult<Item>> {
+  const { ending, settings } = context;
+  const stats = context.stats.snapshot();
+  const { stats: file } = options;
+  if (file !== undefined)
+    closers.push(() =>
+      writingTo(file, writeFile(file, `${JSON.stringify(stats, undefined, 2)}\n`)),
+    );
+  await closeAll(closers, (error) => ending.fail(error));
+
+  // Not enumerable, so that the list still equals a plain array.
+  Object.defineProperty(items, "save", {
+    value: (to: string) => saveItems(items, to, settings.csv),
+  });
+  const result = { stats, items: items as ItemList<Item>, reason: ending.reason! };
+  return ending.error ? { ...result, error: ending.error } : result;
+}
+
+async function closeAll(closers: Closers, onError: (error: unknown) => void): Promise<void> {
+  for (const close of closers.splice(0).reverse()) {
+    try {
+      await close();
+    } catch (error) {
+      onError(error);
+    }
+  }
+}

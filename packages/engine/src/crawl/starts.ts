@@ -1,0 +1,121 @@
+import { Request } from "@crawl/core";
+import { checkNotFetchRequest, recordOf, resultsOf } from "@crawl/core/internal";
+import { deferred, type Deferred } from "../collections/deferred.js";
+import type { Context } from "../context/context.js";
+import type { Boundaries } from "../download/boundaries.js";
+import type { Pass } from "../saved/pass.js";
+import type { Progress } from "../saved/progress.js";
+import { nextTurn } from "../time/clock.js";
+import type { Intake } from "../visit/intake.js";
+import type { StartSource } from "./start-source.js";
+
+export interface StartsParts {
+  source: StartSource;
+  pass: Pass;
+  intake: Intake;
+  progress: Progress;
+  boundaries: Boundaries;
+}
+
+/** Far enough to find other domains' work behind one domain's long run of URLs. */
+const MOST_READ_AHEAD = 100_000;
+const SMALLEST_BATCH = 16;
+const LARGEST_BATCH = 1024;
+
+/** Feeds the start requests to the frontier: a list at once, a generator as slots fall idle. */
+export class Starts {
+  /** The spider's own code is working out the next one. */
+  isReading = false;
+
+  readonly #context: Context;
+  readonly #parts: StartsParts;
+  #isHungry = true;
+  #wanted: Deferred | undefined;
+  #firstError: unknown;
+  #usable = 0;
+
+  constructor(context: Context, parts: StartsParts) {
+    this.#context = context;
+    this.#parts = parts;
+    context.ending.signal.addEventListener("abort", () => this.#wanted?.resolve());
+  }
+
+  get areDone(): boolean {
+    return this.#parts.pass.areStartsDone;
+  }
+
+  begin(): void {
+    if (this.areDone) return;
+    this.#read().catch((error) => this.#context.ending.fail(error));
+  }
+
+  /** Told whenever the scheduler has started all it can. */
+  onSettled(isHungry: boolean): void {
+    this.#isHungry = isHungry;
+    if (this.#isWanted) this.#wanted?.resolve();
+  }
+
+  get #isWanted(): boolean {
+    const { pending } = this.#context.job;
+    return pending < (this.#isHungry ? MOST_READ_AHEAD : SMALLEST_BATCH);
+  }
+
+  async #read(): Promise<void> {
+    const { ending, clock } = this.#context;
+    const { source, pass, progress } = this.#parts;
+    this.isReading = true;
+    const starts = await resultsOf(source());
+    const isList = Array.isArray(starts);
+    let batch = isList ? LARGEST_BATCH : SMALLEST_BATCH;
+    let read = 0;
+    let pauseAt = batch;
+    for await (const start of starts) {
+      if (ending.isOver) return;
+      // A resumed job reads from the top, since the source may have changed: duplicates drop out.
+      this.#take(start, read < pass.startsRead);
+      pass.startsRead = Math.max(pass.startsRead, ++read);
+      if (read < pauseAt) continue;
+
+      this.isReading = false;
+      await progress.commit();
+      await nextTurn(clock);
+      batch = isList || this.#isWanted ? Math.min(2 * batch, LARGEST_BATCH) : SMALLEST_BATCH;
+      if (!isList && !this.#isWanted && !ending.isOver) await (this.#wanted = deferred()).promise;
+      if (ending.isOver) return;
+      pauseAt = read + batch;
+      this.isReading = true;
+    }
+    this.isReading = false;
+    if (ending.isOver) return;
+    if (this.#usable === 0 && this.#firstError) throw this.#firstError;
+    pass.areStartsDone = true;
+    await progress.commit();
+  }
+
+  /** One bad value among many must not end a week's crawl. */
+  #take(start: unknown, isRepeat: boolean): void {
+    const { intake, progress, boundaries } = this.#parts;
+    if (start == null) return;
+    try {
+      const record = recordOf(requestFrom(start));
+      if (record.referer !== undefined && boundaries.isPublicPage(record.referer))
+        record.publicOnly = true;
+      intake.check(record);
+      this.#usable++;
+      const entry = intake.admit(record, { isRepeat });
+      if (entry && (entry.unique || !isRepeat)) progress.add(entry);
+    } catch (error) {
+      this.#firstError ??= error;
+      if (isRepeat) return;
+      this.#context.stats.totals.spiderErrorsCount++;
+      this.#context.log.error(`A start request is left out. ${(error as Error).message}`);
+    }
+  }
+}
+
+function requestFrom(start: unknown): Request {
+  if (start instanceof Request) return start;
+  if (typeof start === "string" || start instanceof URL) return new Request(start);
+  checkNotFetchRequest(start);
+  throw new TypeError("startRequests() must give URLs or Requests, as in: yield new Request(url).");
+}

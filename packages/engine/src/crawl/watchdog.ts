@@ -1,0 +1,95 @@
+import { deferred } from "../collections/deferred.js";
+import type { Activity } from "../context/activities.js";
+import type { Context } from "../context/context.js";
+import { redactUrl } from "../http/redact.js";
+
+const STUCK_AFTER_MS = 60_000;
+const MOST_NAMED = 5;
+
+/** Names the spider's code that never returns, and ends a crawl that nothing else is left of. */
+export class Watchdog {
+  readonly #context: Context;
+  readonly #warned = new WeakSet<Activity>();
+  readonly #deadlock = deferred();
+  #cancelTimer: () => void;
+
+  constructor(context: Context) {
+    this.#context = context;
+    this.#cancelTimer = this.#schedule();
+    process.setMaxListeners(process.getMaxListeners() && process.getMaxListeners() + 1);
+    process.on("beforeExit", this.#onNothingLeft);
+  }
+
+  /** Resolves if the process runs out of work, so that nothing being awaited can ever happen. */
+  get deadlock(): Promise<void> {
+    return this.#deadlock.promise;
+  }
+
+  close(): void {
+    this.#cancelTimer();
+    process.off("beforeExit", this.#onNothingLeft);
+    process.setMaxListeners(process.getMaxListeners() && process.getMaxListeners() - 1);
+  }
+
+  readonly #onNothingLeft = (): void => {
+    const [stuck] = this.#context.activities.current;
+    const what = stuck
+      ? describe(stuck)
+      : this.#context.ending.isOver
+        ? "The closing of the spider"
+        : "startRequests()";
+    const error = new Error(`${what} awaits something that can never happen.`);
+    if (this.#context.ending.isOver) this.#context.log.error(error.message);
+    this.#context.ending.abort("stalled", error);
+    this.#deadlock.resolve();
+  };
+
+  #schedule(): () => void {
+    const { clock, settings } = this.#context;
+    const periodMs = Math.min(STUCK_AFTER_MS, Math.max(settings.maxWaitMs, settings.timeoutMs)) / 4;
+    const ring = (): void => {
+      this.#look();
+      this.#cancelTimer = this.#schedule();
+    };
+    return clock.setTimer(ring, periodMs, { background: true });
+  }
+
+  #look(): void {
+    const { activities, scheduler, settings, clock, log, ending } = this.#context;
+    // Whatever awaits `this.fetch` is waiting for a limit, not stuck.
+    if (scheduler.inLanes > 0 || ending.isOver) return;
+    const nowMs = clock.now();
+    // Downloads have their own time-out, and whoever reads the items may take all the time it likes.
+    const suspects = [...activities.current].filter(
+      ({ stage }) => stage !== "download" && stage !== "output",
+    );
+
+    const stuck = suspects.filter(
+      (each) => nowMs - each.sinceMs >= STUCK_AFTER_MS && !this.#warned.has(each),
+    );
+    for (const activity of stuck.slice(0, MOST_NAMED)) {
+      const { url, stage, sinceMs } = activity;
+      const seconds = Math.round((nowMs - sinceMs) / 1000);
+      log.warn(
+        { url: url && redactUrl(url), stage },
+        `${describe(activity)} has not returned for ${seconds} s.`,
+      );
+    }
+    for (const activity of stuck) this.#warned.add(activity);
+
+    const isAllStuck = suspects.length > 0 && suspects.length === activities.current.size;
+    const isWaitingForTime =
+      scheduler.held.first || scheduler.parked.size > 0 || scheduler.crawlHold;
+    const stillMs = nowMs - activities.lastChangeMs;
+    if (!isAllStuck || stillMs < Math.max(settings.maxWaitMs, settings.timeoutMs)) return;
+    if (isWaitingForTime && suspects.every(({ stage }) => stage !== "middleware")) return;
+    const message = `${describe(suspects[0]!)} has not returned for longer than maxWait, and nothing else is left to do.`;
+    ending.abort("stalled", new Error(message));
+  }
+}
+
+function describe({ stage, url }: Activity): string {
+  return stage === "onStart"
+    ? "The opening of the spider (onStart or a pipeline)"
+    : `The ${stage} for ${redactUrl(url)}`;
+}

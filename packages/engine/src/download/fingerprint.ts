@@ -1,0 +1,34 @@
+import { hash } from "node:crypto";
+import type { Spider } from "@crawl/core";
+import { type RequestRecord, requestOf } from "@crawl/core/internal";
+
+/** The URL without its fragment and with its query sorted. It is a key, and is never sent. */
+export function canonicalUrl(href: string): string {
+  const fragmentAt = href.indexOf("#");
+  const url = fragmentAt < 0 ? href : href.slice(0, fragmentAt);
+  const queryAt = url.indexOf("?");
+  if (queryAt < 0) return url;
+  // By name alone, and stably: the order of a repeated name's values can matter to a site.
+  const fields = url
+    .slice(queryAt + 1)
+    .split("&")
+    .filter(Boolean)
+    .sort(byName);
+  return fields.length > 0 ? url.slice(0, queryAt + 1) + fields.join("&") : url.slice(0, queryAt);
+}
+
+/** 96 bits by which duplicates are found. Saved jobs hold these, so the recipe cannot change. */
+export function keyOf(request: RequestRecord, spider?: Spider): string {
+  const own = spider?.fingerprint?.(requestOf(request));
+  if (own !== undefined && typeof own !== "string") {
+    throw new TypeError("fingerprint() must give a string, or undefined to keep the usual one.");
+  }
+  const body = request.body?.length ? ` ${hash("sha256", request.body)}` : "";
+  const fingerprint = own ?? `${request.method ?? "GET"} ${canonicalUrl(request.url)}${body}`;
+  return hash("sha256", fingerprint, "buffer").toString("hex", 0, 12);
+}
+
+function byName(a: string, b: string): number {
+  const [nameA, nameB] = [a.split("=", 1)[0]!, b.split("=", 1)[0]!];
+  return nameA === nameB ? 0 : nameA < nameB ? -1 : 1;
+}

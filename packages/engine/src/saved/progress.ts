@@ -1,0 +1,145 @@
+import { deferred, type Deferred } from "../collections/deferred.js";
+import type { Context } from "../context/context.js";
+import { countSkip } from "../context/outcomes.js";
+import type { Entry, Lease } from "../job/job.js";
+import type { Outputs } from "../outputs/outputs.js";
+
+export type Notes = Map<string, string | undefined>;
+
+/** What one request leaves behind. It is kept whole or not at all. */
+export interface Change {
+  finished?: Lease;
+  updated?: Lease;
+  added?: readonly Entry[];
+  /** Encoded items. */
+  lines?: readonly string[];
+  notes?: Notes;
+}
+
+class Batch {
+  readonly added: Entry[] = [];
+  readonly finished: Lease[] = [];
+  readonly updated: Lease[] = [];
+  readonly lines: (readonly string[])[] = [];
+  readonly notes: Notes = new Map();
+  readonly done: Deferred = deferred();
+}
+
+/** Noting a large `this.state` takes time, and may take at most this share of it. */
+const MOST_TIME_NOTING = 0.1;
+
+/**
+ * Commits changes to the job in batches, one at a time. In a saved job each batch also carries the
+ * outputs' lengths and the notes on everything else, all as they were at one instant.
+ */
+export class Progress {
+  readonly #context: Context;
+  readonly #outputs: Outputs;
+  readonly #noteTakers: ((notes: Notes) => void)[] = [];
+  #next: Batch | undefined;
+  #writing: Batch | undefined;
+  #restUntilMs = 0;
+  #failure: { error: unknown } | undefined;
+
+  constructor(context: Context, outputs: Outputs) {
+    this.#context = context;
+    this.#outputs = outputs;
+  }
+
+  get isIdle(): boolean {
+    return !this.#next && !this.#writing;
+  }
+
+  /** Adds a function that writes its notes into each batch of a saved job. */
+  takeNotes(take: (notes: Notes) => void): void {
+    this.#noteTakers.push(take);
+  }
+
+  /** Keeps one note up to date. */
+  keepNote(name: string, textNow: () => string): void {
+    let written: string | undefined;
+    this.takeNotes((notes) => {
+      const text = textNow();
+      if (text !== written) notes.set(name, (written = text));
+    });
+  }
+
+  /** Queues a request soon, and no later than any change that is committed after this call. */
+  add(entry: Entry): void {
+    this.#batch().added.push(entry);
+  }
+
+  /** Has the notes saved soon. */
+  touch(): void {
+    this.#batch();
+  }
+
+  /** Resolves once this change, and all before it, are in the job. */
+  commit({ finished, updated, added = [], lines, notes = new Map() }: Change = {}): Promise<void> {
+    const batch = this.#batch();
+    if (finished) batch.finished.push(finished);
+    if (updated) batch.updated.push(updated);
+    for (const entry of added) batch.added.push(entry);
+    if (lines?.length) batch.lines.push(lines);
+    for (const [name, text] of notes) batch.notes.set(name, text);
+    // In memory there is nothing to gain by waiting for company.
+    if (!this.#context.job.saved && !this.#writing) void this.#write();
+    return batch.done.promise;
+  }
+
+  #batch(): Batch {
+    if (this.#next) return this.#next;
+    this.#next = new Batch();
+    this.#next.done.promise.catch((error) => this.#context.ending.fail(error));
+    if (!this.#writing) this.#schedule();
+    return this.#next;
+  }
+
+  #schedule(): void {
+    const { clock } = this.#context;
+    // On a turn of its own, so that no callback is caught between two of its synchronous steps.
+    clock.setTimer(
+      () => void (this.#writing ?? this.#write()),
+      Math.floor(this.#restUntilMs - clock.now()),
+    );
+  }
+
+  async #write(): Promise<void> {
+    const batch = this.#next;
+    if (!batch) return;
+    [this.#writing, this.#next] = [batch, undefined];
+    try {
+      // After one batch is lost, a later one would record requests as done without their items.
+      if (this.#failure) throw this.#failure.error;
+      if (this.#context.job.saved) await this.#checkpoint(batch);
+      const queued = await this.#context.job.commit(batch);
+      queued.forEach((isNew, i) => isNew || this.#dropped(batch.added[i]!));
+      batch.done.resolve();
+    } catch (error) {
+      this.#failure = { error };
+      batch.done.reject(error);
+    }
+    this.#writing = undefined;
+    if (this.#next && this.#context.job.saved) this.#schedule();
+    else if (this.#next) void this.#write();
+    else this.#context.scheduler.wake();
+  }
+
+  async #checkpoint({ lines, notes }: Batch): Promise<void> {
+    const { clock } = this.#context;
+    const startedAtMs = clock.now();
+    for (const take of this.#noteTakers) take(notes);
+    this.#restUntilMs =
+      startedAtMs + Math.min(1000, (clock.now() - startedAtMs) / MOST_TIME_NOTING);
+
+    for (const line of lines.flat()) {
+      const drained = this.#outputs.write(line);
+      if (drained) await drained;
+    }
+    notes.set("outputs", await this.#outputs.flush());
+  }
+
+  #dropped({ request, isRepeat }: Entry): void {
+    if (!isRepeat) countSkip(this.#context, request, "duplicate");
+  }
+}

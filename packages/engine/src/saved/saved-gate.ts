@@ -1,0 +1,119 @@
+import type { Context } from "../context/context.js";
+import type { Gate } from "../download/gate.js";
+import type { Domain } from "../scheduler/domain.js";
+import type { Permit } from "../scheduler/permit.js";
+import type { Turn } from "../scheduler/scheduler.js";
+import type { Scope } from "../scheduler/scope.js";
+import type { Notes, Progress } from "./progress.js";
+
+interface ScopeNote {
+  throttles: unknown;
+  /** Sends that were about to happen. After a crash, nobody knows whether they did. */
+  unsent: number;
+}
+
+interface DomainNote extends ScopeNote {
+  answered: string[];
+}
+
+const MOST_ORIGINS_NOTED = 100;
+
+/** The gate of a saved job: a restart forgets no limit, so a crash loop cannot hammer a site. */
+export class SavedGate implements Gate {
+  readonly #context: Context;
+  readonly #progress: Progress;
+  readonly #recalling = new WeakMap<Domain, Promise<void>>();
+  readonly #known = new WeakSet<Domain>();
+  readonly #changed = new Set<Domain>();
+  readonly #openedAtMs: number;
+  readonly #followsCrash: boolean;
+
+  static async open(
+    context: Context,
+    progress: Progress,
+    followsCrash: boolean,
+  ): Promise<SavedGate> {
+    const gate = new SavedGate(context, progress, followsCrash);
+    const { crawl } = context.scheduler;
+    const text = await context.job.readNote("throttles");
+    if (text) gate.#restore(crawl, JSON.parse(text));
+    progress.keepNote("throttles", () => JSON.stringify(noteOf(crawl)));
+    progress.takeNotes((notes) => gate.#noteDomains(notes));
+    return gate;
+  }
+
+  private constructor(context: Context, progress: Progress, followsCrash: boolean) {
+    this.#context = context;
+    this.#progress = progress;
+    this.#followsCrash = followsCrash;
+    this.#openedAtMs = context.clock.now();
+  }
+
+  knows(domain: Domain): boolean {
+    return this.#known.has(domain);
+  }
+
+  recall(domain: Domain): Promise<void> {
+    let recalling = this.#recalling.get(domain);
+    if (!recalling) this.#recalling.set(domain, (recalling = this.#load(domain)));
+    return recalling;
+  }
+
+  async permit(domain: Domain, turn?: Turn): Promise<Permit> {
+    if (!this.knows(domain)) await this.recall(domain);
+    const permit = await this.#context.scheduler.permit(domain, turn);
+    if (!this.#hasQuota(domain)) return permit;
+    try {
+      // A quota is charged ahead, since a crash could hide any number of sends from it.
+      this.changed(domain);
+      await this.#progress.commit();
+      this.#context.ending.signal.throwIfAborted();
+      return permit;
+    } catch (error) {
+      permit.release();
+      throw error;
+    }
+  }
+
+  changed(domain: Domain): void {
+    this.#changed.add(domain);
+    this.#progress.touch();
+  }
+
+  #hasQuota({ key }: Domain): boolean {
+    const { quotas, throttles, domains, perDomain } = this.#context.settings;
+    return quotas.length + throttles.length + (domains.get(key) ?? perDomain).quotas.length > 0;
+  }
+
+  async #load(domain: Domain): Promise<void> {
+    const text = await this.#context.job.readNote(`domain/${domain.key}`);
+    const note: DomainNote | undefined = text && JSON.parse(text);
+    this.#context.scheduler.change(domain, () => {
+      if (note) this.#restore(domain, note);
+      for (const origin of note?.answered ?? []) domain.answered.add(origin);
+      // A delay needs no record of the last send: it is enough to assume one just before the crash.
+      if (this.#followsCrash && !this.#hasQuota(domain)) domain.throttles.onSend(this.#openedAtMs);
+    });
+    this.#known.add(domain);
+  }
+
+  #restore({ throttles }: Scope, note: ScopeNote): void {
+    throttles.restore(note.throttles);
+    for (let left = note.unsent; left > 0; left--) throttles.onSend(this.#openedAtMs);
+  }
+
+  #noteDomains(notes: Notes): void {
+    for (const domain of this.#changed) {
+      notes.set(`tally/${domain.key}`, JSON.stringify(domain.tally));
+      if (!this.knows(domain)) continue;
+      const answered = [...domain.answered].slice(0, MOST_ORIGINS_NOTED);
+      const note: DomainNote = { ...noteOf(domain), answered };
+      notes.set(`domain/${domain.key}`, JSON.stringify(note));
+    }
+    this.#changed.clear();
+  }
+}
+
+function noteOf({ throttles, unsent }: Scope): ScopeNote {
+  return { throttles: throttles.save(), unsent };
+}

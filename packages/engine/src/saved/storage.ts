@@ -1,0 +1,41 @@
+import type { Context } from "../context/context.js";
+import { type Gate, plainGate } from "../download/gate.js";
+import type { CookieJars } from "../http/cookie-jars.js";
+import type { Job } from "../job/job.js";
+import { MemoryJob } from "../job/memory/memory-job.js";
+import type { Target } from "../outputs/check-outputs.js";
+import type { CsvOptions } from "../outputs/formats/format.js";
+import { openOutputs, type Outputs } from "../outputs/outputs.js";
+import type { FailureMemory } from "./failure-memory.js";
+import type { PageMemory } from "./page-memory.js";
+import { newPass, type Pass } from "./pass.js";
+import type { Progress } from "./progress.js";
+
+/** What a run gets from its storage, once all that was remembered has been loaded. */
+export interface Memories {
+  gate: Gate;
+  failureMemory?: FailureMemory;
+  pageMemory?: PageMemory;
+}
+
+/** Where a job lives, and all that depends on that. Opening one writes nothing. */
+export interface Storage {
+  readonly job: Job;
+  readonly pass: Pass;
+  /** An earlier run began this pass. */
+  readonly isResumed: boolean;
+  /** Commits the run to its pass, and opens the outputs where the last run left them. */
+  begin(targets: readonly Target[], csv: CsvOptions): Promise<Outputs>;
+  /** Loads what earlier runs remembered, and has `progress` keep it up to date. */
+  recall(context: Context, progress: Progress, cookies: CookieJars): Promise<Memories>;
+}
+
+export function memoryStorage(): Storage {
+  return {
+    job: new MemoryJob(),
+    pass: newPass(1),
+    isResumed: false,
+    begin: (targets, csv) => openOutputs(targets, { csv }),
+    recall: async ({ scheduler }) => ({ gate: plainGate(scheduler) }),
+  };
+}

@@ -1,0 +1,27 @@
+import { createRequire } from "node:module";
+
+// Loaded as CommonJS: importing it as a module makes Node scan its whole suffix list for exports.
+const { getDomain } = createRequire(import.meta.url)("tldts") as typeof import("tldts");
+
+/** The origin of a URL in the form that `URL.href` gives, without the cost of parsing it. */
+export function originOf(href: string): string {
+  const hostAt = href.indexOf("//") + 2;
+  const origin = href.slice(0, href.indexOf("/", hostAt));
+  const userEnd = origin.lastIndexOf("@");
+  return userEnd < 0 ? origin : origin.slice(0, hostAt) + origin.slice(userEnd + 1);
+}
+
+export function hostOf(origin: string): string {
+  return origin.slice(origin.indexOf("//") + 2).replace(/\.?(:\d+)?$/, "");
+}
+
+/** The domain whose limits an origin keeps to: the nearest named host, or its registrable domain. */
+export function domainKeyOf(origin: string, named: { has(host: string): boolean }): string {
+  let host = hostOf(origin);
+  const registrable =
+    getDomain(host, { allowPrivateDomains: true, extractHostname: false }) ?? host;
+  while (host.length > registrable.length && !named.has(host)) {
+    host = host.slice(host.indexOf(".") + 1);
+  }
+  return host;
+}

@@ -1,0 +1,90 @@
+import { Chain, Link } from "../collections/chain.js";
+import { Heap, type Placed } from "../collections/heap.js";
+import type { Tally } from "./tallies.js";
+import type { Hold, ThrottleStack } from "../throttles/throttle-stack.js";
+import type { Alarm } from "../time/alarms.js";
+import { Scope } from "./scope.js";
+
+/** A scheme, host and port. Queues, robots.txt and outages belong to it. */
+export class Origin implements Placed {
+  /** The requests waiting in its queue, and the best priority among them. */
+  size = 0;
+  priority = 0;
+  /** While any lock is held, its queue gets no turns. */
+  locks = 0;
+  /** Its host is failing, so its queue gets no turns until the next probe. */
+  parked: Hold | undefined;
+  /** Its requests will end without being sent, so they need not wait for the throttles. */
+  isUngated = false;
+  /** It has been looked up since unused origins were last forgotten. */
+  isRecent = true;
+
+  turn = 0;
+  place = -1;
+  alarm: Alarm | undefined;
+  readonly link: Link<Origin> = new Link(this);
+
+  constructor(
+    readonly name: string,
+    public domain: Domain,
+  ) {}
+}
+
+function originPrecedes(a: Origin, b: Origin): boolean {
+  return a.priority === b.priority ? a.turn < b.turn : a.priority > b.priority;
+}
+
+/** A group of origins that share limits. */
+export class Domain extends Scope implements Placed {
+  /** The origins that have a request to start, the best first. */
+  readonly open = new Heap(originPrecedes);
+  /** Requests that wait for a permit. They go ahead of the queues. */
+  readonly lane = new Chain<{ grant(): void; refuse(error: Error): void }>();
+  /** The origins that have ever given a response. */
+  readonly answered = new Set<string>();
+  /** The requests waiting in all its queues. */
+  backlog = 0;
+  lastSentAtMs: number | undefined;
+
+  /** What holds its waiting requests back, if its own throttles do. */
+  hold: Hold | undefined;
+  /** Since when its requests have waited for the present reason; `undefined` if none waits. */
+  waitingSinceMs: number | undefined;
+
+  // Its rank among the ready domains.
+  priority = 0;
+  workMs = 0;
+  turn = 0;
+  place = -1;
+
+  alarm: Alarm | undefined;
+  /** Its place in whichever of the scheduler's lines it stands in. */
+  readonly link: Link<Domain> = new Link(this);
+  line: Chain<Domain> | undefined;
+  isStale = false;
+
+  constructor(
+    readonly key: string,
+    throttles: ThrottleStack,
+    readonly tally: Tally,
+  ) {
+    super(throttles);
+  }
+
+  get isBusy(): boolean {
+    return this.inFlight > 0 || this.starting > 0 || this.lane.first !== undefined;
+  }
+
+  standIn(line: Chain<Domain> | undefined): void {
+    if (line === this.line) return;
+    this.line?.remove(this.link);
+    line?.add(this.link);
+    this.line = line;
+  }
+}
+
+/** By priority, then by the waiting ahead, which decides when the crawl ends, then in turn. */
+export function domainPrecedes(a: Domain, b: Domain): boolean {
+  if (a.priority !== b.priority) return a.priority > b.priority;
+  return a.workMs === b.workMs ? a.turn < b.turn : a.workMs > b.workMs;
+}

@@ -1,0 +1,106 @@
+import type { Answer } from "@crawl/core";
+import type { Clock } from "../time/clock.js";
+import type { Domain } from "./domain.js";
+import type { Scope } from "./scope.js";
+
+type Outcome = Pick<Answer, "url" | "status" | "failure" | "headers" | "blocked">;
+
+export interface PermitIssuer {
+  readonly clock: Clock;
+  readonly crawl: Scope;
+  /** Runs a change to a domain's throttles or load, and has the scheduler look at it again. */
+  change(domain: Domain, apply: () => void): void;
+}
+
+/** Leave to put one request on the wire. It holds a slot of its domain and one of the crawl. */
+export class Permit {
+  isSent = false;
+
+  readonly #issuer: PermitIssuer;
+  readonly #scopes: readonly Scope[];
+  #sentAtMs: number;
+  #heard: { latencyMs: number; ownLagMs: number } | undefined;
+  #isAnswered = false;
+  #isReleased = false;
+
+  constructor(
+    readonly domain: Domain,
+    issuer: PermitIssuer,
+  ) {
+    this.#issuer = issuer;
+    this.#scopes = [domain, issuer.crawl];
+    this.#sentAtMs = issuer.clock.now();
+    for (const scope of this.#scopes) {
+      scope.inFlight++;
+      scope.unsent++;
+    }
+    domain.tally.peakConcurrency = Math.max(domain.tally.peakConcurrency, domain.inFlight);
+  }
+
+  /** The request has been written to the socket: the next gap is measured from here. */
+  sent(): void {
+    if (this.isSent || this.#isReleased) return;
+    const { domain } = this;
+    const nowMs = this.#issuer.clock.now();
+    this.isSent = true;
+    this.#sentAtMs = nowMs;
+    if (domain.lastSentAtMs !== undefined) {
+      domain.tally.minGapMs = Math.min(
+        domain.tally.minGapMs ?? Infinity,
+        nowMs - domain.lastSentAtMs,
+      );
+    }
+    domain.lastSentAtMs = nowMs;
+    this.#inEachScope((scope) => {
+      scope.unsent--;
+      scope.throttles.onSend(nowMs);
+    });
+  }
+
+  /** The response's headers have come, which ends its latency. */
+  heard(): { latencyMs: number; ownLagMs: number } {
+    if (this.#heard) return this.#heard;
+    const { clock } = this.#issuer;
+    const latencyMs = clock.now() - this.#sentAtMs;
+    return (this.#heard = { latencyMs, ownLagMs: Math.min(latencyMs, clock.busyForMs?.() ?? 0) });
+  }
+
+  /** Tells the throttles how the send ended. Only the first call counts. */
+  answered({ url, status, failure, headers, blocked }: Outcome): void {
+    if (this.#isAnswered) return;
+    this.#isAnswered = true;
+    const { latencyMs, ownLagMs } = this.heard();
+    const nowMs = this.#issuer.clock.now();
+    const sentAtMs = this.#sentAtMs;
+    const own = this.#isReleased ? 0 : 1;
+    this.#inEachScope(({ throttles, inFlight, unsent }) => {
+      const load = { inFlight: inFlight - own, unsent: this.isSent ? unsent : unsent - own };
+      const answer = {
+        url,
+        nowMs,
+        sentAtMs,
+        latencyMs,
+        ownLagMs,
+        status,
+        failure,
+        headers,
+        blocked,
+        load,
+      };
+      throttles.onAnswer(answer);
+    });
+  }
+
+  release(): void {
+    if (this.#isReleased) return;
+    this.#isReleased = true;
+    this.#inEachScope((scope) => {
+      scope.inFlight--;
+      if (!this.isSent) scope.unsent--;
+    });
+  }
+
+  #inEachScope(apply: (scope: Scope) => void): void {
+    this.#issuer.change(this.domain, () => this.#scopes.forEach(apply));
+  }
+}

@@ -1,0 +1,283 @@
+import { Chain, Link } from "../collections/chain.js";
+import { Heap } from "../collections/heap.js";
+import type { Hold, ThrottleStack } from "../throttles/throttle-stack.js";
+import { alarm, type Alarms } from "../time/alarms.js";
+import type { Clock } from "../time/clock.js";
+import { type Domain, domainPrecedes, type Origin } from "./domain.js";
+import { Permit, type PermitIssuer } from "./permit.js";
+import { Scope } from "./scope.js";
+
+/** Leave to start one request of an origin's queue. Asking for a permit with it ends it. */
+export interface Turn {
+  readonly origin: Origin;
+  /** Gives it up. Calling it again does nothing. */
+  end(): void;
+}
+
+/** Whoever puts the scheduler's turns to use. */
+export interface Dispatcher {
+  /** Whether the crawl can take on another request. Call `wake()` when that changes. */
+  hasRoom(): boolean;
+  /** Must take a request off the origin's queue, or lock the origin, before it returns. */
+  start(turn: Turn): void;
+  /** Nothing more can start now. `isHungry` if that is only for want of a ready domain. */
+  onSettled(isHungry: boolean): void;
+  /** A throttle threw. */
+  onError(error: unknown): void;
+}
+
+/** One pick in this many goes to the domain that has been ready longest, so that none starves. */
+const PICKS_PER_FAIR_PICK = 32;
+
+/**
+ * Decides what goes next. Waiting is a timestamp on a domain, never a sleeping request: each domain
+ * with work stands in one of three lines, and takes a slot only once its throttles agree.
+ */
+export class Scheduler implements PermitIssuer {
+  readonly clock: Clock;
+  readonly crawl: Scope;
+  /** Domains that their own throttles hold back. */
+  readonly held = new Chain<Domain>();
+  /** Origins with queued requests whose host is failing. */
+  readonly parked = new Set<Origin>();
+  /** What keeps a ready domain waiting, if the crawl-wide throttles do. */
+  crawlHold: Hold | undefined;
+  /** Requests that wait for a permit. */
+  inLanes = 0;
+
+  /** Domains that may send a request of their lane. */
+  readonly #cleared = new Chain<Domain>();
+  /** Domains that may start a queued request: in order of arrival, and by rank. */
+  readonly #ready = new Chain<Domain>();
+  readonly #ranked = new Heap(domainPrecedes);
+  readonly #ungated = new Chain<Origin>();
+  readonly #stale: Domain[] = [];
+
+  readonly #alarms: Alarms;
+  readonly #crawlAlarm = alarm(() => this.wake());
+  #dispatcher: Dispatcher | undefined;
+  #lastCrawlLimit: string | undefined;
+  #picks = 0;
+  #isAwake = false;
+  #closedBy: Error | undefined;
+
+  constructor(clock: Clock, alarms: Alarms, crawlThrottles: ThrottleStack) {
+    this.clock = clock;
+    this.#alarms = alarms;
+    this.crawl = new Scope(crawlThrottles);
+  }
+
+  open(dispatcher: Dispatcher): void {
+    this.#dispatcher = dispatcher;
+    this.wake();
+  }
+
+  /** Starts nothing more, and refuses every request for a permit, now or later, with this error. */
+  close(error: Error): void {
+    this.#closedBy ??= error;
+    for (const domain of new Set([
+      ...this.#stale,
+      ...this.#cleared,
+      ...this.held,
+      ...this.#ready,
+    ])) {
+      this.#account(domain, this.clock.now());
+      domain.waitingSinceMs = undefined;
+      for (const waiter of domain.lane) waiter.refuse(error);
+    }
+  }
+
+  /** Waits until one request may be sent to the domain. */
+  permit(domain: Domain, turn?: Turn): Promise<Permit> {
+    turn?.end();
+    if (this.#closedBy) return Promise.reject(this.#closedBy);
+    return new Promise((resolve, refuse) => {
+      const grant = (): void => {
+        domain.lane.remove(link);
+        this.inLanes--;
+        resolve(new Permit(domain, this));
+      };
+      const link = new Link({ grant, refuse });
+      domain.lane.add(link);
+      this.inLanes++;
+      this.wake(domain);
+    });
+  }
+
+  setQueue(origin: Origin, size: number, priority: number): void {
+    origin.domain.backlog += size - origin.size;
+    origin.size = size;
+    origin.priority = priority;
+    this.#place(origin);
+  }
+
+  /** Gives the origin's queue no turns until the returned function is called. */
+  lock(origin: Origin): () => void {
+    origin.locks++;
+    this.#place(origin);
+    return () => {
+      origin.locks--;
+      // It goes first among equals, while the connection that it may have opened is still warm.
+      origin.turn = origin.domain.turn = 0;
+      this.#place(origin);
+    };
+  }
+
+  /** Gives the origin's queue no turns until the hold ends. `undefined` ends it now. */
+  park(origin: Origin, hold: Hold | undefined): void {
+    origin.parked = hold;
+    origin.alarm ??= alarm(() => this.park(origin, undefined));
+    this.#alarms.set(origin.alarm, hold?.untilMs ?? Infinity);
+    this.#place(origin);
+  }
+
+  setUngated(origin: Origin, isUngated: boolean): void {
+    origin.isUngated = isUngated;
+    this.#place(origin);
+  }
+
+  /** Moves an origin to another domain, which the settings have split off. */
+  regroup(origin: Origin, domain: Domain): void {
+    const { size, priority } = origin;
+    this.setQueue(origin, 0, 0);
+    origin.domain = domain;
+    this.setQueue(origin, size, priority);
+  }
+
+  change(domain: Domain, apply: () => void): void {
+    this.wake(domain);
+    try {
+      apply();
+    } catch (error) {
+      this.#dispatcher?.onError(error);
+    }
+  }
+
+  /** Looks at things again, the domain included, once the present task is done. */
+  wake(domain?: Domain): void {
+    if (domain && !domain.isStale) {
+      domain.isStale = true;
+      this.#stale.push(domain);
+    }
+    if (this.#isAwake || !this.#dispatcher) return;
+    this.#isAwake = true;
+    queueMicrotask(() => this.#run(this.#dispatcher!));
+  }
+
+  #run(dispatcher: Dispatcher): void {
+    try {
+      let outcome: "started" | "blocked" | "hungry" = "started";
+      while (outcome === "started" && !this.#closedBy) outcome = this.#startOne(dispatcher);
+      this.#isAwake = false;
+      if (this.#closedBy) return;
+      this.#alarms.set(this.#crawlAlarm, this.crawlHold?.untilMs ?? Infinity);
+      dispatcher.onSettled(outcome === "hungry");
+    } catch (error) {
+      dispatcher.onError(error);
+    }
+  }
+
+  #startOne(dispatcher: Dispatcher): "started" | "blocked" | "hungry" {
+    const nowMs = this.clock.now();
+    this.crawlHold = undefined;
+    for (const domain of this.#stale) this.#line(domain, nowMs);
+    this.#stale.length = 0;
+
+    const cleared = this.#cleared.first;
+    if (cleared && this.#crawlAllows(this.crawl.holdOnPermits(nowMs))) {
+      // A throttle that follows the time of day may have changed its mind since it was asked.
+      if (!cleared.holdOnPermits(nowMs)) cleared.lane.first!.grant();
+      this.#sendToBack(cleared);
+      return "started";
+    }
+    if (!dispatcher.hasRoom()) return "blocked";
+
+    const ungated = this.#ungated.first;
+    if (ungated) {
+      this.#ungated.remove(ungated.link);
+      dispatcher.start({ origin: ungated, end: () => {} });
+      this.#place(ungated);
+      return "started";
+    }
+    if (cleared) return "blocked";
+
+    const crawlHold = this.crawl.holdOnTurns(nowMs);
+    if (!this.#ranked.first && !crawlHold) return "hungry";
+    if (!this.#crawlAllows(crawlHold)) return "blocked";
+    dispatcher.start(this.#pick());
+    return "started";
+  }
+
+  #crawlAllows(hold: Hold | undefined): boolean {
+    this.crawlHold = hold;
+    if (hold) this.#lastCrawlLimit = hold.limit;
+    return !hold;
+  }
+
+  #pick(): Turn {
+    const isFairPick = ++this.#picks % PICKS_PER_FAIR_PICK === 0;
+    const domain = (isFairPick ? this.#ready : this.#ranked).first!;
+    const origin = domain.open.first!;
+    origin.turn = domain.turn = this.#picks;
+    domain.open.put(origin);
+    domain.starting++;
+    this.crawl.starting++;
+    this.#sendToBack(domain);
+
+    let isOver = false;
+    const end = (): void => {
+      if (isOver) return;
+      isOver = true;
+      domain.starting--;
+      this.crawl.starting--;
+      this.wake(domain);
+    };
+    return { origin, end };
+  }
+
+  #sendToBack(domain: Domain): void {
+    domain.standIn(undefined);
+    this.wake(domain);
+  }
+
+  #place(origin: Origin): void {
+    const { domain, size, locks, parked, isUngated } = origin;
+    const isOpen = size > 0 && locks === 0 && !parked;
+    if (isOpen && !isUngated) domain.open.put(origin);
+    else domain.open.remove(origin);
+    if (isOpen && isUngated) this.#ungated.add(origin.link);
+    else this.#ungated.remove(origin.link);
+    if (size > 0 && parked) this.parked.add(origin);
+    else this.parked.delete(origin);
+    this.wake(domain);
+  }
+
+  /** Asks the domain's throttles, and puts it in the line where it belongs. */
+  #line(domain: Domain, nowMs: number): void {
+    const hasLane = domain.lane.first !== undefined;
+    const best = domain.open.first;
+    domain.isStale = false;
+    this.#account(domain, nowMs);
+    domain.waitingSinceMs = hasLane || best ? nowMs : undefined;
+
+    if (hasLane) domain.hold = domain.holdOnPermits(nowMs);
+    else domain.hold = best && domain.holdOnTurns(nowMs);
+    domain.alarm ??= alarm(() => this.wake(domain));
+    this.#alarms.set(domain.alarm, domain.hold?.untilMs ?? Infinity);
+
+    if (domain.hold) domain.standIn(this.held);
+    else domain.standIn(hasLane ? this.#cleared : best && this.#ready);
+
+    if (domain.line !== this.#ready) return this.#ranked.remove(domain);
+    domain.priority = best!.priority;
+    domain.workMs = domain.backlog * domain.throttles.pace(nowMs).delayMs;
+    this.#ranked.put(domain);
+  }
+
+  /** Charges the time that the domain has just waited to the limit that made it wait. */
+  #account({ waitingSinceMs, hold, tally }: Domain, nowMs: number): void {
+    const limit = hold?.limit ?? this.#lastCrawlLimit;
+    if (waitingSinceMs === undefined || limit === undefined || nowMs === waitingSinceMs) return;
+    tally.heldMs[limit] = (tally.heldMs[limit] ?? 0) + nowMs - waitingSinceMs;
+  }
+}

@@ -1,0 +1,208 @@
+import { Request, RequestError, type Response } from "@crawl/core";
+import {
+  checkResult,
+  type Handler,
+  MarkupTooDeepError,
+  recordOf,
+  type RequestRecord,
+  requestOf,
+  resultsOf,
+} from "@crawl/core/internal";
+import type { Activity } from "../context/activities.js";
+import type { Context } from "../context/context.js";
+import { Stopped } from "../context/ending.js";
+import { countFailure } from "../context/outcomes.js";
+import type { Boundaries } from "../download/boundaries.js";
+import { spiderError } from "../download/errors.js";
+import type { Entry } from "../job/job.js";
+import type { Progress } from "../saved/progress.js";
+import type { Tally } from "../scheduler/tallies.js";
+import { nextTurn } from "../time/clock.js";
+import type { Delivery, Scraped } from "./delivery.js";
+import type { Intake } from "./intake.js";
+import type { Items } from "./items.js";
+
+export interface HarvestParts {
+  intake: Intake;
+  items: Items;
+  delivery: Delivery;
+  progress: Progress;
+  boundaries: Boundaries;
+}
+
+/** A callback that never awaits would otherwise keep signals, timers and the frontier waiting. */
+const RESULTS_PER_TURN = 4096;
+
+/** Runs the spider's code for one request, and gathers what it gives. */
+export class Harvest {
+  /** In a saved job: the items, and the requests that a second run would not find as duplicates. */
+  readonly heldItems: Scraped[] = [];
+  readonly heldEntries: Entry[] = [];
+  /** Every request that was given, if the crawl is incremental. */
+  readonly yielded: RequestRecord[] = [];
+  /** How many items were given, in this run and in earlier ones. */
+  itemsGiven = 0;
+  /** `maxItems` left no room for the next item. */
+  isCut = false;
+  /** The first error in the spider's code. */
+  error: RequestError | undefined;
+
+  readonly #context: Context;
+  readonly #parts: HarvestParts;
+  readonly #source: RequestRecord;
+  readonly #activity: Activity;
+  readonly #tally: Tally;
+  #response: Response | undefined;
+  #isFromPublicPage: boolean;
+
+  constructor(
+    context: Context,
+    parts: HarvestParts,
+    visit: { request: RequestRecord; activity: Activity; tally: Tally },
+  ) {
+    this.#context = context;
+    this.#parts = parts;
+    this.#source = visit.request;
+    this.#activity = visit.activity;
+    this.#tally = visit.tally;
+    this.#isFromPublicPage = visit.request.publicOnly === true;
+  }
+
+  async parse(response: Response, isPublic: boolean): Promise<void> {
+    this.#response = response;
+    this.#isFromPublicPage = isPublic;
+    await this.#run(this.#source.callback ?? "parse", response);
+    if (this.error && this.#context.spider.onError && !this.isCut)
+      await this.#run("onError", this.error);
+  }
+
+  async handle(error: RequestError): Promise<void> {
+    this.#response = error.response;
+    if (error.response)
+      this.#isFromPublicPage ||= this.#parts.boundaries.isPublicPage(error.response.url);
+    const handler = this.#source.errback ?? (this.#context.spider.onError && "onError");
+    if (handler) await this.#run(handler, error);
+  }
+
+  /** Queues the requests that an unchanged page gave in an earlier pass. */
+  replay(records: readonly RequestRecord[]): void {
+    for (const record of records) {
+      this.#queue({ ...record, depth: (this.#source.depth ?? 0) + (record.redirects ? 0 : 1) });
+    }
+  }
+
+  async #run(handler: Handler, argument: unknown): Promise<void> {
+    const { spider, clock } = this.#context;
+    const name = `${typeof handler === "string" ? handler : handler.name || "a callback"}()`;
+    const method = typeof handler === "string" ? Reflect.get(spider, handler) : handler;
+    let count = 0;
+    try {
+      this.#activity.enter("callback");
+      for await (const value of await resultsOf(method.call(spider, argument))) {
+        const taking = this.#take(value, name);
+        if (taking) await taking;
+        if (this.isCut) break;
+        if (++count % RESULTS_PER_TURN > 0) continue;
+        await this.#parts.progress.commit();
+        await nextTurn(clock);
+        this.#context.ending.signal.throwIfAborted();
+      }
+    } catch (error) {
+      this.#report(error, name);
+    }
+  }
+
+  /** One bad value costs only itself: the callback goes on. */
+  #take(value: unknown, where: string): Promise<void> | undefined {
+    try {
+      const result = checkResult(value);
+      if (result instanceof Request) this.#takeRequest(recordOf(result));
+      else if (result) return this.#takeItem(result);
+    } catch (error) {
+      this.#report(error, where);
+    }
+    return undefined;
+  }
+
+  #takeRequest(given: RequestRecord): void {
+    const { intake, boundaries } = this.#parts;
+    const response = this.#response;
+    const record =
+      given.referer === undefined || hasHistory(given) ? this.#descendant(given) : given;
+    const isOwnLink = record.referer === undefined || record.referer === response?.url;
+    if (isOwnLink ? this.#isFromPublicPage : boundaries.isPublicPage(record.referer!))
+      record.publicOnly = true;
+    intake.check(record);
+    if (this.#context.settings.incremental) this.yielded.push(record);
+    this.#queue(record);
+  }
+
+  /** A request that was built by hand, or copied from one that has been sent, starts afresh. */
+  #descendant(given: RequestRecord): RequestRecord {
+    const record = { ...given, depth: (this.#source.depth ?? 0) + 1, referer: this.#response?.url };
+    for (const name of HISTORY) if (name in record) delete record[name];
+    return record;
+  }
+
+  #queue(record: RequestRecord): void {
+    const entry = this.#parts.intake.admit(record);
+    if (!entry) return;
+    if (entry.unique || !this.#context.job.saved) this.#parts.progress.add(entry);
+    else this.heldEntries.push(entry);
+  }
+
+  async #takeItem(given: object): Promise<void> {
+    const { items, delivery } = this.#parts;
+    const { job, ending } = this.#context;
+    if (this.itemsGiven < (this.#source.itemsDelivered ?? 0)) return void this.itemsGiven++;
+    while (!items.allowance.hasRoom && !items.allowance.isSpent) await items.allowance.settled();
+    if (items.allowance.isSpent) return void (this.isCut = true);
+
+    let isKept = false;
+    this.itemsGiven++;
+    items.allowance.reserve();
+    try {
+      this.#activity.enter("pipeline");
+      const item = await items.process(given);
+      if (!item) return;
+      const scraped = delivery.prepare(item);
+      this.#activity.enter("output");
+      const taken = delivery.send(scraped);
+      isKept = true;
+      if (job.saved) this.heldItems.push(scraped);
+      else delivery.count(item, this.#tally);
+      if (taken) await taken;
+    } catch (error) {
+      if (!(error instanceof Stopped)) items.drop(given, "it caused an error");
+      this.#report(error, "the handling of an item");
+    } finally {
+      items.allowance.settle(isKept);
+      if (items.allowance.isSpent) ending.abort("maxItems");
+      this.#activity.enter("callback");
+    }
+  }
+
+  #report(cause: unknown, where: string): void {
+    if (cause instanceof Stopped) throw cause;
+    const response = this.#response;
+    const request = response?.request ?? requestOf(this.#source);
+    const error =
+      cause instanceof MarkupTooDeepError
+        ? new RequestError("tooLarge", cause.message, { request, response, cause })
+        : spiderError(where, cause, request, response);
+    this.error ??= error;
+    countFailure(this.#context, error);
+  }
+}
+
+const HISTORY = [
+  "redirects",
+  "unfilteredChain",
+  "failedAttempts",
+  "notBeforeMs",
+  "itemsDelivered",
+] as const;
+
+function hasHistory({ redirects, failedAttempts, itemsDelivered }: RequestRecord): boolean {
+  return (redirects ?? failedAttempts ?? itemsDelivered) !== undefined;
+}

@@ -1,0 +1,108 @@
+import { type Request, RequestError, type Response } from "@crawl/core";
+import { recordOf, type RequestRecord, requestOf } from "@crawl/core/internal";
+import { deferred, type Deferred } from "../collections/deferred.js";
+import type { Context } from "../context/context.js";
+import { Stopped } from "../context/ending.js";
+import { countFailure, countSkip } from "../context/outcomes.js";
+import type { Boundaries } from "../download/boundaries.js";
+import { SkipError } from "../download/errors.js";
+import type { MiddlewareChain } from "../download/middleware.js";
+import { backoffMs, judgeDownload, judgeError, type Verdict } from "../download/verdict.js";
+import type { Robots } from "../robots/robots.js";
+import { originOf } from "../scheduler/domain-key.js";
+import { alarm } from "../time/alarms.js";
+
+export interface InlineFetchParts {
+  middleware: MiddlewareChain;
+  robots: Robots;
+  boundaries: Boundaries;
+}
+
+/** `this.fetch`: one request with its redirects and retries, through the gate but not the queue. */
+export class InlineFetch {
+  active = 0;
+  /** The end of the crawl cut one short, so a callback that caught that may have left work undone. */
+  wasCutOff = false;
+
+  readonly #context: Context;
+  readonly #parts: InlineFetchParts;
+  readonly #sleeping = new Set<Deferred>();
+
+  constructor(context: Context, parts: InlineFetchParts) {
+    this.#context = context;
+    this.#parts = parts;
+    const { signal } = context.ending;
+    signal.addEventListener("abort", () =>
+      this.#sleeping.forEach(({ reject }) => reject(signal.reason)),
+    );
+  }
+
+  async fetch(request: Request): Promise<Response> {
+    const record = { ...recordOf(request) };
+    if (this.#parts.boundaries.mayBeSteered(record)) record.publicOnly = true;
+    this.active++;
+    try {
+      return await this.#follow(record);
+    } catch (error) {
+      if (error instanceof Stopped) this.wasCutOff = true;
+      throw error;
+    } finally {
+      this.active--;
+      this.#context.scheduler.wake();
+    }
+  }
+
+  async #follow(first: RequestRecord): Promise<Response> {
+    const context = this.#context;
+    for (let record = first; ;) {
+      const verdict = await this.#try(record);
+      switch (verdict.type) {
+        case "page":
+          return verdict.download.response;
+        case "redirect":
+          record = verdict.next;
+          break;
+        case "retry":
+          record = { ...record, failedAttempts: (record.failedAttempts ?? 0) + 1 };
+          context.stats.totals.retriesCount++;
+          await this.#sleep(backoffMs(record.failedAttempts!, context.random));
+          break;
+        case "skipped":
+          countSkip(context, record, verdict.reason);
+          throw final(new SkipError(verdict.reason, requestOf(record)));
+        case "failed":
+          countFailure(context, verdict.error);
+          throw final(verdict.error);
+      }
+    }
+  }
+
+  async #try(record: RequestRecord): Promise<Verdict> {
+    const { sites, settings, ending } = this.#context;
+    const { middleware, robots, boundaries } = this.#parts;
+    ending.signal.throwIfAborted();
+    if (boundaries.isOffsite(originOf(record.url))) return { type: "skipped", reason: "offsite" };
+    try {
+      const origin = sites.origin(originOf(record.url));
+      if (robots.needsLoading(origin)) await robots.load(origin, record);
+      if (!robots.allows(origin, record.url)) return { type: "skipped", reason: "robots" };
+      return judgeDownload(record, await middleware.send(record), settings);
+    } catch (error) {
+      return judgeError(record, error, settings);
+    }
+  }
+
+  async #sleep(delayMs: number): Promise<void> {
+    const { alarms, clock, ending } = this.#context;
+    ending.signal.throwIfAborted();
+    const sleep = deferred();
+    this.#sleeping.add(sleep);
+    alarms.set(alarm(sleep.resolve), clock.now() + delayMs);
+    await sleep.promise.finally(() => this.#sleeping.delete(sleep));
+  }
+}
+
+/** A plain error, which a middleware that lets it through will not see retried as its own. */
+function final({ kind, message, request, response, cause }: RequestError): RequestError {
+  return new RequestError(kind, message, { request, response, cause });
+}

@@ -1,0 +1,80 @@
+import type { SkipReason } from "@crawl/core";
+import type { Handler, RequestRecord } from "@crawl/core/internal";
+import type { Context } from "../context/context.js";
+import { countSkip } from "../context/outcomes.js";
+import type { Boundaries } from "../download/boundaries.js";
+import type { Cache } from "../download/cache.js";
+import { canonicalUrl, keyOf } from "../download/fingerprint.js";
+import type { Entry } from "../job/job.js";
+import { encodeRecord } from "../job/record-codec.js";
+import { originOf } from "../scheduler/domain-key.js";
+import { RecentUrls } from "./recent-urls.js";
+
+/** Requests that the cache can answer queue here, where no domain's limits hold them up. */
+export const CACHE_QUEUE = "http://cache.invalid";
+
+/** Decides which requests enter the frontier, and under which key and queue. */
+export class Intake {
+  readonly #context: Context;
+  readonly #boundaries: Boundaries;
+  readonly #cache: Cache | undefined;
+  readonly #recent = new RecentUrls();
+
+  constructor(context: Context, boundaries: Boundaries, cache: Cache | undefined) {
+    this.#context = context;
+    this.#boundaries = boundaries;
+    this.#cache = cache;
+  }
+
+  /** Gives a request's handlers their names. Throws if the job could not keep or run it. */
+  check(record: RequestRecord): void {
+    const { callback, errback, meta } = record;
+    if (callback !== undefined) record.callback = this.#named(callback);
+    else if (!this.#context.spider.parse) {
+      throw new TypeError(
+        "The request has no callback, and the spider has no parse(). Add one of them.",
+      );
+    }
+    if (errback !== undefined) record.errback = this.#named(errback);
+    const mayNotSave =
+      meta !== undefined ||
+      typeof record.callback === "function" ||
+      typeof record.errback === "function";
+    if (mayNotSave && this.#context.job.saved) encodeRecord(record);
+  }
+
+  /** The request's entry, which must be committed. Nothing if it is skipped, which is counted. */
+  admit(record: RequestRecord, { isRepeat = false } = {}): Entry | undefined {
+    const { spider, sites, settings } = this.#context;
+    const unique = !record.dontFilter && !isExemptHop(record);
+    const isKeyedByUrl = !record.method && !record.body && !spider.fingerprint;
+    const skip = (reason: SkipReason): undefined =>
+      void (isRepeat || countSkip(this.#context, record, reason));
+    if (unique && isKeyedByUrl && this.#recent.has(record.url)) return skip("duplicate");
+
+    const origin = originOf(record.url);
+    if (this.#boundaries.isOffsite(origin)) return skip("offsite");
+    if ((record.depth ?? 0) > settings.maxDepth) return skip("maxDepth");
+
+    const key = keyOf(record, spider);
+    if (unique && isKeyedByUrl) this.#recent.add(record.url);
+    const { name: queue, domain } = sites.origin(this.#cache?.has(record) ? CACHE_QUEUE : origin);
+    return { key, queue, domain: domain.key, unique, request: record, isRepeat };
+  }
+
+  #named(handler: Handler): Handler {
+    const name = typeof handler === "string" ? handler : handler.name;
+    const method: unknown = Reflect.get(this.#context.spider, name);
+    if (typeof handler !== "string") return method === handler ? name : handler;
+    if (typeof method === "function") return name;
+    throw new TypeError(
+      `The request names "${name}" as its handler, but the spider has no such method.`,
+    );
+  }
+}
+
+/** A redirect back into its own chain, as at a cookie wall, is not a duplicate. */
+function isExemptHop({ url, redirects, unfilteredChain }: RequestRecord): boolean {
+  if (!redirects) return false;
+  return unfilteredChain === true || redirects.map(canonicalUrl).includes(canonicalUrl(url));
+}

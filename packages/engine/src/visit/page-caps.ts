@@ -1,0 +1,27 @@
+import type { Context } from "../context/context.js";
+import type { Domain } from "../scheduler/domain.js";
+import { Allowance } from "./allowance.js";
+
+/** `maxPages`, and each domain's own cap. */
+export class PageCaps {
+  readonly crawl: Allowance;
+
+  readonly #context: Context;
+  readonly #byDomain = new Map<string, Allowance>();
+
+  constructor(context: Context, alreadyParsed: number) {
+    this.#context = context;
+    this.crawl = new Allowance(context.settings.maxPages, alreadyParsed);
+  }
+
+  /** Nothing, if the domain has no cap. */
+  of({ key, tally }: Domain): Allowance | undefined {
+    const { domains, perDomain } = this.#context.settings;
+    const { maxPages } = domains.get(key) ?? perDomain;
+    if (maxPages === Infinity) return undefined;
+    let allowance = this.#byDomain.get(key);
+    if (!allowance) this.#byDomain.set(key, (allowance = new Allowance(maxPages, tally.pages)));
+    allowance.limit = maxPages;
+    return allowance;
+  }
+}

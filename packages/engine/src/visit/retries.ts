@@ -1,0 +1,59 @@
+import type { RequestError } from "@crawl/core";
+import type { Context } from "../context/context.js";
+import type { Outages } from "../download/outages.js";
+import { backoffMs } from "../download/verdict.js";
+import { redactUrl } from "../http/redact.js";
+import type { Progress } from "../saved/progress.js";
+import { alarm } from "../time/alarms.js";
+import type { Visit } from "./visit.js";
+
+/** Requests that wait for a time of their own. Each keeps its lease, and blocks nobody. */
+export class Retries {
+  waiting = 0;
+
+  readonly #context: Context;
+  readonly #progress: Progress;
+  readonly #outages: Outages;
+
+  constructor(context: Context, progress: Progress, outages: Outages) {
+    this.#context = context;
+    this.#progress = progress;
+    this.#outages = outages;
+  }
+
+  async retry(visit: Visit, error: RequestError): Promise<void> {
+    const { clock, random, settings, stats, log } = this.#context;
+    const { lease, origin } = visit;
+    const before = lease.request.failedAttempts ?? 0;
+    // An outage leaves every request at least two attempts for when the host is back.
+    const isFree = this.#outages.isAwaited(origin) && before >= settings.maxAttempts - 2;
+    const failedAttempts = isFree ? before : before + 1;
+    const notBeforeMs = clock.now() + backoffMs(before + 1, random);
+    lease.request = { ...lease.request, failedAttempts, notBeforeMs };
+    stats.totals.retriesCount++;
+    log.debug(
+      { url: redactUrl(lease.request.url), failedAttempts },
+      `Will try again: ${error.message}`,
+    );
+    await this.#progress.commit({ updated: lease });
+    this.putBack(visit);
+  }
+
+  /** Returns the request to its queue, as soon as its time allows. */
+  putBack({ lease, origin, turn }: Visit): void {
+    const { clock, alarms, job } = this.#context;
+    const { notBeforeMs = 0 } = lease.request;
+    if (notBeforeMs <= clock.now()) return job.release(lease);
+    this.waiting++;
+    const ring = (): void => {
+      this.waiting--;
+      // If nothing else has been tried since, another URL goes first: that alone can tell a broken
+      // page from a broken host, before this one has used up its attempts.
+      const wasLastTried = this.#outages.healthOf(origin).latest?.url === lease.request.url;
+      if (!wasLastTried || turn.origin.size === 0) return job.release(lease);
+      const again = { ...lease, domain: turn.origin.domain.key, unique: false };
+      void this.#progress.commit({ finished: lease, added: [again] });
+    };
+    alarms.set(alarm(ring), notBeforeMs);
+  }
+}

@@ -1,0 +1,151 @@
+import type { RequestError } from "@crawl/core";
+import type { RequestRecord } from "@crawl/core/internal";
+import type { Context } from "../context/context.js";
+import { Stopped } from "../context/ending.js";
+import { countFailure, countSkip } from "../context/outcomes.js";
+import type { Download } from "../download/downloader.js";
+import type { Gate } from "../download/gate.js";
+import type { Entry } from "../job/job.js";
+import type { FailuresFile } from "../outputs/failures-file.js";
+import type { FailureMemory } from "../saved/failure-memory.js";
+import type { KnownPage, PageMemory } from "../saved/page-memory.js";
+import type { Outcome } from "./attempt.js";
+import { Harvest, type HarvestParts } from "./harvest.js";
+import type { InlineFetch } from "./inline-fetch.js";
+import type { Retries } from "./retries.js";
+import type { Visit } from "./visit.js";
+
+export interface SettlementParts extends HarvestParts {
+  gate: Gate;
+  retries: Retries;
+  inline: InlineFetch;
+  failuresFile: FailuresFile | undefined;
+  failureMemory: FailureMemory | undefined;
+  pageMemory: PageMemory | undefined;
+}
+
+/** The second half of a visit: it gives the outcome to the spider, and finishes the request. */
+export class Settlement {
+  readonly #context: Context;
+  readonly #parts: SettlementParts;
+  #isClosed = false;
+
+  constructor(context: Context, parts: SettlementParts) {
+    this.#context = context;
+    this.#parts = parts;
+  }
+
+  async settle(visit: Visit, outcome: Outcome): Promise<void> {
+    switch (outcome.type) {
+      case "page":
+        return this.#parse(visit, outcome.download);
+      case "redirect":
+        return this.#redirect(visit, outcome.next);
+      case "unchanged":
+        return this.#replay(visit, outcome.page);
+      case "failed":
+        return this.#fail(visit, outcome.error);
+      case "skipped":
+        countSkip(this.#context, visit.lease.request, outcome.reason);
+        return this.#finish(visit, []);
+      case "retry":
+        return this.#parts.retries.retry(visit, outcome.error);
+      case "later":
+        return this.#parts.retries.putBack(visit);
+    }
+  }
+
+  /** Callbacks that are still running are abandoned, and their requests stay pending. */
+  close(): void {
+    this.#isClosed = true;
+  }
+
+  async #parse(visit: Visit, { response, isPublic }: Download): Promise<void> {
+    const { job, activities } = this.#context;
+    const { pageMemory } = this.#parts;
+    const { lease, activity, notes } = visit;
+    const harvest = this.#harvestFor(visit);
+    activities.hold(activity, response.body.length);
+    if (!job.saved) this.#countPage(visit);
+    await harvest.parse(response, isPublic);
+
+    this.#assertWhole();
+    if (harvest.isCut) return this.#keepForLater(visit, harvest);
+    if (job.saved) this.#countPage(visit);
+    if (harvest.error) this.#noteFailure(visit, harvest.error, harvest);
+    else pageMemory?.note(lease, response, harvest.yielded, notes);
+    return this.#finish(visit, harvest.heldEntries, this.#deliverHeld(visit, harvest));
+  }
+
+  async #fail(visit: Visit, error: RequestError): Promise<void> {
+    const harvest = this.#harvestFor(visit);
+    countFailure(this.#context, error);
+    await harvest.handle(error);
+
+    this.#assertWhole();
+    if (harvest.isCut) return this.#keepForLater(visit, harvest);
+    this.#noteFailure(visit, error, harvest);
+    return this.#finish(visit, harvest.heldEntries, this.#deliverHeld(visit, harvest));
+  }
+
+  #redirect(visit: Visit, next: RequestRecord): Promise<void> {
+    this.#parts.pageMemory?.note(visit.lease, undefined, [next], visit.notes);
+    const entry = this.#parts.intake.admit(next);
+    return this.#finish(visit, entry ? [entry] : []);
+  }
+
+  #replay(visit: Visit, page: KnownPage): Promise<void> {
+    const harvest = this.#harvestFor(visit);
+    harvest.replay(page.yielded);
+    this.#parts.pageMemory!.confirm(visit.lease, page, visit.notes);
+    countSkip(this.#context, visit.lease.request, "unchanged");
+    return this.#finish(visit, harvest.heldEntries);
+  }
+
+  /** `maxItems` cut the callback short. The next run calls it again, and passes over these items. */
+  #keepForLater(visit: Visit, harvest: Harvest): Promise<void> {
+    const { lease } = visit;
+    lease.request = { ...lease.request, itemsDelivered: harvest.itemsGiven };
+    return this.#parts.progress.commit({
+      updated: lease,
+      lines: this.#deliverHeld(visit, harvest),
+    });
+  }
+
+  #finish({ lease, notes, activity }: Visit, added: Entry[], lines?: string[]): Promise<void> {
+    activity.enter("output");
+    return this.#parts.progress.commit({ finished: lease, added, lines, notes });
+  }
+
+  #assertWhole(): void {
+    if (this.#isClosed || (this.#context.job.saved && this.#parts.inline.wasCutOff))
+      throw new Stopped();
+  }
+
+  #harvestFor({ lease, activity, origin }: Visit): Harvest {
+    return new Harvest(this.#context, this.#parts, {
+      request: lease.request,
+      activity,
+      tally: origin.domain.tally,
+    });
+  }
+
+  #countPage({ origin }: Visit): void {
+    this.#context.stats.totals.pagesCount++;
+    origin.domain.tally.pages++;
+  }
+
+  /** A saved job counts its items here, so that its stats never get ahead of its files. */
+  #deliverHeld({ origin }: Visit, { heldItems }: Harvest): string[] {
+    for (const { item } of heldItems) this.#parts.delivery.count(item, origin.domain.tally);
+    this.#parts.gate.changed(origin.domain);
+    return heldItems.flatMap(({ line }) => line ?? []);
+  }
+
+  #noteFailure({ lease, notes }: Visit, error: RequestError, harvest: Harvest): void {
+    const { failuresFile, failureMemory, pageMemory } = this.#parts;
+    failuresFile?.write(lease.request, error, this.#context.clock.now());
+    failureMemory?.note(lease, error, notes, harvest.itemsGiven);
+    if (error.kind === "spider") pageMemory?.forget(lease.key, notes);
+  }
+}

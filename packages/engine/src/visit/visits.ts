@@ -1,0 +1,81 @@
+import type { Activity } from "../context/activities.js";
+import type { Context } from "../context/context.js";
+import type { MiddlewareChain } from "../download/middleware.js";
+import { originOf } from "../scheduler/domain-key.js";
+import type { Turn } from "../scheduler/scheduler.js";
+import type { Attempts, Outcome } from "./attempt.js";
+import { CACHE_QUEUE } from "./intake.js";
+import type { PageCaps } from "./page-caps.js";
+import type { Settlement } from "./settlement.js";
+import type { Visit } from "./visit.js";
+
+export interface VisitsParts {
+  attempts: Attempts;
+  settlement: Settlement;
+  middleware: MiddlewareChain;
+  caps: PageCaps;
+}
+
+/** Downloads stop while this much waits for callbacks, pipelines and outputs. */
+const MOST_BYTES_HELD = 64 * 1024 * 1024;
+const SPARE_VISITS = 8;
+/** Visits that only wait for a permit are no burden, up to a point. */
+const MOST_WAITING_FOR_PERMITS = 256;
+
+/** Turns each of the scheduler's turns into a visit, as fast as the rest of the crawl keeps up. */
+export class Visits {
+  readonly #context: Context;
+  readonly #parts: VisitsParts;
+
+  constructor(context: Context, parts: VisitsParts) {
+    this.#context = context;
+    this.#parts = parts;
+  }
+
+  hasRoom(): boolean {
+    const { activities, scheduler, settings } = this.#context;
+    const busy = activities.current.size - Math.min(scheduler.inLanes, MOST_WAITING_FOR_PERMITS);
+    const isKeepingUp =
+      busy < 2 * settings.concurrentRequests + SPARE_VISITS && activities.bytes < MOST_BYTES_HELD;
+    return isKeepingUp && this.#parts.caps.crawl.hasRoom;
+  }
+
+  start(turn: Turn): void {
+    const { activities, scheduler, ending } = this.#context;
+    const activity = activities.begin("download");
+    void this.#parts.middleware
+      .outside(() => this.#visit(turn, activity))
+      .catch((error) => ending.fail(error))
+      .then(() => {
+        activities.end(activity);
+        scheduler.wake();
+      });
+  }
+
+  async #visit(turn: Turn, activity: Activity): Promise<void> {
+    const { job, scheduler, sites, ending } = this.#context;
+    const { attempts, settlement, caps } = this.#parts;
+    const unlock = attempts.needsScout(turn.origin) ? scheduler.lock(turn.origin) : undefined;
+    let visit: Visit;
+    let outcome: Outcome | undefined;
+    caps.crawl.reserve();
+    try {
+      const lease = await job.lease(turn.origin.name);
+      if (!lease) return;
+      activity.url = lease.request.url;
+      const origin =
+        lease.queue === CACHE_QUEUE ? sites.origin(originOf(activity.url)) : turn.origin;
+      visit = { lease, turn, origin, activity, notes: new Map() };
+      outcome = await attempts.make(visit);
+      ending.signal.throwIfAborted();
+      // Before the origin is unlocked, so that the request is first in its queue again.
+      if (outcome.type === "later") return await settlement.settle(visit, outcome);
+    } finally {
+      caps.crawl.settle(outcome?.type === "page");
+      turn.end();
+      unlock?.();
+      scheduler.wake();
+    }
+    await settlement.settle(visit, outcome);
+  }
+}
