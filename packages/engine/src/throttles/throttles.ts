@@ -73,7 +73,7 @@ function crawlLimits(settings: Settings): Limit[] {
 /** Of limits that tie, the first is named, so what the user declared comes first. */
 function domainLimits(settings: Settings, domain: DomainSettings, random: () => number): Limit[] {
   return withDistinctIds([
-    concurrency("concurrentRequestsPerDomain", domain.concurrentRequests),
+    concurrency("concurrentRequestsPerDomain", domain.concurrentRequests || Infinity),
     downloadDelay(domain.downloadDelayMs, settings.delayJitter, random),
     ...domain.quotas.map((quota) => quotaLimit("rateLimitPerDomain", quota)),
     ...settings.throttles.filter(({ scope }) => scope !== "crawl").map(userThrottle),

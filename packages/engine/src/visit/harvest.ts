@@ -154,7 +154,10 @@ export class Harvest {
   async #takeItem(given: object): Promise<void> {
     const { items, delivery } = this.#parts;
     const { job, ending } = this.#context;
-    if (this.itemsGiven < (this.#source.itemsDelivered ?? 0)) return void this.itemsGiven++;
+    if (this.itemsGiven < (this.#source.itemsDelivered ?? 0)) {
+      this.itemsGiven++;
+      return;
+    }
     while (!items.allowance.hasRoom && !items.allowance.isSpent) await items.allowance.settled();
     if (items.allowance.isSpent) return void (this.isCut = true);
 

@@ -48,8 +48,9 @@ export class Intake {
     const { spider, sites, settings } = this.#context;
     const unique = !record.dontFilter && !isExemptHop(record);
     const isKeyedByUrl = !record.method && !record.body && !spider.fingerprint;
-    const skip = (reason: SkipReason): undefined =>
-      void (isRepeat || countSkip(this.#context, record, reason));
+    const skip = (reason: SkipReason): undefined => {
+      if (!isRepeat) countSkip(this.#context, record, reason);
+    };
     if (unique && isKeyedByUrl && this.#recent.has(record.url)) return skip("duplicate");
 
     const origin = originOf(record.url);
