@@ -4,13 +4,101 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
+overrides:
+  '@crawl/cli': workspace:*
+  '@crawl/core': workspace:*
+  '@crawl/engine': workspace:*
+  crawl-testkit: workspace:*
+
 importers:
 
   .:
-    devDependencies:
+    dependencies:
+      '@crawl/cli':
+        specifier: workspace:*
+        version: link:packages/cli
+      '@crawl/core':
+        specifier: workspace:*
+        version: link:packages/core
+      '@crawl/engine':
+        specifier: workspace:*
+        version: link:packages/engine
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
+      '@standard-schema/spec':
+        specifier: ^1.1.0
+        version: 1.1.0
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
+      cheerio:
+        specifier: ~1.2.0
+        version: 1.2.0
+      classic-level:
+        specifier: ^3.0.0
+        version: 3.0.0
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      css-select:
+        specifier: ^7.0.0
+        version: 7.0.0
+      css-what:
+        specifier: ^8.1.0
+        version: 8.1.0
+      csv-parse:
+        specifier: ^7.0.3
+        version: 7.0.3
+      csv-stringify:
+        specifier: ^6.9.0
+        version: 6.9.0
+      devalue:
+        specifier: ^6.0.4
+        version: 6.0.4
+      domhandler:
+        specifier: ^6.0.1
+        version: 6.0.1
+      entities:
+        specifier: ^9.0.0
+        version: 9.0.0
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
+      fzstd:
+        specifier: ^0.1.1
+        version: 0.1.1
+      htmlparser2:
+        specifier: ^12.0.0
+        version: 12.0.0
+      leven:
+        specifier: ^4.1.0
+        version: 4.1.0
+      nth-check:
+        specifier: ^3.0.1
+        version: 3.0.1
+      parse5:
+        specifier: ~8.1.1
+        version: 8.1.1
+      parse5-htmlparser2-tree-adapter:
+        specifier: ^8.0.2
+        version: 8.0.2
+      pino:
+        specifier: ^10.4.0
+        version: 10.4.0
+      tldts:
+        specifier: ^7.6.10
+        version: 7.6.10
+      tough-cookie:
+        specifier: ^6.1.1
+        version: 6.1.1
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
+      xpath:
+        specifier: ^0.0.34
+        version: 0.0.34
+    devDependencies:
       crawl-testkit:
         specifier: workspace:*
         version: link:packages/testkit
@@ -35,6 +123,18 @@ importers:
       vitest:
         specifier: ^4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2))
+
+  examples:
+    dependencies:
+      '@crawl/core':
+        specifier: workspace:*
+        version: link:../packages/core
+      '@crawl/engine':
+        specifier: workspace:*
+        version: link:../packages/engine
+      crawl-demo:
+        specifier: workspace:*
+        version: link:../packages/demo
 
   packages/bench:
     dependencies:
@@ -83,6 +183,9 @@ importers:
       '@standard-schema/spec':
         specifier: ^1.1.0
         version: 1.1.0
+      '@types/node':
+        specifier: ^20.19.43
+        version: 20.19.43
       cheerio:
         specifier: ~1.2.0
         version: 1.2.0
@@ -120,6 +223,8 @@ importers:
         specifier: ^0.0.34
         version: 0.0.34
 
+  packages/demo: {}
+
   packages/engine:
     dependencies:
       '@crawl/core':
@@ -152,6 +257,8 @@ importers:
       undici:
         specifier: ^7.30.5
         version: 7.30.5
+
+  packages/release: {}
 
   packages/testkit: {}
 

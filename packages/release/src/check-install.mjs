@@ -1,0 +1,71 @@
+// npm run check-install: installs the packages outside the checkout, from tarballs and from the
+// last commit, and uses them as a new user would. It needs the npm registry.
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { startSite } from "crawl-testkit";
+import { readManifest, ROOT } from "./workspace.mjs";
+
+const SCRIPT = `
+import { Spider } from "@crawl/core";
+class Plain extends Spider {
+  startUrls = [process.argv[2]];
+  *parse(response) {
+    yield { title: response.xpath("//title/text()").get() };
+  }
+}
+const { items } = await new Plain().start({ state: "job" });
+console.log(JSON.stringify(items));
+`;
+const STRICT = ["--strict", "--skipLibCheck", "false", "--noImplicitOverride", "--noEmit"];
+
+async function run(cwd, command, ...args) {
+  return (await promisify(execFile)(command, args, { cwd })).stdout;
+}
+
+async function check(project, sources, url) {
+  mkdirSync(project);
+  writeFileSync(join(project, "package.json"), "{}");
+  const typescript = `typescript@${readManifest(ROOT).devDependencies.typescript}`;
+  await run(project, "npm", "install", "--no-audit", "--prefer-offline", typescript, ...sources);
+  const npx = (...args) => run(project, "npx", "--no", "--", ...args);
+
+  await npx("crawl", "new", "spider", url);
+  await npx("crawl", "run", "spider.ts", "-O", "items.json");
+  const items = JSON.parse(readFileSync(join(project, "items.json"), "utf8"));
+  assert.deepEqual(items, [{ url, title: "Installed" }]);
+  await npx("tsc", ...STRICT, "--module", "nodenext", "spider.ts");
+
+  writeFileSync(join(project, "script.mjs"), SCRIPT);
+  const printed = await run(project, process.execPath, "script.mjs", url);
+  assert.deepEqual(JSON.parse(printed), [{ title: "Installed" }]);
+
+  const ours = join(project, "node_modules/@crawl");
+  const files = readdirSync(ours).flatMap((id) =>
+    readdirSync(join(ours, id, "dist"), { recursive: true }),
+  );
+  assert.deepEqual(
+    files.filter((file) => /\.(test|suite)\.|fixtures/.test(file)),
+    [],
+  );
+}
+
+const scratch = mkdtempSync(join(tmpdir(), "crawl-install-"));
+const site = await startSite((_request, response) => {
+  response.setHeader("content-type", "text/html").end("<title>Installed</title>");
+});
+try {
+  const packed = await run(ROOT, process.execPath, join(import.meta.dirname, "pack.mjs"), scratch);
+  const ways = { tarballs: packed.trim().split("\n"), git: [`git+${pathToFileURL(ROOT).href}`] };
+  for (const [way, sources] of Object.entries(ways)) {
+    await check(join(scratch, way), sources, site.url());
+    console.log(`Installed from ${way}: the command, a script and the types all work.`);
+  }
+} finally {
+  await site.close();
+  rmSync(scratch, { recursive: true, force: true });
+}
