@@ -1,1 +1,32 @@
-export {};
+import { createRequire } from "node:module";
+import { SetupError } from "@crawl/core";
+import { Command, CommanderError } from "commander";
+import { addRunCommand } from "./commands/run.js";
+import { ExitCode, exitOnceFlushed } from "./lifecycle/exit.js";
+import { describeError } from "./terminal/describe-error.js";
+import { printError } from "./terminal/messages.js";
+
+const program = new Command("crawl")
+  .description("Run spiders that keep to every site's limits.")
+  .version(createRequire(import.meta.url)("../package.json").version)
+  .showHelpAfterError("Add --help to see the usage.")
+  .exitOverride();
+
+addRunCommand(program);
+
+// A reader that has gone away must not crash the process. Those who care listen as well.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = report(error);
+}
+await exitOnceFlushed();
+
+function report(error: unknown): number {
+  // Commander has printed its own message.
+  if (error instanceof CommanderError) return error.exitCode && ExitCode.badUsage;
+  printError(describeError(error));
+  return error instanceof SetupError ? ExitCode.badUsage : ExitCode.failed;
+}

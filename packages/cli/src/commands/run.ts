@@ -1,0 +1,99 @@
+import type { CrawlResult, EndReason, RunOptions } from "@crawl/core";
+import { openCrawl } from "@crawl/engine/internal";
+import type { Command } from "commander";
+import { collect } from "../flags/pairs.js";
+import { parsePort } from "../flags/port.js";
+import { addSpiderFlags, type SpiderFlags } from "../flags/spider-flags.js";
+import { ExitCode, failureOf } from "../lifecycle/exit.js";
+import { isClosedPipe, watchInterrupts } from "../lifecycle/interrupts.js";
+import { guardAgainstStrayErrors } from "../lifecycle/stray-errors.js";
+import { loadSpider } from "../loader/load-spider.js";
+import { describeError } from "../terminal/describe-error.js";
+import { itemStream } from "../terminal/item-stream.js";
+import { stderrLog } from "../terminal/log-lines.js";
+import { print, printError, printNotice, printWarning } from "../terminal/messages.js";
+import { formatStats } from "../terminal/stats-table.js";
+
+type RunFlags = SpiderFlags & Omit<RunOptions, "settings" | "args" | "signal">;
+
+const EXAMPLES = `
+Examples:
+  crawl run spider.ts -o items.jsonl
+  crawl run spider.ts -O items.csv -s downloadDelay=2 -a category=books
+  crawl run spider.ts -o items.jsonl --state job --recrawl
+
+Exit codes:
+  0 finished, or reached a cap    2 bad usage, settings or spider file
+  1 failed                        130, 143 stopped by a signal`;
+
+export function addRunCommand(program: Command): void {
+  const command = program
+    .command("run")
+    .description("run a spider, and print its stats")
+    .argument("<file>", "a .ts or .js file that exports a Spider");
+  addSpiderFlags(command)
+    .option("--urls <file>", "read the start URLs from a list, or - for stdin")
+    .optionsGroup("Items (.jsonl, .json, .csv, .xml, each with .gz; default: stdout):")
+    .option("-o, --output <file>", "append to a file (repeatable)", collect)
+    .option("-O, --overwrite <file>", "replace a file (repeatable)", collect)
+    .optionsGroup("Saved and shared jobs:")
+    .option("--state <dir>", "save the job here, and resume it if it is unfinished")
+    .option("--recrawl", "if the job is finished, begin a new pass")
+    .option("--retry-failed", "run only the job's failed requests")
+    .option("--cache <dir>", "keep responses here, and replay them")
+    .option("--redis <url>", "share the whole job with other workers")
+    .option("--job <name>", "the job's name on Redis (default: the spider's)")
+    .option("--shared-limits <url>", "share only the limits, through Redis")
+    .optionsGroup("Watching:")
+    .option("--stats <file>", "write the stats as JSON")
+    .option("--failures <file>", "write the failed requests as JSON Lines")
+    .option("--report <file>", "write a report as HTML")
+    .option("--metrics <port>", "serve Prometheus metrics on loopback", parsePort)
+    .option("--log-level <level>", "trace, debug, info (default), warn, error or silent")
+    .option("--log-file <file>", "log to a file instead of stderr")
+    .addHelpText("after", EXAMPLES)
+    .action(async (file: string, flags: RunFlags) => {
+      process.exitCode = await run(file, flags);
+    });
+}
+
+async function run(file: string, { set, arg, ...options }: RunFlags): Promise<number> {
+  const { spider, settings, args } = await loadSpider(file, { set, arg });
+  const interrupts = watchInterrupts();
+  const crawl = await openCrawl(
+    spider,
+    { ...options, settings, signal: interrupts.signal },
+    { itemsTo: itemStream(), logTo: stderrLog },
+  );
+  let result = await guardAgainstStrayErrors(spider, () => crawl.run());
+  if (crawl.alreadyFinished) {
+    printNotice("This job is already finished. Add --recrawl to begin a new pass.");
+    return ExitCode.ok;
+  }
+  if (!process.stdout.writable && isClosedPipe(result.error))
+    result = { ...result, reason: "stopped" };
+
+  print(`\n${formatStats(`${spider.name} ${ENDINGS[result.reason]}`, result.stats)}`);
+  // A crawl that was cut short may not have come to the code that reads them.
+  if (result.reason !== "stopped") args.warnings().forEach(printWarning);
+  return conclude(result, interrupts.exitCode);
+}
+
+const ENDINGS: Record<EndReason, string> = {
+  finished: "finished",
+  maxPages: "reached maxPages",
+  maxItems: "reached maxItems",
+  maxTime: "reached maxTime",
+  maxErrors: "reached maxErrors",
+  stopped: "stopped",
+  stalled: "stalled",
+  failed: "failed",
+};
+
+function conclude(result: CrawlResult, signalCode: number | undefined): number {
+  if (signalCode !== undefined && result.reason !== "failed") return signalCode;
+  const failure = failureOf(result);
+  if (failure === undefined) return ExitCode.ok;
+  printError(describeError(failure));
+  return ExitCode.failed;
+}
