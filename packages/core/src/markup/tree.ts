@@ -31,6 +31,7 @@ export interface Tree {
   readonly ends: ArrayLike<number>;
   /** In HTML, `name` is given in lower case and finds SVG's `viewBox` too. */
   attribute(element: number, name: string): string | undefined;
+  hasAttribute(element: number, name: string): boolean;
   attributes(element: number): readonly Attribute[];
   /** What a text node or a comment says. */
   data(node: number): string;

@@ -49,6 +49,10 @@ export class WrittenTree implements Tree {
     return undefined;
   }
 
+  hasAttribute(element: number, name: string): boolean {
+    return this.attribute(element, name) !== undefined;
+  }
+
   attributes(element: number): readonly Attribute[] {
     return this.#contents[element] as Attribute[];
   }

@@ -12,8 +12,11 @@ export type { DocumentSource, XpathOptions };
 
 let createSelector: (tree: Tree, match: Match) => Selector;
 
-/** Like `selector.css(query).getAll()`, without making a Selector for each match. */
-export let cssValues: (selector: Selector, query: string) => string[];
+/**
+ * The strings that a query finds, without a Selector for each: a text or a value as it is, and for
+ * an element the first of some attributes that it has, if any.
+ */
+export let cssValues: (selector: Selector, query: string, attributes: string[]) => string[];
 
 /** As in Scrapy, a document's selector stands for its outermost element, if it has just one. */
 export function parseDocument(source: DocumentSource): Selector {
@@ -29,8 +32,14 @@ export class Selector {
 
   static {
     createSelector = (tree, match) => new Selector(tree, match);
-    cssValues = (selector, query) =>
-      selector.#css(query).map((match) => valueOf(selector.#tree, match));
+    cssValues = (selector, query, attributes) =>
+      selector
+        .#css(query)
+        .map((match) =>
+          typeof match === "string" ? match : firstOf(selector.#tree, match, attributes),
+        )
+        .filter((value) => value !== undefined)
+        .map(detached);
   }
 
   private constructor(tree: Tree, match: Match) {
@@ -189,6 +198,12 @@ function listOf(selectors: Selector[]): SelectorList {
   const list = new SelectorList();
   for (const selector of selectors) list.push(selector);
   return list;
+}
+
+function firstOf(tree: Tree, element: number, attributes: string[]): string | undefined {
+  let value: string | undefined;
+  for (const name of attributes) value ??= tree.attribute(element, name);
+  return value;
 }
 
 function valueOf(tree: Tree, match: Match): string {

@@ -17,7 +17,7 @@ import { buildDocument } from "./tree-rules.js";
 /** The tree of a page in UTF-8 with no byte order mark, or `undefined` if it is left to parse5. */
 export function indexHtml(bytes: Buffer): Tree | undefined {
   try {
-    if (bytes.length > 2 ** 28) decline("too long for one string");
+    if (bytes.length > 2 ** 28) decline("offsets must fit in 32 bits");
     if (bytes.includes(0)) decline("each insertion mode treats NUL in its own way");
     const table = new NodeTable(bytes);
     buildDocument(table);

@@ -37,6 +37,11 @@ export class IndexedTree implements Tree {
     return this.attributes(element).find((each) => asciiLowerCase(each.name) === name)?.value;
   }
 
+  hasAttribute(element: number, name: string): boolean {
+    if (BEYOND_ASCII.test(name)) return this.attribute(element, name) !== undefined;
+    return this.#table.findAttribute(this.#rows[element]!, name) !== -1;
+  }
+
   attributes(element: number): Attribute[] {
     const token = { attrs: this.#table.attributes(this.#rows[element]!) } as Token.TagToken;
     if (this.kinds[element] === Kind.svgElement) parse5().foreignContent.adjustTokenSVGAttrs(token);

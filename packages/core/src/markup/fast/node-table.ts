@@ -120,17 +120,22 @@ export class NodeTable {
     this.#rows[element + END] = this.attributesEnd;
   }
 
-  /** The value of the first attribute with a name, which is given in lower-case ASCII. */
   attribute(element: number, name: string): string | undefined {
+    const row = this.findAttribute(element, name);
+    return row === -1 ? undefined : this.#value(row);
+  }
+
+  /** The row of the first attribute with a name, which is given in lower-case ASCII, or -1. */
+  findAttribute(element: number, name: string): number {
     const attributes = this.#attributes;
     const end = this.#rows[element + END]!;
     for (let row = this.#rows[element + START]!; row < end; row += ATTRIBUTE_ROW) {
       const start = attributes[row]!;
       if (attributes[row + 1]! - start === name.length && spells(this.bytes, start, name)) {
-        return this.#value(row);
+        return row;
       }
     }
-    return undefined;
+    return -1;
   }
 
   attributes(element: number): Attribute[] {

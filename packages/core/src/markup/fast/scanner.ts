@@ -26,14 +26,21 @@ const LETTER = 2;
 const ENDS_TAG_NAME = 4;
 const ENDS_NAME = 8;
 const ENDS_VALUE = 16;
-const CLASSES = Uint8Array.from({ length: 256 }, (_, byte) => {
-  const character = String.fromCharCode(byte);
-  if (/[\t\n\f\r ]/.test(character)) return SPACE | ENDS_TAG_NAME | ENDS_NAME | ENDS_VALUE;
-  if (byte === GREATER) return ENDS_TAG_NAME | ENDS_NAME | ENDS_VALUE;
-  if (byte === SLASH) return ENDS_TAG_NAME | ENDS_NAME;
-  if (byte === EQUALS) return ENDS_NAME;
-  return /[a-z]/i.test(character) ? LETTER : 0;
-});
+const ENDS_REFERENCE = 32;
+const PATTERNS: [number, RegExp][] = [
+  [SPACE, /[\t\n\f\r ]/],
+  [LETTER, /[a-zA-Z]/],
+  [ENDS_TAG_NAME, /[\t\n\f\r />]/],
+  [ENDS_NAME, /[\t\n\f\r />=]/],
+  [ENDS_VALUE, /[\t\n\f\r >]/],
+  [ENDS_REFERENCE, /[^#\w]/],
+];
+const CLASSES = Uint8Array.from({ length: 256 }, (_, byte) =>
+  PATTERNS.reduce(
+    (bits, [bit, pattern]) => (pattern.test(String.fromCharCode(byte)) ? bits | bit : bits),
+    0,
+  ),
+);
 
 /** The standard's tokenizer (§13.2.5). It finds where things are, and copies none of them. */
 export class Scanner {
@@ -46,9 +53,7 @@ export class Scanner {
 
   readonly #table: NodeTable;
   readonly #bytes: Buffer;
-  /** The bytes again, one to a character, because nothing searches faster than a string's `indexOf`. */
-  readonly #text: string;
-  readonly #offset: number;
+  readonly #words: DataView;
   readonly #limit: number;
   #at: number;
   #unknownTags: Map<string, Tag> | undefined;
@@ -56,8 +61,8 @@ export class Scanner {
   constructor(table: NodeTable, start: number, end: number) {
     this.#table = table;
     this.#bytes = table.bytes;
-    this.#text = table.bytes.toString("latin1", start, end);
-    this.#at = this.#offset = start;
+    this.#words = new DataView(table.bytes.buffer, table.bytes.byteOffset, end);
+    this.#at = start;
     this.#limit = end;
   }
 
@@ -65,8 +70,8 @@ export class Scanner {
     const at = this.#at;
     if (at >= this.#limit) return "eof";
     if (!this.#opensMarkup(at)) {
-      let end = this.#find("<", at + 1);
-      while (end < this.#limit && !this.#opensMarkup(end)) end = this.#find("<", end + 1);
+      let end = this.#findByte(LESS, at + 1);
+      while (end < this.#limit && !this.#opensMarkup(end)) end = this.#findByte(LESS, end + 1);
       return this.#take("text", at, end, end);
     }
     const second = this.#bytes[at + 1]!;
@@ -105,9 +110,8 @@ export class Scanner {
   }
 
   #declineSpaceReference(at: number): void {
-    const reference = /&#?\w+;?/y;
-    reference.lastIndex = at - this.#offset;
-    const decoded = decodeHTML(reference.exec(this.#text)?.[0] ?? "");
+    const end = this.#skipUntil(ENDS_REFERENCE, at + 1);
+    const decoded = decodeHTML(this.#table.decode(at, Math.min(end + 1, this.#limit)));
     if (/^[\t\n\f\r ]/.test(decoded)) decline("a reference to white space, where that matters");
   }
 
@@ -149,7 +153,7 @@ export class Scanner {
     const start = this.#skipSpace(equals + 1);
     const first = this.#peek(start);
     if (first === DOUBLE_QUOTE || first === QUOTE) {
-      const end = this.#find(first === QUOTE ? "'" : '"', start + 1);
+      const end = this.#findByte(first, start + 1);
       this.#table.addAttribute(nameStart, nameEnd, start + 1, end);
       return end + 1;
     }
@@ -187,7 +191,8 @@ export class Scanner {
       if (this.#has("!>", at + 2)) return this.#take("comment", start, at, at + 4);
     }
     // The page ends in the comment, perhaps in the middle of its closing mark.
-    const unfinished = /(--!|--?)?$/.exec(this.#text.slice(start - this.#offset).slice(-3))![0];
+    const tail = this.#table.decode(Math.max(start, this.#limit - 3), this.#limit);
+    const unfinished = /(--!|--?)?$/.exec(tail)![0];
     return this.#take("comment", start, this.#limit - unfinished.length, this.#limit);
   }
 
@@ -201,7 +206,7 @@ export class Scanner {
   #findScriptEnd(from: number): number {
     let escapedUntil = 0;
     let nested = false;
-    for (let at = this.#find("<", from); at < this.#limit; at = this.#find("<", at + 1)) {
+    for (let at = this.#findByte(LESS, from); at < this.#limit; at = this.#findByte(LESS, at + 1)) {
       const next = this.#peek(at + 1);
       if (at > escapedUntil) nested = false;
       if (next === SLASH && this.#namesTag("script", at + 2)) {
@@ -234,7 +239,9 @@ export class Scanner {
   }
 
   #has(text: string, at: number): boolean {
-    return this.#text.startsWith(text, at - this.#offset);
+    let same = 0;
+    while (same < text.length && this.#peek(at + same) === text.charCodeAt(same)) same++;
+    return same === text.length;
   }
 
   #spells(word: string, at: number): boolean {
@@ -243,8 +250,26 @@ export class Scanner {
 
   /** Where a text next occurs, or else the limit. */
   #find(text: string, from: number): number {
-    const at = this.#text.indexOf(text, from - this.#offset);
-    return at === -1 ? this.#limit : at + this.#offset;
+    const first = text.charCodeAt(0);
+    let at = this.#findByte(first, from);
+    while (at < this.#limit && !this.#has(text, at)) at = this.#findByte(first, at + 1);
+    return at;
+  }
+
+  /** Most of a page passes through this loop, so it looks at four bytes at a time. */
+  #findByte(byte: number, from: number): number {
+    const words = this.#words;
+    const limit = this.#limit;
+    const repeated = Math.imul(byte, 0x01010101);
+    let at = from;
+    for (; at + 4 <= limit; at += 4) {
+      // A byte that matches becomes zero, and taking one from it borrows into its top bit.
+      const word = words.getInt32(at, true) ^ repeated;
+      const matches = (word - 0x01010101) & ~word & 0x80808080;
+      if (matches) return at + ((31 - Math.clz32(matches & -matches)) >> 3);
+    }
+    while (at < limit && this.#bytes[at] !== byte) at++;
+    return Math.min(at, limit);
   }
 
   #skipUntil(classes: number, from: number): number {

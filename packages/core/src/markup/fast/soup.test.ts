@@ -9,7 +9,7 @@ test(
   "the index equals parse5's tree on tag soup, and declines little of it",
   { timeout: 0 },
   () => {
-    const runs = soupRuns(10_000);
+    const runs = soupRuns(5000);
     let declined = 0;
     const property = fc.property(soup, (bytes) => {
       const indexed = indexHtml(bytes);

@@ -1,3 +1,4 @@
+import { interned } from "../interned.js";
 import { parse5 } from "../load-library.js";
 import { Kind } from "../tree.js";
 
@@ -91,7 +92,7 @@ export class Tag {
 
   constructor(kind: number, name = "", rule: keyof typeof RULES = "ordinary") {
     this.kind = kind;
-    this.name = name;
+    this.name = interned(name);
     this.rule = rule;
   }
 

@@ -1,16 +1,9 @@
 import { isTraversal, parse, type Selector as Token, SelectorType } from "css-what";
 import { asciiLowerCase } from "../../markup/ascii-case.js";
-import { compileCompound, type ElementTest, qualifiedName } from "./compound.js";
-
-export type Axis = "descendant-or-self" | "descendant" | "child" | "adjacent" | "sibling";
-
-/** A move from the elements found so far to those along an axis that fit. */
-export interface Step {
-  axis: Axis;
-  /** The element's name, or `undefined` for any. */
-  name?: string;
-  test?: ElementTest;
-}
+import { interned } from "../../markup/interned.js";
+import { compileCompound, qualifiedName } from "./compound.js";
+import { ownPseudoClass } from "./pseudo-classes.js";
+import type { Axis, Step } from "./step.js";
 
 /** One of the comma-separated parts of a query. */
 export interface Path {
@@ -36,12 +29,17 @@ export function compileCss(query: string, xml: boolean): Path[] {
 
 function compilePath(tokens: Token[], xml: boolean): Path {
   const last = tokens.at(-1)!;
-  if (isTraversal(last)) throw new Error("it ends in a combinator");
   if (isTraversal(tokens[0]!))
     tokens.unshift({ type: SelectorType.Pseudo, name: "scope", data: null });
-  if (last.type !== SelectorType.PseudoElement) return { steps: compileSteps(tokens, xml) };
+  // A pseudo-element that stands alone belongs to any element.
+  const elements: Token[] =
+    last.type === SelectorType.PseudoElement
+      ? [...tokens.slice(0, -1), { type: SelectorType.Universal, namespace: null }]
+      : tokens;
+  const steps = compileSteps(elements, xml);
+  steps[0]!.axis = "descendant-or-self";
+  if (last.type !== SelectorType.PseudoElement) return { steps };
 
-  const steps = compileSteps(tokens.slice(0, -1), xml);
   const final = steps.at(-1)!;
   // As in Scrapy, `p ::text` and `p *::text` include the text of the `p` itself.
   if (final.axis === "descendant" && !final.name && !final.test) final.axis = "descendant-or-self";
@@ -52,7 +50,9 @@ function compilePath(tokens: Token[], xml: boolean): Path {
 }
 
 function compileSteps(tokens: Token[], xml: boolean): Step[] {
-  const compounds: { axis: Axis; tokens: Token[] }[] = [{ axis: "descendant-or-self", tokens: [] }];
+  if (isTraversal(tokens.at(-1)!)) throw new Error("it ends in a combinator");
+  const compounds: { axis: Axis; tokens: Token[] }[] = [];
+  if (!isTraversal(tokens[0]!)) compounds.push({ axis: "descendant", tokens: [] });
   for (const token of tokens) {
     if (token.type === SelectorType.PseudoElement)
       throw new Error(`::${token.name} must come last`);
@@ -70,7 +70,12 @@ function compileStep(axis: Axis, tokens: Token[], xml: boolean): Step {
   const name = tag && (xml ? qualifiedName(tag) : asciiLowerCase(qualifiedName(tag)));
   return {
     axis,
-    name,
-    test: rest.length > 0 ? compileCompound(rest, xml) : undefined,
+    name: name && interned(name),
+    test:
+      rest.length > 0
+        ? compileCompound(rest, xml, (token) =>
+            ownPseudoClass(token, (inner) => compileSteps(inner, xml)),
+          )
+        : undefined,
   };
 }

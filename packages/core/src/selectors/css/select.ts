@@ -1,9 +1,9 @@
 import { asciiLowerCase } from "../../markup/ascii-case.js";
-import { childrenOf, contentOf, isElement, Kind, type Tree } from "../../markup/tree.js";
+import { contentOf, isElement, Kind, type Tree } from "../../markup/tree.js";
 import { badQuery, type Match } from "../match.js";
 import { cacheQueries } from "../query-cache.js";
-import { compileCss, type Path, type Step } from "./compile.js";
-import { Search, selectorName } from "./compound.js";
+import { compileCss, type Path } from "./compile.js";
+import { fits, type Search, type Step } from "./step.js";
 
 const compileForHtml = cacheQueries((query) => compileCss(query, false));
 const compileForXml = cacheQueries((query) => compileCss(query, true));
@@ -23,51 +23,53 @@ export function compiledCss(query: string, xml: boolean): Path[] {
  * so far at once, so it looks at no node twice, whatever the shape of the tree.
  */
 export function selectCss(tree: Tree, scope: number, paths: Path[]): Match[] {
-  const search = new Search(tree, scope);
-  const found = paths.flatMap((path) => follow(search, path));
-  if (paths.length > 1) found.sort((a, b) => a.node - b.node || rank(tree, a) - rank(tree, b));
-  return found
-    .filter((each, at) => each.node !== found[at - 1]?.node || each.name !== found[at - 1]?.name)
-    .map(({ node, value }) => value ?? node);
-}
+  const search = { tree, scope };
+  if (paths.length === 1) return read(tree, paths[0]!, follow(search, paths[0]!));
 
-interface Found {
-  node: number;
-  /** The name of an attribute. */
-  name?: string;
-  value?: string;
+  const found = paths.flatMap((path) =>
+    follow(search, path).map((node) => ({ node, path, rank: rank(tree, path, node) })),
+  );
+  return found
+    .sort((a, b) => a.node - b.node || a.rank - b.rank)
+    .filter((each, at) => each.node !== found[at - 1]?.node || each.rank !== found[at - 1]?.rank)
+    .flatMap(({ node, path }) => read(tree, path, [node]));
 }
 
 /** An element comes before its attributes, and they come as they were written. */
-function rank(tree: Tree, { node, name }: Found): number {
-  if (name === undefined) return -1;
+function rank(tree: Tree, { attribute }: Path, node: number): number {
+  if (attribute === undefined) return -2;
   return tree
     .attributes(node)
-    .findIndex((each) => (tree.xml ? each.name : asciiLowerCase(each.name)) === name);
+    .findIndex(({ name }) => (tree.xml ? name : asciiLowerCase(name)) === attribute);
 }
 
-function follow(search: Search, { steps, text, attribute }: Path): Found[] {
-  const { tree } = search;
+/** The elements that a path leads to, or their texts if it ends in `::text`. */
+function follow(search: Search, { steps, text }: Path): number[] {
   let elements = [search.scope];
   for (const step of steps) elements = take(search, step, elements);
-  if (text) {
-    return inOrder(elements.flatMap((element) => childrenIn(search, element)))
-      .filter((node) => tree.kinds[node] === Kind.text)
-      .map((node) => ({ node, value: tree.data(node) }));
-  }
-  if (attribute === undefined) return elements.map((node) => ({ node }));
-  return elements
-    .map((node) => ({ node, name: attribute, value: tree.attribute(node, attribute) }))
-    .filter(({ value }) => value !== undefined);
+  if (!text) return elements;
+  return children(search, elements, (node) => search.tree.kinds[node] === Kind.text);
+}
+
+function read(tree: Tree, { text, attribute }: Path, nodes: number[]): Match[] {
+  if (text) return nodes.map((node) => tree.data(node));
+  if (attribute === undefined) return nodes;
+  return nodes
+    .map((node) => tree.attribute(node, attribute))
+    .filter((value) => value !== undefined);
 }
 
 function take(search: Search, step: Step, from: number[]): number[] {
   const fitting = (node: number): boolean => fits(search, step, node);
   switch (step.axis) {
     case "child":
-      return inOrder(from.flatMap((element) => childrenIn(search, element).filter(fitting)));
+      return children(search, from, fitting);
     case "adjacent":
-      return inOrder(from.map((element) => nextElement(search, element)).filter(fitting));
+      return inOrder(
+        from
+          .map((element) => nextElement(search, element))
+          .filter((node) => node !== -1 && fitting(node)),
+      );
     case "sibling": {
       const later = new Set<number>();
       for (const element of from) {
@@ -82,29 +84,38 @@ function take(search: Search, step: Step, from: number[]): number[] {
 }
 
 function descend(search: Search, step: Step, from: number[]): number[] {
-  const { ends, kinds } = search.tree;
+  const { ends, kinds, names } = search.tree;
+  const { name } = step;
   const found = [];
   let node = 0;
   for (const element of from) {
     node = Math.max(node, step.axis === "descendant" ? element + 1 : element);
     for (const end = ends[element]!; node < end; node++) {
-      if (kinds[node] === Kind.root && node > search.scope + 1) node = ends[node]! - 1;
+      const kind = kinds[node]!;
+      // Nearly every node is passed over here, by the cheapest test there is.
+      if (kind === Kind.text || (kind === Kind.element && name && names[node] !== name)) continue;
+      if (kind === Kind.root && node > search.scope + 1) node = ends[node]! - 1;
       else if (fits(search, step, node)) found.push(node);
     }
   }
   return found;
 }
 
-function fits(search: Search, { name, test }: Step, node: number): boolean {
-  const { tree } = search;
-  if (!isElement(tree, node)) return false;
-  if (name !== undefined && selectorName(tree, node) !== name) return false;
-  return !test || test(search, node);
-}
-
 /** The content of a template is searched only when the query starts from that template. */
-function childrenIn({ tree, scope }: Search, element: number): number[] {
-  return childrenOf(tree, element === scope ? contentOf(tree, element) : element);
+function children(
+  { tree, scope }: Search,
+  parents: number[],
+  keep: (node: number) => boolean,
+): number[] {
+  const { ends } = tree;
+  const found = [];
+  for (const element of parents) {
+    const parent = element === scope ? contentOf(tree, element) : element;
+    for (let child = parent + 1; child < ends[parent]!; child = ends[child]!) {
+      if (keep(child)) found.push(child);
+    }
+  }
+  return inOrder(found);
 }
 
 /** The next sibling that is an element, or -1. */
