@@ -1,4 +1,5 @@
 export * from "./measure.js";
+export * from "./program.js";
 export * from "./site.js";
 export * from "./temp-folder.js";
 export * from "./virtual-clock.js";
