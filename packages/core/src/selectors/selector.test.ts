@@ -55,7 +55,17 @@ describe("a bad query is an error that quotes it", () => {
     expect(() => html("<p>").css(query)).toThrow(`Bad CSS selector "${query}": `);
   });
 
-  test.each(["", "//a[", "//a/@", "nope()", "//a[$missing]", "count()"])("xpath(%j)", (query) => {
+  test.each([
+    "",
+    "//a[",
+    "//a/@",
+    "nope()",
+    "//a[$missing]",
+    "count()",
+    "substring(.)",
+    "//a/folowing::b",
+    "a.next > b::text",
+  ])("xpath(%j)", (query) => {
     expect(() => html("<a>").xpath(query)).toThrow(`Bad XPath "${query}": `);
   });
 

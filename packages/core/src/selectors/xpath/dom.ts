@@ -20,6 +20,7 @@ export class DomNode {
   parentNode: DomNode | null = null;
   ownerElement: DomNode | null = null;
   firstChild: DomNode | null = null;
+  lastChild: DomNode | null = null;
   previousSibling: DomNode | null = null;
   nextSibling: DomNode | null = null;
   /** The namespaces in force, by prefix. Those of the ancestors are inherited. */
@@ -66,9 +67,8 @@ export class DomNode {
     return (this.#value ??= tree.data(this.index));
   }
 
-  get attributes(): { length: number; item(index: number): DomNode | undefined } {
-    const list = (this.#attributes ??= this.nodeType === ELEMENT ? this.#readAttributes() : []);
-    return { length: list.length, item: (index) => list[index] };
+  get attributes(): DomNode[] {
+    return (this.#attributes ??= this.nodeType === ELEMENT ? this.#readAttributes() : []);
   }
 
   /** Whether a query gives this node as its value, and not as a part of the tree. */
@@ -105,6 +105,10 @@ export class DomNode {
         return Object.assign(attribute, { ownerElement: this, namespaces });
       });
   }
+}
+
+export function inDocumentOrder(nodes: DomNode[]): DomNode[] {
+  return nodes.toSorted((a, b) => a.index - b.index);
 }
 
 const NO_NAMESPACES: Namespaces = Object.create(null);
@@ -158,6 +162,7 @@ export class Dom {
       else parent.firstChild = child;
       previous = child;
     }
+    parent.lastChild = previous;
   }
 }
 

@@ -1,8 +1,10 @@
 import type { Tree } from "../../markup/tree.js";
 import { badQuery, type Match } from "../match.js";
 import { cacheQueries } from "../query-cache.js";
-import { Dom } from "./dom.js";
-import { type Value, type XpathFunction, xpathLibrary } from "./library.js";
+import { Dom, inDocumentOrder } from "./dom.js";
+import { FUNCTIONS } from "./functions.js";
+import type { Value } from "./library-types.js";
+import { xpathLibrary } from "./library.js";
 
 export interface XpathOptions {
   /** Values for the `$name` variables of the query. They need no quoting. */
@@ -13,21 +15,6 @@ export interface XpathOptions {
 
 const compile = cacheQueries((query) => xpathLibrary().parse(query));
 const doms = new WeakMap<Tree, Dom>();
-
-/** The functions that Scrapy adds to XPath 1.0. */
-const FUNCTIONS: Record<string, XpathFunction> = {
-  "has-class"({ contextNode }, ...wanted) {
-    const classes = contextNode.getAttribute("class")?.split(/[\t\n\f\r ]+/) ?? [];
-    return wanted.every((name) => classes.includes(name.stringValue()));
-  },
-  "re:test": (_context, text, pattern, flags) => regExpOf(pattern, flags).test(text.stringValue()),
-  "re:replace": (_context, text, pattern, flags, replacement) =>
-    text.stringValue().replace(regExpOf(pattern, flags), replacement.stringValue()),
-};
-
-function regExpOf(pattern: Value, flags: Value | undefined): RegExp {
-  return new RegExp(pattern.stringValue(), flags?.stringValue());
-}
 
 export function selectXpath(
   tree: Tree,
@@ -54,7 +41,7 @@ function evaluate(dom: Dom, from: Match, query: string, options: XpathOptions): 
     isHtml: !dom.tree.xml,
     allowAnyNamespaceForNoPrefix: true,
     namespaces: (prefix) => namespaces[prefix] ?? dom.declared.get(prefix) ?? prefix,
-    functions: (name, namespace) => FUNCTIONS[namespace ? `${namespace}:${name}` : name],
+    functions: (name, namespace) => FUNCTIONS.get(namespace ? `${namespace}:${name}` : name),
     variables(name) {
       if (variables[name] === undefined) throw new Error(`give $${name} a value in { variables }`);
       return variables[name];
@@ -66,9 +53,9 @@ function evaluate(dom: Dom, from: Match, query: string, options: XpathOptions): 
 function matchesOf(result: Value): Match[] {
   const { XBoolean, XNumber } = xpathLibrary();
   if (result.nodes) {
-    return result.nodes
-      .toSorted((a, b) => a.index - b.index)
-      .map((node) => (node.isValue ? node.nodeValue : node.index));
+    return inDocumentOrder(result.nodes).map((node) =>
+      node.isValue ? node.nodeValue : node.index,
+    );
   }
   const number = result.numberValue();
   if (result.constructor === XBoolean) return [String(number)];

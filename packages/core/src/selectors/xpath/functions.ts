@@ -1,0 +1,46 @@
+import type { Value, XpathFunction } from "./library-types.js";
+
+/** Those that Scrapy adds to XPath 1.0, and three in which the library would halve an emoji. */
+export const FUNCTIONS = new Map<string, XpathFunction>(
+  Object.entries({
+    "has-class"({ contextNode }, ...wanted) {
+      const classes = contextNode.getAttribute("class")?.split(/[\t\n\f\r ]+/) ?? [];
+      return wanted.every((name) => classes.includes(name.stringValue()));
+    },
+    "re:test": (_context, text, pattern, flags) => regExpOf(pattern, flags).test(stringOf(text)),
+    "re:replace": (_context, text, pattern, flags, replacement) =>
+      stringOf(text).replace(regExpOf(pattern, flags), stringOf(replacement)),
+    "set:difference"(_context, nodes, others) {
+      const unwanted = new Set(given(others).nodes);
+      return nodes.nodes?.filter((node) => !unwanted.has(node)) ?? [];
+    },
+    "string-length": ({ contextNode }, text?: Value) =>
+      Array.from(text?.stringValue() ?? contextNode.nodeValue).length,
+    substring(_context, text, start, length?: Value) {
+      const first = Math.round(given(start).numberValue());
+      const end = length ? first + Math.round(length.numberValue()) : Infinity;
+      return Array.from(stringOf(text))
+        .filter((_, at) => at + 1 >= first && at + 1 < end)
+        .join("");
+    },
+    translate(_context, text, from, to) {
+      const [olds, news] = [Array.from(stringOf(from)), Array.from(stringOf(to))];
+      return Array.from(stringOf(text), (character) =>
+        olds.includes(character) ? (news[olds.indexOf(character)] ?? "") : character,
+      ).join("");
+    },
+  } satisfies Record<string, XpathFunction>),
+);
+
+function given(argument: Value | undefined): Value {
+  if (!argument) throw new Error("a function is missing an argument");
+  return argument;
+}
+
+function stringOf(argument: Value | undefined): string {
+  return given(argument).stringValue();
+}
+
+function regExpOf(pattern: Value | undefined, flags: Value | undefined): RegExp {
+  return new RegExp(stringOf(pattern), flags?.stringValue());
+}
