@@ -1,7 +1,10 @@
 import { createRequire } from "node:module";
 import { SetupError } from "@crawl/core";
 import { Command, CommanderError } from "commander";
+import { addNewCommand } from "./commands/new.js";
+import { addParseCommand } from "./commands/parse.js";
 import { addRunCommand } from "./commands/run.js";
+import { addShellCommand } from "./commands/shell.js";
 import { ExitCode, exitOnceFlushed } from "./lifecycle/exit.js";
 import { describeError } from "./terminal/describe-error.js";
 import { printError } from "./terminal/messages.js";
@@ -13,6 +16,9 @@ const program = new Command("crawl")
   .exitOverride();
 
 addRunCommand(program);
+addNewCommand(program);
+addShellCommand(program);
+addParseCommand(program);
 
 // A reader that has gone away must not crash the process. Those who care listen as well.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});

@@ -4,14 +4,14 @@ import type { Command } from "commander";
 import { collect } from "../flags/pairs.js";
 import { parsePort } from "../flags/port.js";
 import { addSpiderFlags, type SpiderFlags } from "../flags/spider-flags.js";
-import { ExitCode, failureOf } from "../lifecycle/exit.js";
-import { isClosedPipe, watchInterrupts } from "../lifecycle/interrupts.js";
+import { ExitCode, failureOf, flush } from "../lifecycle/exit.js";
+import { type Interrupts, watchInterrupts } from "../lifecycle/interrupts.js";
 import { guardAgainstStrayErrors } from "../lifecycle/stray-errors.js";
 import { loadSpider } from "../loader/load-spider.js";
 import { describeError } from "../terminal/describe-error.js";
 import { itemStream } from "../terminal/item-stream.js";
 import { stderrLog } from "../terminal/log-lines.js";
-import { print, printError, printNotice, printWarning } from "../terminal/messages.js";
+import { print, printError, printWarning } from "../terminal/messages.js";
 import { formatStats } from "../terminal/stats-table.js";
 
 type RunFlags = SpiderFlags & Omit<RunOptions, "settings" | "args" | "signal">;
@@ -65,18 +65,14 @@ async function run(file: string, { set, arg, ...options }: RunFlags): Promise<nu
     { ...options, settings, signal: interrupts.signal },
     { itemsTo: itemStream(), logTo: stderrLog },
   );
-  let result = await guardAgainstStrayErrors(spider, () => crawl.run());
-  if (crawl.alreadyFinished) {
-    printNotice("This job is already finished. Add --recrawl to begin a new pass.");
-    return ExitCode.ok;
-  }
-  if (!process.stdout.writable && isClosedPipe(result.error))
-    result = { ...result, reason: "stopped" };
+  const result = await guardAgainstStrayErrors(spider, () => crawl.run());
 
-  print(`\n${formatStats(`${spider.name} ${ENDINGS[result.reason]}`, result.stats)}`);
+  const ending = crawl.alreadyFinished ? "was already finished" : ENDINGS[result.reason];
+  print(`\n${formatStats(`${spider.name} ${ending}`, result.stats)}`);
+  if (crawl.alreadyFinished) return ExitCode.ok;
   // A crawl that was cut short may not have come to the code that reads them.
   if (result.reason !== "stopped") args.warnings().forEach(printWarning);
-  return conclude(result, interrupts.exitCode);
+  return conclude(result, interrupts);
 }
 
 const ENDINGS: Record<EndReason, string> = {
@@ -90,8 +86,12 @@ const ENDINGS: Record<EndReason, string> = {
   failed: "failed",
 };
 
-function conclude(result: CrawlResult, signalCode: number | undefined): number {
-  if (signalCode !== undefined && result.reason !== "failed") return signalCode;
+async function conclude(result: CrawlResult, interrupts: Interrupts): Promise<number> {
+  await flush(process.stdout);
+  const { exitCode, stdoutError } = interrupts;
+  if (stdoutError)
+    throw new Error(`Cannot write the items to standard output: ${stdoutError.message}`);
+  if (exitCode !== undefined && result.reason !== "failed") return exitCode;
   const failure = failureOf(result);
   if (failure === undefined) return ExitCode.ok;
   printError(describeError(failure));

@@ -8,8 +8,13 @@ export interface SpiderFlags {
 }
 
 export function addSpiderFlags(command: Command): Command {
-  return command
-    .optionsGroup("The spider:")
-    .option("-s, --set <name=value>", "override a setting (repeatable)", collectPair)
-    .option("-a, --arg <name=value>", "put a string in this.args (repeatable)", collectPair);
+  return addSetFlag(command).option(
+    "-a, --arg <name=value>",
+    "put a string in this.args (repeatable)",
+    collectPair,
+  );
+}
+
+export function addSetFlag(command: Command): Command {
+  return command.option("-s, --set <name=value>", "override a setting (repeatable)", collectPair);
 }

@@ -1,3 +1,5 @@
+import type { Writable } from "node:stream";
+import { setImmediate } from "node:timers/promises";
 import type { CrawlResult } from "@crawl/core";
 
 export const ExitCode = { ok: 0, failed: 1, badUsage: 2, SIGINT: 130, SIGTERM: 143 } as const;
@@ -13,8 +15,13 @@ export function failureOf({ reason, error, stats }: CrawlResult): Error | string
 
 /** Exits outright, since a timer or a connection that the spider left open would never let go. */
 export async function exitOnceFlushed(): Promise<never> {
-  for (const stream of [process.stdout, process.stderr]) {
-    if (stream.writableLength > 0) await new Promise((flushed) => stream.write("", flushed));
-  }
+  await flush(process.stdout);
+  await flush(process.stderr);
   process.exit();
+}
+
+/** Resolves once all that was written has left the process, or has failed to and said so. */
+export async function flush(stream: Writable): Promise<void> {
+  if (stream.writableLength > 0) await new Promise((flushed) => stream.write("", flushed));
+  await setImmediate();
 }

@@ -5,16 +5,18 @@ import { ExitCode } from "./exit.js";
 const ECHO_MS = 100;
 
 export interface Interrupts {
-  /** Aborts on Ctrl-C, on SIGTERM, and when the reader of standard output goes away. */
+  /** Aborts on Ctrl-C, on SIGTERM, and when standard output can take no more. */
   readonly signal: AbortSignal;
   /** The exit code of the signal that came first, if one did. */
-  readonly exitCode: number | undefined;
+  exitCode?: number;
+  /** Why items were lost on their way to standard output. */
+  stdoutError?: Error;
 }
 
 /** The first signal asks the crawl to stop, and a second ends the process. */
 export function watchInterrupts(): Interrupts {
   const controller = new AbortController();
-  const interrupts = { signal: controller.signal, exitCode: undefined as number | undefined };
+  const interrupts: Interrupts = { signal: controller.signal };
   let firstAtMs: number | undefined;
 
   for (const name of ["SIGINT", "SIGTERM"] as const) {
@@ -30,14 +32,10 @@ export function watchInterrupts(): Interrupts {
       }
     });
   }
-  process.stdout.on("error", (error) => {
-    if (isClosedPipe(error)) controller.abort();
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    // `crawl run … | head` is no failure: the reader has all that it wants.
+    if (error.code !== "EPIPE") interrupts.stdoutError ??= error;
+    controller.abort();
   });
   return interrupts;
-}
-
-/** `crawl run … | head` is no failure: the reader has all that it wants. */
-export function isClosedPipe(error: unknown): boolean {
-  if (!(error instanceof Error)) return false;
-  return (error as NodeJS.ErrnoException).code === "EPIPE" || isClosedPipe(error.cause);
 }

@@ -14,7 +14,7 @@ const DOMAIN_COLUMNS: Column<DomainStats & { name: string }>[] = [
   { heading: "min gap", cell: ({ minGap }) => (minGap === null ? "-" : formatSeconds(minGap)) },
   { heading: "delay", cell: ({ delay }) => formatSeconds(delay) },
   { heading: "peak", cell: ({ peakConcurrency }) => formatCount(peakConcurrency) },
-  { heading: "refused", cell: ({ refusals }) => formatCount(refusals) },
+  { heading: "refusals", cell: ({ refusals }) => formatCount(refusals) },
   { heading: "limited by", isText: true, cell: ({ limitedBy }) => limitedBy ?? "-" },
 ];
 

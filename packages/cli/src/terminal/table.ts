@@ -2,7 +2,7 @@ import { paint } from "./paint.js";
 import { printableLine } from "./printable.js";
 
 export const WIDTH = 80;
-const GAP = "  ";
+const ROOMY_GAP = 2;
 const NARROWEST_TEXT = 8;
 
 export interface Column<Row> {
@@ -10,6 +10,11 @@ export interface Column<Row> {
   /** Text is aligned left, and may be cut short to fit. Figures are aligned right and kept whole. */
   isText?: boolean;
   cell(row: Row): string;
+}
+
+interface Size {
+  isText?: boolean;
+  width: number;
 }
 
 /** Lays rows out under their headings, within `WIDTH`. */
@@ -22,24 +27,28 @@ export function formatTable<Row>(columns: readonly Column<Row>[], rows: readonly
     isText,
     width: Math.max(...lines.map((cells) => cells[index]!.length)),
   }));
-  narrow(sizes);
+  const gap = totalWidth(sizes, ROOMY_GAP) <= WIDTH ? ROOMY_GAP : 1;
+  narrow(sizes, totalWidth(sizes, gap) - WIDTH);
 
   const [headings, ...body] = lines.map((cells) =>
     sizes
       .map(({ isText, width }, index) =>
         isText ? shorten(cells[index]!, width).padEnd(width) : cells[index]!.padStart(width),
       )
-      .join(GAP)
+      .join(" ".repeat(gap))
       .trimEnd(),
   );
   return [paint("dim", headings!), ...body];
 }
 
+function totalWidth(sizes: Size[], gap: number): number {
+  return sizes.reduce((sum, { width }) => sum + width + gap, -gap);
+}
+
 /** Takes the excess from whichever column of text is widest. */
-function narrow(sizes: { isText?: boolean; width: number }[]): void {
-  const total = sizes.reduce((sum, { width }) => sum + width + GAP.length, -GAP.length);
+function narrow(sizes: Size[], excess: number): void {
   const texts = sizes.filter(({ isText }) => isText);
-  for (let excess = total - WIDTH; excess > 0; excess--) {
+  for (let left = excess; left > 0; left--) {
     const [widest] = texts.sort((a, b) => b.width - a.width);
     if (!widest || widest.width <= NARROWEST_TEXT) return;
     widest.width--;

@@ -1,0 +1,38 @@
+import { RequestError, type Spider, type SpiderSettings } from "@crawl/core";
+import { openCrawl } from "@crawl/engine/internal";
+import { ExitCode } from "../lifecycle/exit.js";
+import { describeError } from "../terminal/describe-error.js";
+import { formatLogLine } from "../terminal/log-lines.js";
+import { print, printError, printNotice } from "../terminal/messages.js";
+
+/** Someone is waiting for the answer, and nothing is being collected. */
+const INTERACTIVE: SpiderSettings = {
+  maxAttempts: 1,
+  maxWait: 5,
+  maxTime: Infinity,
+  pipelines: [],
+};
+
+/**
+ * Does `work` in place of the spider's crawl, between its `onStart` and `onClose`, so that
+ * `spider.fetch` has its limits, middleware and cookies. Gives the exit code.
+ */
+export async function withEngine(
+  spider: Spider,
+  settings: SpiderSettings,
+  work: () => Promise<void>,
+): Promise<number> {
+  spider.startRequests = () => work().then(() => []);
+  const crawl = await openCrawl(
+    spider,
+    { settings: { ...INTERACTIVE, ...settings } },
+    { logTo: { write: (line) => print(formatLogLine(line)) } },
+  );
+  const { error } = await crawl.run();
+  if (!error) return ExitCode.ok;
+
+  // The log has told of a request that failed or was skipped.
+  if (!(error instanceof RequestError)) printError(describeError(error));
+  if (crawl.stats.skipped.robots) printNotice("If the site is yours, add -s obeyRobots=false.");
+  return ExitCode.failed;
+}
