@@ -1,3 +1,4 @@
+export * from "./crawl-process.js";
 export * from "./measure.js";
 export * from "./program.js";
 export * from "./site.js";

@@ -1,0 +1,48 @@
+import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { startCrawl, tempFolder } from "crawl-testkit";
+import { describe, expect, test, type TestContext } from "vitest";
+
+const cwd = import.meta.dirname;
+
+async function run(name: string, { onTestFinished }: TestContext) {
+  const file = join(tempFolder(onTestFinished), "stats.json");
+  const { code, stdout } = await startCrawl(["run", `spiders/${name}.ts`, "--stats", file], { cwd })
+    .ended;
+  expect(code).toBe(0);
+  const items = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  return { items, domains: JSON.parse(readFileSync(file, "utf8")).domains };
+}
+
+describe.concurrent("the examples", () => {
+  test("polite finds every book, at its delay", async (t) => {
+    const { items, domains } = await run("polite", t);
+    expect(items).toHaveLength(12);
+    expect(items).toContainEqual({ title: "The Patient Spider", price: "£7.50" });
+    expect(domains["books.localhost"].minGap).toBeGreaterThanOrEqual(0.25);
+  });
+
+  test("per-domain fills the slow site's cap and no more", async (t) => {
+    const { items, domains } = await run("per-domain", t);
+    expect(items).toHaveLength(36);
+    expect(domains["news.localhost"].peakConcurrency).toBe(2);
+  });
+
+  test("mixed-limits holds each site to its own limit", async (t) => {
+    const { items, domains } = await run("mixed-limits", t);
+    expect(items).toHaveLength(41);
+    expect(domains["books.localhost"].minGap).toBeGreaterThanOrEqual(0.2);
+    expect(domains["weather.localhost"].minGap).toBeGreaterThanOrEqual(0.5);
+    expect(domains["news.localhost"].peakConcurrency).toBeLessThanOrEqual(3);
+  });
+
+  test("read-stats prints the stats and exits by itself", async () => {
+    const { stdout } = await promisify(execFile)(process.execPath, ["dist/read-stats.js"], { cwd });
+    expect(stdout).toMatch(/^41 items from 41 requests.*\ndownloadDelay: 0\.2 s\n[^]*Crawl-delay/);
+  });
+});
