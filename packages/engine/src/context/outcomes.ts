@@ -12,7 +12,7 @@ export function countSkip(context: Context, request: RequestRecord, reason: Skip
   if (events.isHeard("skipped")) events.emit("skipped", { request: requestOf(request), reason });
   if (reason === "duplicate") return;
   // A start request that is left out could end the crawl in silence.
-  const isSurprise = !request.depth && (reason === "offsite" || reason === "robots");
+  const isSurprise = !request.depth && ["offsite", "robots", "failedBefore"].includes(reason);
   const level = isSurprise && stats.totals.skipped[reason]! <= 10 ? "warn" : "debug";
   if (!log.isLevelEnabled(level)) return;
   log[level]({ url: redactUrl(request.url), reason }, `Skipped: ${SKIP_EXPLANATIONS[reason]}`);

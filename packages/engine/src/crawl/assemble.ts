@@ -48,7 +48,11 @@ export async function assemble(context: Context, resources: Resources): Promise<
 
   const cookies = new CookieJars();
   const progress = new Progress(context, outputs);
-  const { gate, failureMemory, pageMemory } = await storage.recall(context, progress, cookies);
+  const { gate, savedState, failureMemory, pageMemory } = await storage.recall(
+    context,
+    progress,
+    cookies,
+  );
 
   const boundaries = new Boundaries(settings);
   const intake = new Intake(context, boundaries, cache);
@@ -96,6 +100,7 @@ export async function assemble(context: Context, resources: Resources): Promise<
     retries,
     inline,
     failuresFile,
+    savedState,
     failureMemory,
     pageMemory,
   });

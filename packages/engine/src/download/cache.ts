@@ -1,10 +1,11 @@
 import { hash, randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { access, constants, mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { access, constants, mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { SetupError, type Spider } from "@crawl/core";
 import type { RequestRecord } from "@crawl/core/internal";
 import type { WireResponse } from "../http/transport.js";
+import { writingTo } from "../outputs/sink.js";
 import { keyOf } from "./fingerprint.js";
 
 const FORMAT = "v1";
@@ -41,7 +42,7 @@ export class Cache {
     return existsSync(this.#fileOf(request));
   }
 
-  async get(request: RequestRecord, notBeforeMs = 0): Promise<WireResponse | undefined> {
+  async get(request: RequestRecord, notBeforeMs: number): Promise<WireResponse | undefined> {
     try {
       const bytes = await readFile(this.#fileOf(request));
       const headEnd = bytes.indexOf(NEWLINE);
@@ -61,8 +62,13 @@ export class Cache {
     const head = JSON.stringify({ status, headers, isPublic, size: body.length, storedAtMs });
     const file = this.#fileOf(request);
     const draft = `${file}.${randomUUID()}`;
-    await mkdir(dirname(file), { recursive: true });
-    await writeFile(draft, [`${head}\n`, body]);
+    try {
+      await writingTo(this.#folder, mkdir(dirname(file), { recursive: true, mode: 0o700 }));
+      await writingTo(this.#folder, writeFile(draft, [`${head}\n`, body]));
+    } catch (error) {
+      await rm(draft, { force: true });
+      throw error;
+    }
     await rename(draft, file);
   }
 

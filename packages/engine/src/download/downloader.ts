@@ -68,7 +68,8 @@ export class Downloader {
     const { gate, cache } = this.#parts;
     const origin = sites.origin(originOf(record.url));
     const send: Send = { record, request: requestOf(record), origin, turn, purpose };
-    const replayed = cache && (await this.#replay(send, cache));
+    const maxAgeMs = purpose === "robots" ? ROBOTS_CACHED_FOR_MS : Infinity;
+    const replayed = cache && (await this.#replay(send, cache, maxAgeMs));
     if (replayed) return replayed;
 
     for (let resends = 0; ; resends++) {
@@ -80,6 +81,9 @@ export class Downloader {
         ending.signal.throwIfAborted();
         if (!(error instanceof TransportError)) throw error;
         if (error.recovery === "resend" && resends < MOST_RESENDS) continue;
+        // Offline, old rules are better than a cache that cannot be used.
+        const stale = cache && purpose === "robots" && (await this.#replay(send, cache, Infinity));
+        if (stale) return stale;
         throw this.#failure(send, permit, error, startedAtMs);
       } finally {
         permit.release();
@@ -88,14 +92,13 @@ export class Downloader {
     }
   }
 
-  async #replay(send: Send, cache: Cache): Promise<Download | undefined> {
+  async #replay(send: Send, cache: Cache, maxAgeMs: number): Promise<Download | undefined> {
     const { clock, stats } = this.#context;
     if (send.purpose === "probe") return undefined;
-    const isRobots = send.purpose === "robots";
-    const wire = await cache.get(send.record, isRobots ? clock.now() - ROBOTS_CACHED_FOR_MS : 0);
+    const wire = await cache.get(send.record, clock.now() - maxAgeMs);
     if (!wire) return undefined;
     send.turn?.end();
-    if (!isRobots) stats.totals.cacheHits++;
+    if (send.purpose !== "robots") stats.totals.cacheHits++;
     return { response: this.#receive(send, wire), refusal: undefined, isPublic: wire.isPublic };
   }
 

@@ -25,12 +25,23 @@ const PASSING_KINDS: readonly FailureKind[] = [
   "refused",
   "connection",
   "timeout",
+  "tls",
   "proxy",
   "blocked",
 ];
 
 export async function* readFailures(job: Job): AsyncIterable<[name: string, failure: FailureNote]> {
   for await (const [name, text] of job.readNotes(PREFIX)) yield [name, JSON.parse(text)];
+}
+
+/** The names of the callbacks and errbacks that the failed requests would need. */
+export async function handlersOfFailures(job: Job): Promise<string[]> {
+  const names = new Set<unknown>();
+  for await (const [, { request }] of readFailures(job)) {
+    const { callback = "parse", errback } = decodeRecord(request);
+    names.add(callback).add(errback);
+  }
+  return [...names].filter((name) => typeof name === "string");
 }
 
 /** Queues this pass's failures and those still remembered, and strikes them out in the same step. */

@@ -3,11 +3,12 @@ import type { Context } from "../context/context.js";
 import { openDiskJob } from "../job/disk/disk-job.js";
 import { encodeValue } from "../job/record-codec.js";
 import { openOutputs } from "../outputs/outputs.js";
-import { FailureMemory, requeueFailures } from "./failure-memory.js";
-import { carryCookies, carryState, carryStats } from "./memories.js";
+import { FailureMemory, handlersOfFailures, requeueFailures } from "./failure-memory.js";
+import { carryCookies, carryStats } from "./memories.js";
 import { PageMemory } from "./page-memory.js";
 import { beginPass, choosePass, type Pass, PASS_NOTE } from "./pass.js";
 import { SavedGate } from "./saved-gate.js";
+import { SavedState } from "./saved-state.js";
 import type { Storage } from "./storage.js";
 
 /** A job that is saved in a folder, for `--state`. */
@@ -20,15 +21,21 @@ export async function openFolderStorage(
   const job = await openDiskJob(folder, { create: !options.retryFailed });
   try {
     checkHandlers(job.handlersInUse(), spider, folder);
-    const { pass, isNew } = await choosePass(job, options);
+    const { pass, isNew, beginsRetry } = await choosePass(job, options);
+    if (beginsRetry) checkHandlers(await handlersOfFailures(job), spider, folder);
     return {
       job,
       pass,
       isResumed: !isNew,
 
       async begin(targets, csv) {
-        const marks = isNew ? undefined : await job.readNote("outputs");
-        const outputs = await openOutputs(targets, { csv, job: { folder, marks } });
+        // A finished pass has let go of its files. A retry adds to whichever it is given.
+        const marks = isNew || beginsRetry ? undefined : await job.readNote("outputs");
+        const files = targets.map(({ file, overwrite }) => ({
+          file,
+          overwrite: overwrite && isNew,
+        }));
+        const outputs = await openOutputs(files, { csv, job: { folder, marks } });
         if (isNew) await beginPass(job, pass, await outputs.flush());
         return outputs;
       },
@@ -37,15 +44,15 @@ export async function openFolderStorage(
         const followsCrash = pass.isRunning;
         pass.isRunning = true;
         progress.keepNote(PASS_NOTE, () => JSON.stringify(pass));
+        const savedState = await SavedState.open(context, progress);
         await carryStats(context, progress);
-        await carryState(context, progress);
         await carryCookies(context, progress, cookies);
         const gate = await SavedGate.open(context, progress, followsCrash);
-        if (options.retryFailed && job.pending === 0)
-          await requeueFailures(context, progress, pass);
+        if (beginsRetry) await requeueFailures(context, progress, pass);
         await progress.commit();
         return {
           gate,
+          savedState,
           failureMemory: await FailureMemory.open(context, pass),
           pageMemory: pageMemoryOf(context, pass),
         };

@@ -1,6 +1,5 @@
 import type { Context } from "../context/context.js";
 import type { CookieJars } from "../http/cookie-jars.js";
-import { decodeValue, encodeValue } from "../job/record-codec.js";
 import type { Progress } from "./progress.js";
 
 // What a crawl holds in memory and a saved job carries over. Each is loaded, then kept noted.
@@ -22,13 +21,6 @@ export async function carryStats(context: Context, progress: Progress): Promise<
   progress.takeNotes((notes) => {
     for (const domain of dropped.splice(0)) notes.set(`tally/${domain}`, undefined);
   });
-}
-
-export async function carryState({ job, spider }: Context, progress: Progress): Promise<void> {
-  const text = await job.readNote("state");
-  // A key that the spider has gained since the save keeps its initial value.
-  if (text) spider.state = { ...spider.state, ...(decodeValue(text) as object) };
-  progress.keepNote("state", () => encodeValue(spider.state, "this.state"));
 }
 
 export async function carryCookies(

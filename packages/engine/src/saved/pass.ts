@@ -33,13 +33,17 @@ export function newPass(number: number): Pass {
   };
 }
 
+export async function readPass(job: Job): Promise<Pass | undefined> {
+  const text = await job.readNote(PASS_NOTE);
+  return text === undefined ? undefined : JSON.parse(text);
+}
+
 /** The pass that this run works on, and whether the run begins it. Nothing is written. */
 export async function choosePass(
   job: Job,
   { recrawl, retryFailed }: RunOptions,
-): Promise<{ pass: Pass; isNew: boolean }> {
-  const text = await job.readNote(PASS_NOTE);
-  const pass: Pass | undefined = text && JSON.parse(text);
+): Promise<{ pass: Pass; isNew: boolean; beginsRetry?: boolean }> {
+  const pass = await readPass(job);
   if (retryFailed) {
     if (!pass) throw new SetupError("There are no failures to retry: this job has never run.");
     if (!pass.isFinished && !pass.isRetrying) {
@@ -47,7 +51,11 @@ export async function choosePass(
         "The job is unfinished. Finish it first, by running it without --retry-failed.",
       );
     }
-    return { pass: { ...pass, isFinished: false, isRetrying: true }, isNew: false };
+    return {
+      pass: { ...pass, isFinished: false, isRetrying: true },
+      isNew: false,
+      beginsRetry: pass.isFinished,
+    };
   }
   if (pass && !(pass.isFinished && recrawl)) return { pass, isNew: false };
   return { pass: newPass((pass?.number ?? 0) + 1), isNew: true };

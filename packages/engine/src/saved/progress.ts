@@ -25,9 +25,6 @@ class Batch {
   readonly done: Deferred = deferred();
 }
 
-/** Noting a large `this.state` takes time, and may take at most this share of it. */
-const MOST_TIME_NOTING = 0.1;
-
 /**
  * Commits changes to the job in batches, one at a time. In a saved job each batch also carries the
  * outputs' lengths and the notes on everything else, all as they were at one instant.
@@ -38,7 +35,6 @@ export class Progress {
   readonly #noteTakers: ((notes: Notes) => void)[] = [];
   #next: Batch | undefined;
   #writing: Batch | undefined;
-  #restUntilMs = 0;
   #failure: { error: unknown } | undefined;
 
   constructor(context: Context, outputs: Outputs) {
@@ -50,7 +46,7 @@ export class Progress {
     return !this.#next && !this.#writing;
   }
 
-  /** Adds a function that writes its notes into each batch of a saved job. */
+  /** Adds a function that writes its notes into each batch of a saved job. What it commits joins that batch. */
   takeNotes(take: (notes: Notes) => void): void {
     this.#noteTakers.push(take);
   }
@@ -96,22 +92,17 @@ export class Progress {
   }
 
   #schedule(): void {
-    const { clock } = this.#context;
     // On a turn of its own, so that no callback is caught between two of its synchronous steps.
-    clock.setTimer(
-      () => void (this.#writing ?? this.#write()),
-      Math.floor(this.#restUntilMs - clock.now()),
-    );
+    this.#context.clock.setTimer(() => void (this.#writing ?? this.#write()), 0);
   }
 
   async #write(): Promise<void> {
     const batch = this.#next;
     if (!batch) return;
-    [this.#writing, this.#next] = [batch, undefined];
+    this.#writing = batch;
     try {
-      // After one batch is lost, a later one would record requests as done without their items.
-      if (this.#failure) throw this.#failure.error;
-      if (this.#context.job.saved) await this.#checkpoint(batch);
+      this.#seal(batch);
+      if (this.#context.job.saved) await this.#writeItems(batch);
       const queued = await this.#context.job.commit(batch);
       queued.forEach((isNew, i) => isNew || this.#dropped(batch.added[i]!));
       batch.done.resolve();
@@ -125,13 +116,17 @@ export class Progress {
     else this.#context.scheduler.wake();
   }
 
-  async #checkpoint({ lines, notes }: Batch): Promise<void> {
-    const { clock } = this.#context;
-    const startedAtMs = clock.now();
-    for (const take of this.#noteTakers) take(notes);
-    this.#restUntilMs =
-      startedAtMs + Math.min(1000, (clock.now() - startedAtMs) / MOST_TIME_NOTING);
+  #seal({ notes }: Batch): void {
+    try {
+      // After one batch is lost, a later one would record requests as done without their items.
+      if (this.#failure) throw this.#failure.error;
+      for (const take of this.#noteTakers) take(notes);
+    } finally {
+      this.#next = undefined;
+    }
+  }
 
+  async #writeItems({ lines, notes }: Batch): Promise<void> {
     for (const line of lines.flat()) {
       const drained = this.#outputs.write(line);
       if (drained) await drained;

@@ -10,10 +10,12 @@ import type { FailureMemory } from "./failure-memory.js";
 import type { PageMemory } from "./page-memory.js";
 import { newPass, type Pass } from "./pass.js";
 import type { Progress } from "./progress.js";
+import type { SavedState } from "./saved-state.js";
 
 /** What a run gets from its storage, once all that was remembered has been loaded. */
 export interface Memories {
   gate: Gate;
+  savedState?: SavedState;
   failureMemory?: FailureMemory;
   pageMemory?: PageMemory;
 }

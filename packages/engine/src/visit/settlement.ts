@@ -9,6 +9,7 @@ import type { Entry } from "../job/job.js";
 import type { FailuresFile } from "../outputs/failures-file.js";
 import type { FailureMemory } from "../saved/failure-memory.js";
 import type { KnownPage, PageMemory } from "../saved/page-memory.js";
+import type { SavedState } from "../saved/saved-state.js";
 import type { Outcome } from "./attempt.js";
 import { Harvest, type HarvestParts } from "./harvest.js";
 import type { InlineFetch } from "./inline-fetch.js";
@@ -20,6 +21,7 @@ export interface SettlementParts extends HarvestParts {
   retries: Retries;
   inline: InlineFetch;
   failuresFile: FailuresFile | undefined;
+  savedState: SavedState | undefined;
   failureMemory: FailureMemory | undefined;
   pageMemory: PageMemory | undefined;
 }
@@ -67,25 +69,33 @@ export class Settlement {
     const harvest = this.#harvestFor(visit);
     activities.hold(activity, response.body.length);
     if (!job.saved) this.#countPage(visit);
-    await harvest.parse(response, isPublic);
-
-    this.#assertWhole();
-    if (harvest.isCut) return this.#keepForLater(visit, harvest);
-    if (job.saved) this.#countPage(visit);
-    if (harvest.error) this.#noteFailure(visit, harvest.error, harvest);
-    else pageMemory?.note(lease, response, harvest.yielded, notes);
-    return this.#finish(visit, harvest.heldEntries, this.#deliverHeld(visit, harvest));
+    await this.#step(visit, harvest.parse.bind(harvest, response, isPublic), () => {
+      if (harvest.isCut) return this.#keepForLater(visit, harvest);
+      if (job.saved) this.#countPage(visit);
+      if (harvest.error) this.#noteFailure(visit, harvest.error, harvest);
+      else pageMemory?.note(lease, response, harvest.yielded, notes);
+      return this.#finish(visit, harvest.heldEntries, this.#deliverHeld(visit, harvest));
+    });
   }
 
   async #fail(visit: Visit, error: RequestError): Promise<void> {
     const harvest = this.#harvestFor(visit);
     countFailure(this.#context, error);
-    await harvest.handle(error);
+    await this.#step(visit, harvest.handle.bind(harvest, error), () => {
+      if (harvest.isCut) return this.#keepForLater(visit, harvest);
+      this.#noteFailure(visit, error, harvest);
+      return this.#finish(visit, harvest.heldEntries, this.#deliverHeld(visit, harvest));
+    });
+  }
 
-    this.#assertWhole();
-    if (harvest.isCut) return this.#keepForLater(visit, harvest);
-    this.#noteFailure(visit, error, harvest);
-    return this.#finish(visit, harvest.heldEntries, this.#deliverHeld(visit, harvest));
+  /** Runs the spider's code, and commits what it gave unless it was cut off. */
+  #step(visit: Visit, run: () => Promise<void>, commit: () => Promise<void>): Promise<void> {
+    const runWhole = async (): Promise<void> => {
+      await run();
+      this.#assertWhole();
+      visit.activity.enter("output");
+    };
+    return this.#parts.savedState?.step(runWhole, commit) ?? runWhole().then(commit);
   }
 
   #redirect(visit: Visit, next: RequestRecord): Promise<void> {

@@ -127,7 +127,7 @@ export class Batch {
     return true;
   }
 
-  #count({ callback, errback }: Handlers, change: number): void {
+  #count({ callback = "parse", errback }: Handlers, change: number): void {
     for (const name of [callback, errback]) {
       if (typeof name === "string")
         this.#handlers.set(name, (this.#handlers.get(name) ?? 0) + change);

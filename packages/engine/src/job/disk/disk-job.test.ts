@@ -32,7 +32,7 @@ test("leases come back as last updated, and handlers are counted through it all"
   void job.commit({ finished: [a], updated: [b] });
 
   job = await reopen(job);
-  expect(job.handlersInUse().sort()).toEqual(["oops", "three"]);
+  expect(job.handlersInUse().sort()).toEqual(["oops", "parse", "three"]);
   expect([...job.queues()]).toEqual([[A, 2]]);
   expect(await job.commit({ added })).toEqual([false, false]);
   expect((await drain(job)).map(({ request }) => request.callback)).toEqual(["three", undefined]);

@@ -1,0 +1,177 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { Request } from "@crawl/core";
+import { describe, expect, test } from "vitest";
+import { DAY_MS, HOUR_MS, hub, linksTo, savedCrawl } from "./saved-crawl.suite.js";
+
+const recrawl = { recrawl: true };
+const retryFailed = { retryFailed: true };
+
+/** A hub whose pages answer with the statuses in a table, which the test may change. */
+const answering = (statuses) => {
+  const links = linksTo(...Object.keys(statuses));
+  return ({ url }, response) =>
+    response.writeHead(statuses[url] ?? 200).end(url === "/" ? links : "");
+};
+
+test("--recrawl finishes an unfinished pass, and only then begins another", async () => {
+  const { run, paths, output } = await savedCrawl(hub("/a"));
+  await run({ maxPages: 1 }, recrawl);
+  expect((await run({}, recrawl)).asked).toEqual(["/a"]);
+  const { stats } = await run({}, recrawl);
+  expect([paths(), stats.itemsScraped]).toEqual([["/", "/", "/a", "/a"], 2]);
+  await run({}, { ...recrawl, output: undefined, overwrite: output });
+  expect(paths()).toEqual(["/", "/a"]);
+});
+
+describe("failures", () => {
+  test("are skipped until their memory expires, which is soon for a passing fault", async () => {
+    const statuses = { "/gone": 404, "/busy": 500 };
+    const { run, clock } = await savedCrawl(answering(statuses));
+    const askedAfter = async (aheadMs) => {
+      clock.aheadMs = aheadMs;
+      return (await run({ maxAttempts: 1 }, recrawl)).asked;
+    };
+    expect(await askedAfter(0)).toEqual(["/", "/busy", "/gone"]);
+    expect(await askedAfter(HOUR_MS)).toEqual(["/"]);
+    statuses["/busy"] = 200;
+    expect(await askedAfter(13 * HOUR_MS)).toEqual(["/", "/busy"]);
+    expect(await askedAfter(29 * DAY_MS)).toEqual(["/", "/busy"]);
+    expect(await askedAfter(31 * DAY_MS)).toEqual(["/", "/busy", "/gone"]);
+  });
+
+  test("of a start URL are not skipped in silence", async () => {
+    const { run } = await savedCrawl(answering({ "/": 404 }));
+    await run();
+    const { asked, logged, stats } = await run({}, recrawl);
+    expect([asked, stats.skipped]).toEqual([[], { failedBefore: 1 }]);
+    expect(logged.join()).toContain("failed for good in an earlier pass");
+  });
+
+  test("of the spider's own code are never skipped, and a retry repeats no item", async () => {
+    const { run, paths } = await savedCrawl(hub());
+    const spider = (isBroken) => ({
+      *parse() {
+        yield { path: "first" };
+        if (isBroken) throw new Error("A bug.");
+        yield { path: "second" };
+      },
+    });
+    await run(spider(true));
+    expect((await run(spider(true), recrawl)).asked).toEqual(["/"]);
+    await run(spider(false), retryFailed);
+    expect(paths()).toEqual(["first", "first", "second"]);
+  });
+
+  test("alone are run by --retry-failed, which appends even with -O", async () => {
+    const statuses = { "/a": 404, "/b": 403, "/c": 200 };
+    const { run, paths, output } = await savedCrawl(answering(statuses));
+    const options = { ...retryFailed, output: undefined, overwrite: output };
+    await run({ maxPages: 1 });
+    await expect(run({}, options)).rejects.toThrow("unfinished");
+    await run();
+    statuses["/a"] = 200;
+    const { asked, stats } = await run({}, options);
+    expect([asked, paths(), stats.failedRequestsCount]).toEqual([
+      ["/a", "/b"],
+      ["/", "/a", "/c"],
+      1,
+    ]);
+    expect((await run({}, options)).asked).toEqual(["/b"]);
+    expect((await run({}, recrawl)).asked).toEqual(["/", "/a", "/c"]);
+  });
+
+  test("can be retried into another file, after the first has been taken away", async () => {
+    const statuses = { "/a": 404, "/b": 404 };
+    const { run, paths, output, folder } = await savedCrawl(answering(statuses));
+    await run();
+    fs.rmSync(output);
+    Object.assign(statuses, { "/a": 200, "/b": 200 });
+    const options = { ...retryFailed, output: join(folder, "retried.jsonl") };
+    expect((await run({ maxPages: 1 }, options)).reason).toBe("maxPages");
+    expect((await run({}, options)).reason).toBe("finished");
+    expect(paths(options.output)).toEqual(["/a", "/b"]);
+  });
+
+  test("are not retried by a spider that has lost their callback", async () => {
+    const { run, site } = await savedCrawl(answering({ "/": 404 }));
+    const fields = { startRequests: () => [new Request(site.url(), { callback: "old" })] };
+    await run({ ...fields, old() {} });
+    await expect(run(fields, retryFailed)).rejects.toThrow("requests for old()");
+    expect((await run({ ...fields, old() {} }, retryFailed)).asked).toEqual(["/"]);
+  });
+
+  test("go to a file that --urls reads back", async () => {
+    const statuses = { "/a": 404 };
+    const { run, folder, items, site } = await savedCrawl(answering(statuses));
+    const failures = join(folder, "failed.jsonl");
+    const fields = {
+      startRequests: () => [new Request(site.url("/a"), { callback: "shop", meta: { id: 7 } })],
+      shop: ({ meta }) => meta,
+    };
+    await run(fields, { state: undefined, failures });
+    expect(items(failures)).toMatchObject([{ kind: "status", status: 404, attempts: 1 }]);
+    statuses["/a"] = 200;
+    await run(fields, { state: undefined, urls: failures });
+    expect(items()).toEqual([{ id: 7 }]);
+  });
+});
+
+describe("an incremental pass", () => {
+  const VALIDATORS = [
+    ["etag", "if-none-match", (version) => `"${version}"`],
+    ["last-modified", "if-modified-since", (version) => new Date(version * 1000).toUTCString()],
+  ];
+
+  /** A chain from the root to /a to /b, each page at the version that the table gives. */
+  const versioned =
+    (versions, [name, condition, textOf] = VALIDATORS[0]) =>
+    ({ url, headers }, response) => {
+      const validator = textOf(versions[url] ?? 1);
+      response.writeHead(headers[condition] === validator ? 304 : 200, { [name]: validator });
+      response.end(linksTo(url === "/" ? "/a" : "/b"));
+    };
+
+  test.each(VALIDATORS)("follows unchanged pages to a changed one, by %s", async (...validator) => {
+    const versions = {};
+    const { run, paths } = await savedCrawl(versioned(versions, validator));
+    await run({ incremental: true });
+    versions["/b"] = 2;
+    const { asked, stats } = await run({ incremental: true }, recrawl);
+    expect([asked, stats.skipped.unchanged]).toEqual([["/", "/a", "/b"], 2]);
+    expect((await run({ incremental: true }, recrawl)).stats.skipped.unchanged).toBe(3);
+    expect(paths()).toEqual(["/", "/a", "/b", "/b"]);
+  });
+
+  test("does not fetch a page whose lastmod is the same", async () => {
+    const { run, site } = await savedCrawl(versioned({}));
+    const askedWith = async (lastmod) => {
+      const startRequests = () => [new Request(site.url("/a"), { lastmod })];
+      return (await run({ incremental: true, startRequests }, recrawl)).asked;
+    };
+    expect(await askedWith("2030-01-01")).toEqual(["/a", "/b"]);
+    expect(await askedWith("2030-01-01")).toEqual(["/b"]);
+    expect(await askedWith("2030-01-02")).toEqual(["/a", "/b"]);
+    expect(await askedWith("2030-01-02")).toEqual(["/b"]);
+  });
+
+  test("fetches afresh past maxAge, however many 304s came between", async () => {
+    const { run, clock } = await savedCrawl(versioned({}));
+    const counts = [];
+    for (const days of [0, 4, 8, 12]) {
+      clock.aheadMs = days * DAY_MS;
+      counts.push((await run({ incremental: { maxAge: "7d" } }, recrawl)).stats.itemsScraped);
+    }
+    expect(counts).toEqual([3, 0, 3, 0]);
+  });
+
+  test("keeps no record of a page whose items were not kept", async () => {
+    const { run, paths } = await savedCrawl(versioned({}));
+    const failing = ({ path }) => {
+      if (path === "/a") throw new Error("The database is down.");
+    };
+    await run({ incremental: true, pipelines: [failing] });
+    await run({ incremental: true }, recrawl);
+    expect(paths()).toEqual(["/", "/a", "/b"]);
+  });
+});
