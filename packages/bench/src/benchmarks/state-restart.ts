@@ -1,4 +1,5 @@
 import type { Figure } from "../figure.js";
+import type { Report } from "../long-runs/crawler.js";
 import { runCrawler, scratchFolder } from "../long-runs/run-crawler.js";
 import { generatedPage, startShop } from "../long-runs/shop.js";
 
@@ -6,7 +7,7 @@ import { generatedPage, startShop } from "../long-runs/shop.js";
 export default async function stateRestart(): Promise<Figure[]> {
   const site = await startShop({ bodies: [generatedPage(1)], linksPerPage: 1000, size: Infinity });
   const folder = scratchFolder();
-  const crawl = (maxPages: number) => {
+  const crawl = (maxPages: number): Promise<Report> => {
     const options = { output: "items.jsonl", state: "state", settings: { maxPages } };
     return runCrawler({ url: site.url("/p/0"), options }, folder);
   };

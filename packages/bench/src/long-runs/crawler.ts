@@ -1,4 +1,4 @@
-import { type CrawlStats, type Response, type RunOptions, Spider } from "@crawl/core";
+import { type CrawlStats, type Response, type RunOptions, Spider, type Yields } from "@crawl/core";
 
 export interface Order {
   url: string;
@@ -21,7 +21,7 @@ class ShopSpider extends Spider {
   override autoThrottle = false;
   override concurrentRequests = 32;
 
-  override *parse(response: Response) {
+  override *parse(response: Response): Yields {
     const [title, headings] = [
       response.css("title::text").get(),
       response.css("h2::text").getAll(),

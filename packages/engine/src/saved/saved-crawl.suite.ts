@@ -53,7 +53,7 @@ export async function savedCrawl(handle) {
     );
   const paths = (file = output) =>
     items(file)
-      .map(({ path }) => path)
+      .map(({ path }) => String(path))
       .sort();
   return { site, folder, state, output, clock, run, items, paths };
 }
