@@ -1,6 +1,6 @@
 import type { Answer, Load } from "@crawl/core";
 import type { Limit, Notice } from "./limit.js";
-import { ROBOTS_DELAY, type RobotsDelays, setOriginDelay } from "./robots-delay.js";
+import { ROBOTS_DELAY, type RobotsDelays, setOriginDelay } from "./stated/robots-delay.js";
 import { NEVER } from "./spacing.js";
 import type { Hold, Pace, ThrottleStack } from "./throttle-stack.js";
 import { describeDuration, describePace } from "./wording.js";
@@ -34,10 +34,6 @@ export class LimitStack implements ThrottleStack {
   constructor(source: LimitSource, domain: string | undefined) {
     this.#source = source;
     this.#domain = domain;
-  }
-
-  get countsSends(): boolean {
-    return this.#current().some((limit) => limit.countsSends);
   }
 
   hold(nowMs: number, load: Load): Hold | undefined {

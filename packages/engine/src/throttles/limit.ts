@@ -11,8 +11,6 @@ export interface Notice {
 export interface Limit<State = any> extends Throttle<State> {
   /** The key of its saved state. Default: its name. */
   readonly id?: string;
-  /** It must hear of every send, crash or not. */
-  readonly countsSends?: boolean;
   initialState(domain?: string): State;
   /** Makes a state from those of other settings, none of which has its `id`. */
   inherit?(states: Readonly<Record<string, unknown>>): State | undefined;

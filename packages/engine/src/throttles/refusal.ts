@@ -1,13 +1,28 @@
+import type { Answer } from "@crawl/core";
+import { readBudgets } from "./headers/budgets.js";
 import type { HeaderValues } from "./headers/times.js";
 
 /** Whether the site is turning us away for now, rather than forbidding the page or failing on it. */
-export function isRefusal(status: number, headers: HeaderValues): boolean {
+export function isRefusal(status: number | undefined, headers: HeaderValues): boolean {
   if (status === 429 || status === 503) return true;
   if (status !== 403) return false;
   return (
     headers["retry-after"] !== undefined ||
-    Object.entries(headers).some(
-      ([name, value]) => /rate-?limit.*remaining/.test(name) && Number.parseFloat(value!) === 0,
-    )
+    readBudgets(headers, 0).some(({ remaining }) => remaining === 0)
   );
+}
+
+/** Whether a refusal is expressly about pace. A bare 503 could mean anything. */
+export function asksToSlowDown({ status, headers }: Answer): boolean {
+  return status === 429 || (headers["retry-after"] !== undefined && isRefusal(status, headers));
+}
+
+/** Whether the site dealt with the request, if only to say that there is no such page. */
+export function isServed({ status, headers, blocked }: Answer): boolean {
+  return status !== undefined && status < 500 && !blocked && !isRefusal(status, headers);
+}
+
+/** The pause when a site names none: 1, 4, 16, then 60 seconds. */
+export function blindPauseMs(earlierPauses: number): number {
+  return Math.min(1000 * 4 ** earlierPauses, 60_000);
 }

@@ -27,8 +27,6 @@ export interface ThrottleStack {
   setRobotsDelay(origin: string, delayMs: number): void;
   /** From this time on, if nothing more is sent, a fresh stack would be just as polite. */
   forgettableAt(nowMs: number): number;
-  /** A declared delay or quota, or a throttle of the user's, must hear of every send, crash or not. */
-  readonly countsSends: boolean;
   /** The states, as plain JSON. */
   save(): unknown;
   /** Takes on saved states, which other settings may have written. */

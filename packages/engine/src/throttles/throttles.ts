@@ -1,13 +1,19 @@
 import type { DomainSettings, Quota, Settings } from "@crawl/core/internal";
-import { concurrency } from "./concurrency.js";
-import { downloadDelay } from "./download-delay.js";
+import { concurrency } from "./declared/concurrency.js";
+import { downloadDelay } from "./declared/download-delay.js";
+import { slidingWindow } from "./declared/sliding-window.js";
+import { tokenBucket } from "./declared/token-bucket.js";
+import { userThrottle } from "./declared/user-throttle.js";
+import { autoThrottle } from "./inferred/auto-throttle.js";
+import { statusMix } from "./inferred/status-mix.js";
+import { targetConcurrency } from "./inferred/target-concurrency.js";
 import { type LimitSource, LimitStack, type PaceChange } from "./limit-stack.js";
 import type { Limit } from "./limit.js";
-import { robotsDelay } from "./robots-delay.js";
-import { slidingWindow } from "./sliding-window.js";
+import { publishedBudget } from "./stated/published-budget.js";
+import { retryAfter } from "./stated/retry-after.js";
+import { robotsDelay } from "./stated/robots-delay.js";
+import { slowdown } from "./stated/slowdown.js";
 import type { ThrottleStack } from "./throttle-stack.js";
-import { tokenBucket } from "./token-bucket.js";
-import { userThrottle } from "./user-throttle.js";
 
 export interface ThrottlesOptions {
   announce(change: PaceChange): void;
@@ -78,7 +84,24 @@ function domainLimits(settings: Settings, domain: DomainSettings, random: () => 
     ...domain.quotas.map((quota) => quotaLimit("rateLimitPerDomain", quota)),
     ...settings.throttles.filter(({ scope }) => scope !== "crawl").map(userThrottle),
     ...(settings.obeyRobots ? [robotsDelay(settings.maxWaitMs)] : []),
+    retryAfter,
+    publishedBudget,
+    slowdown(settings.slowdown),
+    ...inferredLimits(settings, domain),
   ]);
+}
+
+function inferredLimits(settings: Settings, domain: DomainSettings): Limit[] {
+  const { autoThrottle: options, downloadDelayMs } = domain;
+  if (!options) return [];
+  const { targetConcurrency: target } = options;
+  const cap = Math.min(settings.concurrentRequests, domain.concurrentRequests || Infinity);
+  return [
+    target === undefined
+      ? autoThrottle(options, cap)
+      : targetConcurrency(target, options, downloadDelayMs),
+    statusMix(options.maxDelayMs),
+  ];
 }
 
 function quotaLimit(name: string, { burst, ...quota }: Quota): Limit {

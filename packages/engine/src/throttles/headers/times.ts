@@ -2,8 +2,10 @@ import type { Answer } from "@crawl/core";
 
 export type HeaderValues = Answer["headers"];
 
+export const DAY_MS = 86_400_000;
+
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: DAY_MS };
 /** No date or number is this long, and the bound keeps every pattern here quick. */
 const LONGEST_VALUE = 200;
 
@@ -31,7 +33,7 @@ export function parseAmount(text: string | undefined): number | undefined {
 }
 
 /** Milliseconds since the epoch. A date with no zone is in UTC. */
-export function parseDate(text: string, nowMs: number): number | undefined {
+function parseDate(text: string, nowMs: number): number | undefined {
   if (text.length > LONGEST_VALUE) return undefined;
   const tidy = text.trim().toLowerCase();
   const parts = DATE_FORMS.find((form) => form.test(tidy))?.exec(tidy)?.groups;
@@ -65,10 +67,20 @@ export function parseTime(text: string, nowMs: number): HeaderTime | undefined {
  * How far the server's clock is ahead of ours, at the least. `Date` is cut to whole seconds and is
  * often cached for one, so a clock that agrees with ours to within that is taken to be right.
  */
-export function clockSkewMs({ headers, nowMs, sentAtMs }: Answer): number {
-  const dateMs = headers.date === undefined ? undefined : parseDate(headers.date, nowMs);
+export function clockSkewMs(answer: Answer): number {
+  const { nowMs, sentAtMs } = answer;
+  const dateMs = serverDateMs(answer);
   if (dateMs === undefined) return 0;
   return dateMs <= nowMs && dateMs > sentAtMs - 1000 ? 0 : dateMs - nowMs;
+}
+
+export function serverDateMs({ headers, nowMs }: Answer): number | undefined {
+  return headers.date === undefined ? undefined : parseDate(headers.date, nowMs);
+}
+
+/** A wait of over a week is more likely a slip than a wish, so the site is asked again each day. */
+export function believableWaitMs(waitMs: number): number {
+  return waitMs <= 7 * DAY_MS ? waitMs : DAY_MS;
 }
 
 function parseDuration(text: string): number | undefined {

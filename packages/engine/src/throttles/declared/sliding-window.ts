@@ -1,6 +1,6 @@
 import type { Quota } from "@crawl/core/internal";
-import type { Limit } from "./limit.js";
-import { NEVER } from "./spacing.js";
+import type { Limit } from "../limit.js";
+import { marginMs, NEVER } from "../spacing.js";
 
 /**
  * A larger quota files sends that are close together under the time of the last of them. That
@@ -21,10 +21,11 @@ interface State {
 /** Never more than `requests` sends in any stretch of `perMs`. */
 export function slidingWindow(name: string, { requests, perMs }: Quota): Limit<State> {
   const batchMs = requests > MOST_BATCHES ? perMs / MOST_BATCHES : 0;
+  // A quota lets sends go in bursts, which the server takes longer to read.
+  const spanMs = perMs + marginMs(2 * perMs);
   return {
     name,
     id: ID_PREFIX + perMs,
-    countsSends: true,
     initialState: () => ({ batches: [], total: 0, openedAtMs: NEVER }),
     inherit: longestHistory,
     nextSendAt(state, _nowMs, load) {
@@ -32,13 +33,13 @@ export function slidingWindow(name: string, { requests, perMs }: Quota): Limit<S
       if (excess <= 0) return NEVER;
       for (const [sentAtMs, sends] of state.batches) {
         excess -= sends;
-        if (excess <= 0) return sentAtMs + perMs;
+        if (excess <= 0) return sentAtMs + spanMs;
       }
       return Infinity;
     },
     onSend(state, nowMs) {
       const { batches } = state;
-      while (batches[0] && batches[0][0] + perMs <= nowMs) state.total -= batches.shift()![1];
+      while (batches[0] && batches[0][0] + spanMs <= nowMs) state.total -= batches.shift()![1];
       const newest = batches.at(-1);
       if (newest && nowMs - state.openedAtMs <= batchMs) {
         newest[0] = Math.max(newest[0], nowMs);
@@ -50,7 +51,7 @@ export function slidingWindow(name: string, { requests, perMs }: Quota): Limit<S
       state.total++;
     },
     delayMs: () => perMs / requests,
-    forgettableAt: (state) => (state.batches.at(-1)?.[0] ?? NEVER) + perMs,
+    forgettableAt: (state) => (state.batches.at(-1)?.[0] ?? NEVER) + spanMs,
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Quota } from "@crawl/core/internal";
-import type { Limit } from "./limit.js";
-import { NEVER } from "./spacing.js";
+import type { Limit } from "../limit.js";
+import { marginMs, NEVER } from "../spacing.js";
 
 const ID_PREFIX = "bucket:";
 
@@ -16,7 +16,6 @@ export function tokenBucket(name: string, quota: Required<Quota>): Limit<State> 
   return {
     name,
     id: ID_PREFIX + quota.perMs,
-    countsSends: true,
     initialState: () => ({ spent: 0, atMs: NEVER }),
     inherit(states) {
       const id = Object.keys(states).find((other) => other.startsWith(ID_PREFIX));
@@ -25,7 +24,8 @@ export function tokenBucket(name: string, quota: Required<Quota>): Limit<State> 
     nextSendAt(state, _nowMs, load) {
       const spare = quota.burst - load.unsent - 1;
       if (spare < 0) return Infinity;
-      return state.spent <= spare ? NEVER : state.atMs + (state.spent - spare) * refillMs;
+      if (state.spent <= spare) return NEVER;
+      return state.atMs + (state.spent - spare) * refillMs + marginMs(quota.burst * refillMs);
     },
     onSend(state, nowMs) {
       const refilled = Math.max(0, nowMs - state.atMs) / refillMs;

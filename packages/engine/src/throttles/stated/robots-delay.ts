@@ -1,5 +1,5 @@
-import type { Limit } from "./limit.js";
-import { afterGap, NEVER, type Spaced, stampSend } from "./spacing.js";
+import type { Limit } from "../limit.js";
+import { afterGap, NEVER, type Spaced, stampSend } from "../spacing.js";
 
 export const ROBOTS_DELAY = "Crawl-delay";
 

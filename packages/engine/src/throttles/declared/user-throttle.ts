@@ -1,6 +1,6 @@
 import type { Load, Throttle } from "@crawl/core";
-import type { Limit } from "./limit.js";
-import { NEVER } from "./spacing.js";
+import type { Limit } from "../limit.js";
+import { NEVER } from "../spacing.js";
 
 /** Makes a user's throttle safe to stack: it sees unstamped sends, and its errors bear its name. */
 export function userThrottle(throttle: Throttle): Limit {
@@ -17,7 +17,6 @@ export function userThrottle(throttle: Throttle): Limit {
   return {
     name: throttle.name,
     id: `user:${throttle.name}`,
-    countsSends: true,
     initialState: (domain) => guarded("initialState", () => throttle.initialState?.(domain) ?? {}),
     nextSendAt: (state, nowMs, load) =>
       guarded("nextSendAt", () => checkedTime(askAfterUnsent(throttle, state, nowMs, load))),

@@ -1,5 +1,5 @@
-import type { Limit } from "./limit.js";
-import { afterGap, NEVER, type Spaced } from "./spacing.js";
+import type { Limit } from "../limit.js";
+import { afterGap, NEVER, type Spaced } from "../spacing.js";
 
 interface State extends Spaced {
   /** The share of the jitter that the next gap gets. Drawn once, so that asking changes nothing. */
@@ -10,7 +10,6 @@ interface State extends Spaced {
 export function downloadDelay(delayMs: number, jitter: number, random: () => number): Limit<State> {
   return {
     name: "downloadDelay",
-    countsSends: delayMs > 0,
     initialState: () => ({ sentAtMs: NEVER, draw: 0 }),
     nextSendAt: (state, _nowMs, load) => afterGap(state, delayMs * (1 + jitter * state.draw), load),
     onSend(state, nowMs) {

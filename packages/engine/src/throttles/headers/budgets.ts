@@ -1,0 +1,160 @@
+import { type HeaderTime, type HeaderValues, parseAmount, parseTime } from "./times.js";
+
+/** What one response says about one allowance of requests. */
+export interface BudgetReading {
+  /** Tells a site's budgets apart. */
+  key: string;
+  remaining: number;
+  limit: number | undefined;
+  reset: HeaderTime | undefined;
+  windowMs: number | undefined;
+}
+
+/** One member of a list such as `"burst";q=100;w=60, "daily";q=1000`. */
+interface Member {
+  value: string;
+  parameters: Map<string, string>;
+}
+
+type Role = "limit" | "remaining" | "used" | "reset" | "reset-after" | "policy";
+type Family = Partial<Record<Role, string>>;
+
+/** These bound the work and the state that a site can cause. */
+export const MOST_BUDGETS = 8;
+const LONGEST_NAME = 80;
+const LONGEST_VALUE = 1000;
+
+const NAME = /^(.*)rate-?limit-(.*?)(limit|remaining|used|reset-after|reset|policy)(-.*)?$/;
+const NOT_REQUESTS = /token|byte|complexity|concurren/;
+const WINDOW_IN_NAME = /second|minute|hour|da(?:y|ily)/;
+const WINDOW_MS: Record<string, number> = {
+  second: 1000,
+  minute: 60_000,
+  hour: 3_600_000,
+  day: 86_400_000,
+  daily: 86_400_000,
+};
+
+/** Reads `X-RateLimit-*` in its dialects and every generation of the IETF `RateLimit` fields. */
+export function readBudgets(headers: HeaderValues, nowMs: number): BudgetReading[] {
+  const readings: Partial<BudgetReading>[] = [];
+  let families: Map<string, Family> | undefined;
+  for (const name in headers) {
+    if (!name.includes("limit") || name.length > LONGEST_NAME) continue;
+    const value = headers[name];
+    if (value === undefined || value.length > LONGEST_VALUE) continue;
+    if (name === "ratelimit")
+      readings.push(...fromField(value, headers["ratelimit-policy"], nowMs));
+    if (name.endsWith("-call-limit")) readings.push(fromFraction(name, value));
+    const [, vendor, before, role, after = ""] = NAME.exec(name) ?? [];
+    if (!role) continue;
+    const key = `${vendor}ratelimit-${before}*${after}`;
+    (families ??= new Map()).set(key, { ...families.get(key), [role]: value });
+  }
+  const resource = headers["x-ratelimit-resource"] ?? headers["x-ratelimit-bucket"] ?? "";
+  for (const [name, family] of families ?? []) {
+    if (NOT_REQUESTS.test(name)) continue;
+    const key = `${name} ${resource.slice(0, LONGEST_NAME)}`;
+    readings.push({ key, ...fromFamily(name, family, nowMs) });
+  }
+  return readings.filter(isUsable).slice(0, MOST_BUDGETS);
+}
+
+/** A limit of nothing is how some sites write "unlimited". */
+function isUsable(reading: Partial<BudgetReading>): reading is BudgetReading {
+  return reading.remaining !== undefined && reading.limit !== 0;
+}
+
+/** A header for each figure. */
+function fromFamily(name: string, family: Family, nowMs: number): Partial<BudgetReading> {
+  const limits = membersOf(family.limit);
+  const used = countOf(family.used);
+  let limit = countOf(limits[0]?.value);
+  let remaining = countOf(membersOf(family.remaining)[0]?.value);
+  if (used !== undefined && remaining !== undefined) limit ??= used + remaining;
+  if (used !== undefined && limit !== undefined) remaining ??= Math.max(0, limit - used);
+  return {
+    remaining,
+    limit,
+    reset: timeOf(family["reset-after"], nowMs) ?? timeOf(family.reset, nowMs),
+    windowMs:
+      windowFor(limit, [...limits, ...membersOf(family.policy)]) ??
+      WINDOW_MS[WINDOW_IN_NAME.exec(name)?.[0] ?? ""],
+  };
+}
+
+/** `RateLimit` itself: a dictionary in draft 7, and since then a list of named policies. */
+function fromField(
+  field: string,
+  policyField: string | undefined,
+  nowMs: number,
+): Partial<BudgetReading>[] {
+  const members = membersOf(field);
+  const policies = membersOf(policyField);
+  const dictionary = pairsOf(members.map(({ value }) => value));
+  if (dictionary.has("remaining")) {
+    const limit = countOf(dictionary.get("limit"));
+    const remaining = countOf(dictionary.get("remaining"));
+    const reset = timeOf(dictionary.get("reset"), nowMs);
+    return [{ key: "ratelimit", remaining, limit, reset, windowMs: windowFor(limit, policies) }];
+  }
+  return members.map(({ value: name, parameters }) => {
+    const policy = policies.find(({ value }) => value === name)?.parameters;
+    if (!/^"?requests"?$/.test(policy?.get("qu") ?? "requests")) return {};
+    return {
+      key: `ratelimit ${name.slice(0, LONGEST_NAME)}`,
+      remaining: countOf(parameters.get("r")),
+      limit: countOf(policy?.get("q")),
+      reset: timeOf(parameters.get("t"), nowMs),
+      windowMs: policy && windowOf(policy),
+    };
+  });
+}
+
+/** Shopify's "32/40": what is used, and the capacity. */
+function fromFraction(key: string, value: string): Partial<BudgetReading> {
+  const [used, limit] = value.split("/", 2).map(countOf);
+  if (used === undefined || limit === undefined) return {};
+  return { key, limit, remaining: Math.max(0, limit - used) };
+}
+
+function windowFor(limit: number | undefined, policies: Member[]): number | undefined {
+  return policies
+    .filter(({ value }) => countOf(value) === limit)
+    .map(({ parameters }) => windowOf(parameters))
+    .find((windowMs) => windowMs !== undefined);
+}
+
+function windowOf(parameters: Map<string, string>): number | undefined {
+  const seconds = parseAmount(parameters.get("w") ?? parameters.get("window"));
+  return seconds ? seconds * 1000 : undefined;
+}
+
+function membersOf(field = ""): Member[] {
+  return splitOutsideQuotes(field.slice(0, LONGEST_VALUE), /(?:"[^"]*"|[^,])+/g).map((member) => {
+    const [value = "", ...parameters] = splitOutsideQuotes(member, /(?:"[^"]*"|[^;])+/g);
+    return { value, parameters: pairsOf(parameters) };
+  });
+}
+
+function splitOutsideQuotes(text: string, part: RegExp): string[] {
+  return (text.match(part) ?? []).map((piece) => piece.trim());
+}
+
+function pairsOf(pairs: string[]): Map<string, string> {
+  return new Map(
+    pairs.map((pair) => {
+      const [name = "", value = ""] = pair.split("=", 2);
+      return [name.trim().toLowerCase(), value.trim()];
+    }),
+  );
+}
+
+function countOf(text: string | undefined): number | undefined {
+  const amount = parseAmount(text);
+  return amount === undefined ? undefined : Math.floor(amount);
+}
+
+function timeOf(text: string | undefined, nowMs: number): HeaderTime | undefined {
+  return text === undefined ? undefined : parseTime(text, nowMs);
+}

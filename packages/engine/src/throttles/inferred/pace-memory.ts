@@ -1,0 +1,7 @@
+/** What was inferred about a domain is kept for this long after its last request. */
+export const FORGET_AFTER_MS = 600_000;
+
+/** An inferred pace is adjusted all the time, so the log hears only when it has doubled or halved. */
+export function isWorthAnnouncing(value: number, announced: number): boolean {
+  return value !== announced && (value >= announced * 2 || value <= announced / 2);
+}

@@ -1,0 +1,178 @@
+import { crc32 } from "node:zlib";
+import type { Answer } from "@crawl/core";
+import type { Limit, Notice } from "../limit.js";
+import {
+  acceptedGapMs,
+  meterSend,
+  type RateMeter,
+  rateMeter,
+  restartMeter,
+} from "../rate-meter.js";
+import { asksToSlowDown, isServed } from "../refusal.js";
+import { afterGap, NEVER } from "../spacing.js";
+import { describePace } from "../wording.js";
+import { FORGET_AFTER_MS, isWorthAnnouncing } from "./pace-memory.js";
+
+interface Count {
+  answers: number;
+  troubles: number;
+}
+
+interface State {
+  meter: RateMeter;
+  /** The gap that the last cut set, or 0. It shrinks as `recovery` grows. */
+  gapMs: number;
+  /** At 1, the last cut has been made up for. */
+  recovery: number;
+  cutAtMs: number;
+  sinceCut: Count;
+  /** Trouble beyond the usual, added up, and the answers since there was none. */
+  excess: number;
+  sinceCalm: Count;
+  /** The share of trouble that the site has at any rate. */
+  usualShare: number;
+  /** A run of cuts that have not stopped the trouble, and the gap before them. */
+  run: Count & { futileCuts: number; formerGapMs: number };
+  /** Hashes of the URLs last in trouble. One broken page counts once. */
+  urls: number[];
+  announcedGapMs: number;
+}
+
+const CUT = 1.5;
+const DEEPEST_CUT = 4;
+/** Three refusals close together call for a cut, or five other failures. */
+const MOST_EXCESS = 2.5;
+const FAILURE_WEIGHT = 0.6;
+const TOLERATED_SHARE = 0.02;
+/** A cut is made up for after this many good answers, or this long, and ever faster from there. */
+const RECOVERY_ANSWERS = 150;
+const RECOVERY_MS = 180_000;
+const MOST_FUTILE_CUTS = 3;
+const HIGHEST_USUAL_SHARE = 0.4;
+const MOST_URLS = 16;
+
+/** Slows a domain while its share of bare 503s, other 5xx, time-outs and block pages is raised. */
+export function statusMix(maxDelayMs: number): Limit<State> {
+  return {
+    name: "errors",
+    initialState: () => ({
+      meter: rateMeter(),
+      gapMs: 0,
+      recovery: 0,
+      cutAtMs: NEVER,
+      sinceCut: noAnswers(),
+      excess: 0,
+      sinceCalm: noAnswers(),
+      usualShare: 0,
+      run: newRun(0),
+      urls: [],
+      announcedGapMs: 0,
+    }),
+    nextSendAt: (state, _nowMs, load) => afterGap(state.meter, gapOf(state), load),
+    onSend: (state, nowMs) => meterSend(state.meter, nowMs),
+    onAnswer(state, answer) {
+      if (answer.sentAtMs <= state.cutAtMs) return;
+      if (isServed(answer)) return onServed(state);
+      const trouble = troubleOf(answer);
+      if (!trouble || isRepeat(state, answer.url)) return;
+      const mostExcess = MOST_EXCESS * (1 + 8 * state.usualShare);
+      weigh(state, trouble.weight);
+      if (state.excess < mostExcess) return;
+      state.excess = mostExcess;
+      // A host that serves nothing is down, and a gap would only slow its return.
+      if (state.sinceCut.troubles === state.sinceCut.answers) return;
+      return cut(state, answer.nowMs, maxDelayMs, trouble.name);
+    },
+    delayMs: gapOf,
+    forgettableAt: (state) => (state.gapMs > 0 ? state.meter.sentAtMs + FORGET_AFTER_MS : NEVER),
+  };
+}
+
+function troubleOf(answer: Answer): { name: string; weight: number } | undefined {
+  const { status, failure, blocked } = answer;
+  if (asksToSlowDown(answer)) return undefined;
+  if (blocked) return { name: "block pages", weight: 1 };
+  if (status !== undefined && status >= 500) {
+    return { name: `status ${status}`, weight: status === 503 ? 1 : FAILURE_WEIGHT };
+  }
+  if (failure === "timeout") return { name: "time-outs", weight: FAILURE_WEIGHT };
+  if (failure === "connection") return { name: "broken connections", weight: FAILURE_WEIGHT };
+  return undefined;
+}
+
+function gapOf({ gapMs, recovery }: State): number {
+  return gapMs === 0 ? 0 : gapMs / CUT ** (recovery * recovery);
+}
+
+function isRepeat({ urls }: State, url: string): boolean {
+  const id = crc32(url);
+  if (urls.includes(id)) return true;
+  if (urls.push(id) > MOST_URLS) urls.shift();
+  return false;
+}
+
+function weigh(state: State, weight: number): void {
+  const troubles = weight > 0 ? 1 : 0;
+  if (state.excess === 0) state.sinceCalm.answers = state.sinceCalm.troubles = 0;
+  for (const count of [state.sinceCut, state.sinceCalm]) {
+    count.answers++;
+    count.troubles += troubles;
+  }
+  state.excess = Math.max(0, state.excess + weight - TOLERATED_SHARE - 1.5 * state.usualShare);
+  if (troubles === 0) state.usualShare *= 0.9995;
+}
+
+function onServed(state: State): Notice | void {
+  weigh(state, 0);
+  if (state.gapMs === 0) return;
+  state.recovery += Math.max(1 / RECOVERY_ANSWERS, gapOf(state) / RECOVERY_MS);
+  if (gapOf(state) >= Math.min(1, state.gapMs / 16)) return;
+  state.gapMs = state.announcedGapMs = 0;
+  return { message: "the errors have passed: back to full pace" };
+}
+
+function cut(state: State, nowMs: number, maxDelayMs: number, cause: string): Notice | void {
+  const formerMs = gapOf(state);
+  const { sinceCut, sinceCalm } = state;
+  const hasHelped = state.gapMs === 0 || state.recovery > 0.7;
+  if (hasHelped) state.run = newRun(formerMs);
+  const { run } = state;
+  run.answers += sinceCut.answers;
+  run.troubles += sinceCut.troubles;
+  // A limiter refuses in clusters. Trouble that stays scattered however slow we go is not ours.
+  if (!hasHelped && sinceCalm.troubles <= sinceCalm.answers / 2) run.futileCuts++;
+  const share = run.troubles / run.answers;
+  const isUsual = run.futileCuts >= MOST_FUTILE_CUTS && share <= HIGHEST_USUAL_SHARE;
+
+  if (isUsual) {
+    state.usualShare = Math.max(state.usualShare, share);
+    state.gapMs = run.formerGapMs;
+    state.run = newRun(run.formerGapMs);
+  } else {
+    const refused = Math.min(sinceCalm.troubles, Math.ceil(MOST_EXCESS));
+    const measuredMs = (acceptedGapMs(state.meter, nowMs, refused) ?? 1) * CUT;
+    // The measure may take in a wait for something else, so it is trusted only so far.
+    const longestMs = Math.min(maxDelayMs, formerMs * DEEPEST_CUT || Infinity);
+    state.gapMs = Math.min(Math.max(measuredMs, formerMs * CUT), longestMs);
+  }
+  state.cutAtMs = nowMs;
+  state.recovery = state.excess = 0;
+  state.sinceCut = noAnswers();
+  restartMeter(state.meter);
+
+  if (!isUsual && !isWorthAnnouncing(state.gapMs, state.announcedGapMs)) return;
+  state.announcedGapMs = state.gapMs;
+  return {
+    message: isUsual
+      ? `about ${Math.round(share * 100)}% of requests fail at any rate: speeding up again`
+      : `a rising share of ${cause}: slowing to ${describePace(state.gapMs)}`,
+  };
+}
+
+function noAnswers(): Count {
+  return { answers: 0, troubles: 0 };
+}
+
+function newRun(formerGapMs: number): State["run"] {
+  return { ...noAnswers(), futileCuts: 0, formerGapMs };
+}

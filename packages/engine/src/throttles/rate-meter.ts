@@ -1,0 +1,61 @@
+import { NEVER, type Spaced } from "./spacing.js";
+
+/** Measures the pace of recent sends, in two stretches so that old ones drop out. */
+export interface RateMeter extends Spaced {
+  older: Stretch;
+  newer: Stretch;
+}
+
+interface Stretch {
+  sinceMs: number;
+  sends: number;
+}
+
+const STRETCH_SENDS = 32;
+const STRETCH_MS = 2000;
+/** A lull of this length, and of several usual gaps, says nothing about the pace around it. */
+const LULL_MS = 2000;
+const LULL_GAPS = 20;
+
+export function rateMeter(): RateMeter {
+  return {
+    sentAtMs: NEVER,
+    older: { sinceMs: NEVER, sends: 0 },
+    newer: { sinceMs: NEVER, sends: 0 },
+  };
+}
+
+export function meterSend(meter: RateMeter, nowMs: number): void {
+  const sends = sendsOf(meter);
+  const usualGapMs = (meter.sentAtMs - meter.older.sinceMs) / (sends - 1);
+  const isAfterLull =
+    sends > 1 && nowMs - meter.sentAtMs > Math.max(LULL_MS, LULL_GAPS * usualGapMs);
+  if (sends === 0 || isAfterLull) {
+    meter.older = { sinceMs: nowMs, sends: 0 };
+    meter.newer = { sinceMs: nowMs, sends: 0 };
+  } else if (meter.newer.sends >= STRETCH_SENDS && nowMs - meter.newer.sinceMs >= STRETCH_MS) {
+    meter.older = meter.newer;
+    meter.newer = { sinceMs: nowMs, sends: 0 };
+  }
+  meter.newer.sends++;
+  meter.sentAtMs = nowMs;
+}
+
+/** Begins afresh at the next send. */
+export function restartMeter(meter: RateMeter): void {
+  meter.older.sends = meter.newer.sends = 0;
+}
+
+/** The average time between the sends that were not refused, if there were any. */
+export function acceptedGapMs(
+  meter: RateMeter,
+  nowMs: number,
+  refused: number,
+): number | undefined {
+  const accepted = sendsOf(meter) - refused;
+  return accepted > 0 ? Math.max(1, nowMs - meter.older.sinceMs) / accepted : undefined;
+}
+
+function sendsOf({ older, newer }: RateMeter): number {
+  return older.sends + newer.sends;
+}

@@ -1,0 +1,120 @@
+import type { Answer, Load } from "@crawl/core";
+import type { BudgetReading } from "../headers/budgets.js";
+import { retryAfterMs } from "../headers/retry-after.js";
+import { believableWaitMs, clockSkewMs } from "../headers/times.js";
+import { blindPauseMs, isRefusal } from "../refusal.js";
+import { afterGap, marginMs, NEVER, type Spaced } from "../spacing.js";
+
+/** What is known of one published allowance. */
+export interface Budget {
+  key: string;
+  /** The requests in flight have yet to be taken off it. */
+  remaining: number;
+  /** The most that it has been known to hold. */
+  limit: number;
+  resetAtMs: number;
+  /** The longest time to a reset that it has given, or 0. */
+  windowMs: number;
+  heardAtMs: number;
+  /** The last reset, if it was given as a length of time. */
+  countdownMs: number;
+  /** Its countdown is in milliseconds, where seconds are the rule. */
+  countsMs: boolean;
+  /** A refusal has shown that its resets come later than it says. */
+  isLate: boolean;
+  /** Refusals in a row, not counting those that were already in flight. */
+  refusals: number;
+  /** Answers since its reset that did not mention it. */
+  silences: number;
+}
+
+/** Resets are given in whole seconds, rounded one way or the other. */
+const ROUNDING_MS = 1000;
+/** The last part of a budget is spent slowly, which shows in time whether others draw on it too. */
+const TAIL_SHARE = 0.1;
+const LONGEST_TAIL_GAP_MS = 500;
+
+export function newBudget(key: string): Budget {
+  return {
+    key,
+    remaining: 0,
+    limit: 0,
+    resetAtMs: NEVER,
+    windowMs: 0,
+    heardAtMs: NEVER,
+    countdownMs: 0,
+    countsMs: false,
+    isLate: false,
+    refusals: 0,
+    silences: 0,
+  };
+}
+
+export function nextSendWithin(budget: Budget, last: Spaced, load: Load): number {
+  const spare = budget.remaining - load.inFlight;
+  // A reset need not fill a budget, so one request goes ahead to read it.
+  if (spare <= 0) return load.inFlight > 0 ? Infinity : budget.resetAtMs;
+  if (spare > budget.limit * TAIL_SHARE) return NEVER;
+  const evenGapMs = (budget.resetAtMs - last.sentAtMs) / (spare + 1);
+  return afterGap(last, Math.min(evenGapMs, LONGEST_TAIL_GAP_MS), load);
+}
+
+export function takeReading(budget: Budget, reading: BudgetReading, answer: Answer): void {
+  const { remaining } = reading;
+  const { nowMs, sentAtMs } = answer;
+  const isFresh = sentAtMs >= budget.heardAtMs;
+  const hasFallen = remaining < budget.remaining;
+  const isRefused = remaining === 0 && isRefusal(answer.status, answer.headers);
+  if (hasFallen) budget.countsMs ||= countsDownInMs(budget, reading, answer);
+  if (isRefused && isFresh && budget.remaining === 0 && budget.windowMs > 0) {
+    budget.isLate = true;
+    budget.countsMs = false;
+  }
+  if (!isRefused && isFresh) budget.refusals = 0;
+
+  const statedMs = statedWaitMs(budget, reading, answer);
+  const slackMs = budget.isLate ? ROUNDING_MS : 0;
+  const waitMs =
+    (isRefused ? retryAfterMs(answer) : undefined) ??
+    (statedMs ? statedMs + marginMs(statedMs) + slackMs : blindPauseMs(budget.refusals));
+  if (isRefused && isFresh) budget.refusals++;
+
+  // Every reading of one window is an upper bound on its end, so the earliest is the best.
+  const resetAtMs = nowMs + waitMs;
+  const vaguenessMs = reading.reset ? ROUNDING_MS : (reading.windowMs ?? 0);
+  const isSameWindow = budget.resetAtMs > nowMs && resetAtMs < budget.resetAtMs + vaguenessMs;
+  if (hasFallen && isSameWindow && !isRefused) {
+    budget.resetAtMs = Math.min(budget.resetAtMs, resetAtMs);
+  } else {
+    budget.resetAtMs = isFresh ? resetAtMs : Math.max(budget.resetAtMs, resetAtMs);
+  }
+
+  // An answer that was overtaken must not raise what remains.
+  if (isFresh || hasFallen) {
+    budget.remaining = remaining;
+    budget.heardAtMs = nowMs;
+    budget.countdownMs = reading.reset && "inMs" in reading.reset ? reading.reset.inMs : 0;
+  }
+  budget.limit = reading.limit ?? Math.max(budget.limit, remaining + 1);
+  budget.windowMs = reading.windowMs ?? Math.max(budget.windowMs, statedMs ?? 0);
+  budget.silences = 0;
+}
+
+/** The time until the reset, if the reading gives one that is still ahead. */
+function statedWaitMs(budget: Budget, reading: BudgetReading, answer: Answer): number | undefined {
+  const { reset, windowMs = Infinity } = reading;
+  let waitMs = reading.windowMs ?? 0;
+  if (reset && "inMs" in reset) waitMs = budget.countsMs ? reset.inMs / 1000 : reset.inMs;
+  else if (reset) waitMs = reset.atMs - clockSkewMs(answer) - answer.nowMs;
+  return waitMs > 0 ? believableWaitMs(Math.min(waitMs, windowMs)) : undefined;
+}
+
+/** Size cannot tell milliseconds from seconds, but they run down a thousand times as fast. */
+function countsDownInMs(budget: Budget, { reset }: BudgetReading, answer: Answer): boolean {
+  if (!reset || !("inMs" in reset)) return false;
+  const fallMs = (budget.countdownMs - reset.inMs) / 1000;
+  const elapsedMs = answer.nowMs - budget.heardAtMs;
+  const isInMs = fallMs >= 5 && fallMs > elapsedMs / 2 && fallMs < elapsedMs * 2;
+  if (isInMs) budget.windowMs = budget.countdownMs / 1000;
+  return isInMs;
+}
