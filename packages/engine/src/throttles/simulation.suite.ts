@@ -58,10 +58,11 @@ export interface Scenario {
   restarts?: boolean;
 }
 
-/** Crawls one simulated domain in virtual time, with five attempts for each page. */
+/** Crawls one simulated domain in virtual time. Like the engine, it retries and waits out outages. */
 export function simulate(server: Server, scenario: Scenario) {
   const { pages, settings, travelMs = () => 0.5 } = scenario;
-  let { throttles, notices, stack } = throttlesOf(settings);
+  const { throttles, notices } = throttlesOf(settings);
+  let stack = throttles.forDomain("a.test");
   const queue = Array.from({ length: pages }, (_, page) => ({ page, attempts: 0 }));
   const visits: (Reply & { page: number; startMs: number; endMs: number })[] = [];
   const events: { atMs: number; run: () => void }[] = [];
@@ -69,6 +70,8 @@ export function simulate(server: Server, scenario: Scenario) {
   let nowMs = START_MS;
   let lost = 0;
   let refused = 0;
+  let failuresInRow = 0;
+  let parked = { untilMs: 0, probes: 0 };
 
   function after(delayMs: number, run: () => void) {
     const atMs = nowMs + delayMs;
@@ -93,8 +96,15 @@ export function simulate(server: Server, scenario: Scenario) {
           const saved = JSON.stringify(stack.save());
           (stack = throttles.forDomain("a.test")).restore(JSON.parse(saved));
         }
-        if (isServed(answer)) return;
+        if (isServed(answer)) {
+          failuresInRow = 0;
+          parked = { untilMs: 0, probes: 0 };
+          return;
+        }
         refused++;
+        if (++failuresInRow >= 4 && sentAtMs >= parked.untilMs) {
+          parked.untilMs = nowMs + Math.min(500 * 2 ** parked.probes++, 60_000);
+        }
         if (++request.attempts === 5) lost++;
         else after(250 * 2 ** request.attempts, () => queue.push(request));
       });
@@ -102,7 +112,9 @@ export function simulate(server: Server, scenario: Scenario) {
   }
 
   while (queue.length > 0 || events.length > 0) {
-    const hold = stack.hold(nowMs, load) ?? throttles.crawl.hold(nowMs, load);
+    const outage = { untilMs: load.inFlight > 0 ? Infinity : parked.untilMs, limit: "outage" };
+    const isParked = parked.probes > 0 && outage.untilMs > nowMs;
+    const hold = isParked ? outage : (stack.hold(nowMs, load) ?? throttles.crawl.hold(nowMs, load));
     if (queue.length > 0 && !hold) {
       send(queue.shift()!);
       continue;

@@ -34,6 +34,8 @@ interface State extends Pressure, Spaced {
   /** The pressure and latency before it was halved, while the effect of that is being measured. */
   trial: (Pressure & { latency: number }) | null;
   roundsToTrial: number;
+  /** The last round was slow. It takes two to start a trial. */
+  isSuspect: boolean;
   /** A trial has shown that our load slows the site. */
   isFragile: boolean;
   announcedWindow: number;
@@ -45,10 +47,12 @@ const RAISED = Math.log(1.4);
 const CALM = Math.log(1.2);
 /** A host that answers this soon is not suffering. */
 const QUICK = logOf(20);
+/** The first answers come from a site that we have hardly loaded, and are the first base. */
+const OPENING_ANSWERS = 4;
 const FEWEST_ANSWERS = 8;
 const MOST_ANSWERS = 100;
 /** The base may have been measured on a slow page, so now and then there is a trial without cause. */
-const FIRST_TRIAL_ROUNDS = 8;
+const FIRST_TRIAL_ROUNDS = 30;
 const TRIAL_ROUNDS = 50;
 /** A first request that hangs holds the others back for no longer than this. */
 const PATIENCE_MS = 5000;
@@ -72,6 +76,7 @@ export function autoThrottle(options: AutoThrottleSettings, cap: number): Limit<
       stale: 0,
       trial: null,
       roundsToTrial: FIRST_TRIAL_ROUNDS,
+      isSuspect: false,
       isFragile: false,
       announcedWindow: 0,
     }),
@@ -86,7 +91,8 @@ export function autoThrottle(options: AutoThrottleSettings, cap: number): Limit<
       if (isStale) state.stale--;
       if (isRobotsFile(answer)) return;
       const served = isServed(answer);
-      if (served && !state.isFragile && !state.trial) openUp(state, answer, cap);
+      if (served && !state.isFragile && !state.isSuspect && !state.trial)
+        openUp(state, answer, cap);
       // Errors and redirects come quickly however busy a site is.
       const isTelling = served ? answer.status! < 300 : answer.failure === "timeout";
       if (isStale || !isTelling) return;
@@ -96,7 +102,7 @@ export function autoThrottle(options: AutoThrottleSettings, cap: number): Limit<
       state.gapMs = Math.min(state.gapMs, options.maxDelayMs);
       state.round = noLatencies();
       state.peak = 0;
-      if (state.trial || state.isFragile) state.stale = answer.load.inFlight;
+      if (state.trial || state.isSuspect || state.isFragile) state.stale = answer.load.inFlight;
       return notice;
     },
     delayMs: (state) => Math.min(state.gapMs, options.maxDelayMs),
@@ -115,8 +121,7 @@ function measure(state: State, answer: Answer): void {
   const latency = logOf(answer.latencyMs);
   addLatency(state.round, answer);
   state.peak = Math.max(state.peak, answer.load.inFlight + 1);
-  // The first two go out to a site that we have not yet loaded.
-  if (base.count < 2) base.latency += (latency - base.latency) / ++base.count;
+  if (base.count < OPENING_ANSWERS) base.latency += (latency - base.latency) / ++base.count;
   // Differences between neighbours leave out the drift that our own load causes.
   if (noise.count > 0) {
     noise.variance += ((latency - noise.last) ** 2 / 2 - noise.variance) / noise.count;
@@ -139,7 +144,16 @@ function judgeRound(state: State, cap: number): Notice | void {
   const doubt = Math.sqrt(noise.variance * (1 / base.count + 1 / round.count));
   const rise = least - base.latency - doubt;
   const isDue = --state.roundsToTrial <= 0 && state.peak > 1 && most - least < CALM;
-  if (least > QUICK && (rise > RAISED || isDue)) return beginTrial(state, least);
+  const isRaised = least > QUICK && rise > RAISED;
+  const isConfirmed = isRaised && state.isSuspect;
+  state.isSuspect = isRaised && !isConfirmed;
+  if (isConfirmed || (isDue && least > QUICK && !isRaised)) return beginTrial(state, least);
+  if (isRaised) {
+    // On a site known to queue, the latency tells how many requests are waiting.
+    const fitting = Math.round(state.window * Math.max(0.5, Math.exp(CALM - rise)) - 0.25);
+    if (state.isFragile) state.window = Math.max(1, fitting);
+    return;
+  }
 
   if (most < base.latency) {
     base.count = Math.min(base.count, round.count) + round.count;
@@ -176,7 +190,8 @@ function judgeTrial(state: State, cap: number): Notice | void {
     return state.isFragile ? noticeOfEasing(state, cap) : undefined;
   }
   state.isFragile = true;
-  const isAtBase = state.base.count > 2 && Math.abs(latency - state.base.latency) < CALM;
+  const isAtBase =
+    state.base.count > OPENING_ANSWERS && Math.abs(latency - state.base.latency) < CALM;
   if (latency < state.base.latency) state.base = { latency, count: round.count };
   const least = round.least / round.count;
   if (state.window > 1 && least > QUICK && !isAtBase) return beginTrial(state, least);

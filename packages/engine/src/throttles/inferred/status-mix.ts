@@ -24,6 +24,8 @@ interface State {
   gapMs: number;
   /** At 1, the last cut has been made up for. */
   recovery: number;
+  /** How far `recovery` came before there was any trouble. */
+  cleanRecovery: number;
   cutAtMs: number;
   sinceCut: Count;
   /** Trouble beyond the usual, added up, and the answers since there was none. */
@@ -31,8 +33,8 @@ interface State {
   sinceCalm: Count;
   /** The share of trouble that the site has at any rate. */
   usualShare: number;
-  /** A run of cuts that have not stopped the trouble, and the gap before them. */
-  run: Count & { futileCuts: number; formerGapMs: number };
+  /** A run of cuts that have not stopped the trouble. */
+  run: Count & { futileCuts: number };
   /** Hashes of the URLs last in trouble. One broken page counts once. */
   urls: number[];
   announcedGapMs: number;
@@ -59,12 +61,13 @@ export function statusMix(maxDelayMs: number): Limit<State> {
       meter: rateMeter(),
       gapMs: 0,
       recovery: 0,
+      cleanRecovery: 0,
       cutAtMs: NEVER,
       sinceCut: noAnswers(),
       excess: 0,
       sinceCalm: noAnswers(),
       usualShare: 0,
-      run: newRun(0),
+      run: newRun(),
       urls: [],
       announcedGapMs: 0,
     }),
@@ -126,6 +129,7 @@ function onServed(state: State): Notice | void {
   weigh(state, 0);
   if (state.gapMs === 0) return;
   state.recovery += Math.max(1 / RECOVERY_ANSWERS, gapOf(state) / RECOVERY_MS);
+  if (state.sinceCut.troubles === 0) state.cleanRecovery = state.recovery;
   if (gapOf(state) >= Math.min(1, state.gapMs / 16)) return;
   state.gapMs = state.announcedGapMs = 0;
   return { message: "the errors have passed: back to full pace" };
@@ -134,29 +138,30 @@ function onServed(state: State): Notice | void {
 function cut(state: State, nowMs: number, maxDelayMs: number, cause: string): Notice | void {
   const formerMs = gapOf(state);
   const { sinceCut, sinceCalm } = state;
-  const hasHelped = state.gapMs === 0 || state.recovery > 0.7;
-  if (hasHelped) state.run = newRun(formerMs);
+  const hasHelped = state.gapMs === 0 || state.cleanRecovery > 0.6;
+  if (hasHelped) state.run = newRun();
   const { run } = state;
   run.answers += sinceCut.answers;
   run.troubles += sinceCut.troubles;
   // A limiter refuses in clusters. Trouble that stays scattered however slow we go is not ours.
-  if (!hasHelped && sinceCalm.troubles <= sinceCalm.answers / 2) run.futileCuts++;
+  const isScattered = sinceCalm.troubles < sinceCalm.answers;
+  if (!hasHelped && isScattered) run.futileCuts++;
   const share = run.troubles / run.answers;
   const isUsual = run.futileCuts >= MOST_FUTILE_CUTS && share <= HIGHEST_USUAL_SHARE;
 
   if (isUsual) {
     state.usualShare = Math.max(state.usualShare, share);
-    state.gapMs = run.formerGapMs;
-    state.run = newRun(run.formerGapMs);
+    state.gapMs = 0;
+    state.run = newRun();
   } else {
-    const refused = Math.min(sinceCalm.troubles, Math.ceil(MOST_EXCESS));
+    const refused = isScattered ? 0 : Math.ceil(MOST_EXCESS);
     const measuredMs = (acceptedGapMs(state.meter, nowMs, refused) ?? 1) * CUT;
     // The measure may take in a wait for something else, so it is trusted only so far.
     const longestMs = Math.min(maxDelayMs, formerMs * DEEPEST_CUT || Infinity);
     state.gapMs = Math.min(Math.max(measuredMs, formerMs * CUT), longestMs);
   }
   state.cutAtMs = nowMs;
-  state.recovery = state.excess = 0;
+  state.recovery = state.cleanRecovery = state.excess = 0;
   state.sinceCut = noAnswers();
   restartMeter(state.meter);
 
@@ -173,6 +178,6 @@ function noAnswers(): Count {
   return { answers: 0, troubles: 0 };
 }
 
-function newRun(formerGapMs: number): State["run"] {
-  return { ...noAnswers(), futileCuts: 0, formerGapMs };
+function newRun(): State["run"] {
+  return { ...noAnswers(), futileCuts: 0 };
 }

@@ -27,6 +27,7 @@ interface State {
   /** The bursts since a request was last served. */
   bursts: number;
   served: number;
+  servedAtRefusal: number;
   /** When the rate was last cut, and `served` at that time. */
   cut: { atMs: number; served: number };
   /** The best pace that the site has kept up from one cut to the next, pauses included, or 0. */
@@ -54,6 +55,7 @@ export function slowdown(options: Options): Limit<State> {
       pausedUntilMs: NEVER,
       bursts: 0,
       served: 0,
+      servedAtRefusal: 0,
       cut: { atMs: NEVER, served: 0 },
       provenGapMs: 0,
       servedPerCut: 0,
@@ -102,7 +104,9 @@ function onRefused(state: State, answer: Answer, options: Options): Notice | voi
   const { nowMs, status } = answer;
   const url = noteRefusal(state.refused, answer.url, state.served);
   if (answer.sentAtMs < state.pausedUntilMs) return;
-  if (url.repeats > 0 && state.bursts === 0) return excuse(state, url);
+  const isAlone = state.served > state.servedAtRefusal;
+  state.servedAtRefusal = state.served;
+  if (url.repeats > 0 && isAlone) return excuse(state, url);
 
   const askedMs = retryAfterMs(answer);
   const pauseMs = askedMs ?? blindPauseMs(state.bursts);
