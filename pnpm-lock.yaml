@@ -153,6 +153,9 @@ importers:
       crawl-testkit:
         specifier: workspace:*
         version: link:../testkit
+      parse5:
+        specifier: ~8.1.1
+        version: 8.1.1
 
   packages/cli:
     dependencies:

@@ -17,3 +17,4 @@ export { emptyStats } from "./spider/stats.js";
 export { indexHtml } from "./markup/fast/index-html.js";
 export { outline } from "./markup/outline.js";
 export { parseHtml } from "./markup/parse-html.js";
+export { cssValues, parseDocument } from "./selectors/selector.js";
