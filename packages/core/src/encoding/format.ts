@@ -4,7 +4,7 @@ export type Format = "html" | "xml" | "json" | "other";
 
 const XML_ROOT = /^(?:[\w-]+:)?(?:urlset|sitemapindex|rss|feed|RDF)$/;
 
-/** What a body holds. Servers often mislabel XML, so its first element has a say too. */
+/** What a body holds. Servers often mislabel XML and JSON, so its beginning has a say too. */
 export function formatOf(body: Uint8Array, contentType = ""): Format {
   const type = contentType.toLowerCase();
   if (/^[^;]*[/+-]json\b/.test(type)) return "json";
@@ -12,6 +12,7 @@ export function formatOf(body: Uint8Array, contentType = ""): Format {
   const start = peek(body, 512)
     .replaceAll("\0", "")
     .replace(/^[\s\xEF\xBB\xBF\xFE\xFF]+/, "");
+  if (/^(?:\{\s*"|\[\s*[{["])/.test(start)) return "json";
   const root = /^(?:<[?!][^>]*>\s*)*<([\w:-]+)/.exec(start)?.[1] ?? "";
   if (XML_ROOT.test(root)) return "xml";
   if (/^[^;]*html/.test(type)) return "html";

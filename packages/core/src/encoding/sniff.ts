@@ -44,7 +44,7 @@ function documentEncoding(body: Uint8Array, format: Format): string {
 }
 
 /** Legacy text is seldom valid UTF-8 by chance, so a few stray bytes do not disprove UTF-8. */
-function guessedEncoding(body: Uint8Array): string {
+export function guessedEncoding(body: Uint8Array): string {
   if (isUtf8(body)) return "utf-8";
   // The last character may have been cut in two.
   const sample = decode(body.subarray(0, SAMPLED_BYTES), "utf-8").slice(0, -1);

@@ -1,4 +1,5 @@
-import type { Selector } from "../selectors/selector.js";
+import { attributeOf, type Selector } from "../selectors/selector.js";
+import { isPlainObject } from "../settings/check.js";
 import type { Page } from "./page.js";
 import { compilePatterns, listOf, type OneOrMore, passes, type Patterns } from "./patterns.js";
 import { resolveHttp, withoutFragment } from "./resolve.js";
@@ -48,15 +49,15 @@ export function extractLinks(page: Page, options: LinkOptions): Link[] {
   const isWanted = compileUrlFilter(options);
   const texts = compilePatterns(options.restrictText, "restrictText");
   const attrs = listOf(options.attrs ?? "href");
+  if (!page.isMarkup()) return [];
   const pageNofollow = forbidsFollowing(page.root());
 
   const links = new Map<string, Link>();
   for (const element of elementsOf(page.root(), options)) {
-    const { attrib } = element;
-    const nofollow = pageNofollow || /\bnofollow\b/i.test(attrib.rel ?? "");
+    const nofollow = pageNofollow || /\bnofollow\b/i.test(attributeOf(element, "rel") ?? "");
     if (nofollow && options.skipNofollow) continue;
     for (const name of attrs) {
-      const url = withoutFragment(resolveHttp(attrib[name], page) ?? "");
+      const url = withoutFragment(resolveHttp(attributeOf(element, name), page) ?? "");
       if (!url || links.has(url) || !isWanted(url)) continue;
       const text = element.text();
       if (passes(texts, text)) links.set(url, { url, text, nofollow });
@@ -66,8 +67,8 @@ export function extractLinks(page: Page, options: LinkOptions): Link[] {
 }
 
 export function checkOptionNames(options: object, known: readonly string[], owner: string): void {
-  if (typeof options !== "object" || options === null || options instanceof RegExp) {
-    throw new TypeError(`${owner} takes an object of options, such as { allow: /products/ }.`);
+  if (!isPlainObject(options)) {
+    throw new TypeError(`${owner} takes an object of options: ${known.join(", ")}.`);
   }
   const unknown = Object.keys(options).find((name) => !known.includes(name));
   if (unknown === undefined) return;

@@ -1,6 +1,7 @@
 import { buildRecord, type RequestOptions } from "../messages/request-options.js";
+import type { RequestRecord } from "../messages/request-record.js";
 import { type Request, requestOf } from "../messages/request.js";
-import { Selector, SelectorList } from "../selectors/selector.js";
+import { attributeOf, cssValues, Selector, SelectorList } from "../selectors/selector.js";
 import type { Page } from "./page.js";
 import { resolveHttp, withoutFragment } from "./resolve.js";
 
@@ -14,20 +15,27 @@ export type Followable =
   | null
   | undefined;
 
-/** A request for each distinct, usable link, in order. */
+export function followLink(
+  page: Page,
+  link: Followable,
+  options?: RequestOptions,
+): Request | undefined {
+  const url = resolveHttp(hrefOf(link), page);
+  return url === undefined ? undefined : requestMaker(page, options)(url);
+}
+
+/** A request for each distinct, usable link, in order. A string is CSS. */
 export function followLinks(
   page: Page,
-  links: Iterable<Followable>,
+  links: string | Iterable<Followable>,
   options?: RequestOptions,
 ): Request[] {
   const requestFor = requestMaker(page, options);
-  const hrefs = new Set<string | undefined>();
-  for (const link of links) hrefs.add(hrefOf(link));
-
   const requests: Request[] = [];
   const seen = new Set<string>();
-  for (const href of hrefs) {
-    const url = resolveHttp(href, page);
+  const found = typeof links === "string" ? cssValues(page.root(), links, ["href", "src"]) : links;
+  for (const link of found) {
+    const url = resolveHttp(hrefOf(link), page);
     if (url === undefined || seen.size === seen.add(withoutFragment(url)).size) continue;
     requests.push(requestFor(url));
   }
@@ -36,9 +44,8 @@ export function followLinks(
 
 /** Checks the options once, and gives a function that makes requests that lead on from the page. */
 export function requestMaker(page: Page, options?: RequestOptions): (url: string) => Request {
-  const shared = buildRecord(page.url, options);
-  shared.depth = page.depth + 1;
-  shared.referer = page.url;
+  const shared: RequestRecord = { url: page.url, depth: page.depth + 1, referer: page.url };
+  if (options) Object.assign(shared, buildRecord(page.url, options));
   const query = options?.query;
   return (url) => {
     const record = { ...shared };
@@ -51,8 +58,8 @@ export function requestMaker(page: Page, options?: RequestOptions): (url: string
 function hrefOf(link: Followable): string | undefined {
   if (typeof link === "string") return link;
   if (link instanceof Selector) {
-    const { href, src } = link.attrib;
-    return href ?? src ?? (link.tagName === undefined ? link.get() : undefined);
+    const address = attributeOf(link, "href") ?? attributeOf(link, "src");
+    return address ?? (link.tagName === undefined ? link.get() : undefined);
   }
   if (link === undefined || link === null) return undefined;
   if (link instanceof SelectorList) return hrefOf(link[0]);

@@ -1,30 +1,32 @@
 import { encodeQuery } from "../encoding/encode.js";
 import type { Page } from "./page.js";
+import { resolvePlain } from "./resolve-plain.js";
 
 const ABSOLUTE_HTTP = /^https?:\/\//;
 const NON_ASCII = /[\x80-\uFFFF]/;
 
 /** The URL that a browser makes of a link. It is a new string, which keeps no page in memory. */
 export function resolve(href: string, page: Page): string | undefined {
-  const link = NON_ASCII.test(href) ? withEncodedQuery(href, page.outputEncoding()) : href;
-  return (ABSOLUTE_HTTP.test(link) ? URL.parse(link) : URL.parse(link, page.baseUrl()))?.href;
+  return resolvePlain(href, page) ?? parse(href, page);
 }
 
 /** Like `resolve`, for a link that can be downloaded: not blank, `mailto:` or `javascript:`. */
 export function resolveHttp(href: string | undefined, page: Page): string | undefined {
-  const url = href?.trim() ? resolve(href, page) : undefined;
+  if (href === undefined) return undefined;
+  const plain = resolvePlain(href, page);
+  if (plain !== undefined || !href.trim()) return plain;
+  const url = parse(href, page);
   return url !== undefined && ABSOLUTE_HTTP.test(url) ? url : undefined;
-}
-
-/** The base URL of a page, given the `href` of its first `<base>`. */
-export function baseUrlOf(pageUrl: string, href: string | undefined): string {
-  const base = href === undefined ? undefined : URL.parse(href, pageUrl)?.href;
-  return base !== undefined && ABSOLUTE_HTTP.test(base) ? base : pageUrl;
 }
 
 export function withoutFragment(url: string): string {
   const hash = url.indexOf("#");
   return hash < 0 ? url : url.slice(0, hash);
+}
+
+function parse(href: string, page: Page): string | undefined {
+  const link = NON_ASCII.test(href) ? withEncodedQuery(href, page.outputEncoding()) : href;
+  return (ABSOLUTE_HTTP.test(link) ? URL.parse(link) : URL.parse(link, page.base().url))?.href;
 }
 
 /** A path is always sent as UTF-8, but a query is sent in the page's own encoding. */

@@ -19,34 +19,45 @@ export interface UrlFilterOptions {
   denyExtensions?: OneOrMore<string>;
 }
 
-const NOT_PAGES = [
-  "avif bmp eps gif heic ico jpeg jpg png psd svg tif tiff webp",
-  "3gp aac aiff avi flac flv m4a m4v mid mkv mov mp3 mp4 mpeg mpg ogg opus swf wav webm wma wmv",
-  "7z apk bin bz2 deb dmg exe gz iso jar msi rar rpm tar tgz xz zip",
-  "doc docx epub odg odp ods odt pdf pps ppt pptx ps xls xlsx",
-  "css eot js otf rss ttf woff woff2",
-].flatMap((kind) => kind.split(" "));
+const HOST_AND_PATH = /^https?:\/\/(?:[^/@]*@)?(\[[^\]]*\]|[^/:]*)(?::\d+)?([^?#]*)/;
+const NOT_PAGES = new Set(
+  [
+    "avif bmp eps gif heic ico jpeg jpg png psd svg tif tiff webp",
+    "3gp aac aiff avi flac flv m4a m4v mid mkv mov mp3 mp4 mpeg mpg ogg opus swf wav webm wma wmv",
+    "7z apk bin bz2 deb dmg exe gz iso jar msi rar rpm tar tgz xz zip",
+    "doc docx epub odg odp ods odt pdf pps ppt pptx ps xls xlsx",
+    "css eot otf rss ttf woff woff2",
+  ].flatMap((kind) => kind.split(" ")),
+);
 
-/** Gives a test for absolute URLs. */
+/** Gives a test for http(s) URLs, spelled as `URL.href` spells them. */
 export function compileUrlFilter(options: UrlFilterOptions): (url: string) => boolean {
   const allow = compilePatterns(options.allow, "allow");
   const deny = compilePatterns(options.deny, "deny");
   const allowDomains = listOf(options.allowDomains).map(hostNamed);
   const denyDomains = listOf(options.denyDomains).map(hostNamed);
-  const extensions = deniedExtensions(options.denyExtensions, allow);
+  const isDenied = extensionTest(options.denyExtensions, allow);
   return (url) => {
     if (!passes(allow, url) || matchesAny(deny, url)) return false;
-    const { hostname, pathname } = new URL(url);
-    if (allowDomains.length > 0 && !isWithin(allowDomains, hostname)) return false;
-    const path = pathname.toLowerCase();
-    return !isWithin(denyDomains, hostname) && !extensions.some((ending) => path.endsWith(ending));
+    const [, host = "", path = ""] = HOST_AND_PATH.exec(url) ?? [];
+    if (allowDomains.length > 0 && !isWithin(allowDomains, host)) return false;
+    return !isWithin(denyDomains, host) && !isDenied(path.toLowerCase());
   };
 }
 
-function deniedExtensions(given: OneOrMore<string> | undefined, allow: RegExp[]): string[] {
-  const spelledOut = new Set(allow.flatMap(({ source }) => source.toLowerCase().split(/\W+/)));
-  const names = given ?? NOT_PAGES.filter((name) => !spelledOut.has(name));
-  return listOf(names).map((name) => name.toLowerCase().replace(/^\.?/, "."));
+function extensionTest(
+  given: OneOrMore<string> | undefined,
+  allow: RegExp[],
+): (path: string) => boolean {
+  if (given !== undefined) {
+    const endings = listOf(given).map((name) => name.toLowerCase().replace(/^\.?/, "."));
+    return (path) => endings.some((ending) => path.endsWith(ending));
+  }
+  const spelledOut = allow.flatMap(({ source }) => source.toLowerCase().split(/\W+/));
+  return (path) => {
+    const extension = path.slice(path.lastIndexOf(".") + 1);
+    return NOT_PAGES.has(extension) && !spelledOut.includes(extension);
+  };
 }
 
 function hostNamed(domain: string): string {

@@ -4,10 +4,11 @@ import { outputEncoding } from "../encoding/encode.js";
 import { type Format, formatOf } from "../encoding/format.js";
 import { sniffEncoding } from "../encoding/sniff.js";
 import { type FormChoice, submitForm, type SubmitOptions } from "../forms/submit.js";
+import { type Base, baseOf } from "../links/base.js";
 import { extractLinks, type Link, type LinkOptions } from "../links/extract.js";
-import { type Followable, followLinks } from "../links/follow.js";
+import { type Followable, followLink, followLinks } from "../links/follow.js";
 import type { Page } from "../links/page.js";
-import { baseUrlOf, resolve } from "../links/resolve.js";
+import { resolve } from "../links/resolve.js";
 import {
   type DocumentSource,
   loadCheerio,
@@ -51,7 +52,8 @@ export class Response<Meta = any> {
   #text: string | undefined;
   #root: Selector | undefined;
   #cheerio: CheerioAPI | undefined;
-  #baseUrl: string | undefined;
+  #base: Base | undefined;
+  #knownPage: Page | undefined;
 
   static {
     headerRecordOf = (response) => response.#headerRecord;
@@ -127,7 +129,7 @@ export class Response<Meta = any> {
 
   /** A request for a link. A missing or unusable link gives `undefined`, which is safe to yield. */
   follow<Next = any>(link: Followable, options?: RequestOptions<Next>): Request<Next> | undefined {
-    return followLinks(this.#page, [link], options)[0];
+    return followLink(this.#page, link, options);
   }
 
   /** A request for each distinct, usable link. A lone string is always CSS. */
@@ -135,8 +137,8 @@ export class Response<Meta = any> {
     links: string | Iterable<Followable> | null | undefined,
     options?: RequestOptions<Next>,
   ): Request<Next>[] {
-    const found = typeof links === "string" ? this.css(links) : (links ?? []);
-    return followLinks(this.#page, Symbol.iterator in found ? found : [found], options);
+    const isList = typeof links === "string" || Symbol.iterator in Object(links);
+    return followLinks(this.#page, isList ? links! : [links as Followable], options);
   }
 
   /** The request that a browser would send for a form, chosen by CSS. Default: the first form. */
@@ -166,13 +168,14 @@ export class Response<Meta = any> {
   }
 
   get #page(): Page {
-    return {
+    return (this.#knownPage ??= {
       url: this.url,
       depth: this.request.depth,
       root: () => this.#document,
-      baseUrl: () => (this.#baseUrl ??= baseUrlOf(this.url, this.#baseHref())),
-      outputEncoding: () => (this.#format === "json" ? "utf-8" : outputEncoding(this.encoding)),
-    };
+      isMarkup: () => this.#format === "html" || this.#format === "xml",
+      base: () => (this.#base ??= baseOf(this.url, this.#baseHref())),
+      outputEncoding: () => (this.#format === "html" ? outputEncoding(this.encoding) : "utf-8"),
+    });
   }
 
   #baseHref(): string | undefined {

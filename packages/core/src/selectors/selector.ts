@@ -17,6 +17,8 @@ let createSelector: (tree: Tree, match: Match) => Selector;
  * an element the first of some attributes that it has, if any.
  */
 export let cssValues: (selector: Selector, query: string, attributes: string[]) => string[];
+/** One attribute, without reading the others. The string may keep the page in memory. */
+export let attributeOf: (selector: Selector, name: string) => string | undefined;
 
 /** As in Scrapy, a document's selector stands for its outermost element, if it has just one. */
 export function parseDocument(source: DocumentSource): Selector {
@@ -32,6 +34,10 @@ export class Selector {
 
   static {
     createSelector = (tree, match) => new Selector(tree, match);
+    attributeOf = (selector, name) => {
+      const element = selector.#element;
+      return element === undefined ? undefined : selector.#tree.attribute(element, name);
+    };
     cssValues = (selector, query, attributes) =>
       selector
         .#css(query)

@@ -1,0 +1,19 @@
+/** What a page's relative links are resolved against. */
+export interface Base {
+  readonly url: string;
+  /** Such as `https:`. */
+  readonly protocol: string;
+  /** All that comes before the path. */
+  readonly root: string;
+  /** The URL as far as the last `/` of its path. */
+  readonly folder: string;
+}
+
+/** `href` is that of the page's first `<base>`. */
+export function baseOf(pageUrl: string, href: string | undefined): Base {
+  const declared = href === undefined ? null : URL.parse(href, pageUrl);
+  const isUsable = declared?.protocol === "http:" || declared?.protocol === "https:";
+  const { href: url, protocol, pathname } = isUsable ? declared : new URL(pageUrl);
+  const root = url.slice(0, url.indexOf("/", protocol.length + 2));
+  return { url, protocol, root, folder: root + pathname.slice(0, pathname.lastIndexOf("/") + 1) };
+}
