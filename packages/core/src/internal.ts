@@ -9,6 +9,7 @@ export { resolveSettings } from "./settings/resolve-settings.js";
 export { isSettingName } from "./settings/setting-checks.js";
 export type { AutoThrottleSettings, DomainSettings, Quota, Settings } from "./settings/settings.js";
 export type { ItemStep } from "./spider/extensions.js";
+export { namedHandler } from "./spider/handlers.js";
 export type { ItemList } from "./spider/run.js";
 export { registerEngine, type Runtime } from "./spider/runtime.js";
 export { attachRuntime, listenersOf } from "./spider/spider.js";

@@ -47,6 +47,8 @@ export interface RequestOptions<Meta = any> {
   cookieJar?: string | false;
   /** When the page last changed, as a sitemap gives it. An `incremental` crawl compares it. */
   lastmod?: string;
+  /** A word on what the request is for, so that a base class or middleware need not use `meta`. */
+  label?: string;
 }
 
 type Check = [isValid: (value: any) => boolean, expected: string];
@@ -75,6 +77,7 @@ const KEPT: Record<string, Check> = {
   proxy: [(value) => value === false || URL.canParse(value), "a proxy's URL or false"],
   cookieJar: [(value) => value === false || isString(value), "a name or false"],
   lastmod: [isString, "a string"],
+  label: [isString, "a string"],
 };
 
 /** Checks a URL and options, and turns them into a record. `base` supplies what they leave out. */

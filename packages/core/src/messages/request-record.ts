@@ -24,6 +24,7 @@ export interface RequestRecord {
   proxy?: string | false;
   cookieJar?: string | false;
   lastmod?: string;
+  label?: string;
 
   // The rest is the request's history, which only the framework writes.
   depth?: number;

@@ -70,6 +70,10 @@ export class Request<Meta = any> {
     return (this.#record.meta ??= {});
   }
 
+  get label(): string | undefined {
+    return this.#record.label;
+  }
+
   get priority(): number {
     return this.#record.priority ?? 0;
   }

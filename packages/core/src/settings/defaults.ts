@@ -4,6 +4,8 @@ import { host, hostOf } from "./network-checks.js";
 import type { CheckedSettings } from "./setting-checks.js";
 import type { DomainSettings, Settings } from "./settings.js";
 
+export const MAX_RESPONSE_SIZE = 64 * 2 ** 20;
+
 const MINUTE_MS = 60_000;
 const DAY_MS = 24 * 60 * MINUTE_MS;
 
@@ -38,7 +40,7 @@ export function withDefaults(given: CheckedSettings, name: string, hasOwnKeys: b
     userAgent: given.userAgent ?? agentHeader ?? "crawl/0.1",
     headers,
     timeoutMs: given.timeout ?? 30_000,
-    maxResponseSize: given.maxResponseSize ?? 64 * 2 ** 20,
+    maxResponseSize: given.maxResponseSize ?? MAX_RESPONSE_SIZE,
     acceptTypes: given.acceptTypes ?? [],
     maxAttempts: given.maxAttempts ?? 5,
     retryStatuses: given.retryStatuses ?? [429, 500, 502, 503, 504, 522, 524],

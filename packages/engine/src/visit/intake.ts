@@ -1,5 +1,5 @@
 import type { SkipReason } from "@crawl/core";
-import type { Handler, RequestRecord } from "@crawl/core/internal";
+import { namedHandler, type RequestRecord } from "@crawl/core/internal";
 import type { Context } from "../context/context.js";
 import { countSkip } from "../context/outcomes.js";
 import type { Boundaries } from "../download/boundaries.js";
@@ -29,13 +29,13 @@ export class Intake {
   /** Gives a request's handlers their names. Throws if the job could not keep or run it. */
   check(record: RequestRecord): void {
     const { callback, errback, meta } = record;
-    if (callback !== undefined) record.callback = this.#named(callback);
+    if (callback !== undefined) record.callback = namedHandler(this.#context.spider, callback);
     else if (!this.#context.spider.parse) {
       throw new TypeError(
         "The request has no callback, and the spider has no parse(). Add one of them.",
       );
     }
-    if (errback !== undefined) record.errback = this.#named(errback);
+    if (errback !== undefined) record.errback = namedHandler(this.#context.spider, errback);
     const mayNotSave =
       meta !== undefined ||
       typeof record.callback === "function" ||
@@ -61,16 +61,6 @@ export class Intake {
     if (unique && isKeyedByUrl) this.#recent.add(record.url);
     const { name: queue, domain } = sites.origin(this.#cache?.has(record) ? CACHE_QUEUE : origin);
     return { key, queue, domain: domain.key, unique, request: record, isRepeat };
-  }
-
-  #named(handler: Handler): Handler {
-    const name = typeof handler === "string" ? handler : handler.name;
-    const method: unknown = Reflect.get(this.#context.spider, name);
-    if (typeof handler !== "string") return method === handler ? name : handler;
-    if (typeof method === "function") return name;
-    throw new TypeError(
-      `The request names "${name}" as its handler, but the spider has no such method.`,
-    );
   }
 }
 

@@ -1,0 +1,143 @@
+/* oxlint-disable typescript/no-unsafe-declaration-merging -- every merged member is optional */
+import { LINK_OPTIONS, type LinkOptions } from "../links/extract.js";
+import { compileUrlFilter } from "../links/url-filter.js";
+import type { RequestOptions } from "../messages/request-options.js";
+import type { Handler } from "../messages/request-record.js";
+import type { Request, Yields } from "../messages/request.js";
+import { Response } from "../messages/response.js";
+import { SetupError } from "../setup-error.js";
+import { callHandler } from "../spider/handlers.js";
+import { resultsOf } from "../spider/results.js";
+import { Spider } from "../spider/spider.js";
+import { checkSpelling, compileRules, type RuleRequestOptions } from "./rule-list.js";
+
+/** Which links to take from each page, and what to do with the pages that they lead to. */
+export interface Rule extends LinkOptions, RuleRequestOptions {
+  /** Apply the rules to those pages too. Default: only if there is no `callback`. */
+  follow?: boolean;
+  /** Gives the request to make instead, or nothing to drop the link. */
+  processRequest?(request: Request, response: Response): Request | null | undefined;
+}
+
+interface CompiledRule {
+  links: LinkOptions;
+  request: RequestOptions;
+  callback: Handler | undefined;
+  processRequest: Rule["processRequest"];
+}
+
+export interface CrawlSpider<Item = any> {
+  /** Each link goes to the first rule that takes it. */
+  rules?: readonly Rule[];
+  /** Gets the start pages. Default: the callback of the first rule that their URL matches. */
+  parseStartUrl?(response: Response): Yields<Item>;
+}
+
+/** A spider that follows links by `rules`. */
+export class CrawlSpider<Item = any> extends Spider<Item> {
+  #compiled: { from: unknown; rules: CompiledRule[] } | undefined;
+
+  constructor(args?: Record<string, string>) {
+    super(args);
+    checkParseIsOurs(this);
+  }
+
+  /** Checks the rules before the first request. */
+  override onStart(): unknown {
+    checkParseIsOurs(this);
+    this.#compiledRules();
+  }
+
+  override parse(response: Response): Yields<Item> {
+    const callback = this.parseStartUrl ?? this.#callbackByUrl(response);
+    return callback ? this.#parseAndFollow(callback, response) : this.followRules(response);
+  }
+
+  /** The requests that the rules make of a page. It also serves as a callback. */
+  followRules(response: Response): Request[] {
+    const taken = new Set<string>();
+    return this.#compiledRules().flatMap(({ links, request, processRequest }) => {
+      const fresh = response.links(links).filter(({ url }) => !taken.has(url));
+      for (const { url } of fresh) taken.add(url);
+      const requests = response.followAll(fresh, request);
+      if (!processRequest) return requests;
+      return requests.flatMap((each) => processRequest.call(this, each, response) ?? []);
+    });
+  }
+
+  /** The callback of a rule that both parses and follows. The request's label names the parser. */
+  protected parseAndFollow(response: Response): Yields<Item> {
+    return this.#parseAndFollow(response.request.label!, response);
+  }
+
+  async *#parseAndFollow(callback: Handler, response: Response): AsyncGenerator<any> {
+    try {
+      yield* await resultsOf(callHandler(this, callback, response));
+    } catch (error) {
+      // A fault on one page must not cut off all the pages behind it.
+      yield* this.followRules(response);
+      throw error;
+    }
+    yield* this.followRules(response);
+  }
+
+  /** A link to a start page is a duplicate, so its rule would otherwise never see that page. */
+  #callbackByUrl({ url }: Response): Handler | undefined {
+    return this.#compiledRules().find(({ links }) => {
+      const { restrictCss, restrictXpath, restrictText, tags, attrs } = links;
+      const isByUrl = !(restrictCss || restrictXpath || restrictText || tags || attrs);
+      return isByUrl && compileUrlFilter(links)(url);
+    })?.callback;
+  }
+
+  #compiledRules(): CompiledRule[] {
+    const { rules = [] } = this;
+    if (this.#compiled?.from !== rules) {
+      checkSpelling(this, ["rules", "parseStartUrl"]);
+      const ownOptions = [...LINK_OPTIONS, "follow", "processRequest"];
+      const compiled = compileRules(this, { field: "rules", rules, ownOptions }, (rule, request) =>
+        this.#compile(rule, request),
+      );
+      this.#compiled = { from: rules, rules: compiled };
+    }
+    return this.#compiled.rules;
+  }
+
+  #compile(rule: Rule, request: RequestOptions): CompiledRule {
+    const { callback } = request;
+    const { follow = !callback, processRequest } = rule;
+    if (typeof follow !== "boolean") throw new TypeError("follow must be true or false.");
+    if (!follow && !callback)
+      throw new TypeError("It does nothing. Give it a callback, or let it follow.");
+    if (callback === "parse")
+      throw new TypeError("parse() applies the rules. Name another method.");
+    if (processRequest !== undefined && typeof processRequest !== "function") {
+      throw new TypeError("processRequest must be a function.");
+    }
+    const links = Object.fromEntries(
+      Object.entries(rule).filter(([name]) => LINK_OPTIONS.includes(name)),
+    );
+    // A trial finds bad patterns and selectors now, and not on every page.
+    new Response("http://rule.invalid/", { body: "<html>" }).links(links);
+    return {
+      links,
+      callback,
+      processRequest,
+      request: { ...request, ...(follow && this.#following(callback)) },
+    };
+  }
+
+  #following(callback: Handler | undefined): RequestOptions {
+    if (callback === undefined) return { callback: "followRules" };
+    if (typeof callback === "string") return { callback: "parseAndFollow", label: callback };
+    return { callback: (response) => this.#parseAndFollow(callback, response) };
+  }
+}
+
+function checkParseIsOurs(spider: CrawlSpider): void {
+  if (spider.parse === CrawlSpider.prototype.parse) return;
+  throw new SetupError(
+    "A CrawlSpider applies its rules in parse(), so yours would turn them off. Rename it: " +
+      "to parseStartUrl for the start pages, or to any other name for a rule's callback.",
+  );
+}

@@ -1,0 +1,125 @@
+/* oxlint-disable typescript/no-unsafe-declaration-merging -- every merged member is optional */
+import { compilePatterns, listOf, passes, type Patterns } from "../links/patterns.js";
+import { compileUrlFilter, type UrlFilterOptions } from "../links/url-filter.js";
+import type { RequestOptions } from "../messages/request-options.js";
+import { Request } from "../messages/request.js";
+import type { Response } from "../messages/response.js";
+import { MAX_RESPONSE_SIZE } from "../settings/defaults.js";
+import { SetupError } from "../setup-error.js";
+import { sitemapsInRobots } from "../sitemaps/address.js";
+import type { SitemapEntry } from "../sitemaps/entry.js";
+import { Spider, type SpiderHooks } from "../spider/spider.js";
+import { checkSpelling, compileRules, inField, type RuleRequestOptions } from "./rule-list.js";
+
+/** Which of a sitemap's pages to fetch, and what to do with them. */
+export interface SitemapRule extends Pick<UrlFilterOptions, "allow" | "deny">, RuleRequestOptions {}
+
+export interface SitemapSpider<Item = any> extends Spider<Item> {
+  /** Sitemaps, indexes, feeds or robots.txt files. A site's home page stands for its robots.txt. */
+  sitemapUrls?: readonly string[];
+  /** Each page goes to the first rule that takes it. Default: every page goes to `parse`. */
+  sitemapRules?: readonly SitemapRule[];
+  /** Of the sitemaps that an index lists, read only those that match. Default: all. */
+  sitemapFollow?: Patterns;
+  /** Also fetch each page's versions in other languages. Default `false`. */
+  sitemapAlternateLinks?: boolean;
+  /** Whether to keep an entry, which may be a page or a sitemap. */
+  sitemapFilter?(entry: SitemapEntry): boolean;
+}
+
+const MEMBERS = [
+  "sitemapUrls",
+  "sitemapRules",
+  "sitemapFollow",
+  "sitemapAlternateLinks",
+  "sitemapFilter",
+];
+/** An index that names itself with a new query each time is no duplicate, and would never end. */
+const DEEPEST_INDEX = 8;
+const NO_ROBOTS_TXT = [401, 403, 404, 410];
+
+/** A spider that finds its pages in sitemaps and feeds. */
+export class SitemapSpider<Item = any> extends Spider<Item> {
+  override startRequests(): ReturnType<Required<SpiderHooks>["startRequests"]> {
+    checkSpelling(this, MEMBERS);
+    this.#compileRules();
+    compilePatterns(this.sitemapFollow, "sitemapFollow");
+    const urls = listOf(this.sitemapUrls);
+    if (urls.length === 0) {
+      throw new SetupError(
+        'A SitemapSpider needs sitemapUrls, such as ["https://example.com/robots.txt"].',
+      );
+    }
+    const sitemaps = inField("sitemapUrls", () => urls.map((url) => this.#firstRequest(url)));
+    return [...sitemaps, ...(this.startUrls ?? [])];
+  }
+
+  /** The callback for a robots.txt. If it names no sitemap, `/sitemap.xml` is tried. */
+  parseRobotsTxt(response: Response): Request[] {
+    const named =
+      response.status < 300 ? sitemapsInRobots(response.text, new URL(response.url)) : [];
+    return response.followAll(named.length > 0 ? named : ["/sitemap.xml"], this.#sitemapOptions);
+  }
+
+  /** The callback for a sitemap, an index or a feed. */
+  async *parseSitemap(response: Response): AsyncGenerator<Request | undefined> {
+    const { readSitemap } = await import("../sitemaps/read-sitemap.js");
+    const rules = this.#compileRules();
+    const followed = compilePatterns(this.sitemapFollow, "sitemapFollow");
+    const entries = readSitemap(response, {
+      maxBytes: this.maxResponseSize ?? MAX_RESPONSE_SIZE,
+      warn: (problem) => this.log.warn({ url: response.url }, problem),
+    });
+    for await (const entry of entries) {
+      if (this.sitemapFilter && !this.sitemapFilter(entry)) continue;
+      if (entry.kind === "sitemap") {
+        checkNesting(response);
+        if (passes(followed, entry.url)) yield response.follow(entry.url, this.#sitemapOptions);
+        continue;
+      }
+      const alternates = this.sitemapAlternateLinks ? entry.alternates : [];
+      for (const url of new Set([entry.url, ...alternates])) {
+        const rule = rules.find(({ takes }) => takes(url));
+        if (rule) yield response.follow(url, { ...rule.request, lastmod: entry.lastmod });
+      }
+    }
+  }
+
+  #firstRequest(address: string): Request {
+    const { url } = new Request(address);
+    const { pathname, search } = new URL(url);
+    if (pathname + search !== "/" && pathname !== "/robots.txt")
+      return new Request(url, this.#sitemapOptions);
+    return new Request(pathname === "/" ? new URL("/robots.txt", url) : url, {
+      ...this.#sitemapOptions,
+      callback: "parseRobotsTxt",
+      handleStatuses: NO_ROBOTS_TXT,
+    });
+  }
+
+  /** They have no `lastmod`, since an index's dates often lag behind its sitemaps. */
+  get #sitemapOptions(): RequestOptions {
+    // Pages go first, which keeps the queue short. But an incremental crawl must learn a page's
+    // date before a link, which has none, leads to it.
+    const priority = this.incremental ? 1 : -1;
+    return { callback: "parseSitemap", priority, acceptTypes: [], handleStatuses: [] };
+  }
+
+  #compileRules(): { takes: (url: string) => boolean; request: RequestOptions }[] {
+    const list = {
+      field: "sitemapRules",
+      rules: this.sitemapRules ?? [{}],
+      ownOptions: ["allow", "deny"],
+    };
+    return compileRules(this, list, ({ allow, deny }, request) => {
+      if (!request.callback && !this.parse)
+        throw new TypeError("Give it a callback, or write parse().");
+      return { takes: compileUrlFilter({ allow, deny, denyExtensions: [] }), request };
+    });
+  }
+}
+
+function checkNesting({ request }: Response): void {
+  if (request.depth < DEEPEST_INDEX) return;
+  throw new Error(`The index is ${DEEPEST_INDEX} links from the start, so it is taken for a loop.`);
+}

@@ -1,0 +1,19 @@
+/** A word such as `null`, or a sentence, is a mistake and not a relative link. */
+const LOOKS_LIKE_LINK = /^(?:https?:|\/|(?=.*(?:\/|\.[a-z]))[^\s:]+$)/i;
+
+/**
+ * The http(s) URL that an address in a sitemap or robots.txt stands for. It should be absolute,
+ * but some are relative, and some begin at the host.
+ */
+export function listedUrl(written: string, base: URL): string | undefined {
+  const address = written.trim();
+  const beginsAtHost = address.startsWith("www.") || address.startsWith(`${base.host}/`);
+  if (beginsAtHost) return URL.parse(`${base.protocol}//${address}`)?.href;
+  return LOOKS_LIKE_LINK.test(address) ? URL.parse(address, base.href)?.href : undefined;
+}
+
+/** The sitemaps that a robots.txt names. */
+export function sitemapsInRobots(text: string, base: URL): string[] {
+  const lines = text.matchAll(/^[ \t]*site-?maps?[ \t]*:[ \t]*([^\s#]+)/gim);
+  return Array.from(lines).flatMap(([, address]) => listedUrl(address!, base) ?? []);
+}

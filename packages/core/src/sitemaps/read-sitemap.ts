@@ -1,0 +1,81 @@
+import { contentTypeOf } from "../messages/header-record.js";
+import { headerRecordOf, type Response } from "../messages/response.js";
+import { listedUrl } from "./address.js";
+import { decodeChunks } from "./decode-chunks.js";
+import type { EntryReader, SitemapEntry } from "./entry.js";
+import { TextEntries } from "./text-entries.js";
+import { unpack } from "./unpack.js";
+import { XmlEntries } from "./xml-entries.js";
+
+export interface ReadOptions {
+  /** The most that it may unpack to. */
+  maxBytes: number;
+  /** Told of whatever is wrong with a file that could still be read. */
+  warn(problem: string): void;
+}
+
+/** The entries of a sitemap, an index or a feed, as they are read. Throws if it is none of those. */
+export async function* readSitemap(
+  response: Response,
+  { maxBytes, warn }: ReadOptions,
+): AsyncGenerator<SitemapEntry> {
+  const base = new URL(response.url);
+  const texts = decodeChunks(
+    unpack(response.body, maxBytes),
+    contentTypeOf(headerRecordOf(response)),
+  );
+  const file = new SitemapFile();
+  let usable = 0;
+  let unusable = 0;
+  let firstUnusable: string | undefined;
+  for await (const entries of file.read(texts)) {
+    for (const entry of entries) {
+      const url = listedUrl(entry.url, base);
+      if (url === undefined) {
+        unusable++;
+        firstUnusable ??= entry.url;
+        continue;
+      }
+      usable++;
+      yield {
+        ...entry,
+        url,
+        alternates: entry.alternates.flatMap((each) => listedUrl(each, base) ?? []),
+      };
+    }
+  }
+
+  const { reader, beginning } = file;
+  if (reader && !reader.isSitemap && usable === 0) {
+    throw new Error(`This is not a sitemap or a feed. It begins ${quoted(beginning)}.`);
+  }
+  if (!reader) warn("The sitemap is empty.");
+  if (reader?.isCutShort) warn(`The sitemap is cut short. Entries read: ${usable}.`);
+  if (firstUnusable === undefined) return;
+  warn(
+    `Entries left out for want of an http(s) URL: ${unusable}. The first is ${quoted(firstUnusable)}.`,
+  );
+}
+
+/** Chooses a reader by the first text, and feeds it. */
+class SitemapFile {
+  reader: EntryReader | undefined;
+  beginning = "";
+
+  async *read(texts: AsyncIterable<string>): AsyncGenerator<SitemapEntry[]> {
+    for await (const text of texts) {
+      if (!this.reader && text.trim()) {
+        this.beginning = text;
+        // A script's warnings may come before the markup.
+        const isXml = /^\s*<|<(?:\?xml|urlset|sitemapindex|rss|feed)\b/i.test(text);
+        this.reader = isXml ? new XmlEntries() : new TextEntries();
+      }
+      if (this.reader) yield this.reader.write(text);
+    }
+    if (this.reader) yield this.reader.end();
+  }
+}
+
+function quoted(text: string): string {
+  return JSON.stringify(text.trim().slice(0, 80));
+}

@@ -1,0 +1,1 @@
+export { type CallbackResult, runCallback, type SavedPage } from "./testing/run-callback.js";
