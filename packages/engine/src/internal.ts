@@ -4,3 +4,4 @@ import "./index.js";
 export { start } from "./crawl/library.js";
 export { type Crawl, type Extras, openCrawl } from "./crawl/open-crawl.js";
 export { encodeItem } from "./outputs/encode-item.js";
+export { parseRobots } from "./robots/rules/parse.js";
