@@ -43,7 +43,7 @@ export class CrawlSpider<Item = any> extends Spider<Item> {
   }
 
   /** Checks the rules before the first request. */
-  override onStart(): unknown {
+  override onStart(): void | Promise<unknown> {
     checkParseIsOurs(this);
     this.#compiledRules();
   }
