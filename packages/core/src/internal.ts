@@ -1,5 +1,6 @@
 // For the other @crawl packages alone. Anything here may change in any release.
 export { MarkupTooDeepError } from "./markup/depth-limit.js";
+export { redactUrl } from "./messages/redact-url.js";
 export type { Handler, RequestRecord } from "./messages/request-record.js";
 export { recordOf, requestOf } from "./messages/request.js";
 export { type HeaderRecord, headerRecordOf } from "./messages/response.js";

@@ -1,4 +1,5 @@
 import { type Duration, parseDurationMs } from "../settings/duration.js";
+import { redactUrl } from "./redact-url.js";
 import type { RequestRecord } from "./request-record.js";
 import type { Callback, Errback } from "./request.js";
 
@@ -120,7 +121,7 @@ function httpUrl(text: URL | string, query: Fields | undefined): string {
   const url = URL.parse(String(text));
   if (url?.protocol !== "http:" && url?.protocol !== "https:") {
     throw new TypeError(
-      `${JSON.stringify(String(text))} is not an http(s) URL. ` +
+      `${JSON.stringify(redactUrl(String(text)))} is not an http(s) URL. ` +
         "Begin it with https://, or use response.follow() for a link on a page.",
     );
   }

@@ -30,6 +30,8 @@ export interface RequestRecord {
   depth?: number;
   /** The page that led here. */
   referer?: string;
+  /** The origin that the user named, if links or redirects have since led to another. */
+  homeOrigin?: string;
   /** A public page led here, so only a public address may be contacted. */
   publicOnly?: boolean;
   /** The URLs that redirected here, the first one first. */

@@ -63,7 +63,7 @@ export interface SpiderSettings<Item = any> extends Limits {
   obeyRobots?: boolean;
   /** Default: the framework's own product token. */
   userAgent?: string;
-  /** Sent with every request. */
+  /** Sent with every request, except that credentials stay with the origins that you named. */
   headers?: Record<string, string>;
   /** For the whole exchange, body included. Default `30`. */
   timeout?: Duration;

@@ -17,7 +17,7 @@ export function withDefaults(given: CheckedSettings, name: string, hasOwnKeys: b
     concurrentRequests: given.concurrentRequestsPerDomain ?? 0,
     quotas: given.rateLimitPerDomain ?? [],
     autoThrottle: given.autoThrottle ?? DEFAULT_AUTO_THROTTLE,
-    headers,
+    headers: {},
     maxPages: given.maxPagesPerDomain ?? Infinity,
   };
   return {
@@ -96,7 +96,7 @@ function overridden(base: DomainSettings, overrides: CheckedOverrides): DomainSe
     concurrentRequests: overrides.concurrentRequests ?? base.concurrentRequests,
     quotas: overrides.rateLimit ?? base.quotas,
     autoThrottle: overrides.autoThrottle ?? base.autoThrottle,
-    headers: { ...base.headers, ...overrides.headers },
+    headers: overrides.headers ?? {},
     maxPages: overrides.maxPages ?? base.maxPages,
   };
 }

@@ -58,7 +58,7 @@ test("one bad override leaves the spider as it was", () => {
   expect(spider.downloadDelay).toBeUndefined();
 });
 
-test("a domain's overrides replace the per-domain values, and its headers are added", () => {
+test("a domain's overrides replace the per-domain values, and its headers are kept apart", () => {
   const { settings } = resolve({
     downloadDelay: 1,
     rateLimitPerDomain: { requests: 10, per: "1m" },
@@ -69,7 +69,7 @@ test("a domain's overrides replace the per-domain values, and its headers are ad
   expect(settings.domains.get("xn--bcher-kva.example")).toMatchObject({
     downloadDelayMs: 0,
     quotas: [{ requests: 10, perMs: 60_000 }],
-    headers: { accept: "text/html", "x-key": "k" },
+    headers: { "x-key": "k" },
   });
 });
 

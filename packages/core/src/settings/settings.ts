@@ -20,6 +20,7 @@ export interface DomainSettings {
   concurrentRequests: number;
   quotas: readonly Quota[];
   autoThrottle: AutoThrottleSettings | false;
+  /** The domain's own, apart from the spider's, whose credentials must not reach every domain. */
   headers: Readonly<Record<string, string>>;
   maxPages: number;
 }

@@ -1,6 +1,5 @@
 import type { RequestError, SkipReason } from "@crawl/core";
-import { type RequestRecord, requestOf } from "@crawl/core/internal";
-import { redactUrl } from "../http/redact.js";
+import { redactUrl, requestOf, type RequestRecord } from "@crawl/core/internal";
 import type { Context } from "./context.js";
 import { increment } from "./stats.js";
 

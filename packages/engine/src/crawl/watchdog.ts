@@ -1,7 +1,7 @@
+import { redactUrl } from "@crawl/core/internal";
 import { deferred } from "../collections/deferred.js";
 import type { Activity } from "../context/activities.js";
 import type { Context } from "../context/context.js";
-import { redactUrl } from "../http/redact.js";
 
 const STUCK_AFTER_MS = 60_000;
 const MOST_NAMED = 5;

@@ -49,8 +49,8 @@ export class Outages {
     }
     health.succeeded({ byWitness: request !== undefined && request === health.witness });
     if (request && status === 200 && (request.method ?? "GET") === "GET") {
-      const { url, headers, proxy, cookieJar, publicOnly } = request;
-      health.witness ??= { url, headers, proxy, cookieJar, publicOnly };
+      const { url, headers, proxy, cookieJar, publicOnly, homeOrigin } = request;
+      health.witness ??= { url, headers, proxy, cookieJar, publicOnly, homeOrigin };
     }
   }
 

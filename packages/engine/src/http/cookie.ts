@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
-import { getDomain } from "tldts";
 import type * as ToughCookie from "tough-cookie";
-import { HEADER_VALUE } from "./header-values.js";
+import { registrableDomainOf } from "../scheduler/domain-key.js";
+import { HEADER_VALUE, trimmed } from "./header-values.js";
 import { isLoopbackHost } from "./network/addresses.js";
 
 /** A stored cookie, as plain JSON. Its name and value have one character for each byte. */
@@ -25,18 +25,21 @@ const tough = (): typeof ToughCookie =>
 
 /** The widest domain that a host may share cookies with. */
 export function cookieDomainOf(host: string): string {
-  const options = { allowPrivateDomains: true, extractHostname: false };
-  return (host.startsWith("[") || host.endsWith(".") ? null : getDomain(host, options)) ?? host;
+  return host.startsWith("[") || host.endsWith(".") ? host : registrableDomainOf(host);
 }
 
 /** Reads one `Set-Cookie` line. It gives nothing for one that a browser would ignore. */
 export function parseCookie(line: string, url: URL, nowMs: number): Cookie | undefined {
-  const parsed = tough().Cookie.parse(line, { loose: true });
-  if (!parsed) return undefined;
-  const { key: name, value, secure } = parsed;
-  const pair = name + value;
-  if (!pair || pair.length > MAX_COOKIE_BYTES || !HEADER_VALUE.test(pair)) return undefined;
+  const pair = line.split(";", 1)[0]!;
+  const equalsAt = pair.indexOf("=");
+  const name = trimmed(pair.slice(0, Math.max(equalsAt, 0)));
+  const value = trimmed(pair.slice(equalsAt + 1));
+  const size = name.length + value.length;
+  if (size === 0 || size > MAX_COOKIE_BYTES || !HEADER_VALUE.test(pair)) return undefined;
 
+  // The library reads only the attributes: it refuses or damages values that browsers keep.
+  const parsed = tough().Cookie.parse(`_=${line.slice(pair.length)}`)!;
+  const { secure } = parsed;
   const domain = parsed.domain ?? url.hostname;
   const isOwn = covers(domain, url.hostname) && covers(cookieDomainOf(url.hostname), domain);
   const path = parsed.path ?? tough().defaultPath(url.pathname);

@@ -13,6 +13,11 @@ export function membersOf(value: HeaderRecord[string]): string[] {
   return members.map((member) => member.trim()).filter(Boolean);
 }
 
+/** `trim` would also take byte A0, which may be the end of a UTF-8 character. */
+export function trimmed(value: string): string {
+  return /[^ \t](?:.*[^ \t])?/s.exec(value)?.[0] ?? "";
+}
+
 /** Header values arrive with one character for each byte. This reads them as UTF-8, if they are. */
 export function asUtf8(value: string): string | undefined {
   const bytes = Buffer.from(value, "latin1");

@@ -2,8 +2,14 @@ import { ConnectionPool, type PoolOptions } from "./connections/connection-pool.
 import { Dialer, type DialerOptions } from "./network/dialer.js";
 import { type Environment, ProxyChoice } from "./network/proxy-choice.js";
 import { outgoingOf } from "./outgoing.js";
-import { asTransportError, Transfer } from "./transfer.js";
-import { type Exchange, type Transport, TransportError, type WireResponse } from "./transport.js";
+import { Transfer } from "./transfer.js";
+import {
+  asTransportError,
+  type Exchange,
+  type Transport,
+  TransportError,
+  type WireResponse,
+} from "./transport.js";
 
 export interface HttpTransportOptions extends DialerOptions, PoolOptions {
   /** Where `http_proxy` and its like are read. Default `process.env`. */

@@ -8,8 +8,6 @@ import { type Exchange, TransportError } from "./transport.js";
 
 /** A request as it is written, and where to. */
 export interface Outgoing extends Destination {
-  /** Requests may share a connection if this is the same. */
-  readonly route: string;
   readonly method: string;
   /** The path and query, or the whole URL for a proxy to forward. */
   readonly path: string;
@@ -30,6 +28,8 @@ const CONNECTION_HEADERS = new Set([
   "transfer-encoding",
   "upgrade",
 ]);
+
+const EXPECTS_BODY = new Set(["POST", "PUT", "PATCH"]);
 
 export function outgoingOf(exchange: Exchange, proxies: ProxyChoice): Outgoing {
   if (exchange.url.length > MAX_URL_LENGTH) throw urlTooLong(exchange.url.length);
@@ -56,6 +56,10 @@ function headersOf(exchange: Exchange, url: URL): Record<string, string> {
       throw new TransportError("protocol", "never", message);
     }
     if (!CONNECTION_HEADERS.has(name)) headers[name] = value;
+  }
+  // Without it, many servers answer an empty POST with 411.
+  if (exchange.body || EXPECTS_BODY.has(exchange.method)) {
+    headers["content-length"] = String(exchange.body?.length ?? 0);
   }
   // A part of a compressed body cannot be decompressed.
   headers["accept-encoding"] ??= "range" in headers ? "identity" : ACCEPT_ENCODING;

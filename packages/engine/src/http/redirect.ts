@@ -1,8 +1,7 @@
 import type { Response } from "@crawl/core";
-import { headerRecordOf, type RequestRecord } from "@crawl/core/internal";
-import { withoutSecrets } from "./credentials.js";
+import { headerRecordOf, redactUrl, type RequestRecord } from "@crawl/core/internal";
+import { onlyHarmless, traceHome } from "./credentials.js";
 import { isRedirect, urlTextOf } from "./header-values.js";
-import { redactUrl } from "./redact.js";
 import { refreshTargetOf } from "./refresh.js";
 import { TransportError } from "./transport.js";
 
@@ -42,13 +41,16 @@ function hopTo(target: URL, request: RequestRecord): RequestRecord {
   const { failedAttempts: _attempts, notBeforeMs: _notBefore, ...hop } = request;
   const from = new URL(request.url);
   if (target.origin !== from.origin) {
-    if (hop.headers) hop.headers = withoutSecrets(hop.headers);
+    if (hop.headers) hop.headers = onlyHarmless(hop.headers);
   } else if (!target.username && !target.password) {
     // A browser stays logged in to the origin, even if the Location is absolute.
     target.username = from.username;
     target.password = from.password;
   }
-  return { ...hop, url: target.href, redirects: [...(request.redirects ?? []), request.url] };
+  hop.url = target.href;
+  hop.redirects = [...(request.redirects ?? []), request.url];
+  traceHome(hop, request);
+  return hop;
 }
 
 function turnsIntoGet(status: number, method = "GET"): boolean {

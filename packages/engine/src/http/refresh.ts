@@ -12,8 +12,8 @@ const DELAY = /^\s*(?=[\d.])(\d*)[\d.]*(?:[;,]|\s+[;,]?)\s*(?:url\s*=\s*)?/i;
 export function refreshTargetOf(response: Response): URL | undefined {
   if (response.status < 200 || response.status > 299) return undefined;
   const { refresh, "content-type": type = "text/html" } = headerRecordOf(response);
-  if (refresh === undefined && !mentionsRefresh(response.body)) return undefined;
   if (!/html/i.test(String(type))) return undefined;
+  if (refresh === undefined && !mentionsRefresh(response.body)) return undefined;
 
   const target = refresh === undefined ? fromMeta(response) : fromHeader(refresh, response.url);
   if (target?.protocol !== "http:" && target?.protocol !== "https:") return undefined;
@@ -34,7 +34,9 @@ function fromHeader(header: string | string[], base: string): URL | null {
 function fromMeta(response: Response): URL | null {
   try {
     const metas = response.css("meta[http-equiv][content]:not(noscript meta, template meta)");
-    const meta = metas.find(({ attrib }) => attrib["http-equiv"]?.toLowerCase() === "refresh");
+    const meta = metas.find(
+      ({ attrib }) => /^refresh$/i.test(attrib["http-equiv"]!) && /^\s*[\d.]/.test(attrib.content!),
+    );
     const href = promptHrefOf(meta?.attrib.content ?? "");
     return href ? new URL(response.urljoin(href)) : null;
   } catch {

@@ -1,5 +1,6 @@
 import type { RequestRecord, Settings } from "@crawl/core/internal";
-import { withoutSecrets } from "./credentials.js";
+import { originOf } from "../scheduler/domain-key.js";
+import { onlyHarmless, withoutCredentials } from "./credentials.js";
 
 const ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8";
 const MAX_REFERER_LENGTH = 4096;
@@ -15,17 +16,23 @@ export function headersFor(
   const referer = request.referer && refererFor(request.referer, request.url);
   if (referer) headers.referer = referer;
 
-  const spiderHeaders = hasLeftOrigin(request)
-    ? withoutSecrets(settings.headers)
-    : settings.headers;
+  const spiderHeaders = spiderHeadersFor(request, settings);
   Object.assign(headers, spiderHeaders, domainHeaders, request.headers);
   if (jarCookies) headers.cookie = mergeCookies(headers.cookie, jarCookies);
   return headers;
 }
 
-function hasLeftOrigin({ url, redirects }: RequestRecord): boolean {
-  const first = redirects?.[0];
-  return first !== undefined && new URL(first).origin !== new URL(url).origin;
+/** The spider's credentials are for the origins that the user named, not those that sites name. */
+function spiderHeadersFor(
+  { url, homeOrigin, redirects }: RequestRecord,
+  { headers, startUrls }: Settings,
+): Settings["headers"] {
+  if (homeOrigin === undefined) return headers;
+  const origin = originOf(url);
+  if (redirects && originOf(redirects[0]!) !== origin) return onlyHarmless(headers);
+  const shareable = withoutCredentials(headers);
+  const isNamed = shareable !== headers && startUrls.some((start) => originOf(start) === origin);
+  return isNamed ? headers : shareable;
 }
 
 /** The browsers' default policy, `strict-origin-when-cross-origin`. */

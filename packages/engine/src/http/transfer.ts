@@ -6,11 +6,13 @@ import { bodyTooLarge } from "./limits.js";
 import { isForwarded } from "./network/dialer.js";
 import { proxyLoginError } from "./network/tunnel.js";
 import type { Outgoing } from "./outgoing.js";
-import { type Exchange, TransportError, type WireResponse } from "./transport.js";
+import { asTransportError, type Exchange, TransportError, type WireResponse } from "./transport.js";
 
 const IDEMPOTENT = new Set(["GET", "HEAD", "OPTIONS", "PUT", "DELETE", "TRACE"]);
 /** `setTimeout` turns anything longer into one millisecond. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
+/** A browser never reads a redirect's body. It is awaited this long, to save the connection. */
+const REDIRECT_BODY_MS = 500;
 const NO_BYTES = Buffer.alloc(0);
 
 /**
@@ -26,7 +28,7 @@ export class Transfer {
 
   readonly #exchange: Exchange;
   readonly #settle: (outcome: WireResponse | TransportError) => void;
-  readonly #deadline: NodeJS.Timeout;
+  #deadline: NodeJS.Timeout;
   readonly #body = new Chunks();
   #stage: "connecting" | "sent" | "reading" | "decoding" | "settled" = "connecting";
   #status = 0;
@@ -70,8 +72,9 @@ export class Transfer {
   onHead(status: number, headers: HeaderRecord): void {
     if (this.#stage !== "sent") return;
     const { url, proxy, method } = this.outgoing;
-    if (status === 407 && proxy && isForwarded(url, proxy))
+    if (status === 407 && proxy && isForwarded(url, proxy)) {
       return this.fail(proxyLoginError(proxy));
+    }
     this.#stage = "reading";
     this.#status = status;
     this.#headers = headers;
@@ -81,6 +84,10 @@ export class Transfer {
     if (!isWanted || method === "HEAD" || status === 204 || status === 304) this.#succeed(NO_BYTES);
     else if (!truncate && Number(headers["content-length"]) > maxBytes) {
       this.fail(bodyTooLarge(maxBytes));
+    } else if (isRedirect(status, headers)) {
+      clearTimeout(this.#deadline);
+      const waitMs = Math.min(REDIRECT_BODY_MS, this.#exchange.timeoutMs);
+      this.#deadline = setTimeout(() => this.#succeed(NO_BYTES), waitMs);
     }
   }
 
@@ -108,17 +115,16 @@ export class Transfer {
   }
 
   fail(error: TransportError): void {
-    // A browser never reads a redirect's body, so no fault in it matters.
+    // No fault in a redirect's body matters.
     if (isRedirect(this.#status, this.#headers)) this.#succeed(NO_BYTES);
     else this.#finish(error);
   }
 
   #timeOut(): void {
-    const doing = { connecting: "connecting", sent: "waiting for an answer" }[
-      this.#stage as string
-    ];
+    const waiting = this.isUnsent ? "connecting" : "waiting for an answer";
+    const doing = this.hasHead ? "reading the body" : waiting;
     const seconds = this.#exchange.timeoutMs / 1000;
-    const message = `Timed out after ${seconds} s, while ${doing ?? "reading the body"}.`;
+    const message = `Timed out after ${seconds} s, while ${doing}.`;
     const abandon = this.abandon;
     this.abandon = undefined;
     this.fail(new TransportError("timeout", "later", message));
@@ -139,11 +145,4 @@ export class Transfer {
     if (this.abandon) queueMicrotask(() => this.abandon?.(false));
     this.#settle(outcome);
   }
-}
-
-export function asTransportError(error: unknown): TransportError {
-  if (error instanceof TransportError) return error;
-  const { code, name } = error as NodeJS.ErrnoException;
-  const message = `The request could not be made (${code ?? name}).`;
-  return new TransportError("protocol", "never", message, { cause: error });
 }

@@ -57,6 +57,13 @@ export class TransportError extends Error {
   }
 }
 
+export function asTransportError(error: unknown): TransportError {
+  if (error instanceof TransportError) return error;
+  const { code, name } = error as NodeJS.ErrnoException;
+  const message = `The request could not be made (${code ?? name}).`;
+  return new TransportError("protocol", "never", message, { cause: error });
+}
+
 /** Sends requests. It never repeats one and never follows a redirect: those must pass the gate. */
 export interface Transport {
   /** Rejects only with a `TransportError`. */

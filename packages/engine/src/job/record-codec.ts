@@ -1,4 +1,4 @@
-import type { RequestRecord } from "@crawl/core/internal";
+import { redactUrl, type RequestRecord } from "@crawl/core/internal";
 import { DevalueError, parse, stringify } from "devalue";
 
 const SAVABLE = "plain objects, arrays, strings, numbers, Date, Map, Set, BigInt, URL and bytes";
@@ -21,12 +21,12 @@ export function encodeRecord(record: RequestRecord): string {
   for (const role of ["callback", "errback"] as const) {
     if (typeof record[role] !== "function") continue;
     throw new TypeError(
-      `The request for ${record.url} cannot be saved: its ${role} is not a method of the spider. ` +
+      `The request for ${redactUrl(record.url)} cannot be saved: its ${role} is not a method of the spider. ` +
         `Make it one, write ${role}: this.itsName, and pass what it needs in meta.`,
     );
   }
   if (fitsJson(record)) return JSON.stringify(record);
-  return encode(record, `The request for ${record.url}`, "request");
+  return encode(record, `The request for ${redactUrl(record.url)}`, "request");
 }
 
 export function decodeRecord(text: string): RequestRecord {

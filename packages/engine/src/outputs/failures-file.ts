@@ -1,7 +1,6 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import type { RequestError } from "@crawl/core";
-import type { RequestRecord } from "@crawl/core/internal";
-import { redactUrl } from "../http/redact.js";
+import { redactUrl, type RequestRecord } from "@crawl/core/internal";
 import { encodeItem } from "./encode-item.js";
 
 /** The requests that failed for good, as JSON Lines that `--urls` can read back. */

@@ -98,7 +98,7 @@ export class Robots {
   /** The file, or an empty one if it is unavailable, which allows everything. */
   async #download(
     origin: Origin,
-    { proxy, publicOnly }: RequestRecord,
+    { proxy, publicOnly, homeOrigin }: RequestRecord,
     turn?: Turn,
   ): Promise<Uint8Array> {
     let record: RequestRecord = {
@@ -108,6 +108,7 @@ export class Robots {
       acceptTypes: [],
       proxy,
       publicOnly,
+      homeOrigin,
     };
     for (;;) {
       const download = await this.#downloader

@@ -15,11 +15,15 @@ export function hostOf(origin: string): string {
   return origin.slice(origin.indexOf("//") + 2).replace(/\.?(:\d+)?$/, "");
 }
 
+/** By the public suffix list, private suffixes included. A host that has none is its own. */
+export function registrableDomainOf(host: string): string {
+  return getDomain(host, { allowPrivateDomains: true, extractHostname: false }) ?? host;
+}
+
 /** The domain whose limits an origin keeps to: the nearest named host, or its registrable domain. */
 export function domainKeyOf(origin: string, named: { has(host: string): boolean }): string {
   let host = hostOf(origin);
-  const registrable =
-    getDomain(host, { allowPrivateDomains: true, extractHostname: false }) ?? host;
+  const registrable = registrableDomainOf(host);
   while (host.length > registrable.length && !named.has(host)) {
     host = host.slice(host.indexOf(".") + 1);
   }

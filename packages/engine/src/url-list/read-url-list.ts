@@ -1,5 +1,6 @@
 import { access, constants, stat } from "node:fs/promises";
 import { Request, SetupError } from "@crawl/core";
+import { redactUrl } from "@crawl/core/internal";
 import { readContent } from "../outputs/content.js";
 import { cellsOf, readRow } from "./cells.js";
 import { type JsonArray, readJsonArray } from "./json-array.js";
@@ -137,7 +138,7 @@ function fromJson(object: any): Request {
 function withMeta(url: string, fields: readonly (readonly [string, unknown])[]): Request {
   if (!isUrl(url.trim())) {
     throw new Error(
-      `${JSON.stringify(url.slice(0, 200))} is not an http(s) URL. Begin it with https://.`,
+      `${JSON.stringify(redactUrl(url).slice(0, 200))} is not an http(s) URL. Begin it with https://.`,
     );
   }
   return new Request(url, fields.length > 0 ? { meta: Object.fromEntries(fields) } : undefined);

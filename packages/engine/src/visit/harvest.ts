@@ -17,6 +17,7 @@ import { spiderError } from "../download/errors.js";
 import type { Entry } from "../job/job.js";
 import type { Progress } from "../saved/progress.js";
 import type { Tally } from "../scheduler/tallies.js";
+import { traceHome } from "../http/credentials.js";
 import { nextTurn } from "../time/clock.js";
 import type { Delivery, Scraped } from "./delivery.js";
 import type { Intake } from "./intake.js";
@@ -132,6 +133,7 @@ export class Harvest {
     const isOwnLink = record.referer === undefined || record.referer === response?.url;
     if (isOwnLink ? this.#isFromPublicPage : boundaries.isPublicPage(record.referer!))
       record.publicOnly = true;
+    traceHome(record, this.#source);
     intake.check(record);
     if (this.#context.settings.incremental) this.yielded.push(record);
     this.#queue(record);

@@ -8,6 +8,7 @@ import type { Boundaries } from "../download/boundaries.js";
 import { SkipError } from "../download/errors.js";
 import type { MiddlewareChain } from "../download/middleware.js";
 import { backoffMs, judgeDownload, judgeError, type Verdict } from "../download/verdict.js";
+import { traceHome } from "../http/credentials.js";
 import type { Robots } from "../robots/robots.js";
 import { originOf } from "../scheduler/domain-key.js";
 import { alarm } from "../time/alarms.js";
@@ -40,6 +41,7 @@ export class InlineFetch {
   async fetch(request: Request): Promise<Response> {
     const record = { ...recordOf(request) };
     if (this.#parts.boundaries.mayBeSteered(record)) record.publicOnly = true;
+    if (record.referer) traceHome(record, { url: record.referer });
     this.active++;
     try {
       return await this.#follow(record);

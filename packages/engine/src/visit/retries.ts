@@ -1,8 +1,8 @@
 import type { RequestError } from "@crawl/core";
+import { redactUrl } from "@crawl/core/internal";
 import type { Context } from "../context/context.js";
 import type { Outages } from "../download/outages.js";
 import { backoffMs } from "../download/verdict.js";
-import { redactUrl } from "../http/redact.js";
 import type { Progress } from "../saved/progress.js";
 import { alarm } from "../time/alarms.js";
 import type { Visit } from "./visit.js";

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { HeaderRecord } from "@crawl/core/internal";
 import { membersOf } from "../header-values.js";
 import { bodyTooLarge } from "../limits.js";
@@ -10,7 +11,10 @@ export const ACCEPT_ENCODING = "gzip, deflate, br, zstd;q=0.5";
 
 const CODINGS = new Set(["gzip", "x-gzip", "deflate", "br", "zstd"]);
 const MAX_LAYERS = 5;
-const ENDS_A_PAGE = /<\/html>\s*$/i;
+const ENDS_MARKUP = /<\/(html|urlset|sitemapindex|rss|feed)>\s*$/i;
+const ENDS_JSON = /[\]}]\s*$/;
+/** What a script may print by accident before its compressed output begins. */
+const STRAY_START = /^(\xef\xbb\xbf|[ \t\r\n])*/;
 
 export interface BodyLimit {
   maxBytes: number;
@@ -60,8 +64,19 @@ async function peel(input: Buffer, coding: string, limit: BodyLimit): Promise<Bu
     throw new TransportError("protocol", "later", `The body is not valid ${coding} data.`);
   }
   // Some servers flush their last byte and never close the stream.
-  if (limit.isPartial || ENDS_A_PAGE.test(output.subarray(-64).toString("latin1"))) return output;
+  if (limit.isPartial || isWholeDocument(output)) return output;
   throw new TransportError("connection", "later", `The body's ${coding} data is cut short.`);
+}
+
+function isWholeDocument(bytes: Buffer): boolean {
+  const end = bytes.subarray(-64).toString("latin1");
+  if (!ENDS_JSON.test(end)) return ENDS_MARKUP.test(end);
+  try {
+    JSON.parse(bytes.toString());
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Gives nothing if the input is not compressed after all. */
@@ -70,7 +85,8 @@ async function decode(
   coding: string,
   maxBytes: number,
 ): Promise<Decoded | undefined> {
-  if (isGzip(input)) return gzip(input, maxBytes);
+  const tidied = input.subarray(STRAY_START.exec(input.toString("latin1", 0, 64))![0].length);
+  if (isGzip(tidied)) return gzip(tidied, maxBytes);
   if (isZstd(input)) return zstd(input, maxBytes);
 
   // The rest have no signature to speak of, so each is tried.
@@ -82,11 +98,12 @@ async function decode(
     outcome === "ended" && used >= input.length - (isZlib(input) ? 6 : 0);
 
   const first = await likely(input, maxBytes);
-  if (isExact(first)) return first;
-  if (isText) return undefined;
-  if (isLabelled && (first.outcome === "ended" || first.outcome === "full")) return first;
+  if (isExact(first) || first.outcome === "full") return first;
+  // Brotli stores a short text as it is, behind a few bytes that are no UTF-8.
+  if (isText) return isLabelled && first.outcome === "cut" && !isUtf8(input) ? first : undefined;
+  if (isLabelled && first.outcome === "ended") return first;
   const second = await unlikely(input, maxBytes);
-  if (isExact(second)) return second;
+  if (isExact(second) || second.outcome === "full") return second;
   return isLabelled ? first : undefined;
 }
 

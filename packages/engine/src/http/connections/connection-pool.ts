@@ -1,7 +1,8 @@
 import type { TLSSocket } from "node:tls";
 import { BoundedMap } from "../bounded-map.js";
 import type { Dialer, Line } from "../network/dialer.js";
-import { asTransportError, type Transfer } from "../transfer.js";
+import type { Transfer } from "../transfer.js";
+import { asTransportError } from "../transport.js";
 import type { Connection, ConnectionOwner, Dialect } from "./connection.js";
 import { Http1Connection } from "./http1-connection.js";
 import { carryLeniently } from "./lenient-exchange.js";
@@ -26,7 +27,7 @@ export class ConnectionPool implements ConnectionOwner {
   readonly #byRoute = new Map<string, Connection[]>();
   readonly #idle: BoundedMap<Connection, true>;
   /** Handshakes that may end in HTTP/2, which would serve the whole route. */
-  readonly #negotiations = new Map<string, Promise<void>>();
+  readonly #negotiations = new Map<string, Promise<boolean>>();
   readonly #downgrades = new BoundedMap<string, { dialect: Dialect; untilMs: number }>(
     MAX_REMEMBERED,
   );
@@ -49,7 +50,7 @@ export class ConnectionPool implements ConnectionOwner {
     const mayMultiplex = this.#http2 && !dialect && url.protocol === "https:";
     const negotiation = this.#negotiations.get(route);
     if (mayMultiplex && mayWait && negotiation) {
-      void negotiation.then(() => transfer.isUnsent && this.place(transfer, false));
+      void negotiation.then((isHttp2) => transfer.isUnsent && this.place(transfer, isHttp2));
       return;
     }
     const opening = this.#open(transfer, dialect, mayMultiplex);
@@ -108,11 +109,12 @@ export class ConnectionPool implements ConnectionOwner {
     }
   }
 
+  /** Carries the transfer on a new connection. Tells whether that one speaks HTTP/2. */
   async #open(
     transfer: Transfer,
     dialect: Dialect | undefined,
     offerHttp2: boolean,
-  ): Promise<void> {
+  ): Promise<boolean> {
     const { route } = transfer.outgoing;
     const dialing = new AbortController();
     transfer.abandon = () => dialing.abort();
@@ -127,11 +129,12 @@ export class ConnectionPool implements ConnectionOwner {
       } else if (http2 && (line.socket as TLSSocket).alpnProtocol === "h2") {
         const connection = new http2.Http2Connection(route, line, this);
         this.#carry(transfer, this.#adopt(connection, line));
-        await connection.ready;
+        return await connection.ready;
       } else this.#carry(transfer, this.#adopt(new Http1Connection(route, line, this), line));
     } catch (error) {
       transfer.fail(asTransportError(error));
     }
+    return false;
   }
 
   #adopt(connection: Connection, { socket }: Line): Connection {

@@ -4,8 +4,8 @@ import type { HeaderRecord } from "@crawl/core/internal";
 import type * as Undici from "undici";
 import { headersTooLarge, MAX_HEADER_BYTES } from "../limits.js";
 import type { Line } from "../network/dialer.js";
-import { asTransportError, type Transfer } from "../transfer.js";
-import { TransportError } from "../transport.js";
+import type { Transfer } from "../transfer.js";
+import { asTransportError, TransportError } from "../transport.js";
 import { brokenConnection, type Connection, type ConnectionOwner } from "./connection.js";
 
 // undici's index also loads fetch, WebSocket and much else, which takes three times as long.

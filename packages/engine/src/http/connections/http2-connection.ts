@@ -27,8 +27,8 @@ const SESSION_WINDOW_BYTES = 16 << 20;
 export class Http2Connection implements Connection {
   readonly route: string;
   readonly isPublic: boolean;
-  /** Resolves once the server has said how many streams it takes, or has gone. */
-  readonly ready: Promise<unknown>;
+  /** True once the server has said how many streams it takes; false if it goes before that. */
+  readonly ready: Promise<boolean>;
   readonly #socket: Socket;
   readonly #owner: ConnectionOwner;
   readonly #session: ClientHttp2Session;
@@ -39,6 +39,9 @@ export class Http2Connection implements Connection {
   #isFaulty = false;
   /** From the server's GOAWAY: it has not acted on any later stream. */
   #lastStreamId = Infinity;
+  readonly #noteError = ({ code }: NodeJS.ErrnoException): void => {
+    this.#isFaulty ||= code === "ERR_HTTP2_ERROR";
+  };
 
   constructor(route: string, { socket, isPublic }: Line, owner: ConnectionOwner) {
     this.route = route;
@@ -48,17 +51,15 @@ export class Http2Connection implements Connection {
     const session = (this.#session = openSession(socket));
     session.setTimeout(owner.idleMs, () => this.#retire());
     session.once("remoteSettings", () => (this.#hasSettings = true));
-    session.on("error", ({ code }: NodeJS.ErrnoException) => {
-      this.#isFaulty ||= code === "ERR_HTTP2_ERROR";
-    });
+    session.on("error", this.#noteError);
     session.on("goaway", (code: number, lastStreamId: number) => {
       this.#lastStreamId = lastStreamId;
       this.#isFaulty ||= !ORDINARY_CODES.includes(code);
       this.#retire();
     });
     this.ready = new Promise((resolve) => {
-      session.once("remoteSettings", resolve);
-      socket.once("close", resolve);
+      session.once("remoteSettings", () => resolve(true));
+      socket.once("close", () => resolve(false));
     });
   }
 
@@ -75,7 +76,6 @@ export class Http2Connection implements Connection {
       headers: { host, ...headers },
       body,
     } = transfer.outgoing;
-    if (body) headers["content-length"] = String(body.length);
     const stream = this.#session.request(
       { ":method": method, ":scheme": "https", ":authority": host, ":path": path, ...headers },
       { endStream: !body },
@@ -87,7 +87,7 @@ export class Http2Connection implements Connection {
       stream.close(NGHTTP2_CANCEL);
       if (!hasTimedOut) return;
       // The whole connection may be dead, and then no retry on it would fare better.
-      if (!this.#hasSettings) this.#owner.downgrade(this.route, "http1");
+      if (!this.#hasAnswered) this.#owner.downgrade(this.route, "http1");
       this.#retire();
       stream.destroy();
     };
@@ -100,7 +100,9 @@ export class Http2Connection implements Connection {
   }
 
   #read(stream: ClientHttp2Stream, transfer: Transfer, wasUsed: boolean): void {
-    let missingBytes = 0;
+    const wasEndedByServer = watchEnd(stream);
+    // NaN unless the server gives a length.
+    let missingBytes = NaN;
     stream.on("response", ({ ":status": status = 0, ...headers }) => {
       this.#hasAnswered = true;
       missingBytes = Number(headers["content-length"]);
@@ -110,11 +112,10 @@ export class Http2Connection implements Connection {
       missingBytes -= chunk.length;
       transfer.onData(chunk);
     });
-    // Node also ends a stream that was reset, or whose session has gone.
     stream.on("end", () => {
-      if (!stream.rstCode && !this.#session.destroyed && !(missingBytes > 0)) transfer.onEnd();
+      if (missingBytes === 0 || (wasEndedByServer() && !(missingBytes > 0))) transfer.onEnd();
     });
-    stream.on("error", () => {});
+    stream.on("error", this.#noteError);
     const id = stream.id ?? Infinity;
     stream.on("close", () => {
       transfer.abandon = undefined;
@@ -151,6 +152,20 @@ export class Http2Connection implements Connection {
     this.#isRetired = true;
     if (this.#streams === 0) this.destroy();
   }
+}
+
+/**
+ * Node emits `end` also for a stream that was reset or whose session has gone. The one difference
+ * is that it has then closed the stream before it pushes the end.
+ */
+function watchEnd(stream: ClientHttp2Stream): () => boolean {
+  const push = stream.push.bind(stream);
+  let wasEndedByServer = false;
+  stream.push = (chunk) => {
+    wasEndedByServer ||= chunk === null && !stream.closed && !stream.destroyed;
+    return push(chunk);
+  };
+  return () => wasEndedByServer;
 }
 
 function openSession(socket: Socket): ClientHttp2Session {

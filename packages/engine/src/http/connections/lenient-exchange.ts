@@ -1,6 +1,7 @@
 import type { Socket } from "node:net";
 import type { Outgoing } from "../outgoing.js";
-import { asTransportError, type Transfer } from "../transfer.js";
+import type { Transfer } from "../transfer.js";
+import { asTransportError } from "../transport.js";
 import { brokenConnection } from "./connection.js";
 import { LenientParser } from "./lenient-parser.js";
 
@@ -18,8 +19,8 @@ export function carryLeniently(transfer: Transfer, socket: Socket): void {
   socket.on("data", (bytes: Buffer) => parse(() => parser.write(bytes)));
   socket.on("end", () => parse(() => parser.end()));
   socket.on("close", () => {
-    if (transfer.isOpen)
-      transfer.fail(brokenConnection(transfer, "later", socket.errored ?? undefined));
+    if (!transfer.isOpen) return;
+    transfer.fail(brokenConnection(transfer, "later", socket.errored ?? undefined));
   });
   transfer.onSend();
   socket.resume().write(serialize(transfer.outgoing));
@@ -27,7 +28,6 @@ export function carryLeniently(transfer: Transfer, socket: Socket): void {
 
 function serialize({ method, path, headers, body }: Outgoing): Buffer {
   const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
-  if (body || /^(POST|PUT|PATCH)$/.test(method)) lines.push(`content-length: ${body?.length ?? 0}`);
   const head = [`${method} ${path} HTTP/1.1`, ...lines, "connection: close", "", ""].join("\r\n");
   return Buffer.concat([Buffer.from(head, "latin1"), body ?? Buffer.alloc(0)]);
 }

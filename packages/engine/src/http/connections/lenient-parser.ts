@@ -1,5 +1,5 @@
 import type { HeaderRecord } from "@crawl/core/internal";
-import { HEADER_NAME, membersOf } from "../header-values.js";
+import { HEADER_NAME, membersOf, trimmed } from "../header-values.js";
 import { headersTooLarge, MAX_HEADER_BYTES } from "../limits.js";
 import { TransportError } from "../transport.js";
 
@@ -123,23 +123,12 @@ function headersOf(lines: readonly string[]): HeaderRecord {
     const name = line.slice(0, colon).trim().toLowerCase();
     if (colon < 0 || !HEADER_NAME.test(name)) continue;
     if (!values.has(name)) values.set(name, []);
-    values.get(name)!.push(
-      trimmed(
-        line
-          .slice(colon + 1)
-          .replaceAll("\0", " ")
-          .replaceAll("\r", " "),
-      ),
-    );
+    const value = line.slice(colon + 1).replaceAll("\0", " ");
+    values.get(name)!.push(trimmed(value.replaceAll("\r", " ")));
   }
   return Object.fromEntries(
     [...values].map(([name, all]) => [name, all.length > 1 ? all : all[0]]),
   );
-}
-
-/** `trim` would also take byte A0, which may be the end of a UTF-8 character. */
-function trimmed(value: string): string {
-  return /[^ \t](?:.*[^ \t])?/s.exec(value)?.[0] ?? "";
 }
 
 function lengthOf(headers: HeaderRecord): number | undefined {

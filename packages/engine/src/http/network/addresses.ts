@@ -20,6 +20,7 @@ const NOT_PUBLIC_V6 = [
   "fc00::/6",
   "2001::/32",
 ];
+const PRIVATE_NAME = /(^[^.]+|\.(internal|local|localdomain|lan|home\.arpa))\.?$/;
 
 const notPublic = new BlockList();
 for (const range of [...NOT_PUBLIC_V4.flatMap(withIpv6Forms), ...NOT_PUBLIC_V6]) {
@@ -72,6 +73,11 @@ export function fixedAddressesOf(hostname: string): string[] | undefined {
   const host = bareHost(hostname);
   if (isIP(host)) return [host];
   return isLoopbackHost(host) ? ["127.0.0.1", "::1"] : undefined;
+}
+
+/** Judges a host without a look-up: by its address, or by a name that only a private network has. */
+export function looksPublic(hostname: string): boolean {
+  return fixedAddressesOf(hostname)?.every(isPublicAddress) ?? !PRIVATE_NAME.test(hostname);
 }
 
 export function isLoopbackHost(hostname: string): boolean {

@@ -1,12 +1,11 @@
 import type { Socket } from "node:net";
-import type { SecureContext } from "node:tls";
-import { TransportError } from "../transport.js";
-import { fixedAddressesOf, isPublicAddress } from "./addresses.js";
+import { asTransportError, TransportError } from "../transport.js";
+import { isPublicAddress, looksPublic } from "./addresses.js";
 import { readAuthorities } from "./authorities.js";
 import { type Connector, connectTcp, connectToAny } from "./connect.js";
 import { DnsCache, type Resolver } from "./dns-cache.js";
 import { portOf } from "./proxy-choice.js";
-import { secureContextWith, startTls } from "./tls.js";
+import { TlsClient } from "./tls.js";
 import { isSocks, openTunnel, proxyError } from "./tunnel.js";
 
 export interface DialerOptions {
@@ -20,6 +19,8 @@ export interface Destination {
   readonly url: URL;
   readonly proxy: URL | undefined;
   readonly publicOnly: boolean;
+  /** The origin and the proxy. Requests may share a connection if this is the same. */
+  readonly route: string;
 }
 
 /** A socket that is ready for a request. */
@@ -35,23 +36,22 @@ export function isForwarded(url: URL, proxy: URL): boolean {
 
 /** Opens sockets: the look-up, the check of the address, TCP, a proxy's tunnel, and TLS. */
 export class Dialer {
-  readonly #authorities: string[];
+  readonly #tls: TlsClient;
   readonly #dns: DnsCache;
   readonly #connector: Connector;
-  #secureContext: SecureContext | undefined;
 
   constructor({ ca, resolver, connector = connectTcp }: DialerOptions) {
-    this.#authorities = readAuthorities(ca);
+    this.#tls = new TlsClient(readAuthorities(ca));
     this.#dns = new DnsCache(resolver);
     this.#connector = connector;
   }
 
   async dial(destination: Destination, offerHttp2: boolean, signal: AbortSignal): Promise<Line> {
-    const { url, proxy, publicOnly } = destination;
+    const { url, proxy, publicOnly, route } = destination;
     const { socket, isPublic } = proxy
       ? await this.#throughProxy(proxy, destination, signal)
       : await this.#direct(url, publicOnly, signal);
-    return { socket: await this.#secured(socket, url, offerHttp2), isPublic };
+    return { socket: await this.#secured(socket, url, route, offerHttp2), isPublic };
   }
 
   /** Connects to the very addresses that were checked, so no later DNS answer can differ. */
@@ -63,21 +63,20 @@ export class Dialer {
     return { socket, isPublic: isPublicAddress(address) };
   }
 
-  /** The proxy resolves names, so only a host that shows its address can be judged here. */
+  /** The proxy resolves names, so a host can be judged here only by its looks. */
   async #throughProxy(
     proxy: URL,
     { url, publicOnly }: Destination,
     signal: AbortSignal,
   ): Promise<Line> {
-    const isPublic = fixedAddressesOf(url.hostname)?.every(isPublicAddress) ?? true;
+    const isPublic = looksPublic(url.hostname);
     if (publicOnly && !isPublic) throw privateAddressError(url);
     const socket = await this.#direct(proxy, false, signal)
-      .then((line) => this.#secured(line.socket, proxy, false))
-      .catch(
-        ({ recovery = "later", message }: Error & Partial<Pick<TransportError, "recovery">>) => {
-          throw proxyError(proxy, recovery, `cannot be reached. ${message}`);
-        },
-      );
+      .then((line) => this.#secured(line.socket, proxy, proxy.href, false))
+      .catch((error: unknown) => {
+        const { recovery, message } = asTransportError(error);
+        throw proxyError(proxy, recovery, `cannot be reached. ${message}`);
+      });
     try {
       if (!isForwarded(url, proxy)) await openTunnel(socket, proxy, url);
       return { socket, isPublic };
@@ -87,10 +86,9 @@ export class Dialer {
     }
   }
 
-  async #secured(socket: Socket, url: URL, offerHttp2: boolean): Promise<Socket> {
+  #secured(socket: Socket, url: URL, route: string, offerHttp2: boolean): Promise<Socket> | Socket {
     if (url.protocol !== "https:") return socket;
-    this.#secureContext ??= secureContextWith(this.#authorities);
-    return startTls(socket, url.hostname, this.#secureContext, offerHttp2);
+    return this.#tls.secure(socket, url.hostname, route, offerHttp2);
   }
 }
 

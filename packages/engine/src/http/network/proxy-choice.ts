@@ -23,7 +23,11 @@ export class ProxyChoice {
     const text = asked ?? this.#fromEnvironment(url);
     if (!text) return undefined;
     const proxy = URL.parse(text.includes("://") ? text : `http://${text}`);
-    if (proxy?.hostname && PROXY_PROTOCOLS.has(proxy.protocol)) return proxy;
+    if (proxy?.hostname && PROXY_PROTOCOLS.has(proxy.protocol)) {
+      // A proxy on another machine would reach its own loopback address, not ours.
+      const isOutOfReach = isLoopbackHost(url.hostname) && !isLoopbackHost(proxy.hostname);
+      return isOutOfReach && !asked ? undefined : proxy;
+    }
     // The text is left out: in a malformed URL there is no telling where the password is.
     const which = asked ? "The proxy" : "The proxy in the environment";
     const message = `${which} is not an http://, https:// or socks5:// URL.`;
@@ -32,7 +36,7 @@ export class ProxyChoice {
 
   #fromEnvironment(url: URL): string | undefined {
     const proxy = url.protocol === "https:" ? this.#forHttps : this.#forHttp;
-    if (!proxy || isLoopbackHost(url.hostname)) return undefined;
+    if (!proxy) return undefined;
     return this.#exemptions.some((entry) => exempts(entry, url)) ? undefined : proxy;
   }
 }
@@ -47,6 +51,7 @@ export function portOf({ port, protocol }: URL): number {
 function exempts(entry: string, url: URL): boolean {
   const host = bareHost(url.hostname);
   if (entry === "*" || entry === host) return true;
+  if (isLoopbackHost(entry) && isLoopbackHost(url.hostname)) return true;
   if (entry.includes("/")) return isInRange(host, entry);
   const suffix = `.${entry.replace(/^\*?\./, "")}`;
   return `.${url.hostname}`.endsWith(suffix) || `.${url.hostname}:${portOf(url)}`.endsWith(suffix);

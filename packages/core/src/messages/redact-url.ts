@@ -1,5 +1,6 @@
-const USERINFO = /^(\s*[a-z][a-z\d+.-]*:\/\/)[^/?#]*@/i;
-const PARAMETER = /([?&;#])([^=?&;#]*)=([^&;#]+)/g;
+const USERINFO = /(:\/\/)[^/?#]*@/g;
+/** A value ends at a question mark too, since it may be a URL with parameters of its own. */
+const PARAMETER = /([?&;#])([^=?&;#]*)=([^?&;#]+)/g;
 
 /** Names that mean a credential by themselves, but not as the end of a longer name. */
 const SECRET_NAME = /^(key|auth|pass|pwd|sig|sid|jwt|otp|bearer|hmac)$/;
