@@ -156,6 +156,9 @@ importers:
       parse5:
         specifier: ~8.1.1
         version: 8.1.1
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
 
   packages/cli:
     dependencies:
