@@ -3,11 +3,15 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 interface Timer {
   atMs: number;
   callback: () => void;
+  background: boolean;
 }
+
+const DAY_MS = 86_400_000;
 
 /** A clock that jumps to its next timer whenever the code under test has nothing left to do. */
 export class VirtualClock {
   #nowMs = Date.UTC(2030, 0, 1);
+  #neededAtMs = this.#nowMs;
   /** Latest first, so that the next one is at the end. */
   readonly #timers: Timer[] = [];
 
@@ -15,8 +19,8 @@ export class VirtualClock {
     return this.#nowMs;
   }
 
-  setTimer(callback: () => void, delayMs: number): () => void {
-    const timer = { atMs: this.#nowMs + Math.max(0, delayMs), callback };
+  setTimer(callback: () => void, delayMs: number, { background = false } = {}): () => void {
+    const timer = { atMs: this.#nowMs + Math.max(0, delayMs), callback, background };
     const index = this.#timers.findLastIndex((other) => other.atMs > timer.atMs);
     this.#timers.splice(index + 1, 0, timer);
     return () => {
@@ -36,10 +40,18 @@ export class VirtualClock {
     work.then(settle, settle);
     for (await nextTurn(); !settled; await nextTurn()) {
       const timer = this.#timers.pop();
-      if (!timer) throw new Error("Deadlock: the work is unfinished and no timer is set.");
+      if (!timer || this.#isForgotten(timer))
+        throw new Error("Deadlock: the work is unfinished and no timer is set.");
       this.#nowMs = timer.atMs;
       timer.callback();
     }
     return work;
+  }
+
+  /** Background timers alone may run on for a day, in case one of them is there to end the work. */
+  #isForgotten(timer: Timer): boolean {
+    const isAlone = timer.background && this.#timers.every(({ background }) => background);
+    if (!isAlone) this.#neededAtMs = timer.atMs;
+    return timer.atMs - this.#neededAtMs > DAY_MS;
   }
 }

@@ -1,0 +1,92 @@
+import type { Visit } from "./site.js";
+import type { VirtualClock } from "./virtual-clock.js";
+
+export interface Reply {
+  status?: number;
+  headers?: Record<string, string>;
+  body?: string;
+  latencyMs?: number;
+  /** Given in place of a response. */
+  error?: Error;
+}
+
+export interface SimulatedWebOptions {
+  reply(visit: Visit): Reply | undefined;
+  /** How long the handshake takes, or the error that it ends in. */
+  connect?(host: string): number | Error;
+}
+
+interface Exchange {
+  url: string;
+  method: string;
+  headers: Readonly<Record<string, string>>;
+  onSend(): void;
+  onHeaders(status: number, headers: Record<string, string>): boolean;
+}
+
+interface Answer {
+  status: number;
+  headers: Record<string, string>;
+  body: Uint8Array;
+  wireBytes: number;
+  isPublic: boolean;
+}
+
+/** A transport whose sites live on a virtual clock, so that a week's crawl takes seconds. */
+export class SimulatedWeb {
+  /** Every request, in order of arrival. */
+  readonly visits: Visit[] = [];
+
+  readonly #clock: VirtualClock;
+  readonly #options: SimulatedWebOptions;
+  readonly #cutters = new Set<() => void>();
+
+  constructor(clock: VirtualClock, options: SimulatedWebOptions) {
+    this.#clock = clock;
+    this.#options = options;
+  }
+
+  async send(exchange: Exchange): Promise<Answer> {
+    const { hostname: host, pathname, search } = new URL(exchange.url);
+    const handshake = this.#options.connect?.(host) ?? 0;
+    if (handshake instanceof Error) throw handshake;
+    if (handshake > 0) await this.#wait(handshake);
+
+    const { method, headers: sent } = exchange;
+    const visit: Visit = {
+      host,
+      method,
+      path: pathname + search,
+      headers: sent,
+      startMs: this.#clock.now(),
+    };
+    this.visits.push(visit);
+    exchange.onSend();
+    const { status = 200, latencyMs = 10, error, ...reply } = this.#options.reply(visit) ?? {};
+    await this.#wait(latencyMs);
+    visit.endMs = this.#clock.now();
+    if (error) throw error;
+
+    const headers = { "content-type": "text/html", ...reply.headers };
+    const body = Buffer.from(exchange.onHeaders(status, headers) ? (reply.body ?? "") : "");
+    return { status, headers, body, wireBytes: body.length, isPublic: true };
+  }
+
+  async close(): Promise<void> {
+    for (const cut of this.#cutters) cut();
+  }
+
+  #wait(delayMs: number): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const cut = (): void => {
+        cancel();
+        reject(new Error("The transport was closed."));
+      };
+      const cancel = this.#clock.setTimer(() => {
+        this.#cutters.delete(cut);
+        resolve();
+      }, delayMs);
+      this.#cutters.add(cut);
+    });
+  }
+}
