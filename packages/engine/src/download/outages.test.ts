@@ -78,3 +78,16 @@ test("a run of broken pages on a healthy host fails, and is not taken for an out
   expect(reason).toBe("finished");
   expect(stats).toMatchObject({ pagesCount: 20, failedRequestsCount: 20 });
 });
+
+test("a pause that is known to outlast maxWait ends the crawl at once", async () => {
+  const reply = () => ({ status: 429, headers: { "retry-after": "7200" } });
+  const { reason, tookMs, stats } = await simulate(
+    { startUrls: pagesOf("a.com", 3), concurrentRequests: 1 },
+    { reply },
+  );
+  expect({ reason, pending: stats.pendingRequestsCount }).toEqual({
+    reason: "stalled",
+    pending: 3,
+  });
+  expect(tookMs).toBeLessThan(1000);
+});
