@@ -11,7 +11,7 @@ export { SetupError } from "./setup-error.js";
 export type { SitemapEntry } from "./sitemaps/entry.js";
 export type { SkipReason, SpiderEvents } from "./spider/events.js";
 export type { Middleware, Pipeline } from "./spider/extensions.js";
-export type { CrawlResult, EndReason, RunOptions } from "./spider/run.js";
+export type { CrawlResult, EndReason, ItemList, RunOptions } from "./spider/run.js";
 export type { CookieJar } from "./spider/runtime.js";
 export { Spider } from "./spider/spider.js";
 export { CrawlSpider, type Rule } from "./ready-made/crawl-spider.js";

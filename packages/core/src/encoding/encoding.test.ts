@@ -63,6 +63,12 @@ describe("precedence", () => {
     expect(textOf(octets, `text/html; charset=${label}`)).toBe("é");
   });
 
+  test("a legacy charset counts for JSON only if it is not UTF-8", () => {
+    for (const octets of ['"\xC3\xA9"', '"\xE9"']) {
+      expect(responseOf(octets, "application/json;charset=ISO-8859-1").json()).toBe("é");
+    }
+  });
+
   test("UTF-16 is read by its BOM, which is not part of the text", () => {
     const body = Buffer.from("\uFEFF<p>点", "utf16le");
     expect(responseOf(body).text).toBe("<p>点");

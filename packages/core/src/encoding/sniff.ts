@@ -15,7 +15,7 @@ export function sniffEncoding(body: Uint8Array, contentType = "", override?: str
   return (
     bomEncoding(body) ??
     overridingEncoding(override) ??
-    encodingNamed(HEADER_CHARSET.exec(contentType)?.[1]) ??
+    headerEncoding(body, contentType) ??
     documentEncoding(body, formatOf(body, contentType))
   );
 }
@@ -33,6 +33,14 @@ function overridingEncoding(label: string | undefined): string | undefined {
     `The request's encoding, ${JSON.stringify(label)}, is not one that browsers know. ` +
       'Use a WHATWG label such as "windows-1252" or "shift_jis".',
   );
+}
+
+/** JSON is UTF-8 by its standard, and some servers add their default charset to every type. */
+function headerEncoding(body: Uint8Array, contentType: string): string | undefined {
+  const encoding = encodingNamed(HEADER_CHARSET.exec(contentType)?.[1]);
+  if (encoding === undefined || encoding === "utf-8") return encoding;
+  const isUtf8Json = formatOf(body, contentType) === "json" && !isAscii(body) && isUtf8(body);
+  return isUtf8Json ? "utf-8" : encoding;
 }
 
 function documentEncoding(body: Uint8Array, format: Format): string {

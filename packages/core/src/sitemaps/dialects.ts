@@ -31,7 +31,8 @@ export const SITEMAP: Dialect = {
       lastmod: textOf(draft, "lastmod"),
       changefreq: textOf(draft, "changefreq"),
       priority: textOf(draft, "priority"),
-      alternates: alternateLinks(draft).map(({ href }) => href!),
+      // With several addresses in one entry, there is no telling whose these are.
+      alternates: locs.length > 1 ? [] : alternateLinks(draft).map(({ href }) => href!),
     };
     return (locs.length > 0 ? locs : [draft.bareText]).map((url) => ({ url, ...details }));
   },
