@@ -86,7 +86,7 @@ export class Stats {
   }
 }
 
-function domainStats(tally: Tally, pending: number): DomainStats {
+export function domainStats(tally: Tally, pending: number): DomainStats {
   const [longest] = Object.entries(tally.heldMs).sort(([, a], [, b]) => b - a);
   return {
     requests: tally.requests,

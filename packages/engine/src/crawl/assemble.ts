@@ -44,11 +44,11 @@ export async function assemble(context: Context, resources: Resources): Promise<
   const { spider, settings, job, sites, scheduler, stats } = context;
   const { storage, transport, outputs, hasFiles, consumer, cache, failuresFile, source } =
     resources;
-  const { pass } = storage;
+  const { pass, crew } = storage;
 
   const cookies = new CookieJars();
   const progress = new Progress(context, outputs);
-  const { gate, savedState, failureMemory, pageMemory } = await storage.recall(
+  const { gate, savedState, failureMemory, pageMemory, robotsMemory } = await storage.recall(
     context,
     progress,
     cookies,
@@ -56,7 +56,7 @@ export async function assemble(context: Context, resources: Resources): Promise<
 
   const boundaries = new Boundaries(settings);
   const intake = new Intake(context, boundaries, cache);
-  const starts = new Starts(context, { source, pass, intake, progress, boundaries });
+  const starts = new Starts(context, { source, pass, crew, intake, progress, boundaries });
   job.watch((queue, size, priority) => {
     const origin = sites.origin(queue);
     origin.isUngated ||= queue === CACHE_QUEUE;
@@ -73,7 +73,7 @@ export async function assemble(context: Context, resources: Resources): Promise<
     cache,
   });
   const middleware = new MiddlewareChain(context, downloader);
-  const robots = new Robots(context, downloader, outages);
+  const robots = new Robots(context, downloader, outages, robotsMemory);
   const inline = new InlineFetch(context, { middleware, robots, boundaries });
   const caps = new PageCaps(context, stats.totals.pagesCount - pass.pagesBefore);
   const attempts = new Attempts(context, {
@@ -105,7 +105,7 @@ export async function assemble(context: Context, resources: Resources): Promise<
     pageMemory,
   });
   const visits = new Visits(context, { attempts, settlement, middleware, caps });
-  const waits = new Waits(context, outages, retries);
+  const waits = new Waits(context, outages, retries, crew);
 
   attachRuntime(spider, runtimeOf(context, inline, cookies));
   return {

@@ -8,8 +8,8 @@ import {
   SetupError,
   type Spider,
 } from "@crawl/core";
-import { type ItemList, resolveSettings, type Settings } from "@crawl/core/internal";
-import type { DestinationStream, Logger } from "pino";
+import { type ItemList, resolveSettings } from "@crawl/core/internal";
+import type { DestinationStream } from "pino";
 import type { Context } from "../context/context.js";
 import { createContext } from "../context/create-context.js";
 import { openLog } from "../context/log.js";
@@ -19,12 +19,13 @@ import type { Transport } from "../http/transport.js";
 import { FailuresFile } from "../outputs/failures-file.js";
 import { saveItems } from "../outputs/save-items.js";
 import { writingTo } from "../outputs/sink.js";
+import type { Crew } from "../saved/crew.js";
 import { restoreStats } from "../saved/memories.js";
-import { memoryStorage, type Storage } from "../saved/storage.js";
 import { type Clock, SystemClock } from "../time/clock.js";
 import type { Consumer } from "../visit/delivery.js";
 import { assemble } from "./assemble.js";
 import { keptIn, linesTo } from "./consumers.js";
+import { openStorage } from "./open-storage.js";
 import { checkOptions, targetsOf } from "./options.js";
 import { Run } from "./run.js";
 import { chooseStartSource } from "./start-source.js";
@@ -40,6 +41,8 @@ export interface Extras {
   clock?: Clock;
   transport?: Transport;
   random?: () => number;
+  /** How long a silent worker keeps what it holds of a shared job. */
+  leaseMs?: number;
 }
 
 /** A crawl that has passed every check, and has sent nothing yet. It must be run, to be closed. */
@@ -96,10 +99,16 @@ async function open<Item>(
     extras.transport ?? createHttpTransport({ http2: settings.http2, ca: settings.tls.ca });
   closers.push(() => transport.close());
   const cache = options.cache === undefined ? undefined : await Cache.open(options.cache, spider);
-  const storage = await openStorage(spider, settings, options, log.logger);
+  const storage = await openStorage({
+    spider,
+    settings,
+    options,
+    log: log.logger,
+    leaseMs: extras.leaseMs,
+  });
   const { job, pass, isResumed } = storage;
-  closers.push(() => job.close());
-  const { clock = new SystemClock(), random = Math.random } = extras;
+  closers.push(() => storage.close());
+  const { clock = storage.clock ?? new SystemClock(), random = Math.random } = extras;
   const context = createContext({ spider, settings, job, log: log.logger, clock, random });
 
   const items: any[] = [];
@@ -109,7 +118,7 @@ async function open<Item>(
       return context.stats.current();
     },
     alreadyFinished: pass.isFinished,
-    run: () => run().then(() => conclude(context, options, items, closers)),
+    run: () => run().then(() => conclude(context, storage.crew, options, items, closers)),
   });
 
   if (pass.isFinished) {
@@ -148,29 +157,16 @@ async function open<Item>(
   return crawlOf(() => new Run(context, parts).toEnd(options.signal));
 }
 
-async function openStorage(
-  spider: Spider,
-  settings: Settings,
-  options: RunOptions,
-  log: Logger,
-): Promise<Storage> {
-  if (options.state !== undefined) {
-    const { openFolderStorage } = await import("../saved/folder-storage.js");
-    return openFolderStorage(options.state, spider, options);
-  }
-  if (settings.incremental)
-    log.warn("incremental has no effect without a saved job. Add --state DIR --recrawl.");
-  return memoryStorage();
-}
-
 async function conclude<Item>(
   context: Context,
+  crew: Crew | undefined,
   options: RunOptions,
   items: Item[],
   closers: Closers,
 ): Promise<CrawlResult<Item>> {
   const { ending, settings } = context;
-  const stats = context.stats.snapshot();
+  const own = context.stats.snapshot();
+  const stats = crew ? await crew.sumStats(own) : own;
   const { stats: file } = options;
   if (file !== undefined)
     closers.push(() =>

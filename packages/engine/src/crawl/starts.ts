@@ -3,6 +3,7 @@ import { checkNotFetchRequest, recordOf, resultsOf } from "@crawl/core/internal"
 import { deferred, type Deferred } from "../collections/deferred.js";
 import type { Context } from "../context/context.js";
 import type { Boundaries } from "../download/boundaries.js";
+import type { Crew } from "../saved/crew.js";
 import type { Pass } from "../saved/pass.js";
 import type { Progress } from "../saved/progress.js";
 import { nextTurn } from "../time/clock.js";
@@ -12,6 +13,7 @@ import type { StartSource } from "./start-source.js";
 export interface StartsParts {
   source: StartSource;
   pass: Pass;
+  crew: Crew | undefined;
   intake: Intake;
   progress: Progress;
   boundaries: Boundaries;
@@ -45,8 +47,15 @@ export class Starts {
   }
 
   begin(): void {
-    if (this.areDone) return;
-    this.#read().catch((error) => this.#context.ending.fail(error));
+    const { ending } = this.#context;
+    const { crew } = this.#parts;
+    const read = (isReader: () => boolean): void => {
+      this.#read(() => ending.isOver || !isReader())
+        .catch((error) => ending.fail(error))
+        .finally(() => (this.isReading = false));
+    };
+    if (crew) crew.join(read);
+    else if (!this.areDone) read(() => true);
   }
 
   /** Told whenever the scheduler has started all it can. */
@@ -60,8 +69,8 @@ export class Starts {
     return pending < (this.#isHungry ? MOST_READ_AHEAD : SMALLEST_BATCH);
   }
 
-  async #read(): Promise<void> {
-    const { ending, clock } = this.#context;
+  async #read(isCalledOff: () => boolean): Promise<void> {
+    const { clock } = this.#context;
     const { source, pass, progress } = this.#parts;
     this.isReading = true;
     const starts = await resultsOf(source());
@@ -70,7 +79,7 @@ export class Starts {
     let read = 0;
     let pauseAt = batch;
     for await (const start of starts) {
-      if (ending.isOver) return;
+      if (isCalledOff()) return;
       // A resumed job reads from the top, since the source may have changed: duplicates drop out.
       this.#take(start, read < pass.startsRead);
       pass.startsRead = Math.max(pass.startsRead, ++read);
@@ -80,13 +89,13 @@ export class Starts {
       await progress.commit();
       await nextTurn(clock);
       batch = isList || this.#isWanted ? Math.min(2 * batch, LARGEST_BATCH) : SMALLEST_BATCH;
-      if (!isList && !this.#isWanted && !ending.isOver) await (this.#wanted = deferred()).promise;
-      if (ending.isOver) return;
+      if (!isList && !this.#isWanted && !isCalledOff()) await (this.#wanted = deferred()).promise;
+      if (isCalledOff()) return;
       pauseAt = read + batch;
       this.isReading = true;
     }
     this.isReading = false;
-    if (ending.isOver) return;
+    if (isCalledOff()) return;
     if (this.#usable === 0 && this.#firstError) throw this.#firstError;
     pass.areStartsDone = true;
     await progress.commit();

@@ -1,5 +1,6 @@
 import type { Context } from "../context/context.js";
 import type { Outages } from "../download/outages.js";
+import type { Crew } from "../saved/crew.js";
 import type { Hold } from "../throttles/throttle-stack.js";
 import { describeDuration } from "../throttles/wording.js";
 import { alarm } from "../time/alarms.js";
@@ -16,11 +17,13 @@ export class Waits {
   readonly #context: Context;
   readonly #outages: Outages;
   readonly #retries: Retries;
+  readonly #crew: Crew | undefined;
   readonly #deadline = alarm(() => this.#context.scheduler.wake());
   #successesSeen = 0;
   #stuckSinceMs: number | undefined;
 
-  constructor(context: Context, outages: Outages, retries: Retries) {
+  constructor(context: Context, outages: Outages, retries: Retries, crew: Crew | undefined) {
+    this.#crew = crew;
     this.#context = context;
     this.#outages = outages;
     this.#retries = retries;
@@ -46,8 +49,8 @@ export class Waits {
     // A host that is down may be back at any moment, and a retry may yet lead to more work.
     const mayEndSooner = this.#context.scheduler.parked.size > 0 || this.#retries.waiting > 0;
     const isKnownLonger = first.hold.untilMs > deadlineMs && !mayEndSooner;
-    if (nowMs >= deadlineMs || isKnownLonger) ending.abort("stalled", this.#stall(first));
-    else alarms.set(this.#deadline, deadlineMs);
+    if (nowMs < deadlineMs && !isKnownLonger) alarms.set(this.#deadline, deadlineMs);
+    else if (this.#crew?.agreesToStall() ?? true) ending.abort("stalled", this.#stall(first));
   }
 
   *#waits(): Iterable<Wait> {

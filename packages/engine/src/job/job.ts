@@ -59,6 +59,10 @@ export interface Frontier {
 export interface Job extends Frontier {
   /** It outlives the process. A job that does not takes no notes. */
   readonly saved: boolean;
+  /** In a shared job: how many times this process has lost its leases. */
+  readonly lapses?: number;
+  /** In a shared job: whether the lease is still this process's. A promise while that is in doubt. */
+  holds?(lease: Lease): boolean | Promise<boolean>;
   readNote(name: string): Promise<string | undefined>;
   /** The names and texts of the notes whose names begin with this. */
   readNotes(prefix: string): AsyncIterable<[name: string, text: string]>;

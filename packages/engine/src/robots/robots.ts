@@ -18,18 +18,32 @@ const MOST_REDIRECTS = 10;
 const LONGEST_TIMEOUT_MS = 10_000;
 const NO_FILE = new Uint8Array();
 
+export interface RobotsFile {
+  readonly body: Uint8Array;
+  readonly freshUntilMs: number;
+}
+
+/** Keeps robots.txt files beyond this process. */
+export interface RobotsMemory {
+  /** Nothing, unless it is still fresh. */
+  recall(origin: Origin): Promise<RobotsFile | undefined>;
+  note(origin: Origin, file: RobotsFile): void;
+}
+
 /** Each origin's robots.txt: fetched once, through the gate, and refreshed daily. */
 export class Robots {
   readonly #context: Context;
   readonly #downloader: Downloader;
   readonly #outages: Outages;
+  readonly #memory: RobotsMemory | undefined;
   readonly #known = new WeakMap<Origin, { rules: RobotsRules; freshUntilMs: number }>();
   readonly #loading = new Map<Origin, Promise<void>>();
 
-  constructor(context: Context, downloader: Downloader, outages: Outages) {
+  constructor(context: Context, downloader: Downloader, outages: Outages, memory?: RobotsMemory) {
     this.#context = context;
     this.#downloader = downloader;
     this.#outages = outages;
+    this.#memory = memory;
   }
 
   needsLoading(origin: Origin): boolean {
@@ -70,12 +84,13 @@ export class Robots {
     const { clock, settings, scheduler } = this.#context;
     const startedAtMs = clock.now();
     try {
-      const rules = parseRobots(
-        await this.#download(origin, request, turn),
-        settings.headers["user-agent"] ?? settings.userAgent,
-      );
+      const { body, freshUntilMs } = await this.#obtain(origin, request, turn);
+      const rules = parseRobots(body, settings.headers["user-agent"] ?? settings.userAgent);
       if (!this.#known.has(origin)) this.#outages.succeeded(origin, undefined);
-      this.#known.set(origin, { rules, freshUntilMs: clock.now() + FRESH_FOR_MS });
+      this.#known.set(origin, { rules, freshUntilMs });
+      if (rules.delayMs > 0)
+        (origin.domain.robotsDelaysMs ??= new Map()).set(origin.name, rules.delayMs);
+      else origin.domain.robotsDelaysMs?.delete(origin.name);
       scheduler.change(origin.domain, () =>
         origin.domain.throttles.setRobotsDelay(origin.name, rules.delayMs),
       );
@@ -93,6 +108,15 @@ export class Robots {
         );
       throw error;
     }
+  }
+
+  async #obtain(origin: Origin, request: RequestRecord, turn?: Turn): Promise<RobotsFile> {
+    const remembered = this.#memory && (await this.#memory.recall(origin));
+    if (remembered) return remembered;
+    const body = await this.#download(origin, request, turn);
+    const file = { body, freshUntilMs: this.#context.clock.now() + FRESH_FOR_MS };
+    this.#memory?.note(origin, file);
+    return file;
   }
 
   /** The file, or an empty one if it is unavailable, which allows everything. */

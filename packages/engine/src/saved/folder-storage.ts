@@ -1,12 +1,11 @@
 import { type RunOptions, SetupError, type Spider } from "@crawl/core";
-import type { Context } from "../context/context.js";
 import { openDiskJob } from "../job/disk/disk-job.js";
 import { encodeValue } from "../job/record-codec.js";
 import { openOutputs } from "../outputs/outputs.js";
 import { FailureMemory, handlersOfFailures, requeueFailures } from "./failure-memory.js";
 import { carryCookies, carryStats } from "./memories.js";
-import { PageMemory } from "./page-memory.js";
-import { beginPass, choosePass, type Pass, PASS_NOTE } from "./pass.js";
+import { pageMemoryOf } from "./page-memory.js";
+import { beginPass, choosePass, PASS_NOTE } from "./pass.js";
 import { SavedGate } from "./saved-gate.js";
 import { SavedState } from "./saved-state.js";
 import type { Storage } from "./storage.js";
@@ -27,6 +26,7 @@ export async function openFolderStorage(
       job,
       pass,
       isResumed: !isNew,
+      close: () => job.close(),
 
       async begin(targets, csv) {
         // A finished pass has let go of its files. A retry adds to whichever it is given.
@@ -62,11 +62,6 @@ export async function openFolderStorage(
     await job.close();
     throw error;
   }
-}
-
-function pageMemoryOf(context: Context, pass: Pass): PageMemory | undefined {
-  const { incremental } = context.settings;
-  return incremental ? new PageMemory(context, pass, incremental.maxAgeMs) : undefined;
 }
 
 function checkState({ state }: Spider): void {

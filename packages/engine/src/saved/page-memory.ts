@@ -108,3 +108,9 @@ export class PageMemory {
     if (this.#pass.number > 1) notes.set(PREFIX + key, undefined);
   }
 }
+
+/** Nothing, unless the spider is incremental. */
+export function pageMemoryOf(context: Context, pass: Pass): PageMemory | undefined {
+  const { incremental } = context.settings;
+  return incremental ? new PageMemory(context, pass, incremental.maxAgeMs) : undefined;
+}

@@ -71,7 +71,11 @@ export class Progress {
   }
 
   /** Resolves once this change, and all before it, are in the job. */
-  commit({ finished, updated, added = [], lines, notes = new Map() }: Change = {}): Promise<void> {
+  commit(change: Change = {}): Promise<void> {
+    const lease = change.finished ?? change.updated;
+    const isLost = lease && this.#context.job.holds?.(lease) === false;
+    const kept = isLost ? repeatablePartOf(change) : change;
+    const { finished, updated, added = [], lines, notes = new Map() } = kept;
     const batch = this.#batch();
     if (finished) batch.finished.push(finished);
     if (updated) batch.updated.push(updated);
@@ -137,4 +141,9 @@ export class Progress {
   #dropped({ request, isRepeat }: Entry): void {
     if (!isRepeat) countSkip(this.#context, request, "duplicate");
   }
+}
+
+/** Whoever has a lost lease now will make the whole change again. */
+function repeatablePartOf({ added }: Change): Change {
+  return { added: added?.filter(({ unique }) => unique) };
 }

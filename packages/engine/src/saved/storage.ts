@@ -6,6 +6,9 @@ import { MemoryJob } from "../job/memory/memory-job.js";
 import type { Target } from "../outputs/check-outputs.js";
 import type { CsvOptions } from "../outputs/formats/format.js";
 import { openOutputs, type Outputs } from "../outputs/outputs.js";
+import type { RobotsMemory } from "../robots/robots.js";
+import type { Clock } from "../time/clock.js";
+import type { Crew } from "./crew.js";
 import type { FailureMemory } from "./failure-memory.js";
 import type { PageMemory } from "./page-memory.js";
 import { newPass, type Pass } from "./pass.js";
@@ -18,6 +21,7 @@ export interface Memories {
   savedState?: SavedState;
   failureMemory?: FailureMemory;
   pageMemory?: PageMemory;
+  robotsMemory?: RobotsMemory;
 }
 
 /** Where a job lives, and all that depends on that. Opening one writes nothing. */
@@ -26,18 +30,24 @@ export interface Storage {
   readonly pass: Pass;
   /** An earlier run began this pass. */
   readonly isResumed: boolean;
+  /** For a job that other processes work on too: they, and the clock that all of them go by. */
+  readonly crew?: Crew;
+  readonly clock?: Clock;
   /** Commits the run to its pass, and opens the outputs where the last run left them. */
   begin(targets: readonly Target[], csv: CsvOptions): Promise<Outputs>;
   /** Loads what earlier runs remembered, and has `progress` keep it up to date. */
   recall(context: Context, progress: Progress, cookies: CookieJars): Promise<Memories>;
+  close(): Promise<void>;
 }
 
 export function memoryStorage(): Storage {
+  const job = new MemoryJob();
   return {
-    job: new MemoryJob(),
+    job,
     pass: newPass(1),
     isResumed: false,
     begin: (targets, csv) => openOutputs(targets, { csv }),
     recall: async ({ scheduler }) => ({ gate: plainGate(scheduler) }),
+    close: () => job.close(),
   };
 }

@@ -42,6 +42,8 @@ export class Domain extends Scope implements Placed {
   readonly lane = new Chain<{ grant(): void; refuse(error: Error): void }>();
   /** The origins that have ever given a response. */
   readonly answered = new Set<string>();
+  /** The gaps that this process has read in robots.txt, by origin. Restored throttles may lack them. */
+  robotsDelaysMs: Map<string, number> | undefined;
   /** The requests waiting in all its queues. */
   backlog = 0;
   lastSentAtMs: number | undefined;

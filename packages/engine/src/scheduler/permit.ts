@@ -12,9 +12,17 @@ export interface PermitIssuer {
   change(domain: Domain, apply: () => void): void;
 }
 
+/** Told what becomes of a permit, each time after the throttles have been. */
+export interface PermitWatcher {
+  onSent?(): void;
+  onAnswer?(answer: Answer): void;
+  onRelease?(): void;
+}
+
 /** Leave to put one request on the wire. It holds a slot of its domain and one of the crawl. */
 export class Permit {
   isSent = false;
+  readonly watchers: PermitWatcher[] = [];
 
   readonly #issuer: PermitIssuer;
   readonly #scopes: readonly Scope[];
@@ -55,6 +63,7 @@ export class Permit {
       scope.unsent--;
       scope.throttles.onSend(nowMs);
     });
+    for (const watcher of this.watchers) watcher.onSent?.();
   }
 
   /** The response's headers have come, which ends its latency. */
@@ -73,7 +82,8 @@ export class Permit {
     const nowMs = this.#issuer.clock.now();
     const sentAtMs = this.#sentAtMs;
     const own = this.#isReleased ? 0 : 1;
-    this.#inEachScope(({ throttles, inFlight, unsent }) => {
+    this.#inEachScope((scope) => {
+      const { throttles, inFlight, unsent } = scope;
       const load = { inFlight: inFlight - own, unsent: this.isSent ? unsent : unsent - own };
       const answer = {
         url,
@@ -88,6 +98,7 @@ export class Permit {
         load,
       };
       throttles.onAnswer(answer);
+      if (scope === this.domain) for (const watcher of this.watchers) watcher.onAnswer?.(answer);
     });
   }
 
@@ -98,6 +109,7 @@ export class Permit {
       scope.inFlight--;
       if (!this.isSent) scope.unsent--;
     });
+    for (const watcher of this.watchers) watcher.onRelease?.();
   }
 
   #inEachScope(apply: (scope: Scope) => void): void {

@@ -7,12 +7,14 @@ export class Scope implements Load {
   unsent = 0;
   /** Requests that were given a turn and have not yet asked for a permit. */
   starting = 0;
+  /** A wait that a limit shared with other processes calls for. Wake the scheduler when setting it. */
+  imposed: Hold | undefined;
 
   constructor(readonly throttles: ThrottleStack) {}
 
   /** What keeps a request that asks for a permit off the wire. */
   holdOnPermits(nowMs: number): Hold | undefined {
-    return this.throttles.hold(nowMs, { inFlight: this.inFlight, unsent: this.unsent });
+    return this.#hold(nowMs, { inFlight: this.inFlight, unsent: this.unsent });
   }
 
   /**
@@ -22,6 +24,12 @@ export class Scope implements Load {
    */
   holdOnTurns(nowMs: number): Hold | undefined {
     const { inFlight, unsent, starting } = this;
-    return this.throttles.hold(nowMs, { inFlight: inFlight + starting, unsent: unsent + starting });
+    return this.#hold(nowMs, { inFlight: inFlight + starting, unsent: unsent + starting });
+  }
+
+  #hold(nowMs: number, load: Load): Hold | undefined {
+    const { imposed } = this;
+    const own = this.throttles.hold(nowMs, load);
+    return imposed && imposed.untilMs > (own?.untilMs ?? nowMs) ? imposed : own;
   }
 }

@@ -40,7 +40,7 @@ export class Tallies {
   }
 }
 
-function emptyTally(): Tally {
+export function emptyTally(): Tally {
   return {
     requests: 0,
     pages: 0,

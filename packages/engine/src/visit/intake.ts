@@ -18,7 +18,8 @@ export class Intake {
   readonly #context: Context;
   readonly #boundaries: Boundaries;
   readonly #cache: Cache | undefined;
-  readonly #recent = new RecentUrls();
+  #recent = new RecentUrls();
+  #lapses = 0;
 
   constructor(context: Context, boundaries: Boundaries, cache: Cache | undefined) {
     this.#context = context;
@@ -45,7 +46,10 @@ export class Intake {
 
   /** The request's entry, which must be committed. Nothing if it is skipped, which is counted. */
   admit(record: RequestRecord, { isRepeat = false } = {}): Entry | undefined {
-    const { spider, sites, settings } = this.#context;
+    const { spider, sites, settings, job } = this.#context;
+    // What was added before a lapse may not have been kept.
+    if (job.lapses && job.lapses > this.#lapses)
+      [this.#recent, this.#lapses] = [new RecentUrls(), job.lapses];
     const unique = !record.dontFilter && !isExemptHop(record);
     const isKeyedByUrl = !record.method && !record.body && !spider.fingerprint;
     const skip = (reason: SkipReason): undefined => {

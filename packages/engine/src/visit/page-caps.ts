@@ -22,6 +22,8 @@ export class PageCaps {
     let allowance = this.#byDomain.get(key);
     if (!allowance) this.#byDomain.set(key, (allowance = new Allowance(maxPages, tally.pages)));
     allowance.limit = maxPages;
+    // In a shared job the tally also grows while other workers have the domain.
+    allowance.used = Math.max(allowance.used, tally.pages);
     return allowance;
   }
 }

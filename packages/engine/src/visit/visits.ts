@@ -1,5 +1,6 @@
 import type { Activity } from "../context/activities.js";
 import type { Context } from "../context/context.js";
+import { Stopped } from "../context/ending.js";
 import type { MiddlewareChain } from "../download/middleware.js";
 import { originOf } from "../scheduler/domain-key.js";
 import type { Turn } from "../scheduler/scheduler.js";
@@ -56,7 +57,7 @@ export class Visits {
     const { job, scheduler, sites, ending } = this.#context;
     const { attempts, settlement, caps } = this.#parts;
     const unlock = attempts.needsScout(turn.origin) ? scheduler.lock(turn.origin) : undefined;
-    let visit: Visit;
+    let visit: Visit | undefined;
     let outcome: Outcome | undefined;
     caps.crawl.reserve();
     try {
@@ -70,12 +71,17 @@ export class Visits {
       ending.signal.throwIfAborted();
       // Before the origin is unlocked, so that the request is first in its queue again.
       if (outcome.type === "later") return await settlement.settle(visit, outcome);
+    } catch (error) {
+      // The gate calls off a request whose domain has passed to another worker.
+      if (visit && error instanceof Stopped && !ending.isOver) job.release(visit.lease);
+      throw error;
     } finally {
       caps.crawl.settle(outcome?.type === "page");
       turn.end();
       unlock?.();
       scheduler.wake();
     }
+    if (job.holds && !(await job.holds(visit.lease))) return;
     await settlement.settle(visit, outcome);
   }
 }

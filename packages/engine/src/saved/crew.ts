@@ -1,0 +1,14 @@
+import type { CrawlStats } from "@crawl/core";
+
+/** The other processes that work on a shared job, as far as a run has to reckon with them. */
+export interface Crew {
+  /**
+   * The spider is open and can take work. One worker at a time reads the start requests:
+   * `readStarts` is called whenever that falls to this one, and must stop once it no longer does.
+   */
+  join(readStarts: (isReader: () => boolean) => void): void;
+  /** Tells the others that this worker has waited too long. Is none of them getting on either? */
+  agreesToStall(): boolean;
+  /** The stats of the whole job. */
+  sumStats(own: CrawlStats): Promise<CrawlStats>;
+}
