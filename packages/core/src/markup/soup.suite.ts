@@ -41,7 +41,9 @@ const ATTRIBUTES = [
 
 const TEXTS = [
   ...["x", "y z", " ", " ", "\n", "\r\n", "\r", "\t\f", " x", "é€😀", "\ufeff", "<!--c-->"],
-  ...words("&amp; &am p; &notit; &#x41 &#0; &#10; &#32; &#13; &Tab; & <![CDATA[c]]> <!doctype"),
+  ...words(
+    "&amp; &am p; &notit; &#x41 &#0; &#10; &#10 &#100 &#x0A; &#xa &#xAb &NewLine; &#9 &#xC; &#x20; &#xd; &#32; &#13; &Tab; & <![CDATA[c]]> <!doctype",
+  ),
 ];
 
 const SYNTAX = words(`< > </ /> </> <! <? <!- <!-- --> --!> - -- ! " ' = ]]> <![CDATA[ <script

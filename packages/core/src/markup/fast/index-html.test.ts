@@ -22,6 +22,8 @@ test.each(
     "a formula": "<math><semantics><mi>x</mi><annotation-xml><ci>x</ci></annotation-xml></math>",
     "a template of rows": "<table><template><tr><td>x</template></table>",
     "an unescaped JSX fragment": "<code><>x</></code>",
+    "white space written as references":
+      "<head>&#13;\n<title></title><pre>&#xA;x</pre><table>&#9;<tr>",
     "a page cut off in a tag": '<p>x<a href="/y',
     "more nodes and attributes than there was room for": "<i a b c d>x</i>".repeat(1000),
   }),

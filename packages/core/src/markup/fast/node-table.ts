@@ -2,6 +2,7 @@ import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 import { asciiLowerCase } from "../ascii-case.js";
 import { type Attribute, Kind } from "../tree.js";
 import { decline } from "./decline.js";
+import { spells } from "./page-bytes.js";
 import { ROOT, type Tag, TEXT } from "./tags.js";
 
 // A node is the offset of its row in one array of integers. As a link, 0 (the document) means none.
@@ -169,15 +170,6 @@ export class NodeTable {
     const value = this.decode(this.#attributes[row + 2]!, this.#attributes[row + 3]!);
     return value.includes("&") ? decodeHTMLAttribute(value) : value;
   }
-}
-
-/** Whether the bytes at an offset are a lower-case ASCII word, in any case. */
-export function spells(bytes: Uint8Array, start: number, word: string): boolean {
-  for (let at = 0; at < word.length; at++) {
-    const byte = bytes[start + at]!;
-    if ((byte >= 0x41 && byte <= 0x5a ? byte + 0x20 : byte) !== word.charCodeAt(at)) return false;
-  }
-  return true;
 }
 
 function doubled(array: Int32Array): Int32Array {

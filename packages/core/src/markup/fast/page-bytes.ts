@@ -1,0 +1,99 @@
+// Classes of byte, as bits.
+export const SPACE = 1;
+export const LETTER = 2;
+export const ENDS_TAG_NAME = 4;
+export const ENDS_NAME = 8;
+export const ENDS_VALUE = 16;
+export const ENDS_REFERENCE = 32;
+const PATTERNS: [number, RegExp][] = [
+  [SPACE, /[\t\n\f\r ]/],
+  [LETTER, /[a-zA-Z]/],
+  [ENDS_TAG_NAME, /[\t\n\f\r />]/],
+  [ENDS_NAME, /[\t\n\f\r />=]/],
+  [ENDS_VALUE, /[\t\n\f\r >]/],
+  [ENDS_REFERENCE, /[^#\w]/],
+];
+const CLASSES = Uint8Array.from({ length: 256 }, (_, byte) =>
+  PATTERNS.reduce(
+    (bits, [bit, pattern]) => (pattern.test(String.fromCharCode(byte)) ? bits | bit : bits),
+    0,
+  ),
+);
+
+export function isOf(classes: number, byte: number): boolean {
+  return (CLASSES[byte]! & classes) !== 0;
+}
+
+/** Whether the bytes at an offset are a lower-case ASCII word, in any case. */
+export function spells(bytes: Uint8Array, start: number, word: string): boolean {
+  for (let at = 0; at < word.length; at++) {
+    const byte = bytes[start + at]!;
+    if ((byte >= 0x41 && byte <= 0x5a ? byte + 0x20 : byte) !== word.charCodeAt(at)) return false;
+  }
+  return true;
+}
+
+/** Searches in the bytes of a page up to a limit. In UTF-8, no other character holds an ASCII byte. */
+export class PageBytes {
+  readonly #bytes: Uint8Array;
+  readonly #words: DataView;
+  readonly #limit: number;
+
+  constructor(bytes: Uint8Array, limit: number) {
+    this.#bytes = bytes;
+    this.#words = new DataView(bytes.buffer, bytes.byteOffset, limit);
+    this.#limit = limit;
+  }
+
+  peek(at: number): number {
+    return at < this.#limit ? this.#bytes[at]! : 0;
+  }
+
+  has(text: string, at: number): boolean {
+    let same = 0;
+    while (same < text.length && this.peek(at + same) === text.charCodeAt(same)) same++;
+    return same === text.length;
+  }
+
+  spells(word: string, at: number): boolean {
+    return at + word.length <= this.#limit && spells(this.#bytes, at, word);
+  }
+
+  /** Where a text next occurs, or else the limit. */
+  find(text: string, from: number): number {
+    const first = text.charCodeAt(0);
+    let at = this.findByte(first, from);
+    while (at < this.#limit && !this.has(text, at)) at = this.findByte(first, at + 1);
+    return at;
+  }
+
+  /** Most of a page passes through this loop, so it looks at four bytes at a time. */
+  findByte(byte: number, from: number): number {
+    const words = this.#words;
+    const limit = this.#limit;
+    const repeated = Math.imul(byte, 0x01010101);
+    let at = from;
+    for (; at + 4 <= limit; at += 4) {
+      // A byte that matches becomes zero, and taking one from it borrows into its top bit.
+      const word = words.getInt32(at, true) ^ repeated;
+      const matches = (word - 0x01010101) & ~word & 0x80808080;
+      if (matches) return at + ((31 - Math.clz32(matches & -matches)) >> 3);
+    }
+    while (at < limit && this.#bytes[at] !== byte) at++;
+    return Math.min(at, limit);
+  }
+
+  skipUntil(classes: number, from: number): number {
+    const bytes = this.#bytes;
+    const limit = this.#limit;
+    let at = from;
+    while (at < limit && !isOf(classes, bytes[at]!)) at++;
+    return at;
+  }
+
+  skipSpace(from: number): number {
+    let at = from;
+    while (isOf(SPACE, this.peek(at))) at++;
+    return at;
+  }
+}
