@@ -3,6 +3,7 @@ import type { Context } from "../context/context.js";
 import { countSkip } from "../context/outcomes.js";
 import type { Entry, Lease } from "../job/job.js";
 import type { Outputs } from "../outputs/outputs.js";
+import { nextTurn } from "../time/clock.js";
 
 export type Notes = Map<string, string | undefined>;
 
@@ -25,6 +26,9 @@ class Batch {
   readonly done: Deferred = deferred();
 }
 
+/** Larger batches are no faster, and both the heap and the store's threads keep what they took. */
+const MOST_UNWRITTEN_REQUESTS = 1000;
+
 /**
  * Commits changes to the job in batches, one at a time. In a saved job each batch also carries the
  * outputs' lengths and the notes on everything else, all as they were at one instant.
@@ -35,6 +39,8 @@ export class Progress {
   readonly #noteTakers: ((notes: Notes) => void)[] = [];
   #next: Batch | undefined;
   #writing: Batch | undefined;
+  /** The last of those who wait for room. */
+  #lastInLine: Promise<void> | undefined;
   #failure: { error: unknown } | undefined;
 
   constructor(context: Context, outputs: Outputs) {
@@ -65,6 +71,15 @@ export class Progress {
     this.#batch().added.push(entry);
   }
 
+  /** Backpressure for whoever is about to add requests: a promise, while many are unwritten. */
+  room(): Promise<void> | undefined {
+    if (!this.#lastInLine && !this.#isBehind) return undefined;
+    const mine = this.#waitAfter(this.#lastInLine).finally(() => {
+      if (this.#lastInLine === mine) this.#lastInLine = undefined;
+    });
+    return (this.#lastInLine = mine);
+  }
+
   /** Has the notes saved soon. */
   touch(): void {
     this.#batch();
@@ -85,6 +100,17 @@ export class Progress {
     // In memory there is nothing to gain by waiting for company.
     if (!this.#context.job.saved && !this.#writing) void this.#write();
     return batch.done.promise;
+  }
+
+  get #isBehind(): boolean {
+    const unwritten = (this.#next?.added.length ?? 0) + (this.#writing?.added.length ?? 0);
+    return this.#context.job.saved && unwritten > MOST_UNWRITTEN_REQUESTS;
+  }
+
+  async #waitAfter(previous: Promise<void> | undefined): Promise<void> {
+    // The one before gets a turn in which to add its requests.
+    await previous?.then(() => nextTurn(this.#context.clock));
+    while (this.#isBehind) await (this.#writing ?? this.#next)!.done.promise;
   }
 
   #batch(): Batch {

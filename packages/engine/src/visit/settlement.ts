@@ -68,7 +68,8 @@ export class Settlement {
     const { lease, activity, notes } = visit;
     const harvest = this.#harvestFor(visit);
     activities.hold(activity, response.body.length);
-    if (!job.saved) this.#countPage(visit);
+    if (job.saved) await this.#parts.progress.room();
+    else this.#countPage(visit);
     await this.#step(visit, harvest.parse.bind(harvest, response, isPublic), () => {
       if (harvest.isCut) return this.#keepForLater(visit, harvest);
       if (job.saved) this.#countPage(visit);
