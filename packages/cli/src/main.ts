@@ -5,6 +5,7 @@ import { addNewCommand } from "./commands/new.js";
 import { addParseCommand } from "./commands/parse.js";
 import { addRunCommand } from "./commands/run.js";
 import { addShellCommand } from "./commands/shell.js";
+import { addStatusCommand } from "./commands/status.js";
 import { ExitCode, exitOnceFlushed } from "./lifecycle/exit.js";
 import { describeError } from "./terminal/describe-error.js";
 import { printError } from "./terminal/messages.js";
@@ -16,6 +17,7 @@ const program = new Command("crawl")
   .exitOverride();
 
 addRunCommand(program);
+addStatusCommand(program);
 addNewCommand(program);
 addShellCommand(program);
 addParseCommand(program);

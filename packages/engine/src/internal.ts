@@ -1,5 +1,6 @@
 // For the other @crawl packages alone. Anything here may change in any release.
 import "./index.js";
+import type { JobStatus } from "./saved/status.js";
 
 export { start } from "./crawl/library.js";
 export { type Crawl, type Extras, openCrawl } from "./crawl/open-crawl.js";
@@ -35,3 +36,9 @@ export { emptyTally, type Tally } from "./scheduler/tallies.js";
 export { retryAfter } from "./throttles/stated/retry-after.js";
 export { describeDuration } from "./throttles/wording.js";
 export { type Clock, SystemClock } from "./time/clock.js";
+export type { JobStatus };
+
+/** What is done, pending and failed in the job in a folder. The store is loaded only if asked. */
+export async function statusOfFolder(folder: string): Promise<JobStatus> {
+  return (await import("./saved/folder-status.js")).readFolderStatus(folder);
+}

@@ -3,6 +3,7 @@ import { openDiskJob } from "../job/disk/disk-job.js";
 import { encodeValue } from "../job/record-codec.js";
 import { openOutputs } from "../outputs/outputs.js";
 import { FailureMemory, handlersOfFailures, requeueFailures } from "./failure-memory.js";
+import { keepStatusFile } from "./folder-status.js";
 import { carryCookies, carryStats } from "./memories.js";
 import { pageMemoryOf } from "./page-memory.js";
 import { beginPass, choosePass, PASS_NOTE } from "./pass.js";
@@ -50,6 +51,7 @@ export async function openFolderStorage(
         const gate = await SavedGate.open(context, progress, followsCrash);
         if (beginsRetry) await requeueFailures(context, progress, pass);
         await progress.commit();
+        keepStatusFile(folder, context, pass);
         return {
           gate,
           savedState,

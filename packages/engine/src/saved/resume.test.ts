@@ -138,6 +138,22 @@ describe("a restart forgets no limit:", () => {
     clock.aheadMs = DAY_MS;
     expect((await run({ ...limit, maxPages: 1 })).asked).toEqual(["/a"]);
   });
+
+  test("a Retry-After, and the rate that the refusal cut", async () => {
+    let isRefusing = true;
+    const { run, clock } = await savedCrawl((_, response) =>
+      response.writeHead(isRefusing ? 429 : 200, isRefusing ? { "retry-after": 7200 } : {}).end(),
+    );
+    const fields = { slowdown: { factor: 0.5, duration: "1d" } };
+    const refused = await run(fields);
+    expect(refused).toMatchObject({ reason: "stalled", asked: ["/"] });
+    expect(await run(fields)).toMatchObject({ reason: "stalled", asked: [] });
+    [isRefusing, clock.aheadMs] = [false, 2 * HOUR_MS];
+    const { reason, stats } = await run(fields);
+    expect(reason).toBe("finished");
+    const { delay } = refused.stats.domains["127.0.0.1"];
+    expect(stats.domains["127.0.0.1"]).toMatchObject({ delay, delaySetBy: "slowdown" });
+  });
 });
 
 describe("a saved job refuses", () => {

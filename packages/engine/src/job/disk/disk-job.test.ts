@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { SetupError } from "@crawl/core";
 import { tempFolder } from "crawl-testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { drain, entry, jobSuite, pathOf } from "../job.suite.js";
+import { drain, entry, jobSuite, pathOf, watched } from "../job.suite.js";
 import { openDiskJob } from "./disk-job.js";
 
 const A = "https://a.test";
@@ -33,7 +33,7 @@ test("leases come back as last updated, and handlers are counted through it all"
 
   job = await reopen(job);
   expect(job.handlersInUse().sort()).toEqual(["oops", "parse", "three"]);
-  expect([...job.queues()]).toEqual([[A, 2]]);
+  expect(watched(job).get(A).size).toBe(2);
   expect(await job.commit({ added })).toEqual([false, false]);
   expect((await drain(job)).map(({ request }) => request.callback)).toEqual(["three", undefined]);
   expect(job.handlersInUse()).toEqual([]);

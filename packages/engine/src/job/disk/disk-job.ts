@@ -2,7 +2,7 @@ import { SetupError } from "@crawl/core";
 import type { Entry, Job, Lease, QueueWatcher, Step } from "../job.js";
 import { decodeRecord, encodeRecord } from "../record-codec.js";
 import { type Addition, Batch, type Change, type Loan } from "./batch.js";
-import { openStore } from "./job-folder.js";
+import { type OpenOptions, openStore } from "./job-folder.js";
 import {
   entriesOf,
   idAt,
@@ -25,12 +25,9 @@ interface Commit {
   reject(error: Error): void;
 }
 
-/** Opens the job that is saved in a folder, and unless `create` is false, begins one if need be. */
-export async function openDiskJob(
-  folder: string,
-  { create = true }: { create?: boolean } = {},
-): Promise<DiskJob> {
-  const store = await openStore(folder, create);
+/** Opens the job that is saved in a folder. */
+export async function openDiskJob(folder: string, options: OpenOptions = {}): Promise<DiskJob> {
+  const store = await openStore(folder, options);
   try {
     const table = new QueueTable(store);
     await table.load();
@@ -74,11 +71,6 @@ class DiskJob implements Job {
   /** The names of the callbacks and errbacks that pending requests name. */
   handlersInUse(): string[] {
     return this.#totals.handlers.map(([name]) => name);
-  }
-
-  /** The number of requests waiting in each queue that has any. */
-  *queues(): Iterable<[queue: string, size: number]> {
-    for (const { name, size } of this.#table.all()) if (size > 0) yield [name, size];
   }
 
   watch(watcher: QueueWatcher): void {

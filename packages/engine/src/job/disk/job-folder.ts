@@ -1,5 +1,6 @@
 import { chmod, mkdir, readdir, readFile, realpath, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { SetupError } from "@crawl/core";
 import { ClassicLevel } from "classic-level";
 import { replaceFile } from "../../outputs/replace-file.js";
@@ -16,13 +17,33 @@ const HARMLESS =
 /** A second attempt on a lock that this process holds would silently give the lock up (POSIX). */
 const openHere = new Set<string>();
 
+const LOCK_RETRY_MS = 100;
+
+export interface OpenOptions {
+  /** Begin a job if the folder has none. Default `true`. */
+  create?: boolean;
+  /** How long to wait for another process, such as `crawl status`, to let go. Default a second. */
+  patienceMs?: number;
+}
+
+export class JobInUseError extends SetupError {
+  constructor(folder: string) {
+    super(
+      `The job in ${folder} is in use by another crawl. Let that one end, or use another folder.`,
+    );
+  }
+}
+
 /** Opens a job's store, which no other process can then open. */
-export async function openStore(folder: string, create: boolean): Promise<Store> {
+export async function openStore(
+  folder: string,
+  { create = true, patienceMs = 1000 }: OpenOptions,
+): Promise<Store> {
   try {
     const isNew = await checkFolder(folder, create);
     if (isNew) await mkdir(folder, { recursive: true });
     if (isNew) await mkdir(join(folder, STORE), { recursive: true, mode: 0o700 });
-    const store = await lock(folder, isNew);
+    const store = await lock(folder, isNew, patienceMs);
     await claim(folder, isNew).catch(async (error) => {
       await store.close();
       throw error;
@@ -64,13 +85,9 @@ async function checkFolder(folder: string, create: boolean): Promise<boolean> {
   );
 }
 
-async function lock(folder: string, isNew: boolean): Promise<Store> {
+async function lock(folder: string, isNew: boolean, patienceMs: number): Promise<Store> {
   const location = await realpath(join(folder, STORE));
-  const inUse = (): SetupError =>
-    new SetupError(
-      `The job in ${folder} is in use by another crawl. Let that one end, or use another folder.`,
-    );
-  if (openHere.has(location)) throw inUse();
+  if (openHere.has(location)) throw new JobInUseError(folder);
 
   openHere.add(location);
   const store = new ClassicLevel(location, { createIfMissing: isNew });
@@ -80,8 +97,11 @@ async function lock(folder: string, isNew: boolean): Promise<Store> {
     return store;
   } catch (error: any) {
     openHere.delete(location);
-    throw error.cause?.code === "LEVEL_LOCKED" ? inUse() : error;
+    if (error.cause?.code !== "LEVEL_LOCKED") throw error;
+    if (patienceMs <= 0) throw new JobInUseError(folder);
   }
+  await sleep(LOCK_RETRY_MS);
+  return lock(folder, isNew, patienceMs - LOCK_RETRY_MS);
 }
 
 async function claim(folder: string, isNew: boolean): Promise<void> {

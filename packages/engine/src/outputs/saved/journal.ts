@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { closeSync, fstatSync, openSync, type Stats, statSync, writeSync } from "node:fs";
+import { fstatSync, type Stats, statSync, writeSync } from "node:fs";
 import { type FileHandle, mkdir, open } from "node:fs/promises";
 import { dirname } from "node:path";
 import { crc32 } from "node:zlib";
@@ -24,6 +24,8 @@ interface Guard {
 
 /** The guard is written over in place, so it is padded to one size. */
 const GUARD_LENGTH = 96;
+/** A fast crawl on a slow disk spends at most this share of its time on waiting for it. */
+const MOST_TIME_SYNCING = 0.05;
 
 /** A JSON Lines file that can be put back to any mark that it gave. */
 export class Journal implements Sink {
@@ -33,8 +35,9 @@ export class Journal implements Sink {
   #length = 0;
   #checksum = 0;
   #handle!: FileHandle;
-  #guardFd!: number;
+  #guardHandle!: FileHandle;
   #opened!: Stats;
+  #restUntilMs = 0;
 
   constructor(file: string, guardFile: string) {
     this.file = file;
@@ -80,6 +83,7 @@ export class Journal implements Sink {
   async append(lines: readonly string[]): Promise<void> {
     this.#checkUnchanged();
     await writingTo(this.file, this.#write(joinLines(lines)));
+    if (performance.now() >= this.#restUntilMs) await writingTo(this.file, this.#sync());
   }
 
   async close(): Promise<void> {
@@ -88,7 +92,7 @@ export class Journal implements Sink {
       await writingTo(this.file, this.#handle.datasync());
       await this.#checkContent();
     } finally {
-      closeSync(this.#guardFd);
+      await this.#guardHandle.close();
       await this.#handle.close();
     }
   }
@@ -97,7 +101,7 @@ export class Journal implements Sink {
     await mkdir(dirname(this.file), { recursive: true });
     this.#handle = await open(this.file, "a");
     this.#opened = fstatSync(this.#handle.fd);
-    this.#guardFd = openSync(this.#guardFile, "r+");
+    this.#guardHandle = await open(this.#guardFile, "r+");
     if (this.#opened.size > this.#length) await this.#handle.truncate(this.#length);
     this.#setReach(this.#length);
     if (this.#length > 0 && this.#length === this.#guard.start) {
@@ -120,9 +124,16 @@ export class Journal implements Sink {
     this.#checksum = crc32(bytes, this.#checksum);
   }
 
+  /** So that after a power cut, the job is not found to be ahead of its items. */
+  async #sync(): Promise<void> {
+    const startedAtMs = performance.now();
+    await Promise.all([this.#handle.datasync(), this.#guardHandle.datasync()]);
+    this.#restUntilMs = startedAtMs + (performance.now() - startedAtMs) / MOST_TIME_SYNCING;
+  }
+
   #setReach(reach: number): void {
     this.#guard.reach = reach;
-    writeSync(this.#guardFd, JSON.stringify(this.#guard).padEnd(GUARD_LENGTH), 0);
+    writeSync(this.#guardHandle.fd, JSON.stringify(this.#guard).padEnd(GUARD_LENGTH), 0);
   }
 
   #checkUnchanged(): void {

@@ -1,0 +1,53 @@
+import { type JobStatus, statusOfFolder } from "@crawl/engine/internal";
+import type { Command } from "commander";
+import { printable, printableLine } from "../terminal/printable.js";
+import { formatCount } from "../terminal/units.js";
+
+const EXAMPLES = `
+Examples:
+  crawl status job
+  crawl status job --json | jq .pending`;
+
+const PHASES: Record<JobStatus["phase"], string> = {
+  running: "is running",
+  interrupted: "was interrupted. The same command carries on",
+  unfinished: "is unfinished. The same command carries on",
+  finished: "is finished. --recrawl begins another",
+};
+
+export function addStatusCommand(program: Command): void {
+  program
+    .command("status")
+    .description("show what is done, pending and failed in a saved job")
+    .argument("<dir>", "the folder that was given to --state")
+    .option("--json", "print it as JSON")
+    .addHelpText("after", EXAMPLES)
+    .action(async (folder: string, { json }: { json?: boolean }) => {
+      const status = await statusOfFolder(folder);
+      const text = json ? printable(JSON.stringify(status, undefined, 2)) : formatStatus(status);
+      process.stdout.write(`${text}\n`);
+    });
+}
+
+function formatStatus(status: JobStatus): string {
+  const { pass, phase, pages, items, pending, hasUnreadStarts, backlogs, latestFailures } = status;
+  const kinds = Object.entries(status.failures);
+  const failed = kinds.reduce((total, [, count]) => total + count, 0);
+  const causes = kinds.map(([kind, count]) => `${formatCount(count)} ${kind}`).join(", ");
+  const lines = [
+    `Pass ${pass} ${PHASES[phase]}.`,
+    `done     ${formatCount(pages)} pages, ${formatCount(items)} items`,
+    `pending  ${formatCount(pending)}${hasUnreadStarts ? ", and start requests not yet read" : ""}`,
+    ...backlogs.map((backlog) => `  ${formatCount(backlog.pending).padStart(9)}  ${backlog.name}`),
+    `failed   ${formatCount(failed)}${causes && ` (${causes})`}`,
+    ...latestFailures.map(
+      ({ failedAt, url, message }) => `  ${failedAt.slice(0, 16)}Z  ${url}  ${message}`,
+    ),
+  ];
+  const unlisted = failed - latestFailures.length;
+  if (latestFailures.length > 0 && unlisted > 0)
+    lines.push(`  … and ${formatCount(unlisted)} earlier`);
+  if (failed > 0 && phase === "finished")
+    lines.push("--retry-failed runs only the failures again.");
+  return lines.map(printableLine).join("\n");
+}
