@@ -15,7 +15,10 @@ const CONTENT_CHARSET = /charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*))
 /** The encoding that the first usable `<meta>` of an HTML page declares. */
 export function metaEncoding(body: Uint8Array): string | undefined {
   const text = peek(body, SEARCHED_BYTES);
-  if (!/charset/i.test(text)) return undefined;
+  // Most pages that declare nothing are spared the walk through their tags.
+  const mayDeclare =
+    /charset/i.test(text.slice(0, PRESCAN_BYTES)) || /<meta[^<]*charset/i.test(text);
+  if (!mayDeclare) return undefined;
   let position = 0;
   for (let found; (found = search(MARKUP, text, position));) {
     const [opening, comment, meta, tag] = found;
