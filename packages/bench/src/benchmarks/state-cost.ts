@@ -1,6 +1,7 @@
 import type { Figure } from "../figure.js";
 import { runCrawler } from "../long-runs/run-crawler.js";
-import { generatedPage, realPages, startShop } from "../long-runs/shop.js";
+import { generatedPage, startShop } from "../long-runs/shop.js";
+import { realPages } from "../real-pages.js";
 
 const PAGES = 3000;
 const ROUNDS = 3;

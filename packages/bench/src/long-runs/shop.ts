@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { type Site, startSite } from "crawl-testkit";
 
 export interface Shop {
@@ -31,13 +29,4 @@ export function generatedPage(offers: number): Buffer {
     `<a href="/elsewhere/${n}">Buy</a></div>`;
   const body = Array.from({ length: offers }, (_, n) => offer(n)).join("\n");
   return Buffer.from(`<!doctype html><title>A page of a shop</title>${body}`);
-}
-
-/** The `.html` files in the folder that `CRAWL_PAGES` names, if it is set. */
-export function realPages(): Buffer[] | undefined {
-  const folder = process.env.CRAWL_PAGES;
-  if (!folder) return undefined;
-  const names = readdirSync(folder).filter((name) => name.endsWith(".html"));
-  if (names.length === 0) throw new Error(`CRAWL_PAGES is ${folder}, which has no .html files.`);
-  return names.map((name) => readFileSync(join(folder, name)));
 }
