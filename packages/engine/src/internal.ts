@@ -7,6 +7,7 @@ export { type Crawl, type Extras, openCrawl } from "./crawl/open-crawl.js";
 export { createHttpTransport } from "./http/http-transport.js";
 export { encodeItem } from "./outputs/encode-item.js";
 export { parseRobots } from "./robots/rules/parse.js";
+export { type DomainSnapshot, Monitor, type Snapshot, type Stall } from "./observe/monitor.js";
 
 // What a storage in another package is built from.
 export { deferred, type Deferred } from "./collections/deferred.js";

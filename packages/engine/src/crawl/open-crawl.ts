@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Writable } from "node:stream";
@@ -16,6 +17,7 @@ import { openLog } from "../context/log.js";
 import { Cache } from "../download/cache.js";
 import { createHttpTransport } from "../http/http-transport.js";
 import type { Transport } from "../http/transport.js";
+import type { MetricsServer } from "../observe/metrics/server.js";
 import { FailuresFile } from "../outputs/failures-file.js";
 import { saveItems } from "../outputs/save-items.js";
 import { writingTo } from "../outputs/sink.js";
@@ -87,6 +89,8 @@ async function open<Item>(
   await checkOptions(options);
   if (options.args) Object.assign(spider.args, options.args);
   const { settings, warnings } = resolveSettings(spider, options.settings);
+  const metrics = options.metrics === undefined ? undefined : await openMetrics(options.metrics);
+  closers.push(() => metrics?.close());
   for (const file of [options.logFile, options.failures, options.stats]) {
     if (file !== undefined) await mkdir(dirname(file), { recursive: true });
   }
@@ -123,6 +127,8 @@ async function open<Item>(
 
   if (pass.isFinished) {
     await restoreStats(context);
+    // The report of the run that did the work says more than this one could.
+    if (!existsSync(options.report ?? "")) await keepReport(context, options, closers);
     log.logger.info("The job is finished already. --recrawl begins a new pass.");
     return crawlOf(async () => context.ending.complete("finished"));
   }
@@ -149,12 +155,30 @@ async function open<Item>(
     failuresFile,
     source,
   });
+  metrics?.serve(context);
+  await keepReport(context, options, closers);
   if (isResumed)
     log.logger.info(
       { pending: job.pending },
       `Resuming the job. Requests pending: ${job.pending}.`,
     );
   return crawlOf(() => new Run(context, parts).toEnd(options.signal));
+}
+
+async function openMetrics(port: number): Promise<MetricsServer> {
+  const { MetricsServer } = await import("../observe/metrics/server.js");
+  return MetricsServer.open(port);
+}
+
+async function keepReport(
+  context: Context,
+  { report }: RunOptions,
+  closers: Closers,
+): Promise<void> {
+  if (report === undefined) return;
+  const { ReportFile } = await import("../observe/report/report-file.js");
+  const file = new ReportFile(context, report);
+  closers.push(() => file.close());
 }
 
 async function conclude<Item>(

@@ -1,6 +1,7 @@
 import type { Answer } from "@crawl/core";
 import type { Clock } from "../time/clock.js";
 import type { Domain } from "./domain.js";
+import type { Observer } from "./observer.js";
 import type { Scope } from "./scope.js";
 
 type Outcome = Pick<Answer, "url" | "status" | "failure" | "headers" | "blocked">;
@@ -8,6 +9,7 @@ type Outcome = Pick<Answer, "url" | "status" | "failure" | "headers" | "blocked"
 export interface PermitIssuer {
   readonly clock: Clock;
   readonly crawl: Scope;
+  readonly observers: readonly Observer[];
   /** Runs a change to a domain's throttles or load, and has the scheduler look at it again. */
   change(domain: Domain, apply: () => void): void;
 }
@@ -59,6 +61,7 @@ export class Permit {
       );
     }
     domain.lastSentAtMs = nowMs;
+    for (const observer of this.#issuer.observers) observer.onSend(domain, nowMs);
     this.#inEachScope((scope) => {
       scope.unsent--;
       scope.throttles.onSend(nowMs);
@@ -81,6 +84,8 @@ export class Permit {
     const { latencyMs, ownLagMs } = this.heard();
     const nowMs = this.#issuer.clock.now();
     const sentAtMs = this.#sentAtMs;
+    for (const observer of this.#issuer.observers)
+      observer.onAnswer(this.domain, { nowMs, latencyMs, status, headers, blocked });
     const own = this.#isReleased ? 0 : 1;
     this.#inEachScope((scope) => {
       const { throttles, inFlight, unsent } = scope;

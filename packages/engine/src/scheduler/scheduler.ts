@@ -4,6 +4,7 @@ import type { Hold, ThrottleStack } from "../throttles/throttle-stack.js";
 import { alarm, type Alarms } from "../time/alarms.js";
 import type { Clock } from "../time/clock.js";
 import { type Domain, domainPrecedes, type Origin } from "./domain.js";
+import type { Observer } from "./observer.js";
 import { Permit, type PermitIssuer } from "./permit.js";
 import { Scope } from "./scope.js";
 
@@ -44,6 +45,7 @@ export class Scheduler implements PermitIssuer {
   crawlHold: Hold | undefined;
   /** Requests that wait for a permit. */
   inLanes = 0;
+  readonly observers: Observer[] = [];
 
   /** Domains that may send a request of their lane. */
   readonly #cleared = new Chain<Domain>();
@@ -126,6 +128,7 @@ export class Scheduler implements PermitIssuer {
   /** Gives the origin's queue no turns until the hold ends. `undefined` ends it now. */
   park(origin: Origin, hold: Hold | undefined): void {
     origin.parked = hold;
+    if (hold) for (const observer of this.observers) observer.onHold?.(origin.domain, hold);
     origin.alarm ??= alarm(() => this.park(origin, undefined));
     this.#alarms.set(origin.alarm, hold?.untilMs ?? Infinity);
     this.#place(origin);
@@ -265,6 +268,7 @@ export class Scheduler implements PermitIssuer {
     domain.alarm ??= alarm(() => this.wake(domain));
     this.#alarms.set(domain.alarm, domain.hold?.untilMs ?? Infinity);
 
+    if (domain.hold) for (const observer of this.observers) observer.onHold?.(domain, domain.hold);
     if (domain.hold) domain.standIn(this.held);
     else domain.standIn(hasLane ? this.#cleared : best && this.#ready);
 

@@ -57,12 +57,12 @@ export class LimitStack implements ThrottleStack {
     return { untilMs, limit: limit.name, isPause };
   }
 
-  pace(nowMs: number): Pace {
+  pace(nowMs: number, withinMs = Infinity): Pace {
     const limits = this.#current();
     let delayMs = 0;
     let name: string | undefined;
     for (let index = 0; index < limits.length; index++) {
-      const ownMs = limits[index]!.delayMs?.(this.#states[index], nowMs) ?? 0;
+      const ownMs = limits[index]!.delayMs?.(this.#states[index], nowMs, withinMs) ?? 0;
       if (ownMs <= delayMs) continue;
       delayMs = ownMs;
       name = limits[index]!.name;

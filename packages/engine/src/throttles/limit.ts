@@ -15,8 +15,8 @@ export interface Limit<State = any> extends Throttle<State> {
   /** Makes a state from those of other settings, none of which has its `id`. */
   inherit?(states: Readonly<Record<string, unknown>>): State | undefined;
   onAnswer?(state: State, answer: Answer): Notice | void;
-  /** The average time between sends that it imposes. */
-  delayMs?(state: State, nowMs: number): number;
+  /** The average time between sends that it imposes on a run of them lasting `withinMs`. */
+  delayMs?(state: State, nowMs: number, withinMs: number): number;
   /** Whether `maxWait` applies to the wait that ends at `untilMs`. */
   isPause?(state: State, nowMs: number, untilMs: number): boolean;
   /** From this time on, the initial state would be just as polite. */

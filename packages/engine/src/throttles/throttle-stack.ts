@@ -20,7 +20,8 @@ export interface Pace {
 export interface ThrottleStack {
   /** The latest of the throttles' times, or `undefined` if all agree to a send now. */
   hold(nowMs: number, load: Load): Hold | undefined;
-  pace(nowMs: number): Pace;
+  /** With `withinMs`, it leaves out quotas that a burst of that length need not keep to. */
+  pace(nowMs: number, withinMs?: number): Pace;
   onSend(nowMs: number): void;
   onAnswer(answer: Answer): void;
   /** Sets the least gap that one origin's robots.txt asks for. The slowest origin's applies. */

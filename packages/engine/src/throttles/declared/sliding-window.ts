@@ -50,7 +50,7 @@ export function slidingWindow(name: string, { requests, perMs }: Quota): Limit<S
       }
       state.total++;
     },
-    delayMs: () => perMs / requests,
+    delayMs: (_state, _nowMs, withinMs) => (perMs <= withinMs ? perMs / requests : 0),
     forgettableAt: (state) => (state.batches.at(-1)?.[0] ?? NEVER) + spanMs,
   };
 }

@@ -32,7 +32,7 @@ export function tokenBucket(name: string, quota: Required<Quota>): Limit<State> 
       state.spent = Math.max(0, state.spent - refilled) + 1;
       state.atMs = nowMs;
     },
-    delayMs: () => refillMs,
+    delayMs: (_state, _nowMs, withinMs) => ((quota.burst - 1) * refillMs <= withinMs ? refillMs : 0),
     forgettableAt: (state) => state.atMs + state.spent * refillMs,
   };
 }

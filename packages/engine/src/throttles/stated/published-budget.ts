@@ -37,8 +37,8 @@ export const publishedBudget: Limit<State> = {
     state.isAnnounced = true;
     return { message: `keeping within the site's published budget of ${first.limit} requests` };
   },
-  delayMs: ({ budgets }) =>
-    budgets.reduce((delayMs, { windowMs, limit }) => Math.max(delayMs, windowMs / limit), 0),
+  delayMs: ({ budgets }, _nowMs, withinMs) =>
+    budgets.filter(({ windowMs }) => windowMs <= withinMs).reduce((delayMs, { windowMs, limit }) => Math.max(delayMs, windowMs / limit), 0),
   // A site that goes on refusing after its resets is not keeping its side of the budget.
   isPause: ({ budgets }, nowMs, untilMs) =>
     untilMs - nowMs > LONGEST_WAIT_MS || budgets.some(({ refusals }) => refusals > 2),

@@ -1,0 +1,50 @@
+import type { Context } from "../context/context.js";
+import type { Domain } from "../scheduler/domain.js";
+import type { ThrottleStack } from "../throttles/throttle-stack.js";
+
+/**
+ * How long the requests now queued will take. Domains work side by side, so it is the slowest one
+ * that decides, unless the crawl as a whole is slower still.
+ */
+export class TimeLeft {
+  readonly #context: Context;
+  readonly #nowMs: number;
+  readonly #pagesLeft: number;
+  #slowestMs = 0;
+  /** Queued requests that a domain's page cap will leave out. */
+  #beyondCaps = 0;
+
+  constructor(context: Context, pagesThisRun: number) {
+    this.#context = context;
+    this.#nowMs = context.clock.now();
+    this.#pagesLeft = Math.max(0, context.settings.maxPages - pagesThisRun);
+  }
+
+  add({ key, backlog, tally, throttles }: Domain, waitMs = 0): void {
+    const { settings } = this.#context;
+    const { maxPages } = settings.domains.get(key) ?? settings.perDomain;
+    const requests = Math.max(0, Math.min(backlog, maxPages - tally.pages));
+    this.#beyondCaps += backlog - requests;
+    const ownMs = waitMs + this.#pacedMs(throttles, Math.min(requests, this.#pagesLeft));
+    this.#slowestMs = Math.max(this.#slowestMs, ownMs);
+  }
+
+  /** `undefined` if neither a limit nor the rate so far gives anything to go by. */
+  totalMs(requestsPerSecond: number, ranMs: number): number | undefined {
+    const { job, scheduler, settings } = this.#context;
+    const requests = Math.min(job.pending - this.#beyondCaps, this.#pagesLeft);
+    const leftMs = Math.max(
+      this.#slowestMs,
+      this.#pacedMs(scheduler.crawl.throttles, requests),
+      requestsPerSecond && (1000 * requests) / requestsPerSecond,
+    );
+    return leftMs > 0 ? Math.min(leftMs, Math.max(0, settings.maxTimeMs - ranMs)) : undefined;
+  }
+
+  /** An hourly quota does not slow work that fits into one burst. */
+  #pacedMs(throttles: ThrottleStack, requests: number): number {
+    const gaps = Math.max(0, requests - 1);
+    const atAverageMs = gaps * throttles.pace(this.#nowMs).delayMs;
+    return atAverageMs && gaps * throttles.pace(this.#nowMs, atAverageMs).delayMs;
+  }
+}
