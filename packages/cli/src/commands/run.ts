@@ -8,6 +8,7 @@ import { ExitCode, failureOf, flush } from "../lifecycle/exit.js";
 import { type Interrupts, watchInterrupts } from "../lifecycle/interrupts.js";
 import { guardAgainstStrayErrors } from "../lifecycle/stray-errors.js";
 import { loadSpider } from "../loader/load-spider.js";
+import { showProgress } from "../progress/show-progress.js";
 import { describeError } from "../terminal/describe-error.js";
 import { itemStream } from "../terminal/item-stream.js";
 import { stderrLog } from "../terminal/log-lines.js";
@@ -65,7 +66,8 @@ async function run(file: string, { set, arg, ...options }: RunFlags): Promise<nu
     { ...options, settings, signal: interrupts.signal },
     { itemsTo: itemStream(), logTo: stderrLog },
   );
-  const result = await guardAgainstStrayErrors(spider, () => crawl.run());
+  const stopProgress = showProgress(crawl, !options.output && !options.overwrite);
+  const result = await guardAgainstStrayErrors(spider, () => crawl.run()).finally(stopProgress);
 
   const ending = crawl.alreadyFinished ? "was already finished" : ENDINGS[result.reason];
   print(`\n${formatStats(`${spider.name} ${ending}`, result.stats)}`);

@@ -17,8 +17,12 @@ interface Size {
   width: number;
 }
 
-/** Lays rows out under their headings, within `WIDTH`. */
-export function formatTable<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): string[] {
+/** Lays rows out under their headings, within a width. */
+export function formatTable<Row>(
+  columns: readonly Column<Row>[],
+  rows: readonly Row[],
+  room = WIDTH,
+): string[] {
   const lines = [
     columns.map(({ heading }) => heading),
     ...rows.map((row) => columns.map((column) => printableLine(column.cell(row)))),
@@ -27,8 +31,8 @@ export function formatTable<Row>(columns: readonly Column<Row>[], rows: readonly
     isText,
     width: Math.max(...lines.map((cells) => cells[index]!.length)),
   }));
-  const gap = totalWidth(sizes, ROOMY_GAP) <= WIDTH ? ROOMY_GAP : 1;
-  narrow(sizes, totalWidth(sizes, gap) - WIDTH);
+  const gap = totalWidth(sizes, ROOMY_GAP) <= room ? ROOMY_GAP : 1;
+  narrow(sizes, totalWidth(sizes, gap) - room);
 
   const [headings, ...body] = lines.map((cells) =>
     sizes

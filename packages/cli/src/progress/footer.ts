@@ -1,0 +1,65 @@
+import type { WriteStream } from "node:tty";
+
+const ERASE_BELOW = "\r\x1b[J";
+const ERASE_REST_OF_LINE = "\x1b[K";
+const [WRAP_OFF, WRAP_ON] = ["\x1b[?7l", "\x1b[?7h"];
+
+/**
+ * Lines that stay at the foot of a terminal, below whatever else the process writes there.
+ *
+ * The cursor rests on an empty line above them. Erasing is then "all below", which stays right when
+ * a resize rewraps them, and no mode is left changed for even a killed process to restore.
+ */
+export class Footer {
+  readonly #terminal: WriteStream;
+  readonly #write: (text: string) => void;
+  readonly #releases: (() => void)[];
+  #lines: readonly string[] = [];
+  #isShown = false;
+  #isMidLine = false;
+  #redraw: NodeJS.Immediate | undefined;
+
+  /** `others` are the other streams that lead to the same terminal. */
+  constructor(terminal: WriteStream, others: readonly WriteStream[]) {
+    this.#terminal = terminal;
+    this.#write = terminal.write.bind(terminal);
+    this.#releases = [terminal, ...others].map((stream) => this.#intercept(stream));
+  }
+
+  show(lines: readonly string[]): void {
+    this.#lines = lines;
+    // Drawing now would overwrite the start of somebody's line.
+    if (this.#isMidLine || lines.length === 0) return this.#erase();
+    const body = lines.map((line) => `\r\n${line}${ERASE_REST_OF_LINE}`).join("");
+    const back = `\x1b[J\r\x1b[${lines.length}A`;
+    this.#write(`${WRAP_OFF}\r${ERASE_REST_OF_LINE}${body}${back}${WRAP_ON}`);
+    this.#isShown = true;
+  }
+
+  close(): void {
+    clearImmediate(this.#redraw);
+    this.#erase();
+    for (const release of this.#releases.splice(0)) release();
+  }
+
+  #erase(): void {
+    if (this.#isShown && this.#terminal.writable) this.#write(ERASE_BELOW);
+    this.#isShown = false;
+  }
+
+  /** At the stream, because a spider's own `console.log` must not land in the footer either. */
+  #intercept(stream: WriteStream): () => void {
+    const { write } = stream;
+    stream.write = (chunk: string | Uint8Array, ...rest: any[]) => {
+      this.#erase();
+      const last = chunk.at(-1);
+      if (last !== undefined) this.#isMidLine = last !== "\n" && last !== 0x0a;
+      this.#redraw ??= setImmediate(() => {
+        this.#redraw = undefined;
+        this.show(this.#lines);
+      });
+      return write.call(stream, chunk, ...rest);
+    };
+    return () => void (stream.write = write);
+  }
+}

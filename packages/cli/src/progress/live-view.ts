@@ -1,0 +1,86 @@
+import type { DomainSnapshot, Snapshot, Stall } from "@crawl/engine/internal";
+import { paint } from "../terminal/paint.js";
+import { printableLine } from "../terminal/printable.js";
+import { type Column, formatTable, shorten, WIDTH } from "../terminal/table.js";
+import { formatCount, formatSeconds } from "../terminal/units.js";
+
+const MOST_DOMAINS = 8;
+const MOST_STALLS = 3;
+
+const RESTRAINTS = new Map([
+  ["response", "the site's response"],
+  ["backpressure", "callbacks or outputs"],
+]);
+
+const COLUMNS: (Column<DomainSnapshot> & { fromWidth?: number })[] = [
+  { heading: "domain", isText: true, cell: ({ name }) => name },
+  { heading: "queued", fromWidth: 36, cell: ({ backlog }) => formatCount(backlog) },
+  { heading: "rate", fromWidth: 56, cell: (domain) => formatRate(domain.requestsPerSecond) },
+  { heading: "delay", fromWidth: 68, cell: ({ delayMs }) => formatSeconds(delayMs / 1000) },
+  { heading: "held by", isText: true, cell: ({ heldBy }) => describeRestraint(heldBy) },
+];
+
+/** The lines of the live view, for a terminal of this size. */
+export function liveView(name: string, now: Snapshot, columns: number, rows: number): string[] {
+  // Some terminals wrap as soon as the last column is written.
+  const width = Math.max(1, Math.min(columns - 1, WIDTH));
+  const room = Math.max(2, Math.floor((rows * 2) / 3));
+  const stalls = now.stalls.slice(0, MOST_STALLS).map((stall) => stallLine(stall, width));
+  const summary = [paint("bold", fit(progressOf(name, now), width)), fit(totalsOf(now), width)];
+  const domains = domainLines(now, width, room - summary.length - stalls.length);
+  return [...summary, ...domains, ...stalls].slice(0, Math.min(room, rows - 1));
+}
+
+/** "Retry-After, 12 s left". */
+function describeRestraint(heldBy: DomainSnapshot["heldBy"]): string {
+  if (!heldBy) return "-";
+  const { name, leftMs = 0 } = heldBy;
+  const words = RESTRAINTS.get(name) ?? name;
+  return leftMs < 1000 ? words : `${words}, ${formatWait(leftMs)} left`;
+}
+
+function progressOf(name: string, { elapsedMs, leftMs, requestsPerSecond }: Snapshot): string[] {
+  const left = leftMs === undefined ? [] : [`about ${formatWait(leftMs)} left`];
+  const title = shorten(printableLine(name), 24);
+  return [title, formatWait(elapsedMs), ...left, `requests ${formatRate(requestsPerSecond)}`];
+}
+
+function totalsOf({ pages, items, errors, pending, inFlight }: Snapshot): string[] {
+  return Object.entries({ pages, items, errors, pending, "in flight": inFlight }).map(
+    ([label, count]) => `${label} ${formatCount(count)}`,
+  );
+}
+
+function domainLines({ busiest, activeDomains }: Snapshot, width: number, room: number): string[] {
+  const shown = busiest.slice(0, Math.max(0, Math.min(MOST_DOMAINS, room - 2)));
+  if (shown.length === 0 || width < 20) return [];
+  const columns = COLUMNS.filter(({ fromWidth = 0 }) => width >= fromWidth);
+  const more = activeDomains - shown.length;
+  const rest = more > 0 ? [paint("dim", shorten(`… and ${formatCount(more)} more`, width))] : [];
+  return [...formatTable(columns, shown, width), ...rest];
+}
+
+function stallLine({ url, stage, forMs }: Stall, width: number): string {
+  const what = `stuck in ${stage} for ${formatWait(forMs)}`;
+  const where = shorten(printableLine(url), Math.max(12, width - what.length - 2));
+  return paint("yellow", shorten(url ? `${what}: ${where}` : what, width));
+}
+
+/** As many whole facts as there is room for, the first first. */
+function fit(facts: string[], width: number): string {
+  const line = facts.join(" · ");
+  return line.length <= width || facts.length === 1
+    ? shorten(line, width)
+    : fit(facts.slice(0, -1), width);
+}
+
+function formatRate(perSecond: number | undefined): string {
+  if (perSecond === undefined) return "-";
+  if (perSecond > 0 && perSecond < 0.1) return `${(60 * perSecond).toFixed(1)}/min`;
+  return `${perSecond < 100 ? perSecond.toFixed(1) : formatCount(Math.round(perSecond))}/s`;
+}
+
+function formatWait(durationMs: number): string {
+  const seconds = Math.ceil(durationMs / 1000);
+  return seconds < 60 ? `${seconds} s` : formatSeconds(seconds);
+}

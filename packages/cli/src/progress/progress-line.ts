@@ -1,0 +1,33 @@
+import type { Snapshot } from "@crawl/engine/internal";
+
+const MOST_NAMED = 5;
+
+const round = (value: number): number => Math.round(value * 100) / 100;
+const seconds = (ms: number | undefined): number | undefined => ms && round(ms / 1000);
+
+/** A snapshot as the fields of a log line. Times are seconds, as in the stats. */
+export function progressFields(now: Snapshot): object {
+  const { pages, items, errors, pending, inFlight, activeDomains } = now;
+  return {
+    elapsedSeconds: seconds(now.elapsedMs),
+    pages,
+    items,
+    errors,
+    pending,
+    inFlight,
+    requestsPerSecond: round(now.requestsPerSecond),
+    secondsLeft: seconds(now.leftMs),
+    activeDomains,
+    domains: now.busiest.slice(0, MOST_NAMED).map((domain) => ({
+      domain: domain.name,
+      backlog: domain.backlog,
+      requestsPerSecond: domain.requestsPerSecond && round(domain.requestsPerSecond),
+      delay: seconds(domain.delayMs),
+      heldBy: domain.heldBy?.name,
+      heldSecondsLeft: seconds(domain.heldBy?.leftMs),
+    })),
+    stalls: now.stalls
+      .slice(0, MOST_NAMED)
+      .map(({ url, stage, forMs }) => ({ url, stage, seconds: seconds(forMs) })),
+  };
+}

@@ -1,0 +1,62 @@
+import { fstatSync } from "node:fs";
+import { type Crawl, Monitor } from "@crawl/engine/internal";
+import { Footer } from "./footer.js";
+import { liveView } from "./live-view.js";
+import { progressFields } from "./progress-line.js";
+
+const FRAME_MS = 250;
+/** With very many domains, frames come less often, so that they take a fiftieth of the time. */
+const REST_PER_FRAME_COST = 50;
+/** The gaps between log lines double, so that a short run has some and a week's not too many. */
+const [FIRST_LINE_MS, LONGEST_LINE_GAP_MS] = [2500, 60_000];
+
+/** Shows how a crawl is going, until the returned function is called. */
+export function showProgress({ context }: Crawl, itemsGoToStdout: boolean): () => void {
+  const { log, settings } = context;
+  if (log.level === "silent") return () => {};
+  const monitor = new Monitor(context);
+  if (ownsTerminal(itemsGoToStdout)) return showLiveView(settings.name, monitor);
+
+  let gapMs = FIRST_LINE_MS;
+  return repeat(gapMs, () => {
+    log.info(progressFields(monitor.snapshot()), "Progress");
+    return (gapMs = Math.min(2 * gapMs, LONGEST_LINE_GAP_MS));
+  });
+}
+
+/** In `crawl run … | jq`, another process writes to the terminal, and would do so over the view. */
+function ownsTerminal(itemsGoToStdout: boolean): boolean {
+  if (!process.stderr.isTTY || process.env.TERM === "dumb") return false;
+  const stdout = fstatSync(process.stdout.fd);
+  return !itemsGoToStdout || !(stdout.isFIFO() || stdout.isSocket());
+}
+
+function showLiveView(name: string, monitor: Monitor): () => void {
+  const { stderr, stdout } = process;
+  const footer = new Footer(stderr, stdout.isTTY ? [stdout] : []);
+  const draw = (): number => {
+    const startedAtMs = performance.now();
+    // A terminal that does not know its size says 0.
+    const lines = liveView(name, monitor.snapshot(), stderr.columns || 80, stderr.rows || 24);
+    const costMs = performance.now() - startedAtMs;
+    footer.show(lines);
+    return Math.max(FRAME_MS, Math.min(REST_PER_FRAME_COST * costMs, 2000));
+  };
+  const stopDrawing = repeat(FRAME_MS, draw);
+  const stop = (): void => {
+    stopDrawing();
+    stderr.off("resize", draw);
+    process.off("exit", stop);
+    footer.close();
+  };
+  stderr.on("resize", draw);
+  process.on("exit", stop);
+  return stop;
+}
+
+/** `step` gives the time until its next call. The timer does not keep the process alive. */
+function repeat(firstMs: number, step: () => number): () => void {
+  const ring = (): void => void (timer = setTimeout(ring, step()).unref());
+  let timer = setTimeout(ring, firstMs).unref();
+  return () => clearTimeout(timer);
+}
