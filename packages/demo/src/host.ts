@@ -1,6 +1,16 @@
+import type { IncomingHttpHeaders } from "node:http";
+
 export interface Reply {
   status?: number;
+  /** Text is sent as UTF-8, and says so. Bytes are sent with just this type. */
   type: string;
+  headers?: Record<string, string>;
+  body: string | Uint8Array;
+}
+
+export interface Incoming {
+  method: string;
+  headers: IncomingHttpHeaders;
   body: string;
 }
 
@@ -8,7 +18,7 @@ export interface Reply {
 export interface Host {
   latencyMs: number;
   /** Gives nothing for a page that does not exist. */
-  reply(url: URL): Reply | undefined;
+  reply(url: URL, request: Incoming): Reply | "hang up" | undefined;
 }
 
 export function page(title: string, content: string): Reply {
@@ -25,4 +35,13 @@ export function links(className: string, targets: [href: string, text: string][]
 
 export function robots(...rules: string[]): Reply {
   return { type: "text/plain", body: ["User-agent: *", ...rules, ""].join("\n") };
+}
+
+export function json(value: unknown, status = 200): Reply {
+  return { status, type: "application/json", body: JSON.stringify(value) };
+}
+
+export function tooManyRequests(retryAfterSeconds: number): Reply {
+  const headers = { "retry-after": String(retryAfterSeconds) };
+  return { status: 429, type: "text/plain", headers, body: "Too many requests" };
 }

@@ -17,8 +17,8 @@ export interface DomainTraffic {
 }
 
 const KEPT = 500;
-/** A wait this many times the usual gap, and this long, is a pause rather than the pace. */
-const PAUSE_IN_GAPS = 5;
+/** A wait this many times the average gap, and this long, is a pause rather than the pace. */
+const PAUSE_IN_GAPS = 2;
 const SHORTEST_PAUSE_MS = 2000;
 
 /** Keeps a timeline for each domain, or for the busiest ones if there are many. */
@@ -65,7 +65,7 @@ export class Traffic implements Observer {
 
   #isLong({ throttles }: Domain, waitMs: number): boolean {
     if (waitMs < SHORTEST_PAUSE_MS) return false;
-    const { delayMs } = throttles.pace(this.#context.clock.now(), STEADY_WITHIN_MS);
+    const { delayMs } = throttles.pace(this.#context.clock.now());
     return waitMs > PAUSE_IN_GAPS * delayMs;
   }
 

@@ -32,7 +32,8 @@ export function tokenBucket(name: string, quota: Required<Quota>): Limit<State> 
       state.spent = Math.max(0, state.spent - refilled) + 1;
       state.atMs = nowMs;
     },
-    delayMs: (_state, _nowMs, withinMs) => ((quota.burst - 1) * refillMs <= withinMs ? refillMs : 0),
+    delayMs: (_state, _nowMs, withinMs) =>
+      (quota.burst - 1) * refillMs <= withinMs ? refillMs : 0,
     forgettableAt: (state) => state.atMs + state.spent * refillMs,
   };
 }

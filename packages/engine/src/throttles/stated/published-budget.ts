@@ -38,7 +38,9 @@ export const publishedBudget: Limit<State> = {
     return { message: `keeping within the site's published budget of ${first.limit} requests` };
   },
   delayMs: ({ budgets }, _nowMs, withinMs) =>
-    budgets.filter(({ windowMs }) => windowMs <= withinMs).reduce((delayMs, { windowMs, limit }) => Math.max(delayMs, windowMs / limit), 0),
+    budgets
+      .filter(({ windowMs }) => windowMs <= withinMs)
+      .reduce((delayMs, { windowMs, limit }) => Math.max(delayMs, windowMs / limit), 0),
   // A site that goes on refusing after its resets is not keeping its side of the budget.
   isPause: ({ budgets }, nowMs, untilMs) =>
     untilMs - nowMs > LONGEST_WAIT_MS || budgets.some(({ refusals }) => refusals > 2),

@@ -1,0 +1,31 @@
+import type { Host } from "./host.js";
+import { createAuctions } from "./hosts/auctions.js";
+import { books } from "./hosts/books.js";
+import { calendar } from "./hosts/calendar.js";
+import { down } from "./hosts/down.js";
+import { Ledger } from "./hosts/ledger.js";
+import { bistro, kyoto, volga } from "./hosts/legacy.js";
+import { news } from "./hosts/news.js";
+import { weather } from "./hosts/weather.js";
+import { Wiki } from "./hosts/wiki.js";
+
+// oxlint-disable-next-line typescript/explicit-function-return-type -- the names are its type
+export function createHosts() {
+  const ledger = new Ledger();
+  return {
+    books,
+    news,
+    weather,
+    auctions: createAuctions(),
+    calendar,
+    down,
+    kyoto,
+    volga,
+    bistro,
+    orders: ledger,
+    refunds: ledger,
+    wiki: new Wiki(),
+  } satisfies Record<string, Host>;
+}
+
+export type Hosts = ReturnType<typeof createHosts>;
