@@ -123,14 +123,18 @@ describe.concurrent("whole jobs", () => {
   });
 
   test("the order export's hourly limit counts both hosts", async (t) => {
-    const { port, run } = await setUp("order-export.ts", t);
+    const { demo, port, start } = await setUp("order-export.ts", t);
     const limits = '[{"requests":20,"per":"1s"},{"requests":24,"per":"1h"}]';
-    const { hits } = await run(
-      `-a port=${port} -s rateLimitPerDomain=${limits} -s maxTime=5`,
+    const { child, output, ended } = start(
+      `-a port=${port} -s rateLimitPerDomain=${limits}`,
       login,
     );
-    expect(hits).toHaveLength(24);
-    expect(new Set(hits.map(({ host }) => host))).toEqual(new Set(["orders", "refunds"]));
+    const isWaiting = () => /waiting .* (min|h) for rateLimitPerDomain/.test(output.stderr);
+    await vi.waitUntil(() => isWaiting() && demo.hits.length >= 24, { timeout: 50_000 });
+    child.kill();
+    await ended;
+    expect(demo.hits).toHaveLength(24);
+    expect(new Set(demo.hits.map(({ host }) => host))).toEqual(new Set(["orders", "refunds"]));
   });
 
   test("the order export fails on a wrong password, before it calls the API", async (t) => {

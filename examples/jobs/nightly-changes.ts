@@ -6,7 +6,7 @@ import { type Response, SitemapSpider } from "@crawl/core";
 
 export default class NightlyChanges extends SitemapSpider {
   name = "nightly-changes";
-  sitemapUrls = [`http://wiki.localhost:${this.args.port ?? 8900}/robots.txt`];
+  sitemapUrls = [`http://wiki.localhost:${this.args.port ?? 8900}/sitemap-index.xml`];
   incremental = true; // A page whose date in the sitemap is the same as last night's is not fetched.
 
   *parse(response: Response) {

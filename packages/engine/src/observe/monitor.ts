@@ -1,6 +1,6 @@
+import { redactUrl } from "@crawl/core/internal";
 import type { Stage } from "../context/activities.js";
 import type { Context } from "../context/context.js";
-import { redactUrl } from "../http/redact.js";
 import { originOf } from "../scheduler/domain-key.js";
 import type { Domain } from "../scheduler/domain.js";
 import { RateMeter } from "./rate-meter.js";

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import type { FailureKind, RequestError } from "@crawl/core";
-import { redactUrl } from "../../http/redact.js";
+import { redactUrl } from "@crawl/core/internal";
 
 export interface Cause {
   count: number;

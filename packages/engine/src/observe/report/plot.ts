@@ -16,10 +16,11 @@ const LATENCY: Panel = { top: 168, height: 36 };
 /** A limit further above the rate than this is off the scale, or the rate would be a flat line. */
 const MOST_HEADROOM = 4;
 
-/** A rate is never taken over less than a second, as the last slice's might be. */
+/** A rate is never taken over less than a second, as a slice before a pause or the end might be. */
 const endOf = ({ fromMs, toMs }: Slice): number => Math.max(toMs, fromMs + STEADY_WITHIN_MS);
+/** A lone send after a pause is the pause's end, and no traffic within it. */
 export const rateOf = (slice: Slice): number =>
-  (1000 * slice.sends) / (endOf(slice) - slice.fromMs);
+  slice.sends === 1 && slice.pause ? 0 : (1000 * slice.sends) / (endOf(slice) - slice.fromMs);
 export const limitOf = ({ sends, allowedMs }: Slice): number => (1000 * sends) / allowedMs;
 const quotaOf = ({ sends, allowedMs, quotaMs }: Slice): number =>
   quotaMs > allowedMs ? (1000 * sends) / quotaMs : NaN;
@@ -71,10 +72,11 @@ export class Plot {
     const floor = panel.top + panel.height;
     let path = "";
     let isDown = false;
-    for (const slice of this.#slices) {
+    for (const [index, slice] of this.#slices.entries()) {
+      const next = this.#slices[index + 1];
       const share = shareOf(slice);
       const y = round(floor - share * panel.height);
-      const [from, to] = [this.#x(slice.fromMs), this.#x(endOf(slice))];
+      const [from, to] = [this.#x(slice.fromMs), this.#x(next?.fromMs ?? endOf(slice))];
       if (share <= 1 && !isDown) path += `M${from} ${isArea ? floor : y}`;
       isDown = share <= 1;
       if (isDown) path += `V${y}H${to}`;

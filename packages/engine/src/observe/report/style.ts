@@ -30,6 +30,7 @@ table { width: 100%; min-width: 560px; border-collapse: collapse; font-size: 14p
 th, td { padding: 6px 16px 6px 0; text-align: left; vertical-align: top }
 th { color: var(--soft); font-weight: 500; overflow-wrap: normal }
 td { border-top: 1px solid var(--line) }
+.n + :not(.n) { padding-left: 16px }
 .n { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }
 .bar { width: 100%; min-width: 240px; height: 8px; margin-top: 7px; border-radius: 4px;
   background: linear-gradient(90deg, var(--rate) var(--share), var(--line) 0) }

@@ -51,6 +51,9 @@ export class Timeline {
   }
 
   send(nowMs: number, allowedMs: number, quotaMs: number): void {
+    // A long pause gets a slice to itself, or the sends before it would seem to fall within it.
+    const pausedMs = this.#waited(nowMs)?.totalMs ?? 0;
+    if (pausedMs >= this.#widthMs && this.#open.sends > 0) this.#close();
     this.#endWait(nowMs);
     this.lastEventMs = nowMs;
     const open = this.#open;
@@ -123,10 +126,11 @@ function emptySlice(atMs: number): Slice {
 }
 
 function widened(slices: Slice[], widthMs: number): Slice[] {
+  const isNarrow = ({ fromMs, toMs }: Slice): boolean => toMs - fromMs < widthMs;
   const wider: Slice[] = [];
   for (const slice of slices) {
     const last = wider.at(-1);
-    if (last && last.toMs - last.fromMs < widthMs)
+    if (last && isNarrow(last) && isNarrow(slice))
       wider[wider.length - 1] = joinSlices(last, slice);
     else wider.push(slice);
   }

@@ -17,9 +17,9 @@ export interface DomainTraffic {
 }
 
 const KEPT = 500;
-/** A wait this many times the average gap, and this long, is a pause rather than the pace. */
+/** A wait this many times the average gap is a pause rather than the pace. */
 const PAUSE_IN_GAPS = 2;
-const SHORTEST_PAUSE_MS = 2000;
+const SHORTEST_PAUSE_MS = 500;
 
 /** Keeps a timeline for each domain, or for the busiest ones if there are many. */
 export class Traffic implements Observer {
@@ -59,14 +59,11 @@ export class Traffic implements Observer {
   onHold(domain: Domain, { untilMs, limit, isPause }: Hold): void {
     const timeline = this.byDomain.get(domain.key)?.timeline;
     if (!timeline || untilMs === Infinity) return;
-    if (isPause || this.#isLong(domain, untilMs - timeline.lastEventMs))
-      timeline.pause(untilMs, limit);
-  }
-
-  #isLong({ throttles }: Domain, waitMs: number): boolean {
-    if (waitMs < SHORTEST_PAUSE_MS) return false;
-    const { delayMs } = throttles.pace(this.#context.clock.now());
-    return waitMs > PAUSE_IN_GAPS * delayMs;
+    const waitMs = untilMs - timeline.lastEventMs;
+    if (waitMs < SHORTEST_PAUSE_MS) return;
+    const { delayMs } = domain.throttles.pace(this.#context.clock.now());
+    const isLong = waitMs > Math.max(PAUSE_IN_GAPS * delayMs, 2 * STEADY_WITHIN_MS);
+    if (isPause || isLong) timeline.pause(untilMs, limit);
   }
 
   #of({ key, tally, backlog }: Domain, nowMs: number): DomainTraffic {
