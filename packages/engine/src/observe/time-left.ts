@@ -32,9 +32,12 @@ export class TimeLeft {
   /** `undefined` if neither a limit nor the rate so far gives anything to go by. */
   totalMs(requestsPerSecond: number, ranMs: number): number | undefined {
     const { job, scheduler, settings } = this.#context;
-    const requests = Math.min(job.pending - this.#beyondCaps, this.#pagesLeft);
+    const queued = job.pending - this.#beyondCaps;
+    const requests = Math.min(queued, this.#pagesLeft);
+    // If `maxPages` comes first, the other domains can make up the number without the slowest.
+    const isSlowestNeeded = requests === queued || requestsPerSecond === 0;
     const leftMs = Math.max(
-      this.#slowestMs,
+      isSlowestNeeded ? this.#slowestMs : 0,
       this.#pacedMs(scheduler.crawl.throttles, requests),
       requestsPerSecond && (1000 * requests) / requestsPerSecond,
     );

@@ -53,10 +53,10 @@ test("a report is written every minute, in case the crawl is killed", async () =
 
 test("running a finished job again keeps the report of the run that did the work", async () => {
   const options = { report: reportFile(), state: tempFolder(onTestFinished), logLevel: "silent" };
-  await start(spiderWith({}), options);
+  await start(spiderWith({ startRequests: () => [] }), options);
   const first = readFileSync(options.report, "utf8");
   expect(first).toContain("No request was sent.");
-  await start(spiderWith({ name: "Trial", userAgent: "other/1" }), options);
+  await start(spiderWith({ startRequests: () => [], userAgent: "other/1" }), options);
   expect(readFileSync(options.report, "utf8")).toBe(first);
 });
 
