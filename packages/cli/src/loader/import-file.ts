@@ -5,7 +5,7 @@ import { SetupError } from "@crawl/core";
 import { describeError } from "../terminal/describe-error.js";
 import type { HookData } from "./hooks.js";
 
-const OWN_PACKAGES = ["@crawl/core", "@crawl/core/internal", "@crawl/engine"];
+const OWN_PACKAGES = ["@crawl/core", "@crawl/core/testing", "@crawl/engine"];
 const EXTENSIONS = /\.(m?ts|tsx|[cm]?js)$/;
 
 /** Imports a user's TypeScript or JavaScript file, wherever it is. Gives its exports. */

@@ -48,6 +48,11 @@ describe.concurrent("loading", () => {
       spider("a = this.args.b.c;"),
       /Cannot create Shop.*\n.*café\/shop\.ts:4:/,
     ],
+    [
+      "a missing export",
+      `import { Spidr } from "@crawl/core"; Spidr;`,
+      /'Spidr'\n.*café\/shop\.ts:1$/m,
+    ],
     ["no spider", "export default {};", /exports no Spider/],
     [
       "two spiders",
@@ -58,7 +63,7 @@ describe.concurrent("loading", () => {
     const { crawl } = await project(t, { "shop.ts": source });
     const { code, stderr } = await crawl("run", "shop.ts");
     expect(stderr).toMatch(message);
-    expect(stderr).not.toMatch(/node:internal|dist\//);
+    expect(stderr).not.toMatch(/node:internal|node_modules|dist\//);
     expect(code).toBe(2);
   });
 });

@@ -3,7 +3,9 @@ import { inspect } from "node:util";
 import { SetupError } from "@crawl/core";
 
 const FRAME = /^\s+at /;
-const OUR_FOLDERS = ["@crawl/core", "@crawl/engine", "../main.js"].map((specifier) =>
+/** Node puts the place of a missing export, or of a syntax error, above the message. */
+const LEADING_PLACE = /^((?:file:|\/).*:\d+)(?=\n)/;
+const OUR_FOLDERS = ["@crawl/core", "@crawl/engine", "commander", "../main.js"].map((specifier) =>
   fileURLToPath(new URL(".", import.meta.resolve(specifier))),
 );
 
@@ -12,7 +14,7 @@ export function describeError(error: unknown, causesLeft = 3): string {
   if (!(error instanceof Error)) return typeof error === "string" ? error : inspect(error);
   if (error instanceof SetupError) return error.message;
   const heading = error.name === "Error" ? error.message : `${error.name}: ${error.message}`;
-  const lines = [heading, ...usersFrames(error.stack)];
+  const lines = [heading, ...usersFrames(error.stack?.replace(LEADING_PLACE, "    at $1"))];
   if (error.cause instanceof Error && causesLeft > 0) {
     const cause = describeError(error.cause, causesLeft - 1);
     if (!heading.includes(cause)) lines.push(`  caused by ${cause}`);
@@ -24,8 +26,8 @@ export function describeError(error: unknown, causesLeft = 3): string {
 export function usersFrames(stack = ""): string[] {
   return stack
     .split("\n")
-    .filter((line) => FRAME.test(line) && /:\d+:\d+\)?$/.test(line) && !/[ (]node:/.test(line))
-    .map((frame) => frame.replace(/file:\/\/\/\S+(?=:\d+:\d+)/, toPath))
+    .filter((line) => FRAME.test(line) && /:\d+\)?$/.test(line) && !/[ (]node:/.test(line))
+    .map((frame) => frame.replace(/file:\/\/\/\S+(?=:\d+)/, toPath))
     .filter((frame) => !OUR_FOLDERS.some((folder) => frame.includes(folder)));
 }
 

@@ -1,10 +1,12 @@
-import { STATUS_CODES } from "node:http";
 import { RequestError, type SkipReason } from "@crawl/core";
 import type { RequestRecord, Settings } from "@crawl/core/internal";
 import { redirectFrom } from "../http/redirect.js";
 import { TransportError } from "../http/transport.js";
 import type { Download } from "./downloader.js";
 import { DownloadError, SkipError } from "./errors.js";
+
+// An import would make Node 22 and later load their whole fetch implementation.
+const { STATUS_CODES } = process.getBuiltinModule("node:http");
 
 /** What becomes of a request after one download. */
 export type Verdict =
