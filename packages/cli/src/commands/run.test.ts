@@ -113,7 +113,7 @@ describe.concurrent("crawl run", () => {
       (_, response) =>
         response.setHeader("content-type", "text/plain; charset=utf-8").end("\x1b[2J\x9b2J"),
     );
-    const env = { NODE_OPTIONS: "--require ./tty.cjs" };
+    const env = { NODE_OPTIONS: "--require ./tty.cjs", TERM: "dumb" };
     const { stdout, stderr } = await startCrawl(["run", "shop.ts"], { cwd, env }).ended;
     expect(stderr).toMatch(/^[\d:]{8} info {2}Saw \\u001b\[2J\\u009b2J$/m);
     expect(stdout).toBe('{"text":"\\u001b[2J\\u009b2J"}\n');
