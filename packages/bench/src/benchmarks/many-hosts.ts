@@ -31,14 +31,16 @@ export default async function manyHosts(): Promise<Figure[]> {
   if (!report) throw new Error(`The crawler ended with code ${code}, and made no report.`);
 
   const { pages, seconds, peakRssBytes, heapBytes } = report;
-  const lateGrowth = (heapBytes[8]! - heapBytes[4]!) / MEGABYTE;
+  // Idle hosts are forgotten in batches, so the heap is a sawtooth and only its peaks compare.
+  const earlyPeak = Math.max(...heapBytes.slice(0, heapBytes.length / 2));
+  const lateGrowth = (Math.max(...heapBytes) - earlyPeak) / MEGABYTE;
   return [
     { name: "hosts read", value: pages, atLeast: HOSTS },
     { name: "speed", value: pages / seconds, unit: "hosts/s" },
     { name: "most sockets open", value: peakSockets, atMost: 600 },
     { name: "peak memory", value: peakRssBytes / MEGABYTE, unit: "MB", atMost: 300 },
     { name: "peak live heap", value: Math.max(...heapBytes) / MEGABYTE, unit: "MB" },
-    { name: "heap growth from host 10,000 to 18,000", value: lateGrowth, unit: "MB", atMost: 10 },
+    { name: "rise of that peak in the second half", value: lateGrowth, unit: "MB", atMost: 10 },
     { name: "from the crawl's end to the process's exit", value: exitMs, unit: "ms", atMost: 1000 },
   ];
 }

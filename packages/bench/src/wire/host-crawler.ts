@@ -4,7 +4,7 @@ export interface HostsReport {
   pages: number;
   seconds: number;
   peakRssBytes: number;
-  /** After a collection, at each tenth of the way. */
+  /** After a collection, every thousand pages. */
   heapBytes: number[];
 }
 
@@ -21,7 +21,7 @@ class HostsSpider extends Spider {
 
   override *parse(response: Response): Yields {
     yield { title: response.css("title::text").get() };
-    if (++pages % (hosts / 10) !== 0) return;
+    if (++pages % 1000 !== 0) return;
     gc!();
     heapBytes.push(process.memoryUsage().heapUsed);
   }
