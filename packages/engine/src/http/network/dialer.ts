@@ -3,8 +3,9 @@ import { asTransportError, TransportError } from "../transport.js";
 import { isPublicAddress, looksPublic } from "./addresses.js";
 import { readAuthorities } from "./authorities.js";
 import { type Connector, connectTcp, connectToAny } from "./connect.js";
-import { DnsCache, type Resolver } from "./dns-cache.js";
+import { DnsCache } from "./dns-cache.js";
 import { portOf } from "./proxy-choice.js";
+import type { Resolver } from "./resolver.js";
 import { TlsClient } from "./tls.js";
 import { isSocks, openTunnel, proxyError } from "./tunnel.js";
 

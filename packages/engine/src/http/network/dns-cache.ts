@@ -1,10 +1,7 @@
-import dns from "node:dns";
 import { BoundedMap } from "../bounded-map.js";
 import { TransportError } from "../transport.js";
 import { fixedAddressesOf } from "./addresses.js";
-
-/** Gives a host's IP addresses, the preferred one first. */
-export type Resolver = (hostname: string) => Promise<string[]>;
+import { createResolver, type Resolver } from "./resolver.js";
 
 /** The system's resolver does not tell an answer's own lifetime. */
 const FRESH_MS = 60_000;
@@ -16,7 +13,7 @@ export class DnsCache {
   readonly #answers = new BoundedMap<string, { addresses: string[]; atMs: number }>(MAX_HOSTS);
   readonly #lookups = new Map<string, Promise<string[]>>();
 
-  constructor(resolve: Resolver = askSystem) {
+  constructor(resolve: Resolver = createResolver()) {
     this.#resolve = resolve;
   }
 
@@ -46,15 +43,6 @@ export class DnsCache {
       throw lookupError(hostname, cause as NodeJS.ErrnoException);
     }
   }
-}
-
-function askSystem(hostname: string): Promise<string[]> {
-  return new Promise((resolve, reject) => {
-    dns.lookup(hostname, { all: true }, (error, answers) => {
-      if (error) reject(error);
-      else resolve(answers.map(({ address }) => address));
-    });
-  });
 }
 
 function lookupError(hostname: string, cause: NodeJS.ErrnoException): TransportError {
