@@ -3,7 +3,7 @@ import { Request } from "@crawl/core";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { certify, HOSTS } from "../testing/certificates.suite.js";
 import { eventually } from "../testing/client.suite.js";
-import { crawl, page } from "../testing/crawl.suite.js";
+import { crawl, page, Reader } from "../testing/crawl.suite.js";
 import { serveProxy } from "../testing/proxies.suite.js";
 import {
   answer,
@@ -119,6 +119,43 @@ test("HTTP/2 keeps to the limit per domain, and a GOAWAY every five streams lose
   expect(titles).toEqual(paths.toSorted());
   expect(peak).toBeLessThanOrEqual(4);
   expect(stats.retriesCount).toBe(0);
+});
+
+test("a body that nobody reads, on a connection that closes, costs only its own request", async () => {
+  const unread = (status: number, headers = {}) =>
+    answer("x".repeat(65_536), { connection: "close", ...headers }, status);
+  const table = {
+    "/moved": unread(302, { location: "/ok" }),
+    "/gone": unread(404),
+    "/image": unread(200, { "content-type": "image/png" }),
+  };
+  const site = await serve("HTTP/1.1", routes({ ...table, "/ok": page("ok") }));
+  const seeds = Object.keys(table).map((path) => site.url(path));
+  const { titles, kinds } = await crawl(seeds, {
+    acceptTypes: ["text/html"],
+    concurrentRequests: 1,
+  });
+  expect([titles, kinds]).toEqual([["ok"], ["status"]]);
+  await eventually(site.openSockets).toBe(0);
+});
+
+test("the only slot is freed for a callback's own fetch, and after a callback or errback throws", async () => {
+  const site = await serve(
+    "HTTP/1.1",
+    routes({ "/a": page("a"), "/b": page("b"), "/inner": answer("inner") }),
+  );
+  class Clumsy extends Reader {
+    override async *parse(): any {
+      yield { title: (await this.fetch(site.url("/inner"))).text };
+      throw new Error("In the callback");
+    }
+    override onError() {
+      throw new Error("In the errback");
+    }
+  }
+  const spider = new Clumsy(["/a", "/gone", "/b"].map((path) => site.url(path)));
+  const { titles, reason } = await crawl(spider, { concurrentRequests: 1 });
+  expect([titles, reason]).toEqual([["inner", "inner"], "finished"]);
 });
 
 test("the lenient fallback passes the gate like any request, and costs no attempt", async () => {

@@ -13,7 +13,7 @@ describe("the choice of source", () => {
     vi.useFakeTimers();
     let free!: () => void;
     const freed = new Promise<void>((resolve) => (free = resolve));
-    const system = vi.fn((_: string) => freed.then(() => ["system"]));
+    const system = vi.fn(() => freed.then(() => ["system"]));
     const nameServers = vi.fn(async (name: string) => {
       if (name.startsWith("dead")) return failure("ETIMEOUT");
       return name === "intranet" ? failure("ENOTFOUND") : ["network"];
