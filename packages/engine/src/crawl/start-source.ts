@@ -10,9 +10,10 @@ const NO_PARSE =
 /** Throws a `SetupError` if it is plain already that the crawl has nowhere to begin. */
 export async function chooseStartSource(
   spider: Spider,
-  { urls }: RunOptions,
+  { urls, retryFailed }: RunOptions,
   log: Logger,
 ): Promise<StartSource> {
+  if (retryFailed) return () => [];
   if (urls !== undefined) return listSource(spider, urls, log);
   if (spider.startRequests) return () => spider.startRequests!();
   if (!spider.startUrls?.length && !spider.onStart) {

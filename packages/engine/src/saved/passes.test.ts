@@ -77,7 +77,7 @@ describe("failures", () => {
       ["/", "/a", "/c"],
       1,
     ]);
-    expect((await run({}, options)).asked).toEqual(["/b"]);
+    expect((await run({ startUrls: [] }, options)).asked).toEqual(["/b"]);
     expect((await run({}, recrawl)).asked).toEqual(["/", "/a", "/c"]);
   });
 

@@ -49,6 +49,26 @@ describe("a resumed job carries over", () => {
     }
   });
 
+  test("the items that maxItems counted, though it cut this.fetch off", async () => {
+    let isHanging = true;
+    const { run, paths, site } = await savedCrawl(({ url }, response) => {
+      if (url !== "/more" || !isHanging) response.end();
+    });
+    const fields = {
+      startUrls: [site.url("/a"), site.url("/b")],
+      async *parse({ url }) {
+        yield { path: `${url.at(-1)}1` };
+        await this.fetch(new Request(site.url("/more")));
+        yield { path: `${url.at(-1)}2` };
+      },
+    };
+    await run({ ...fields, maxItems: 2 });
+    expect(paths()).toEqual(["a1", "b1"]);
+    isHanging = false;
+    await run(fields);
+    expect(paths()).toEqual(["a1", "a2", "b1", "b2"]);
+  });
+
   test.each([false, true])("unread start requests (dontFilter: %s)", async (dontFilter) => {
     const { run, paths, site } = await savedCrawl(hub());
     const all = numbered(60);
@@ -236,7 +256,7 @@ describe("a saved job refuses", () => {
 
   test("a folder of a newer format, and keeps its own private", async () => {
     const { run, state } = await savedCrawl(hub());
-    await run();
+    await run({}, { logFile: join(state, "crawl.log") });
     expect(fs.statSync(state).mode & 0o777).toBe(0o700);
     fs.writeFileSync(join(state, "crawl-job.json"), '{"format":2}');
     await expect(run()).rejects.toThrow("newer version");

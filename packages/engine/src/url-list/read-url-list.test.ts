@@ -107,6 +107,11 @@ test("between two columns of URLs, only a name decides", async () => {
   expect((await read(`logo,url\n${A}.png,${A}`)).rows).toEqual([[A, { logo: `${A}.png` }]]);
 });
 
+test("a list with only bad lines is an error, and an empty one is not", async () => {
+  await expect(read("a.test\nb.test")).rejects.toThrow(/has no http\(s\) URL.*Line 1/);
+  expect((await read("")).rows).toEqual([]);
+});
+
 test("a failures file gives back its callbacks and meta", async () => {
   const failure = { url: A, kind: "status", message: "404", attempts: 1, failedAt: "2020-01-01" };
   const lines = [

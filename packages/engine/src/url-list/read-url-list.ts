@@ -36,6 +36,25 @@ async function checkReadable(file: string): Promise<void> {
 }
 
 async function* readRequests(file: string, onBadLine: OnBadLine): AsyncIterable<Request> {
+  let firstProblem: string | undefined;
+  let isEmpty = true;
+  const report: OnBadLine = (line, problem) => {
+    firstProblem ??= `Line ${line}: ${problem}`;
+    onBadLine(line, problem);
+  };
+  for await (const request of readAnyLayout(file, report)) {
+    isEmpty = false;
+    yield request;
+  }
+  if (isEmpty && firstProblem) throw new Error(`${noUrlIn(file)} ${firstProblem}`);
+}
+
+function noUrlIn(file: string): string {
+  const name = file === "-" ? "Standard input" : file;
+  return `${name} has no http(s) URL. Put one on each line, or in a column named url.`;
+}
+
+async function* readAnyLayout(file: string, onBadLine: OnBadLine): AsyncIterable<Request> {
   const lines = new Lines(file === "-" ? process.stdin : readContent(file, /\.gz$/i.test(file)));
   try {
     const array = await readJsonArray(lines);
@@ -151,18 +170,12 @@ function checkDecoded(text: string): string {
 
 /** The first request of a file, which must have one. A pipe can be read only once, and gives none. */
 export async function peekUrlList(file: string): Promise<Request | undefined> {
-  let firstProblem = "";
-  const requests = await openUrlList(
-    file,
-    (line, problem) => (firstProblem ||= ` Line ${line}: ${problem}`),
-  );
+  const requests = await openUrlList(file, () => {});
   if (file === "-" || !(await stat(file)).isFile()) return undefined;
   try {
     for await (const request of requests) return request;
   } catch (cause: any) {
     throw new SetupError(cause.message, { cause });
   }
-  throw new SetupError(
-    `${file} has no http(s) URL. Put one on each line, or in a column named url.${firstProblem}`,
-  );
+  throw new SetupError(noUrlIn(file));
 }

@@ -70,8 +70,8 @@ export class Settlement {
     activities.hold(activity, response.body.length);
     if (job.saved) await this.#parts.progress.room();
     else this.#countPage(visit);
-    await this.#step(visit, harvest.parse.bind(harvest, response, isPublic), () => {
-      if (harvest.isCut) return this.#keepForLater(visit, harvest);
+    const parse = (): Promise<void> => harvest.parse(response, isPublic);
+    await this.#step(visit, harvest, parse, () => {
       if (job.saved) this.#countPage(visit);
       if (harvest.error) this.#noteFailure(visit, harvest.error, harvest);
       else pageMemory?.note(lease, response, harvest.yielded, notes);
@@ -82,20 +82,34 @@ export class Settlement {
   async #fail(visit: Visit, error: RequestError): Promise<void> {
     const harvest = this.#harvestFor(visit);
     countFailure(this.#context, error);
-    await this.#step(visit, harvest.handle.bind(harvest, error), () => {
-      if (harvest.isCut) return this.#keepForLater(visit, harvest);
+    const handle = (): Promise<void> => harvest.handle(error);
+    await this.#step(visit, harvest, handle, () => {
       this.#noteFailure(visit, error, harvest);
       return this.#finish(visit, harvest.heldEntries, this.#deliverHeld(visit, harvest));
     });
   }
 
   /** Runs the spider's code, and commits what it gave unless it was cut off. */
-  #step(visit: Visit, run: () => Promise<void>, commit: () => Promise<void>): Promise<void> {
+  #step(
+    visit: Visit,
+    harvest: Harvest,
+    run: () => Promise<void>,
+    finish: () => Promise<void>,
+  ): Promise<void> {
     const runWhole = async (): Promise<void> => {
-      await run();
-      this.#assertWhole();
+      try {
+        await run();
+        this.#assertWhole();
+      } catch (error) {
+        // The cap has counted its items so far, so they are kept even if its `this.fetch` was cut off.
+        const isCapped = error instanceof Stopped && this.#context.ending.reason === "maxItems";
+        if (!isCapped || this.#isClosed || harvest.heldItems.length === 0) throw error;
+        harvest.isCut = true;
+      }
       visit.activity.enter("output");
     };
+    const commit = (): Promise<void> =>
+      harvest.isCut ? this.#keepForLater(visit, harvest) : finish();
     return this.#parts.savedState?.step(runWhole, commit) ?? runWhole().then(commit);
   }
 
@@ -116,7 +130,8 @@ export class Settlement {
   /** `maxItems` cut the callback short. The next run calls it again, and passes over these items. */
   #keepForLater(visit: Visit, harvest: Harvest): Promise<void> {
     const { lease } = visit;
-    lease.request = { ...lease.request, itemsDelivered: harvest.itemsGiven };
+    const itemsDelivered = Math.max(harvest.itemsGiven, lease.request.itemsDelivered ?? 0);
+    lease.request = { ...lease.request, itemsDelivered };
     return this.#parts.progress.commit({
       updated: lease,
       lines: this.#deliverHeld(visit, harvest),

@@ -10,9 +10,9 @@ import type { Store } from "./layout.js";
 const FORMAT = 1;
 const MARKER = "crawl-job.json";
 const STORE = "crawl-store";
-/** What a folder may hold and still be new: a start that was cut short, and what systems leave. */
+/** What a folder may hold and still be new: a start that was cut short, a log, what systems leave. */
 const HARMLESS =
-  /^(crawl-store|\.crawl-job\.json.*|lost\+found|\.DS_Store|\.git(keep|ignore)|\.keep)$/;
+  /^(crawl-store|\.crawl-job\.json.*|.*\.log|lost\+found|\.DS_Store|\.git(keep|ignore)|\.keep)$/;
 
 /** A second attempt on a lock that this process holds would silently give the lock up (POSIX). */
 const openHere = new Set<string>();
