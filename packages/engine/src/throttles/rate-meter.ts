@@ -11,6 +11,7 @@ interface Stretch {
   sends: number;
 }
 
+const OPENING_SENDS = 2;
 const STRETCH_SENDS = 32;
 const STRETCH_MS = 2000;
 /** A lull of this length, and of several usual gaps, says nothing about the pace around it. */
@@ -33,7 +34,7 @@ export function meterSend(meter: RateMeter, nowMs: number): void {
   if (sends === 0 || isAfterLull) {
     meter.older = { sinceMs: nowMs, sends: 0 };
     meter.newer = { sinceMs: nowMs, sends: 0 };
-  } else if (meter.newer.sends >= STRETCH_SENDS && nowMs - meter.newer.sinceMs >= STRETCH_MS) {
+  } else if (isStretchOver(meter, nowMs)) {
     meter.older = meter.newer;
     meter.newer = { sinceMs: nowMs, sends: 0 };
   }
@@ -54,6 +55,12 @@ export function acceptedGapMs(
 ): number | undefined {
   const accepted = sendsOf(meter) - refused;
   return accepted > 0 ? Math.max(1, nowMs - meter.older.sinceMs) / accepted : undefined;
+}
+
+/** The first sends are slow for other reasons (a handshake, robots.txt), and drop out early. */
+function isStretchOver({ older, newer }: RateMeter, nowMs: number): boolean {
+  if (older.sends <= OPENING_SENDS) return newer.sends >= OPENING_SENDS + older.sends;
+  return newer.sends >= STRETCH_SENDS && nowMs - newer.sinceMs >= STRETCH_MS;
 }
 
 function sendsOf({ older, newer }: RateMeter): number {

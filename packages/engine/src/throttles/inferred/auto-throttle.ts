@@ -34,6 +34,7 @@ interface State extends Pressure, Spaced {
   /** The pressure and latency before it was halved, while the effect of that is being measured. */
   trial: (Pressure & { latency: number }) | null;
   roundsToTrial: number;
+  restingRounds: number;
   /** The last round was slow. It takes two to start a trial. */
   isSuspect: boolean;
   /** A trial has shown that our load slows the site. */
@@ -43,8 +44,8 @@ interface State extends Pressure, Spaced {
 
 /** Latency this far above the base calls for a trial, and must fall as far for it to succeed. */
 const RAISED = Math.log(1.4);
-/** Up to here there is room for more. */
-const CALM = Math.log(1.2);
+/** A site known to be fragile is watched more closely. */
+const FRAGILE_RAISED = Math.log(1.2);
 /** A host that answers this soon is not suffering. */
 const QUICK = logOf(20);
 /** The first answers come from a site that we have hardly loaded, and are the first base. */
@@ -54,6 +55,8 @@ const MOST_ANSWERS = 100;
 /** The base may have been measured on a slow page, so now and then there is a trial without cause. */
 const FIRST_TRIAL_ROUNDS = 30;
 const TRIAL_ROUNDS = 50;
+/** After pressing a fragile site too hard, it waits this long before it tries for more. */
+const RESTING_ROUNDS = 2;
 /** A first request that hangs holds the others back for no longer than this. */
 const PATIENCE_MS = 5000;
 
@@ -76,6 +79,7 @@ export function autoThrottle(options: AutoThrottleSettings, cap: number): Limit<
       stale: 0,
       trial: null,
       roundsToTrial: FIRST_TRIAL_ROUNDS,
+      restingRounds: 0,
       isSuspect: false,
       isFragile: false,
       announcedWindow: 0,
@@ -141,25 +145,28 @@ function judgeRound(state: State, cap: number): Notice | void {
   const { base, round, noise } = state;
   const least = round.least / round.count;
   const most = round.most / round.count;
+  // A site that has been shown to be fragile gets less benefit of the doubt.
   const doubt = Math.sqrt(noise.variance * (1 / base.count + 1 / round.count));
-  const rise = least - base.latency - doubt;
-  const isDue = --state.roundsToTrial <= 0 && state.peak > 1 && most - least < CALM;
-  const isRaised = least > QUICK && rise > RAISED;
+  const rise = least - base.latency - (state.isFragile ? doubt / 2 : doubt);
+  const isDue = --state.roundsToTrial <= 0 && state.peak > 1 && most - least < RAISED / 2;
+  const isRaised = least > QUICK && rise > (state.isFragile ? FRAGILE_RAISED : RAISED);
   const isConfirmed = isRaised && state.isSuspect;
   state.isSuspect = isRaised && !isConfirmed;
   if (isConfirmed || (isDue && least > QUICK && !isRaised)) return beginTrial(state, least);
   if (isRaised) {
     // On a site known to queue, the latency tells how many requests are waiting.
-    const fitting = Math.round(state.window * Math.max(0.5, Math.exp(CALM - rise)) - 0.25);
-    if (state.isFragile) state.window = Math.max(1, fitting);
+    const fitting = Math.round(state.window * Math.max(0.5, Math.exp(-rise)));
+    if (state.isFragile) state.window = fitting;
+    state.restingRounds = RESTING_ROUNDS;
     return;
   }
 
-  if (most < base.latency) {
+  if (most < base.latency - 2 * doubt) {
     base.count = Math.min(base.count, round.count) + round.count;
     base.latency += ((most - base.latency) * round.count) / base.count;
   }
-  if (!state.isFragile || (rise > CALM && least > QUICK)) return;
+  if (!state.isFragile) return;
+  if (state.restingRounds > 0) return void state.restingRounds--;
   if (state.gapMs > 0) state.gapMs = state.gapMs > latencyOf(most) ? state.gapMs * 0.8 : 0;
   else if (state.peak >= state.window) state.window = Math.min(Math.ceil(state.window * 1.25), cap);
   if (state.window < cap || state.gapMs > 0) return;
@@ -186,15 +193,17 @@ function judgeTrial(state: State, cap: number): Notice | void {
   if (before.latency - latency < RAISED) {
     state.window = before.window;
     state.gapMs = before.gapMs;
-    state.base = { latency, count: round.count };
+    // As far as the two rounds agree, both tell of the base.
+    const doubt = 2 * Math.sqrt(state.noise.variance / round.count);
+    const shift = Math.min(before.latency - latency, doubt);
+    state.base = { latency: latency + Math.max(shift, -doubt) / 2, count: round.count };
     return state.isFragile ? noticeOfEasing(state, cap) : undefined;
   }
   state.isFragile = true;
-  const isAtBase =
-    state.base.count > OPENING_ANSWERS && Math.abs(latency - state.base.latency) < CALM;
+
   if (latency < state.base.latency) state.base = { latency, count: round.count };
   const least = round.least / round.count;
-  if (state.window > 1 && least > QUICK && !isAtBase) return beginTrial(state, least);
+  if (state.window > 1 && least > QUICK) return beginTrial(state, least);
   return noticeOfEasing(state, cap);
 }
 

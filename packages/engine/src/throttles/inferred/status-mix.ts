@@ -28,13 +28,17 @@ interface State {
   cleanRecovery: number;
   cutAtMs: number;
   sinceCut: Count;
-  /** Trouble beyond the usual, added up, and the answers since there was none. */
+  /** Trouble beyond the usual, added up. */
   excess: number;
-  sinceCalm: Count;
+  /** The troubles in a row just now, and the most since the last cut. */
+  streak: number;
+  longestStreak: number;
   /** The share of trouble that the site has at any rate. */
   usualShare: number;
   /** A run of cuts that have not stopped the trouble. */
-  run: Count & { futileCuts: number };
+  run: Count & { cuts: number; futileCuts: number };
+  /** How many futile cuts it takes to call the trouble usual. */
+  patience: number;
   /** Hashes of the URLs last in trouble. One broken page counts once. */
   urls: number[];
   announcedGapMs: number;
@@ -49,8 +53,10 @@ const TOLERATED_SHARE = 0.02;
 /** A cut is made up for after this many good answers, or this long, and ever faster from there. */
 const RECOVERY_ANSWERS = 150;
 const RECOVERY_MS = 180_000;
-const MOST_FUTILE_CUTS = 3;
-const HIGHEST_USUAL_SHARE = 0.4;
+const CLUSTER = 3;
+const BEYOND_CHANCE = 1e-5;
+const FUTILE_CUTS = 3;
+const HIGHEST_USUAL_SHARE = 0.7;
 const MOST_URLS = 16;
 
 /** Slows a domain while its share of bare 503s, other 5xx, time-outs and block pages is raised. */
@@ -65,9 +71,11 @@ export function statusMix(maxDelayMs: number): Limit<State> {
       cutAtMs: NEVER,
       sinceCut: noAnswers(),
       excess: 0,
-      sinceCalm: noAnswers(),
+      streak: 0,
+      longestStreak: 0,
       usualShare: 0,
       run: newRun(),
+      patience: FUTILE_CUTS,
       urls: [],
       announcedGapMs: 0,
     }),
@@ -116,11 +124,10 @@ function isRepeat({ urls }: State, url: string): boolean {
 
 function weigh(state: State, weight: number): void {
   const troubles = weight > 0 ? 1 : 0;
-  if (state.excess === 0) state.sinceCalm.answers = state.sinceCalm.troubles = 0;
-  for (const count of [state.sinceCut, state.sinceCalm]) {
-    count.answers++;
-    count.troubles += troubles;
-  }
+  state.sinceCut.answers++;
+  state.sinceCut.troubles += troubles;
+  state.streak = troubles * (state.streak + 1);
+  state.longestStreak = Math.max(state.longestStreak, state.streak);
   state.excess = Math.max(0, state.excess + weight - TOLERATED_SHARE - 1.5 * state.usualShare);
   if (troubles === 0) state.usualShare *= 0.9995;
 }
@@ -132,36 +139,15 @@ function onServed(state: State): Notice | void {
   if (state.sinceCut.troubles === 0) state.cleanRecovery = state.recovery;
   if (gapOf(state) >= Math.min(1, state.gapMs / 16)) return;
   state.gapMs = state.announcedGapMs = 0;
+  state.patience = FUTILE_CUTS;
   return { message: "the errors have passed: back to full pace" };
 }
 
 function cut(state: State, nowMs: number, maxDelayMs: number, cause: string): Notice | void {
-  const formerMs = gapOf(state);
-  const { sinceCut, sinceCalm } = state;
-  const hasHelped = state.gapMs === 0 || state.cleanRecovery > 0.6;
-  if (hasHelped) state.run = newRun();
-  const { run } = state;
-  run.answers += sinceCut.answers;
-  run.troubles += sinceCut.troubles;
-  // A limiter refuses in clusters. Trouble that stays scattered however slow we go is not ours.
-  const isScattered = sinceCalm.troubles < sinceCalm.answers;
-  if (!hasHelped && isScattered) run.futileCuts++;
-  const share = run.troubles / run.answers;
-  const isUsual = run.futileCuts >= MOST_FUTILE_CUTS && share <= HIGHEST_USUAL_SHARE;
-
-  if (isUsual) {
-    state.usualShare = Math.max(state.usualShare, share);
-    state.gapMs = 0;
-    state.run = newRun();
-  } else {
-    const refused = isScattered ? 0 : Math.ceil(MOST_EXCESS);
-    const measuredMs = (acceptedGapMs(state.meter, nowMs, refused) ?? 1) * CUT;
-    // The measure may take in a wait for something else, so it is trusted only so far.
-    const longestMs = Math.min(maxDelayMs, formerMs * DEEPEST_CUT || Infinity);
-    state.gapMs = Math.min(Math.max(measuredMs, formerMs * CUT), longestMs);
-  }
+  const isUsual = learnUsualShare(state);
+  state.gapMs = isUsual ? 0 : Math.min(gapAfterCut(state, nowMs), maxDelayMs);
   state.cutAtMs = nowMs;
-  state.recovery = state.cleanRecovery = state.excess = 0;
+  state.recovery = state.cleanRecovery = state.excess = state.streak = state.longestStreak = 0;
   state.sinceCut = noAnswers();
   restartMeter(state.meter);
 
@@ -169,9 +155,43 @@ function cut(state: State, nowMs: number, maxDelayMs: number, cause: string): No
   state.announcedGapMs = state.gapMs;
   return {
     message: isUsual
-      ? `about ${Math.round(share * 100)}% of requests fail at any rate: speeding up again`
+      ? `about ${Math.round(state.usualShare * 100)}% of requests fail at any rate: speeding up again`
       : `a rising share of ${cause}: slowing to ${describePace(state.gapMs)}`,
   };
+}
+
+function gapAfterCut(state: State, nowMs: number): number {
+  const formerMs = gapOf(state);
+  const acceptedMs = acceptedGapMs(state.meter, nowMs, state.streak) ?? 1;
+  const gapMs = Math.max(acceptedMs, formerMs) * CUT;
+  // The measure may take in a wait for something else, so it is trusted only so far.
+  return formerMs > 0 ? Math.min(gapMs, formerMs * DEEPEST_CUT) : gapMs;
+}
+
+/** Tells whether the trouble has now proved to be the same however slow we go. */
+function learnUsualShare(state: State): boolean {
+  const { sinceCut, longestStreak } = state;
+  if (state.usualShare > 0 && state.usualShare ** longestStreak < BEYOND_CHANCE) {
+    // What was taken for usual trouble may have been a limiter after all.
+    state.usualShare = 0;
+    state.patience = Math.min(state.patience + FUTILE_CUTS, 3 * FUTILE_CUTS);
+  }
+  const hasHelped = state.gapMs === 0 || state.cleanRecovery > 0.6;
+  if (hasHelped) state.run = newRun();
+  const { run } = state;
+  run.answers += sinceCut.answers;
+  run.troubles += sinceCut.troubles;
+  const share = run.troubles / run.answers;
+
+  // A window refuses in clusters, and a bucket that refuses under half is met within two cuts.
+  const isScattered = longestStreak < CLUSTER || share ** longestStreak * sinceCut.answers > 0.1;
+  if (!hasHelped && isScattered && sinceCut.troubles <= sinceCut.answers / 2) run.futileCuts++;
+  if (isScattered) run.cuts++;
+  const isProved = run.futileCuts >= state.patience || run.cuts >= 3 * state.patience;
+  if (!isProved || share > HIGHEST_USUAL_SHARE) return false;
+  state.usualShare = Math.max(state.usualShare, share);
+  state.run = newRun();
+  return true;
 }
 
 function noAnswers(): Count {
@@ -179,5 +199,5 @@ function noAnswers(): Count {
 }
 
 function newRun(): State["run"] {
-  return { ...noAnswers(), futileCuts: 0 };
+  return { ...noAnswers(), cuts: 0, futileCuts: 0 };
 }

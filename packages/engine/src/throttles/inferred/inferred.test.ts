@@ -1,0 +1,222 @@
+import { peakInFlight, smallestGap } from "crawl-testkit";
+import { describe, expect, test } from "vitest";
+import {
+  answerOf,
+  fixedWindow,
+  leakyBucket,
+  logNormal,
+  seeded,
+  simulate,
+  slidingLog,
+  START_MS,
+  throttlesOf,
+  workerPool,
+} from "../simulation.suite.js";
+
+const meanLatency = (visits) =>
+  visits.reduce((sum, { startMs, endMs }) => sum + endMs - startMs, 0) / visits.length;
+
+/** The time taken with AutoThrottle, over the time taken without. */
+function costOf(makeServer, pages = 1000) {
+  const timeWith = (autoThrottle) =>
+    simulate(makeServer(), { pages, settings: { autoThrottle } }).elapsedMs;
+  return timeWith(true) / timeWith(false);
+}
+
+describe("AutoThrottle", () => {
+  test("starts with one request, and reaches the cap within a few responses", () => {
+    const settings = { concurrentRequestsPerDomain: 8 };
+    const { visits } = simulate(() => ({ takesMs: 100 }), { pages: 100, settings });
+    expect(visits[1].startMs).toBeGreaterThan(visits[0].endMs);
+    expect(peakInFlight(visits.slice(0, 12))).toBe(8);
+    expect(peakInFlight(visits)).toBe(8);
+  });
+
+  test("does not wait for a first request that hangs", () => {
+    const { visits } = simulate((_nowMs, page) => ({ takesMs: page ? 100 : 30_000 }), {
+      pages: 50,
+    });
+    expect(visits.at(-1).endMs - START_MS).toBeLessThan(7000);
+  });
+
+  test.each([
+    ["near", 2, 0.5],
+    ["far", 800, 0.1],
+    ["noisy", 200, 0.5],
+    ["very noisy", 200, 1],
+  ])("costs a healthy site that is %s under a tenth", (_name, medianMs, spread) => {
+    for (let seed = 1; seed <= 5; seed++) {
+      const server = () => {
+        const takesMs = logNormal(medianMs, spread, seeded(seed));
+        return () => ({ takesMs: takesMs() });
+      };
+      expect(costOf(server)).toBeLessThan(1.1);
+    }
+  });
+
+  test.each([
+    ["a cached front page", (page) => ({ takesMs: page < 3 ? 5 : 300 })],
+    ["a section of slower pages", (page) => ({ takesMs: page > 300 && page < 700 ? 900 : 100 })],
+    ["our own busy event loop", (page) => ({ takesMs: 2, ownLagMs: Math.min(page, 16) * 30 })],
+  ])("is not fooled by %s", (_name, reply) => {
+    expect(costOf(() => (_nowMs, page) => reply(page))).toBeLessThan(1.1);
+    expect(simulate((_nowMs, page) => reply(page), { pages: 1000 }).notices).toEqual([]);
+  });
+
+  describe.each([1, 2, 3, 5])("with a server of %d workers", (workers) => {
+    test.each([
+      ["steady", 0, 0.5],
+      ["noisy", 0.5, 0.5],
+      ["some way off", 0.2, 5],
+    ])("%s, it keeps the queue short and the workers busy", (_name, spread, travelMs) => {
+      const serviceMs = 50 * Math.exp(spread ** 2 / 2);
+      const server = workerPool(workers, logNormal(50, spread, seeded(workers)));
+      const { visits, perSecond, notices } = simulate(server, {
+        pages: 1500,
+        travelMs: () => travelMs,
+      });
+      expect(meanLatency(visits.slice(200)) / serviceMs).toBeLessThan(1.6);
+      expect((perSecond * serviceMs) / 1000 / workers).toBeGreaterThan(0.75);
+      expect(notices[0].message).toMatch(/grows with our load/);
+      expect(notices.length).toBeLessThan(4);
+    });
+  });
+
+  test("eases off a site that weakens, and returns when it recovers, across restarts", () => {
+    const weak = workerPool(2, () => 50);
+    const server = (nowMs, page) =>
+      page >= 300 && page < 800 ? weak(nowMs, page) : { takesMs: 50 };
+    const { visits, notices } = simulate(server, { pages: 1200, restarts: true });
+    expect(peakInFlight(visits.slice(500, 800))).toBeLessThanOrEqual(4);
+    expect(peakInFlight(visits.slice(1100))).toBe(16);
+    expect(notices.at(-1).message).toMatch(/back to full pace/);
+  });
+
+  test("adds a delay when one request at a time is too many, up to maxDelay", () => {
+    const tiring = () => {
+      let strain = 0;
+      let lastMs = START_MS;
+      return (nowMs) => {
+        strain = strain * Math.exp((lastMs - nowMs) / 2000) + 1;
+        lastMs = nowMs;
+        return { takesMs: 30 + 3 * strain ** 2 };
+      };
+    };
+    const crawl = (autoThrottle) =>
+      simulate(tiring(), { pages: 400, settings: { autoThrottle, concurrentRequests: 1 } });
+    const eased = crawl(true);
+    expect(meanLatency(eased.visits)).toBeLessThan(meanLatency(crawl(false).visits) * 0.6);
+    expect(eased.stack.pace(START_MS + eased.elapsedMs).limit).toBe("autoThrottle");
+    expect(crawl({ maxDelay: 0.01 }).stack.pace(START_MS).delayMs).toBeLessThanOrEqual(10);
+  });
+
+  test("begins at startDelay, and never goes under downloadDelay", () => {
+    const settings = { autoThrottle: { startDelay: 4 }, downloadDelay: 0.2 };
+    const { visits } = simulate(() => ({ takesMs: 20 }), { pages: 20, settings });
+    expect(visits[1].startMs - visits[0].startMs).toBeGreaterThanOrEqual(2000);
+    expect(smallestGap(visits)).toBeCloseTo(200, -1);
+  });
+
+  test("switched off, it leaves the declared values fixed", () => {
+    const { visits } = simulate(
+      workerPool(1, () => 50),
+      { pages: 200, settings: { autoThrottle: false } },
+    );
+    expect(peakInFlight(visits.slice(150))).toBeGreaterThanOrEqual(15);
+  });
+});
+
+describe("targetConcurrency", () => {
+  test("follows Scrapy's formula", () => {
+    const autoThrottle = { targetConcurrency: 2, startDelay: 5, maxDelay: 10 };
+    const { stack } = throttlesOf({ autoThrottle, downloadDelay: 1 });
+    const delayAfter = (latencyMs, status = 200) => {
+      stack.onAnswer(answerOf({ latencyMs, status }));
+      return stack.pace(START_MS).delayMs;
+    };
+    expect(delayAfter(2000)).toBe(3000);
+    expect(delayAfter(10, 404)).toBe(3000);
+    expect(delayAfter(8000, 404)).toBe(4000);
+    expect(delayAfter(60_000)).toBe(10_000);
+    expect([0, 0, 0, 0].map((latencyMs) => delayAfter(latencyMs))).toEqual([
+      5000, 2500, 1250, 1000,
+    ]);
+  });
+
+  test("keeps that many requests in flight", () => {
+    const settings = { autoThrottle: { targetConcurrency: 4 } };
+    const { perSecond, notices } = simulate(() => ({ takesMs: 400 }), { pages: 500, settings });
+    expect(perSecond).toBeCloseTo(10, 0);
+    expect(notices).toHaveLength(1);
+  });
+});
+
+describe("the mix of statuses", () => {
+  const guarded = (limiter, refusal) => (nowMs) =>
+    limiter(nowMs).isAllowed ? { takesMs: 20 } : refusal;
+
+  test.each([
+    ["a leaky bucket with no burst", () => leakyBucket(10, 1), 0.04],
+    ["a leaky bucket", () => leakyBucket(10, 10), 0.04],
+    ["a deep leaky bucket", () => leakyBucket(10, 100), 0.04],
+    ["a fixed window", () => fixedWindow(30, 3000), 0.08],
+    ["a sliding window", () => slidingLog(30, 3000), 0.08],
+  ])("finds the rate of %s that answers a bare 503", (_name, limiter, mostRefused) => {
+    const { refused, lost, perSecond, notices } = simulate(guarded(limiter(), { status: 503 }), {
+      pages: 3000,
+    });
+    expect(lost).toBe(0);
+    expect(refused / 3000).toBeLessThan(mostRefused);
+    expect(perSecond).toBeGreaterThan(6);
+    expect(notices.length).toBeLessThan(12);
+  });
+
+  test.each([
+    ["status 502", { status: 502 }],
+    ["block pages", { blocked: true }],
+    ["time-outs", { status: undefined, failure: "timeout" }],
+  ])("slows down on %s", (cause, refusal) => {
+    const server = guarded(leakyBucket(10, 10), refusal);
+    const { refused, notices } = simulate(server, { pages: 1000, restarts: true });
+    expect(refused).toBeLessThan(80);
+    expect(notices[0].message).toContain(`a rising share of ${cause}`);
+  });
+
+  test.each([0.01, 0.05, 0.25])("learns that a share of %d fails at any rate", (share) => {
+    const flaky = () => {
+      const random = seeded(7);
+      return () => ({ status: random() < share ? 503 : 200, takesMs: 100 });
+    };
+    expect(costOf(flaky, 3000)).toBeLessThan(1.5);
+  });
+
+  test("does not grind to a halt on a site where every other page is broken", () => {
+    const server = (_nowMs, page) => ({ status: page % 2 ? 500 : 200, takesMs: 100 });
+    const { visits } = simulate(server, { pages: 1000 });
+    expect(visits.findLast(({ status }) => status === 200).startMs - START_MS).toBeLessThan(
+      120_000,
+    );
+  });
+
+  test("is not moved by a few broken pages, or by 404s", () => {
+    const server = (_nowMs, page) => ({
+      status: page % 100 === 7 ? 500 : page % 3 ? 200 : 404,
+      takesMs: 50,
+    });
+    const { visits, notices } = simulate(server, { pages: 400 });
+    expect(visits[399].startMs - START_MS).toBeLessThan(1600);
+    expect(notices).toEqual([]);
+  });
+
+  test("returns to full pace after an outage", () => {
+    const isDown = (nowMs) => nowMs > START_MS + 2000 && nowMs < START_MS + 120_000;
+    const { visits, notices } = simulate(
+      (nowMs) => ({ status: isDown(nowMs) ? 503 : 200, takesMs: 100 }),
+      { pages: 2000 },
+    );
+    expect(
+      visits.at(-1).startMs - visits.find(({ startMs }) => startMs > START_MS + 120_000).startMs,
+    ).toBeLessThan(15_000);
+    expect(notices.at(-1).message).toMatch(/back to full pace/);
+  });
+});
