@@ -23,12 +23,16 @@ export interface LimitSource {
   announce(change: PaceChange): void;
 }
 
+/** A broad crawl queues very many domains. Until one is contacted, it needs no states of its own. */
+const sharedStates = new WeakMap<readonly Limit[], unknown[]>();
+
 /** Holds one scope's states. The limits themselves hold none, and are shared between domains. */
 export class LimitStack implements ThrottleStack {
   readonly #source: LimitSource;
   readonly #domain: string | undefined;
   #limits: readonly Limit[] = [];
   #states: unknown[] = [];
+  #isUntouched = true;
   #announcedWait: { limit: string; atMs: number; untilMs: number } | undefined;
 
   constructor(source: LimitSource, domain: string | undefined) {
@@ -71,18 +75,18 @@ export class LimitStack implements ThrottleStack {
   }
 
   onSend(nowMs: number): void {
-    this.#current().forEach((limit, index) => limit.onSend?.(this.#states[index], nowMs));
+    this.#forChange().forEach((limit, index) => limit.onSend?.(this.#states[index], nowMs));
   }
 
   onAnswer(answer: Answer): void {
-    this.#current().forEach((limit, index) => {
+    this.#forChange().forEach((limit, index) => {
       const notice = limit.onAnswer?.(this.#states[index], answer);
       if (notice) this.#announce(limit.name, notice, answer.nowMs);
     });
   }
 
   setRobotsDelay(origin: string, delayMs: number): void {
-    const index = this.#current().findIndex((limit) => idOf(limit) === ROBOTS_DELAY);
+    const index = this.#forChange().findIndex((limit) => idOf(limit) === ROBOTS_DELAY);
     const state = this.#states[index] as RobotsDelays | undefined;
     if (!state || !setOriginDelay(state, origin, delayMs)) return;
     const message =
@@ -106,13 +110,26 @@ export class LimitStack implements ThrottleStack {
 
   restore(saved: unknown): void {
     if (typeof saved !== "object" || saved === null) return;
-    this.#adopt(this.#current(), structuredClone(saved) as Record<string, unknown>);
+    this.#adopt(this.#forChange(), structuredClone(saved) as Record<string, unknown>);
   }
 
   /** The limits in force. A stack catches up with changed settings when it is next used. */
   #current(): readonly Limit[] {
     const limits = this.#source.limitsOf(this.#domain);
-    if (limits !== this.#limits) this.#adopt(limits, this.#statesById());
+    if (limits === this.#limits) return limits;
+    if (this.#isUntouched && !limits.some(({ isForeign }) => isForeign)) {
+      this.#states = sharedStates.get(limits) ?? limits.map((limit) => limit.initialState());
+      sharedStates.set((this.#limits = limits), this.#states);
+    } else {
+      this.#adopt(limits, this.#isUntouched ? {} : this.#statesById());
+    }
+    return limits;
+  }
+
+  /** The limits in force, with states that are this stack's alone. */
+  #forChange(): readonly Limit[] {
+    const limits = this.#current();
+    if (this.#isUntouched) this.#adopt(limits, {});
     return limits;
   }
 
@@ -121,6 +138,7 @@ export class LimitStack implements ThrottleStack {
       (limit) => states[idOf(limit)] ?? limit.inherit?.(states) ?? limit.initialState(this.#domain),
     );
     this.#limits = limits;
+    this.#isUntouched = false;
   }
 
   #statesById(): Record<string, unknown> {

@@ -11,6 +11,8 @@ export interface Notice {
 export interface Limit<State = any> extends Throttle<State> {
   /** The key of its saved state. Default: its name. */
   readonly id?: string;
+  /** Its state may differ by domain from the start, and may change merely by being asked. */
+  readonly isForeign?: boolean;
   initialState(domain?: string): State;
   /** Makes a state from those of other settings, none of which has its `id`. */
   inherit?(states: Readonly<Record<string, unknown>>): State | undefined;

@@ -1,7 +1,15 @@
 import { peakInFlight, shortestSpan, smallestGap } from "crawl-testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { IDLE, seeded, settingsOf, simulate, START_MS, throttlesOf } from "../simulation.suite.js";
+import {
+  answerOf,
+  IDLE,
+  seeded,
+  settingsOf,
+  simulate,
+  START_MS,
+  throttlesOf,
+} from "../simulation.suite.js";
 
 const crawl = (pages, settings, scenario = {}) =>
   simulate(() => ({ takesMs: 20 }), {
@@ -89,6 +97,17 @@ test("an entry in domains replaces the per-domain value for that domain alone", 
     limit: "downloadDelay",
   });
   expect(throttles.forDomain("b.test").pace(START_MS).delayMs).toBe(500);
+});
+
+test("what happens on one domain leaves the others as they were", () => {
+  const { throttles, stack } = throttlesOf({ downloadDelay: 1 });
+  const other = throttles.forDomain("b.test");
+  const before = other.save();
+  expect(stack.hold(START_MS, IDLE)).toBeUndefined();
+  stack.setRobotsDelay("http://a.test", 5000);
+  throttles.forDomain("c.test").onSend(START_MS);
+  throttles.forDomain("d.test").onAnswer(answerOf({ status: 429 }));
+  expect(other.save()).toEqual(before);
 });
 
 test("the slowest of our delay and each origin's Crawl-delay applies", () => {

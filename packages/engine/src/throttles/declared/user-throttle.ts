@@ -17,6 +17,7 @@ export function userThrottle(throttle: Throttle): Limit {
   return {
     name: throttle.name,
     id: `user:${throttle.name}`,
+    isForeign: true,
     initialState: (domain) => guarded("initialState", () => throttle.initialState?.(domain) ?? {}),
     nextSendAt: (state, nowMs, load) =>
       guarded("nextSendAt", () => checkedTime(askAfterUnsent(throttle, state, nowMs, load))),

@@ -166,7 +166,10 @@ function judgeRound(state: State, cap: number): Notice | void {
     base.latency += ((most - base.latency) * round.count) / base.count;
   }
   if (!state.isFragile) return;
-  if (state.restingRounds > 0) return void state.restingRounds--;
+  if (state.restingRounds > 0) {
+    state.restingRounds--;
+    return;
+  }
   if (state.gapMs > 0) state.gapMs = state.gapMs > latencyOf(most) ? state.gapMs * 0.8 : 0;
   else if (state.peak >= state.window) state.window = Math.min(Math.ceil(state.window * 1.25), cap);
   if (state.window < cap || state.gapMs > 0) return;
