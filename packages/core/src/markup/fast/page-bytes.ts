@@ -87,13 +87,13 @@ export class PageBytes {
     const bytes = this.#bytes;
     const limit = this.#limit;
     let at = from;
-    while (at < limit && !isOf(classes, bytes[at]!)) at++;
+    while (at < limit && !(CLASSES[bytes[at]!]! & classes)) at++;
     return at;
   }
 
   skipSpace(from: number): number {
     let at = from;
-    while (isOf(SPACE, this.peek(at))) at++;
+    while (CLASSES[this.peek(at)]! & SPACE) at++;
     return at;
   }
 }

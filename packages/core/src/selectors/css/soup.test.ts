@@ -108,8 +108,9 @@ test("generated selectors find on tag soup what they mean on parse5's tree", { t
   let fruitful = 0;
   const lists = fc.array(selector, { minLength: 1, maxLength: 2 });
   const property = fc.property(soup, lists, (body, list) => {
-    const reference = parseHtml(body.toString());
-    const tree = parseTree({ body, encoding: "utf-8", xml: false, text: () => body.toString() });
+    const markup = new TextDecoder().decode(body);
+    const reference = parseHtml(markup);
+    const tree = parseTree({ body, encoding: "utf-8", xml: false, text: () => markup });
     const select = (ending) =>
       selectCss(tree, 0, compiledCss(list.map(({ css }) => css + ending).join(", "), false));
     const expected = elements(reference).filter(
