@@ -2,6 +2,7 @@ export * from "./crawl-process.js";
 export * from "./measure.js";
 export * from "./program.js";
 export * from "./simulated-web.js";
+export * from "./redis-server.js";
 export * from "./site.js";
 export * from "./temp-folder.js";
 export * from "./uneven-web.js";

@@ -1,0 +1,44 @@
+-- All that a worker and its job have to tell each other, in one step. It renews the worker's lease.
+local me = input.worker
+local stored = call("HMGET", key("job"), "id", "round", "pending", "lastId", "syncedAtMs", "mercyUntilMs")
+if stored[1] ~= input.jobId then return cjson.encode({ status = "gone" }) end
+local job = { pending = tonumber(stored[3]), lastId = tonumber(stored[4]) }
+local isCurrent = tonumber(stored[2]) == input.round
+
+-- Steps are numbered, so one that is sent again after a broken connection is applied only once.
+local last = call("HMGET", key("worker", me), "step", "reply")
+local lastStep = tonumber(last[1]) or 0
+if input.step == lastStep then return last[2] end
+if input.step ~= lastStep + 1 then return cjson.encode({ status = "lapsed" }) end
+call("ZADD", key("workers"), now + input.leaseMs, me)
+if input.formerly then dismiss(input.formerly, false) end
+
+-- If nobody has been heard from, it was the server that was away, and all get time to return.
+local mercyUntilMs = tonumber(stored[6]) or 0
+if now - (tonumber(stored[5]) or now) > input.leaseMs / 2 then mercyUntilMs = now + input.leaseMs / 4 end
+if now >= mercyUntilMs then
+  for _, worker in ipairs(call("ZRANGEBYSCORE", key("workers"), "-inf", now)) do dismiss(worker, false) end
+end
+
+local reply = { status = "ok", nowMs = now, granted = {}, wanted = {}, queues = {} }
+if isCurrent then
+  reply.verdicts = add(job, input.added)
+  for _, note in ipairs(input.notes) do writeNote(unpack(note)) end
+end
+for _, change in ipairs(input.updated) do update(me, unpack(change)) end
+for _, id in ipairs(input.finished) do job.pending = job.pending - call("HDEL", key("taken", me), id) end
+for _, id in ipairs(input.returned) do giveBack(me, id) end
+for _, change in ipairs(input.changes) do remember(me, change) end
+for _, domain in ipairs(input.released) do release(me, domain) end
+for _, domain in ipairs(input.asked) do ask(me, domain) end
+reply.surplus = balance(me, isCurrent and input.wantsMore)
+deliver(me, reply)
+
+call(input.isBusy and "SADD" or "SREM", key("busy"), me)
+reply.othersBusy = call("SCARD", key("busy")) - (input.isBusy and 1 or 0)
+if isCurrent then reply.starts, reply.pending = advance(me, job.pending), job.pending end
+call("HSET", key("job"), "pending", job.pending, "lastId", job.lastId, "syncedAtMs", now, "mercyUntilMs", mercyUntilMs)
+
+local text = cjson.encode(reply)
+call("HSET", key("worker", me), "step", input.step, "reply", text)
+return text

@@ -1,0 +1,118 @@
+import type { CrawlStats } from "@crawl/core";
+import {
+  type Context,
+  type Crew,
+  type Pass,
+  type Progress,
+  requeueFailures,
+} from "@crawl/engine/internal";
+import {
+  type Message,
+  type Reply,
+  type StartsProgress,
+  SURVEY,
+  type Survey,
+} from "../job/protocol.js";
+import { type RedisJob, STARTS_NOTE } from "../job/redis-job.js";
+import type { Party, Session } from "../job/session.js";
+import { statsOf } from "./job-stats.js";
+
+/** A worker takes on more domains than this only while it has slots to spare. */
+const DOMAINS_AT_LEAST = 1000;
+
+/** This worker among the others: its part in the start requests, the stats and the end. */
+export class FarmCrew implements Crew, Party {
+  readonly #session: Session;
+  readonly #job: RedisJob;
+  readonly #pass: Pass;
+  #run: { context: Context; progress: Progress } | undefined;
+  #readStarts: ((isReader: () => boolean) => void) | undefined;
+  /** The name under which this worker was last made the reader. */
+  #readerName: string | undefined;
+  #isStuck = false;
+  /** The job knew that this worker was stuck, and that no other was getting on. */
+  #areAllStuck = false;
+  #saidStuck = false;
+
+  constructor(session: Session, job: RedisJob, pass: Pass) {
+    this.#session = session;
+    this.#job = job;
+    this.#pass = pass;
+  }
+
+  attach(context: Context, progress: Progress): void {
+    this.#run = { context, progress };
+    this.#session.parties.push(this);
+    const { stats, clock } = context;
+    const [name, startedAtMs] = [`stats/${this.#session.worker}`, clock.now()];
+    progress.takeNotes((notes) => {
+      notes.set(name, `{"startedAtMs":${startedAtMs},"stats":${stats.save()}}`);
+      if (!this.#isReader) return;
+      const { startsRead: read, areStartsDone: isDone } = this.#pass;
+      const starts: StartsProgress = { reader: this.#readerName!, read, isDone };
+      notes.set(STARTS_NOTE, JSON.stringify(starts));
+    });
+  }
+
+  join(readStarts: (isReader: () => boolean) => void): void {
+    this.#readStarts = readStarts;
+    this.#session.soon();
+  }
+
+  agreesToStall(): boolean {
+    this.#isStuck = true;
+    return this.#areAllStuck;
+  }
+
+  async sumStats(own: CrawlStats): Promise<CrawlStats> {
+    const { link, prefix } = this.#session;
+    // If the server is gone, the run has failed already and has said so.
+    const survey = await link.run<Survey>(SURVEY, prefix, {}).catch(() => undefined);
+    return survey?.job.id ? statsOf(survey) : own;
+  }
+
+  speak(message: Message): void {
+    const { scheduler, settings, ending, activities } = this.#run!.context;
+    const { size } = this.#job.holdings;
+    message.isOpen = this.#readStarts !== undefined && !ending.isOver;
+    const hasSlots = scheduler.crawl.inFlight < settings.concurrentRequests;
+    message.wantsMore = message.isOpen && (size < DOMAINS_AT_LEAST || hasSlots);
+    const isReading = this.#isReader && !this.#pass.areStartsDone;
+    message.isBusy = !this.#isStuck && (isReading || size + activities.current.size > 0);
+    // The engine says it again after each sync, for as long as it is true.
+    [this.#saidStuck, this.#isStuck] = [this.#isStuck, false];
+  }
+
+  hear({ starts, othersBusy }: Reply): void {
+    this.#areAllStuck = this.#saidStuck && othersBusy === 0;
+    if (!starts || !this.#isReader) {
+      this.#pass.startsRead = starts?.read ?? 0;
+      this.#pass.areStartsDone = starts?.isDone ?? true;
+      if (starts?.reader === this.#session.worker) this.#beginReading();
+    }
+    this.#run!.context.scheduler.wake();
+  }
+
+  onLapse(): void {
+    // The job may not have heard of the last of them.
+    this.#pass.areStartsDone = false;
+    this.#run!.context.log.warn(
+      "This worker was out of touch for too long, and its work has gone to the others. It joins again.",
+    );
+  }
+
+  onFailure(error: unknown): void {
+    this.#run!.context.ending.fail(error);
+  }
+
+  get #isReader(): boolean {
+    return this.#readerName === this.#session.worker;
+  }
+
+  #beginReading(): void {
+    const { context, progress } = this.#run!;
+    const name = (this.#readerName = this.#session.worker);
+    if (!this.#pass.isRetrying) return this.#readStarts!(() => name === this.#session.worker);
+    requeueFailures(context, progress, this.#pass).catch((error) => context.ending.fail(error));
+  }
+}

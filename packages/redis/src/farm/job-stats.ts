@@ -1,0 +1,71 @@
+import type { CrawlStats } from "@crawl/core";
+import { emptyStats, isPlainObject } from "@crawl/core/internal";
+import { domainStats, emptyTally, type Tally } from "@crawl/engine/internal";
+import type { SavedTally, Survey } from "../job/protocol.js";
+import { listOf } from "../server/script.js";
+
+/** What one worker's run has counted. */
+export interface RunNote {
+  startedAtMs: number;
+  stats: Omit<CrawlStats, "domains">;
+}
+
+const SETTINGS = [
+  "downloadDelay",
+  "concurrentRequests",
+  "concurrentRequestsPerDomain",
+  "autoThrottle",
+] as const;
+
+export function tallyFrom({ rest = "{}", ...counts }: SavedTally): Tally {
+  return { ...emptyTally(), ...JSON.parse(rest), ...counts };
+}
+
+/** The sums over all the runs of the pass. The settings are those of the latest. */
+export function statsOf({ job, runs, domains }: Survey): CrawlStats {
+  const notes = listOf(runs)
+    .map((text): RunNote => JSON.parse(text))
+    .sort((a, b) => a.startedAtMs - b.startedAtMs);
+  const stats = emptyStats();
+  for (const { startedAtMs, stats: run } of notes) {
+    // Failures that have been queued again count only if they fail again.
+    const wasRetried = job.isRetrying === "1" && startedAtMs < Number(job.roundBeganAtMs);
+    const cleared = wasRetried && { failedRequestsCount: 0, spiderErrorsCount: 0, failures: {} };
+    addUp(stats, { ...run, ...cleared });
+    Object.assign(stats, Object.fromEntries(SETTINGS.map((name) => [name, run[name]])));
+  }
+  const elapsedSeconds = Math.round(busyMs(notes)) / 1000;
+  const rows = listOf(domains).map(({ domain, tally, queued }) => [
+    domain,
+    domainStats(tallyFrom(tally), queued),
+  ]);
+  return {
+    ...stats,
+    pendingRequestsCount: Number(job.pending),
+    elapsedSeconds,
+    requestsPerSecond: elapsedSeconds && Number((stats.requestsCount / elapsedSeconds).toFixed(3)),
+    domains: Object.fromEntries(rows),
+  };
+}
+
+/** Numbers are added, at any depth. Of other values, the later stands. */
+function addUp(total: Record<string, any>, more: Record<string, any>): void {
+  for (const [name, value] of Object.entries(more)) {
+    if (name === "__proto__") continue;
+    if (typeof value === "number" && typeof total[name] === "number") total[name] += value;
+    else if (isPlainObject(value) && isPlainObject(total[name])) addUp(total[name], value);
+    else total[name] = value;
+  }
+}
+
+/** For how long at least one worker was running. The runs are in order of their start. */
+function busyMs(runs: readonly RunNote[]): number {
+  let totalMs = 0;
+  let coveredUntilMs = -Infinity;
+  for (const { startedAtMs, stats } of runs) {
+    const endedAtMs = startedAtMs + stats.elapsedSeconds * 1000;
+    totalMs += Math.max(0, endedAtMs - Math.max(startedAtMs, coveredUntilMs));
+    coveredUntilMs = Math.max(coveredUntilMs, endedAtMs);
+  }
+  return totalMs;
+}

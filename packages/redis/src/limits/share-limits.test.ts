@@ -1,0 +1,49 @@
+import { findProgram, peakInFlight, shortestSpan } from "crawl-testkit";
+import { describe, expect, test } from "vitest";
+import { agentsOf, meanGap, redisForTest, serveShops, work } from "../farm.suite.js";
+
+function twoSpiders(fields, options) {
+  const spider = (name) => work({ name, userAgent: name, obeyRobots: false, ...fields }, options);
+  return Promise.all(["one", "two"].map(spider));
+}
+
+describe.skipIf(!findProgram("redis-server"))("shared limits", () => {
+  test.each([
+    ["downloadDelay", { downloadDelay: 0.1 }, (visits) => meanGap(visits) > 85],
+    ["a cap", { concurrentRequestsPerDomain: 1 }, (visits) => peakInFlight(visits) === 1],
+    [
+      "a window",
+      { rateLimitPerDomain: { requests: 4, per: 0.4 } },
+      (visits) => shortestSpan(visits, 9) > 600,
+    ],
+    [
+      "a bucket",
+      { rateLimitPerDomain: { requests: 10, per: 1, burst: 2 } },
+      (visits) => shortestSpan(visits, 12) > 800,
+    ],
+  ])("%s holds for two spiders together, and not without sharing", async (_, limits, holds) => {
+    const { url: sharedLimits } = await redisForTest();
+    const [shared, apart] = await Promise.all([serveShops(1, 6), serveShops(1, 6)]);
+    await twoSpiders({ startUrls: shared.startUrls, ...limits }, { sharedLimits });
+    await twoSpiders({ startUrls: apart.startUrls, ...limits }, {});
+    expect(shared.visits).toHaveLength(12);
+    expect([holds(shared.visits), holds(apart.visits)]).toEqual([true, false]);
+    // They take turns.
+    expect(agentsOf(shared.visits.slice(0, 6)).size).toBe(2);
+  });
+
+  test("one spider's Retry-After holds the other, on that domain alone", async () => {
+    const shops = await serveShops(2, 3, ({ headers }, response) => {
+      if (headers["user-agent"] !== "refused") return false;
+      return response.writeHead(429, { "retry-after": "7200" }).end();
+    });
+    const options = { sharedLimits: (await redisForTest()).url };
+    const { startUrls } = shops;
+    await work({ startUrls: [startUrls[0]], userAgent: "refused", obeyRobots: false }, options);
+    const { reason, error, items } = await work({ startUrls }, options);
+    expect(shops.of("shop0.localhost")).toHaveLength(1);
+    expect(items).toHaveLength(3);
+    expect(reason).toBe("stalled");
+    expect(error.message).toContain("Retry-After holds shop0.localhost");
+  });
+});

@@ -1,0 +1,160 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { SetupError } from "@crawl/core";
+import type { Redis } from "ioredis";
+import type { Logger } from "pino";
+import { type Address, parseAddress } from "./address.js";
+import { adviceOn, connect, describeFailure, isRefusal } from "./connect.js";
+import type { Script } from "./script.js";
+
+const RETRY_MS = 250;
+const REMINDER_MS = 60_000;
+const LAST_PATIENCE_MS = 2000;
+/** Refusals that mean "not now": the server is starting, full, failing over or being repaired. */
+const PASSING =
+  /^(LOADING|BUSY|READONLY|CLUSTERDOWN|TRYAGAIN|ASK|MASTERDOWN|MISCONF|OOM|NOREPLICAS)\b/;
+
+/**
+ * The connection to the server that has one hash slot. Work waits out an outage and is then done
+ * again, so it must be safe to repeat.
+ */
+export class Link {
+  /** The last exchange succeeded, and the connection has not closed since. */
+  isUp = true;
+
+  readonly #seed: Address;
+  readonly #log: Logger | undefined;
+  /** The node of a cluster that the seed has sent us on to. */
+  #address: Address;
+  #client: Promise<Redis> | undefined;
+  #subscription: { channel: string; listener: () => void; client?: Promise<Redis> } | undefined;
+  #patienceMs = 0;
+  #warnedAtMs: number | undefined;
+  #ended: Error | undefined;
+
+  /** Until `persist()` is called, any failure is a `SetupError` at once. */
+  constructor(url: string, log?: Logger) {
+    this.#seed = this.#address = parseAddress(url);
+    this.#log = log;
+  }
+
+  get label(): string {
+    return this.#seed.label;
+  }
+
+  /** Waits out every outage from now on, or until the crawl has ended and should not linger. */
+  persist(ended?: Promise<void>): void {
+    this.#patienceMs = Infinity;
+    void ended?.then(() => (this.#patienceMs = LAST_PATIENCE_MS));
+  }
+
+  async run<Reply>(script: Script, prefix: string, input: object): Promise<Reply> {
+    const text = JSON.stringify(input);
+    const reply = await this.use((client) =>
+      client.evalsha(script.digest, 1, prefix, text).catch((error) => {
+        if (!error.message.startsWith("NOSCRIPT")) throw error;
+        return client.eval(script.source, 1, prefix, text);
+      }),
+    );
+    return JSON.parse(reply as string);
+  }
+
+  async use<Result>(work: (client: Redis) => Promise<Result>): Promise<Result> {
+    const startedAtMs = performance.now();
+    for (let moves = 0; ;) {
+      if (this.#ended) throw this.#ended;
+      const connecting = (this.#client ??= this.#connect());
+      let client: Redis | undefined;
+      try {
+        const result = await work((client = await connecting));
+        this.#recover();
+        return result;
+      } catch (error) {
+        const failure = describeFailure(error, this.#seed);
+        const isMoved = failure.startsWith("MOVED ") && moves++ < 5;
+        const isFinal = client && isRefusal(error) && !isMoved && !PASSING.test(failure);
+        if (isFinal) throw this.#refusal(failure);
+        if (this.#client === connecting) this.#drop(isMoved ? this.#nodeIn(failure) : this.#seed);
+        if (isMoved) continue;
+        moves = 0;
+        await this.#endure(failure, performance.now() - startedAtMs);
+      }
+    }
+  }
+
+  /** Calls back on each message to the channel, as far as the server allows. Some may be missed. */
+  listen(channel: string, listener: () => void): void {
+    hangUp(this.#subscription?.client);
+    this.#subscription = { channel, listener };
+    this.#subscribe();
+  }
+
+  close(): void {
+    this.#ended ??= new Error("The connection to Redis is closed.");
+    this.#drop(this.#seed);
+  }
+
+  async #connect(): Promise<Redis> {
+    const client = await connect(this.#address);
+    const connecting = this.#client;
+    client.once("end", () => {
+      if (this.#client === connecting) this.isUp = false;
+    });
+    this.#subscribe();
+    return client;
+  }
+
+  #subscribe(): void {
+    const subscription = this.#subscription;
+    if (!subscription || subscription.client || this.#ended) return;
+    subscription.client = connect(this.#address);
+    subscription.client
+      .then((client) => client.on("message", subscription.listener).subscribe(subscription.channel))
+      .catch(() => {});
+  }
+
+  #drop(next: Address): void {
+    hangUp(this.#client);
+    hangUp(this.#subscription?.client);
+    if (this.#subscription) this.#subscription.client = undefined;
+    this.#client = undefined;
+    this.#address = next;
+  }
+
+  /** "MOVED SLOT HOST:PORT", in which an empty host means the same one. */
+  #nodeIn(redirect: string): Address {
+    const [, host, port] = /^MOVED \d+ (.*):(\d+)/.exec(redirect)!;
+    return { ...this.#seed, host: host || this.#address.host, port: Number(port) };
+  }
+
+  #refusal(failure: string): Error {
+    const message = `Redis at ${this.label} refused a command: ${failure}.`;
+    if (this.#patienceMs > 0) return new Error(message);
+    return new SetupError(`${message} Use Redis 6.2 or later, as a user who may run scripts.`);
+  }
+
+  async #endure(failure: string, waitedMs: number): Promise<void> {
+    if (this.#ended) return;
+    this.isUp = false;
+    const problem = `Cannot use Redis at ${this.label} (${failure}).`;
+    if (this.#patienceMs === 0) throw new SetupError(`${problem} ${adviceOn(failure, this.#seed)}`);
+    if (waitedMs > this.#patienceMs)
+      throw (this.#ended = new Error(`${problem} The last of this run's work is not recorded.`));
+    const nowMs = performance.now();
+    if (nowMs - (this.#warnedAtMs ?? -Infinity) > REMINDER_MS) {
+      this.#warnedAtMs = nowMs;
+      this.#log?.warn(`${problem} Nothing is sent until it is back.`);
+    }
+    await sleep(RETRY_MS);
+  }
+
+  #recover(): void {
+    this.isUp = true;
+    if (this.#warnedAtMs === undefined) return;
+    this.#warnedAtMs = undefined;
+    this.#log?.info(`Redis at ${this.label} is back.`);
+  }
+}
+
+function hangUp(connecting: Promise<Redis> | undefined): void {
+  connecting?.then((client) => client.disconnect()).catch(() => {});
+}

@@ -1,0 +1,23 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+
+/** A Lua script. It takes a key prefix and a JSON text, and gives a JSON text. */
+export interface Script {
+  readonly source: string;
+  readonly digest: string;
+}
+
+/** Joins files of the `lua` folder, for Redis has no `require`. The last is the script's body. */
+export function scriptOf(folder: string, ...names: string[]): Script {
+  const source = ["prelude", ...names.map((name) => `${folder}/${name}`)]
+    .map((path) => readFileSync(new URL(`../../lua/${path}.lua`, import.meta.url), "utf8"))
+    .join("");
+  return { source, digest: createHash("sha1").update(source).digest("hex") };
+}
+
+/** Lua cannot tell an empty list from an empty object, and sends the object. */
+export type List<Item> = readonly Item[] | Record<string, never>;
+
+export function listOf<Item>(list: List<Item>): readonly Item[] {
+  return Array.isArray(list) ? list : [];
+}

@@ -1,0 +1,43 @@
+import { type Clock, SystemClock } from "@crawl/engine/internal";
+import type { Link } from "./link.js";
+
+const SAMPLES = 4;
+/** Far more than quartz drifts, and too little to shorten a gap by anything that a site could see. */
+const MOST_SLEW = 0.0005;
+
+/** The server's time, kept by this machine's monotonic clock. Saved times suit every worker. */
+export class ServerClock implements Clock {
+  readonly #system = new SystemClock();
+  readonly setTimer = this.#system.setTimer.bind(this.#system);
+  readonly busyForMs = this.#system.busyForMs.bind(this.#system);
+  #offsetMs = 0;
+  #slewedAtMs = performance.now();
+  #latestMs = 0;
+
+  static async read(link: Link): Promise<ServerClock> {
+    const clock = new ServerClock();
+    let quickestMs = Infinity;
+    for (let sample = 0; sample < SAMPLES; sample++) {
+      const askedAtMs = performance.now();
+      const [seconds, micros] = await link.use((client) => client.time());
+      const tripMs = performance.now() - askedAtMs;
+      if (tripMs >= quickestMs) continue;
+      quickestMs = tripMs;
+      clock.#offsetMs = Number(seconds) * 1000 + Number(micros) / 1000 - (askedAtMs + tripMs / 2);
+    }
+    return clock;
+  }
+
+  now(): number {
+    return (this.#latestMs = Math.max(this.#latestMs, performance.now() + this.#offsetMs));
+  }
+
+  /** The server's clock showed this between `askedAtMs`, by `performance.now()`, and now. */
+  compare(serverMs: number, askedAtMs: number): void {
+    const nowMs = performance.now();
+    const nearestMs = Math.min(Math.max(this.#offsetMs, serverMs - nowMs), serverMs - askedAtMs);
+    const mostMs = (nowMs - this.#slewedAtMs) * MOST_SLEW;
+    this.#offsetMs += Math.min(Math.max(nearestMs - this.#offsetMs, -mostMs), mostMs);
+    this.#slewedAtMs = nowMs;
+  }
+}
