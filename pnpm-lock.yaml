@@ -169,6 +169,9 @@ importers:
       '@crawl/engine':
         specifier: workspace:*
         version: link:../engine
+      '@crawl/redis':
+        specifier: workspace:*
+        version: link:../redis
       crawl-testkit:
         specifier: workspace:*
         version: link:../testkit

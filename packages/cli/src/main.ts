@@ -3,6 +3,7 @@ import { SetupError } from "@crawl/core";
 import { Command, CommanderError } from "commander";
 import { addNewCommand } from "./commands/new.js";
 import { addParseCommand } from "./commands/parse.js";
+import { addRemoveCommand } from "./commands/remove.js";
 import { addRunCommand } from "./commands/run.js";
 import { addShellCommand } from "./commands/shell.js";
 import { addStatusCommand } from "./commands/status.js";
@@ -18,6 +19,7 @@ const program = new Command("crawl")
 
 addRunCommand(program);
 addStatusCommand(program);
+addRemoveCommand(program);
 addNewCommand(program);
 addShellCommand(program);
 addParseCommand(program);

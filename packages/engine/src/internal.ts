@@ -28,6 +28,7 @@ export { FailureMemory, requeueFailures } from "./saved/failure-memory.js";
 export { pageMemoryOf } from "./saved/page-memory.js";
 export { newPass, type Pass } from "./saved/pass.js";
 export type { Progress } from "./saved/progress.js";
+export { liveStatus, readFailureStatus } from "./saved/status.js";
 export type { Storage } from "./saved/storage.js";
 export type { Domain, Origin } from "./scheduler/domain.js";
 export type { Permit } from "./scheduler/permit.js";

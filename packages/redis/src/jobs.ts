@@ -1,26 +1,33 @@
-import { type CrawlStats, SetupError } from "@crawl/core";
+import { SetupError } from "@crawl/core";
+import { type JobStatus, liveStatus, newPass, readFailureStatus } from "@crawl/engine/internal";
 import { statsOf } from "./farm/job-stats.js";
+import { readNotes } from "./job/notes.js";
 import { SURVEY, type Survey } from "./job/protocol.js";
 import { jobPrefix } from "./server/keys.js";
 import { Link } from "./server/link.js";
 import { listOf } from "./server/script.js";
 
-export interface FarmStatus {
-  pass: number;
-  isFinished: boolean;
-  /** Those whose leases are running, with the number of domains that each holds. */
-  workers: readonly { name: string; domains: number }[];
-  stats: CrawlStats;
+/** Describes a job on Redis, running or not. */
+export function readFarmStatus(url: string, name: string): Promise<JobStatus> {
+  return withJob(url, name, async (survey, link) => {
+    const pass = {
+      ...newPass(Number(survey.job.pass)),
+      areStartsDone: survey.job.areStartsDone === "1",
+    };
+    const notes = { link, prefix: jobPrefix(name) };
+    return {
+      ...liveStatus(pass, statsOf(survey)),
+      ...(await readFailureStatus({ readNotes: (start) => readNotes(notes, start) })),
+      phase: phaseOf(survey),
+      workers: listOf(survey.workers),
+    };
+  });
 }
 
-/** Describes a job on Redis, running or not. */
-export function readFarmStatus(url: string, name: string): Promise<FarmStatus> {
-  return withJob(url, name, async (survey) => ({
-    pass: Number(survey.job.pass),
-    isFinished: survey.job.isFinished === "1",
-    workers: listOf(survey.workers),
-    stats: statsOf(survey),
-  }));
+function phaseOf({ job, workers, silent }: Survey): JobStatus["phase"] {
+  if (job.isFinished === "1") return "finished";
+  if (listOf(workers).length > 0) return "running";
+  return silent > 0 ? "interrupted" : "unfinished";
 }
 
 /** Deletes all of a job's keys. An unfinished job needs `force`, and a running one is refused. */

@@ -27,13 +27,14 @@ function launch(userAgent, fields, options, { env = {}, skewMs = 0 } = {}) {
   });
 }
 
-const distinctUrls = (workers) => [...new Set(workers.flatMap(({ urls }) => urls()))].sort();
+const distinctUrls = (workers) =>
+  [...new Set<string>(workers.flatMap(({ urls }) => urls()))].sort();
 const by = (agent) => (visit) => visit.headers["user-agent"] === agent;
 
 describe.skipIf(!findProgram("redis-server"))("workers in real processes", () => {
   test("a killed worker's domains are taken over, under its Retry-After, whatever the clocks say", async () => {
     let refusal;
-    const shops = await serveShops(2, 12, ({ url, headers }, response) => {
+    const shops = await serveShops(2, 16, ({ url, headers }, response) => {
       if (url !== "/3" || refusal || !headers.host.startsWith("shop0")) return false;
       refusal = shops.visits.at(-1);
       return response.writeHead(429, { "retry-after": "4" }).end();
@@ -41,9 +42,10 @@ describe.skipIf(!findProgram("redis-server"))("workers in real processes", () =>
     const { url: redis } = await redisForTest();
     const fields = { startUrls: shops.startUrls, slowdown: { factor: 1 }, ...POLITE };
     const doomed = launch("doomed", fields, { redis }, { skewMs: -3_600_000 });
-    const refusals = () =>
-      readFarmStatus(redis, "Walker").then(({ stats }) => stats.blockedRequestsCount);
-    await expect.poll(refusals, PATIENCE).toBe(1);
+    // A page that was finished after the refusal shows that the refusal has been saved too.
+    const pagesOfOther = () =>
+      shops.of("shop1.localhost").filter(({ startMs }) => startMs > refusal?.startMs);
+    await expect.poll(() => pagesOfOther().length, PATIENCE).toBeGreaterThan(3);
     doomed.child.kill("SIGKILL");
     const heir = launch("heir", fields, { redis }, { skewMs: 3_600_000 });
 

@@ -1,12 +1,15 @@
-import { type JobStatus, statusOfFolder } from "@crawl/engine/internal";
+import { SetupError } from "@crawl/core";
+import { type JobStatus, loadRedisPackage, statusOfFolder } from "@crawl/engine/internal";
 import type { Command } from "commander";
+import { type RedisJobFlags, addRedisJobFlags, redisJobOf } from "../flags/redis-job.js";
 import { printable, printableLine } from "../terminal/printable.js";
 import { formatCount } from "../terminal/units.js";
 
 const EXAMPLES = `
 Examples:
   crawl status job
-  crawl status job --json | jq .pending`;
+  crawl status job --json | jq .pending
+  crawl status --redis redis://localhost --job books`;
 
 const PHASES: Record<JobStatus["phase"], string> = {
   running: "is running",
@@ -16,17 +19,32 @@ const PHASES: Record<JobStatus["phase"], string> = {
 };
 
 export function addStatusCommand(program: Command): void {
-  program
+  const command = program
     .command("status")
     .description("show what is done, pending and failed in a saved job")
-    .argument("<dir>", "the folder that was given to --state")
+    .argument("[dir]", "the folder that was given to --state");
+  addRedisJobFlags(command)
     .option("--json", "print it as JSON")
     .addHelpText("after", EXAMPLES)
-    .action(async (folder: string, { json }: { json?: boolean }) => {
-      const status = await statusOfFolder(folder);
-      const text = json ? printable(JSON.stringify(status, undefined, 2)) : formatStatus(status);
-      process.stdout.write(`${text}\n`);
-    });
+    .action(
+      async (
+        folder: string | undefined,
+        { json, ...flags }: RedisJobFlags & { json?: boolean },
+      ) => {
+        const status = await statusOf(folder, flags);
+        const text = json ? printable(JSON.stringify(status, undefined, 2)) : formatStatus(status);
+        process.stdout.write(`${text}\n`);
+      },
+    );
+}
+
+async function statusOf(folder: string | undefined, flags: RedisJobFlags): Promise<JobStatus> {
+  const isOnRedis = flags.redis !== undefined || flags.job !== undefined;
+  if (folder !== undefined && !isOnRedis && !folder.includes("://")) return statusOfFolder(folder);
+  if (folder !== undefined || !isOnRedis)
+    throw new SetupError("Name one job: crawl status DIR, or crawl status --redis URL --job NAME");
+  const { redis, job } = redisJobOf(flags);
+  return (await loadRedisPackage()).readFarmStatus(redis, job);
 }
 
 function formatStatus(status: JobStatus): string {
@@ -36,6 +54,9 @@ function formatStatus(status: JobStatus): string {
   const causes = kinds.map(([kind, count]) => `${formatCount(count)} ${kind}`).join(", ");
   const lines = [
     `Pass ${pass} ${PHASES[phase]}.`,
+    ...(status.workers ?? []).map(
+      ({ name, domains }) => `worker   ${name}, holding ${formatCount(domains)} domains`,
+    ),
     `done     ${formatCount(pages)} pages, ${formatCount(items)} items`,
     `pending  ${formatCount(pending)}${hasUnreadStarts ? ", and start requests not yet read" : ""}`,
     ...backlogs.map((backlog) => `  ${formatCount(backlog.pending).padStart(9)}  ${backlog.name}`),

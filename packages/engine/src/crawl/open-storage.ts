@@ -1,6 +1,7 @@
 import { type RunOptions, SetupError, type Spider } from "@crawl/core";
 import type { Settings } from "@crawl/core/internal";
 import type { Logger } from "pino";
+import type { JobStatus } from "../saved/status.js";
 import { memoryStorage, type Storage } from "../saved/storage.js";
 
 export interface StorageSources {
@@ -16,12 +17,14 @@ export interface StorageSources {
 export interface Sharing {
   openFarm(url: string, sources: StorageSources): Promise<Storage>;
   shareLimits(url: string, storage: Storage, sources: StorageSources): Promise<Storage>;
+  readFarmStatus(url: string, job: string): Promise<JobStatus>;
+  removeFarmJob(url: string, job: string, options: { force?: boolean }): Promise<void>;
 }
 
 /** In a variable, so that neither the compiler nor a bundler insists on an optional package. */
 const REDIS_PACKAGE = "@crawl/redis";
 
-export async function loadRedisPackage<Exports = Sharing>(): Promise<Exports> {
+export async function loadRedisPackage(): Promise<Sharing> {
   try {
     return await import(REDIS_PACKAGE);
   } catch (cause: any) {

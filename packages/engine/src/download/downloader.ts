@@ -118,6 +118,7 @@ export class Downloader {
         cookies: jar && cookies.header(jar, url),
       }),
       truncate: purpose === "robots",
+      isCalledOff: () => permit.isRevoked,
       onSend: () => this.#sent(send, permit),
       onHeaders: (status, sentHeaders) => {
         headers = joinedHeaders(sentHeaders);

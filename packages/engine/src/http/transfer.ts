@@ -63,6 +63,13 @@ export class Transfer {
     return IDEMPOTENT.has(this.outgoing.method);
   }
 
+  /** Whether it is still to be written. Ask at the last moment. */
+  mayBeSent(): boolean {
+    if (this.isUnsent && this.#exchange.isCalledOff?.())
+      this.fail(new TransportError("connection", "resend", "The request was called off."));
+    return this.isUnsent;
+  }
+
   onSend(): void {
     if (!this.isUnsent) return;
     this.#stage = "sent";

@@ -30,7 +30,9 @@ const PASSING_KINDS: readonly FailureKind[] = [
   "blocked",
 ];
 
-export async function* readFailures(job: Job): AsyncIterable<[name: string, failure: FailureNote]> {
+export async function* readFailures(
+  job: Pick<Job, "readNotes">,
+): AsyncIterable<[name: string, failure: FailureNote]> {
   for await (const [name, text] of job.readNotes(PREFIX)) yield [name, JSON.parse(text)];
 }
 

@@ -28,6 +28,8 @@ export interface JobStatus {
   /** Those that the job remembers, from any pass. While it is running, those of this pass. */
   failures: Partial<Record<FailureKind, number>>;
   latestFailures: FailedRequest[];
+  /** For a shared job: those at work, and how many domains each holds. */
+  workers?: readonly { name: string; domains: number }[];
 }
 
 /** Reads the status of a job that this process is not running. It changes nothing. */
@@ -40,17 +42,23 @@ export async function readStatus(job: Job): Promise<JobStatus> {
   const backlogs = new Map<string, number>();
   job.watch((queue, size) => backlogs.set(queue, size));
 
+  return {
+    ...statusOf(pass, { ...stats, pendingRequestsCount: job.pending }, [...backlogs]),
+    phase: pass.isFinished ? "finished" : pass.isRunning ? "interrupted" : "unfinished",
+    ...(await readFailureStatus(job)),
+  };
+}
+
+export async function readFailureStatus(
+  job: Pick<Job, "readNotes">,
+): Promise<Pick<JobStatus, "failures" | "latestFailures">> {
   const failures: JobStatus["failures"] = {};
   let latest: FailureNote[] = [];
   for await (const [, failure] of readFailures(job)) {
     increment(failures, failure.kind);
     latest = [...latest, failure].sort((a, b) => b.atMs - a.atMs).slice(0, MOST_LISTED);
   }
-  return {
-    ...statusOf(pass, { ...stats, failures, pendingRequestsCount: job.pending }, [...backlogs]),
-    phase: pass.isFinished ? "finished" : pass.isRunning ? "interrupted" : "unfinished",
-    latestFailures: latest.map(failedRequestOf),
-  };
+  return { failures, latestFailures: latest.map(failedRequestOf) };
 }
 
 /** The status of a run that is under way, from what it holds in memory. */

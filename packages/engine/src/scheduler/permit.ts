@@ -16,6 +16,8 @@ export interface PermitIssuer {
 
 /** Told what becomes of a permit, each time after the throttles have been. */
 export interface PermitWatcher {
+  /** Asked just before the write, for a connection can take longer than a lease lasts. */
+  objects?(): boolean;
   onSent?(): void;
   onAnswer?(answer: Answer): void;
   onRelease?(): void;
@@ -45,6 +47,10 @@ export class Permit {
       scope.unsent++;
     }
     domain.tally.peakConcurrency = Math.max(domain.tally.peakConcurrency, domain.inFlight);
+  }
+
+  get isRevoked(): boolean {
+    return this.watchers.some((watcher) => watcher.objects?.());
   }
 
   /** The request has been written to the socket: the next gap is measured from here. */

@@ -1,6 +1,7 @@
 -- Describes the job, and changes nothing.
 local MOST_DOMAINS, MOST_ORIGINS = 1000, 20
 local survey = { job = fieldsOf(key("job")), runs = call("HVALS", key("notes", "stats")), workers = {}, domains = {} }
+survey.silent = call("ZCOUNT", key("workers"), "-inf", now)
 
 for _, worker in ipairs(call("ZRANGEBYSCORE", key("workers"), now, "+inf")) do
   table.insert(survey.workers, { name = worker, domains = call("SCARD", key("held", worker)) })

@@ -45,7 +45,7 @@ export class FarmGate implements Gate {
   }
 
   async permit(domain: Domain, turn?: Turn): Promise<Permit> {
-    const { session, job } = this.#parts;
+    const { inner, session, job, memory } = this.#parts;
     const { lapses } = session;
     job.holdings.countWaiting(domain.key, 1);
     try {
@@ -55,8 +55,10 @@ export class FarmGate implements Gate {
           throw new Stopped();
         const tenure = job.holdings.active(domain.key);
         if (tenure && this.#maySend(tenure)) {
-          const permit = await this.#permitUnder(tenure, domain, turn);
-          if (permit) return permit;
+          memory.adopt(domain);
+          const permit = await inner.permit(domain, turn);
+          if (this.#maySend(tenure)) return await this.#enter(tenure, permit);
+          permit.release();
           continue;
         }
         if (tenure) session.soon();
@@ -71,16 +73,15 @@ export class FarmGate implements Gate {
     }
   }
 
-  /** Nothing, if the tenure or the lease ended during the wait. */
-  async #permitUnder(tenure: Tenure, domain: Domain, turn?: Turn): Promise<Permit | undefined> {
-    const { inner, session, job, memory } = this.#parts;
-    memory.adopt(domain);
-    const permit = await inner.permit(domain, turn);
-    if (!this.#maySend(tenure)) return void permit.release();
+  async #enter(tenure: Tenure, permit: Permit): Promise<Permit> {
+    const { session, job, memory } = this.#parts;
+    const { domain } = permit;
     tenure.permits++;
     tenure.onWire++;
     memory.changed(domain);
     permit.watchers.push({
+      // A tenure that is leaving in good order waits for this permit.
+      objects: () => job.holdings.of(domain.key) !== tenure || !this.#isInTouch,
       onRelease() {
         tenure.onWire--;
         memory.changed(domain);
@@ -88,19 +89,19 @@ export class FarmGate implements Gate {
       },
     });
     if (!memory.isBehind(domain, tenure)) return permit;
-    try {
-      await unlessAborted(session.sync(), this.#context.ending.signal);
-    } catch (error) {
+    await unlessAborted(session.sync(), this.#context.ending.signal).catch((error) => {
       permit.release();
       throw error;
-    }
-    // A tenure that is leaving in good order waits for this permit.
-    const isHeld = job.holdings.of(domain.key) === tenure && session.isTrusted;
-    return isHeld ? permit : void permit.release();
+    });
+    return permit;
   }
 
   #maySend(tenure: Tenure): boolean {
-    const { session } = this.#parts;
-    return tenure.leavingSinceMs === undefined && session.isTrusted && session.link.isUp;
+    return tenure.leavingSinceMs === undefined && this.#isInTouch;
+  }
+
+  get #isInTouch(): boolean {
+    const { isTrusted, link } = this.#parts.session;
+    return isTrusted && link.isUp;
   }
 }

@@ -192,9 +192,11 @@ describe.skipIf(!findProgram("redis-server"))("a farm", () => {
 
     await work({ startUrls, maxPages: 1 }, { redis, job: "*" });
     expect(await readFarmStatus(redis, "*")).toMatchObject({
-      isFinished: false,
+      phase: "unfinished",
       workers: [],
-      stats: { itemsScraped: 1, pendingRequestsCount: 2 },
+      items: 1,
+      pending: 2,
+      backlogs: [{ name: "shop0.localhost", pending: 2 }],
     });
     await expect(removeFarmJob(redis, "*")).rejects.toThrow("unfinished");
     await removeFarmJob(redis, "*", { force: true });

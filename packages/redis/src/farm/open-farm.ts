@@ -51,7 +51,7 @@ async function open(link: Link, sources: StorageSources): Promise<Storage> {
   const ledger = new Ledger(link, prefix, { ticketMs: leaseMs, isPrompt: false });
   session.parties.push({
     // Beside the sync, so that they cost no round trip of their own.
-    speak: () => void ledger.flush(),
+    speak: () => ledger.flush(),
     hear: ({ nowMs }, askedAtMs) => clock.compare(nowMs, askedAtMs),
   });
 

@@ -1,21 +1,20 @@
 import type { Redis } from "ioredis";
 import type { Session } from "./session.js";
 
+type Place = Pick<Session, "link" | "prefix">;
+
 /** Notes are kept in one hash for each first part of their names, such as `failed/`. */
 export function shelfOf(name: string): string {
   return name.slice(0, Math.max(0, name.indexOf("/")));
 }
 
-export async function readNote(
-  { link, prefix }: Session,
-  name: string,
-): Promise<string | undefined> {
+export async function readNote({ link, prefix }: Place, name: string): Promise<string | undefined> {
   const text = await link.use((client) => client.hget(`${prefix}notes:${shelfOf(name)}`, name));
   return text ?? undefined;
 }
 
 export async function* readNotes(
-  { link, prefix }: Session,
+  { link, prefix }: Place,
   start: string,
 ): AsyncIterable<[name: string, text: string]> {
   const shelf = `${prefix}notes:${shelfOf(start)}`;

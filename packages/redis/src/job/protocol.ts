@@ -98,6 +98,7 @@ export type JobFields = Record<
   | "pass"
   | "round"
   | "pending"
+  | "areStartsDone"
   | "isFinished"
   | "isRetrying"
   | "passBeganAtMs"
@@ -109,5 +110,7 @@ export interface Survey {
   job: JobFields | Record<string, never>;
   runs: List<string>;
   workers: List<{ name: string; domains: number }>;
+  /** How many workers have let their leases run out. */
+  silent: number;
   domains: List<{ domain: string; tally: SavedTally; queued: number }>;
 }

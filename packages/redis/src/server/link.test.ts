@@ -63,7 +63,7 @@ describe.skipIf(!findProgram("redis-server"))("the link", () => {
     const fields = { startUrls: shops.startUrls, rateLimit: { requests: 100, per: 1 } };
     expect(urlsIn([await work(fields, { redis: seed.url })])).toEqual(shops.allUrls);
     expect(urlsIn([await work(fields, { sharedLimits: seed.url })])).toEqual(shops.allUrls);
-    expect((await readFarmStatus(seed.url, "walker")).isFinished).toBe(true);
+    expect((await readFarmStatus(seed.url, "walker")).phase).toBe("finished");
     await removeFarmJob(seed.url, "walker");
     expect(await command(owner.url, "KEYS", "crawl:v1:job:*")).toEqual([]);
   });

@@ -41,6 +41,7 @@ export class ConnectionPool implements ConnectionOwner {
   }
 
   place(transfer: Transfer, mayWait = true): void {
+    if (!transfer.mayBeSent()) return;
     const { route, url } = transfer.outgoing;
     const dialect = this.#dialectOf(route);
     const mustBeNew = this.#staleUrls.size > 0 && this.#staleUrls.delete(url.href);
@@ -50,7 +51,7 @@ export class ConnectionPool implements ConnectionOwner {
     const mayMultiplex = this.#http2 && !dialect && url.protocol === "https:";
     const negotiation = this.#negotiations.get(route);
     if (mayMultiplex && mayWait && negotiation) {
-      void negotiation.then((isHttp2) => transfer.isUnsent && this.place(transfer, isHttp2));
+      void negotiation.then((isHttp2) => this.place(transfer, isHttp2));
       return;
     }
     const opening = this.#open(transfer, dialect, mayMultiplex);
@@ -122,7 +123,7 @@ export class ConnectionPool implements ConnectionOwner {
       // Loaded before dialing, so that no socket waits unattended.
       const http2 = offerHttp2 ? await import("./http2-connection.js") : undefined;
       const line = await this.#dialer.dial(transfer.outgoing, offerHttp2, dialing.signal);
-      if (!transfer.isUnsent) line.socket.destroy();
+      if (!transfer.mayBeSent()) line.socket.destroy();
       else if (dialect === "lenient") {
         transfer.isPublic = line.isPublic;
         carryLeniently(transfer, line.socket);
