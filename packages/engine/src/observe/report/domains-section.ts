@@ -82,13 +82,14 @@ function domainCard(
   nowMs: number,
 ): Markup {
   const slices = traffic.timeline.slices(nowMs);
-  const seen = outcomesOf(slices.reduce(joinSlices), row).join(" · ");
+  const all = slices.reduce(joinSlices);
+  const seen = outcomesOf(all, row).join(" · ");
   const limits = limitsOf(row.name, traffic, settings).join(" · ");
   const plot = new Plot(slices, traffic.timeline.lastEventMs);
   return markup`<h3>${nameOf(row)}</h3>
     <p><b>Limits</b> ${limits}</p>
     <p><b>Seen</b> ${seen}${traffic.isPartial && " (earlier requests are not plotted)"}</p>
-    ${plot.draw(`The rate of requests to ${nameOf(row)} over time. ${seen}`)}`;
+    ${(all.sends > 0 || all.pause) && plot.draw(`The rate of requests to ${nameOf(row)} over time. ${seen}`)}`;
 }
 
 function outcomesOf(all: Slice, { requests, pending }: DomainRow): string[] {

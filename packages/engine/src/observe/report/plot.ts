@@ -16,11 +16,15 @@ const LATENCY: Panel = { top: 168, height: 36 };
 /** A limit further above the rate than this is off the scale, or the rate would be a flat line. */
 const MOST_HEADROOM = 4;
 
-/** A rate is never taken over less than a second, as a slice before a pause or the end might be. */
+/** The last slice may be a single instant. */
 const endOf = ({ fromMs, toMs }: Slice): number => Math.max(toMs, fromMs + STEADY_WITHIN_MS);
-/** A lone send after a pause is the pause's end, and no traffic within it. */
-export const rateOf = (slice: Slice): number =>
-  slice.sends === 1 && slice.pause ? 0 : (1000 * slice.sends) / (endOf(slice) - slice.fromMs);
+
+export function rateOf({ sends, pause, fromMs, toMs, paddingMs }: Slice): number {
+  // A lone send after a pause is the pause's end, and no traffic within it.
+  if (sends === 0 || (sends === 1 && pause)) return 0;
+  return (1000 * sends) / (toMs - fromMs + paddingMs);
+}
+
 export const limitOf = ({ sends, allowedMs }: Slice): number => (1000 * sends) / allowedMs;
 const quotaOf = ({ sends, allowedMs, quotaMs }: Slice): number =>
   quotaMs > allowedMs ? (1000 * sends) / quotaMs : NaN;
@@ -86,7 +90,7 @@ export class Plot {
 
   #pauses(): Markup[] {
     return this.#slices.flatMap(({ pause }) => {
-      if (!pause?.totalMs) return [];
+      if (!pause) return [];
       const { fromMs, toMs, totalMs, limit } = pause;
       const x = this.#x(fromMs);
       const width = round(Math.max(this.#x(toMs) - x, 1.5));

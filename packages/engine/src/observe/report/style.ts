@@ -45,7 +45,7 @@ text { fill: var(--soft); font-size: 11.5px }
 .rate { fill: var(--rate); fill-opacity: .22; stroke: var(--rate); stroke-width: 1.5 }
 .limit, .quota { fill: none; stroke: var(--limit); stroke-width: 1.75; stroke-dasharray: 7 4 }
 .quota { stroke-dasharray: 2 3 }
-.latency { fill: none; stroke: var(--latency); stroke-width: 1.75 }
+.latency { fill: none; stroke: var(--latency); stroke-width: 1.75; stroke-linecap: round }
 .pause { fill: var(--pause) }
 .refusal { fill: var(--refusal) }
 .error { fill: var(--error) }

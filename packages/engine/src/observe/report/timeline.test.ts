@@ -53,3 +53,16 @@ test("nothing is shown as sent during a pause", () => {
   const paused = timeline.slices(5200).find(({ pause }) => pause);
   expect([paused.fromMs, paused.toMs, rateOf(paused)]).toEqual([200, 5200, 0]);
 });
+
+test("the bursts of a kept quota stay under its limit, however the slices are merged", () => {
+  const timeline = new Timeline(0);
+  let nowMs = 0;
+  for (let hour = 0; hour < 20; hour++) {
+    for (let sent = 0; sent < 500; sent++) {
+      nowMs = 3_600_000 * hour + 1000 * Math.floor(sent / 10) + (sent % 10);
+      timeline.send(nowMs, 100, 7200);
+    }
+    timeline.pause(3_600_000 * (hour + 1), "rateLimitPerDomain");
+  }
+  expect(Math.max(...timeline.slices(nowMs).map(rateOf))).toBeCloseTo(10, 1);
+});

@@ -8,6 +8,8 @@ export interface Slice {
   fromMs: number;
   toMs: number;
   sends: number;
+  /** What is missing of its last second. Without it, a burst within a quota would look too fast. */
+  paddingMs: number;
   /** The sum of the delays in force for these sends: without long quotas, and with them. */
   allowedMs: number;
   quotaMs: number;
@@ -33,6 +35,7 @@ export interface Pause {
 }
 
 export const MOST_SLICES = 120;
+const SHORTEST_PAUSE_MS = 500;
 
 /** What one domain saw over time. Its slices widen as it grows, so a week fits as a minute does. */
 export class Timeline {
@@ -42,12 +45,13 @@ export class Timeline {
   #closed: Slice[] = [];
   #open: Slice;
   #widthMs = STEADY_WITHIN_MS;
+  #secondFromMs: number;
   #hasSent = false;
   #wait: Omit<Pause, "totalMs"> | undefined;
 
   constructor(nowMs: number) {
     this.#open = emptySlice(nowMs);
-    this.lastEventMs = nowMs;
+    this.lastEventMs = this.#secondFromMs = nowMs;
   }
 
   send(nowMs: number, allowedMs: number, quotaMs: number): void {
@@ -63,6 +67,9 @@ export class Timeline {
     open.sends++;
     open.allowedMs += allowedMs;
     open.quotaMs += quotaMs;
+    open.paddingMs = Math.max(0, this.#secondFromMs + STEADY_WITHIN_MS - nowMs);
+    if (open.paddingMs > 0) return;
+    this.#secondFromMs = nowMs;
     if (nowMs - open.fromMs >= this.#widthMs) this.#close();
   }
 
@@ -92,7 +99,8 @@ export class Timeline {
   #waited(nowMs: number): Pause | undefined {
     if (!this.#wait) return undefined;
     const toMs = Math.min(this.#wait.toMs, nowMs);
-    return { ...this.#wait, toMs, totalMs: toMs - this.#wait.fromMs };
+    const totalMs = toMs - this.#wait.fromMs;
+    return totalMs < SHORTEST_PAUSE_MS ? undefined : { ...this.#wait, toMs, totalMs };
   }
 
   #endWait(nowMs: number): void {
@@ -101,6 +109,7 @@ export class Timeline {
   }
 
   #close(): void {
+    this.#secondFromMs = this.#open.toMs;
     this.#closed.push(this.#open);
     this.#open = emptySlice(this.#open.toMs);
     while (this.#closed.length >= MOST_SLICES) {
@@ -115,6 +124,7 @@ function emptySlice(atMs: number): Slice {
     fromMs: atMs,
     toMs: atMs,
     sends: 0,
+    paddingMs: 0,
     allowedMs: 0,
     quotaMs: 0,
     answers: 0,
@@ -143,6 +153,7 @@ export function joinSlices(a: Slice, b: Slice): Slice {
     fromMs: a.fromMs,
     toMs: b.toMs,
     sends: a.sends + b.sends,
+    paddingMs: a.paddingMs + b.paddingMs,
     allowedMs: a.allowedMs + b.allowedMs,
     quotaMs: a.quotaMs + b.quotaMs,
     answers: a.answers + b.answers,

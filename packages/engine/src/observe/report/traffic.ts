@@ -19,7 +19,6 @@ export interface DomainTraffic {
 const KEPT = 500;
 /** A wait this many times the average gap is a pause rather than the pace. */
 const PAUSE_IN_GAPS = 2;
-const SHORTEST_PAUSE_MS = 500;
 
 /** Keeps a timeline for each domain, or for the busiest ones if there are many. */
 export class Traffic implements Observer {
@@ -60,10 +59,11 @@ export class Traffic implements Observer {
     const timeline = this.byDomain.get(domain.key)?.timeline;
     if (!timeline || untilMs === Infinity) return;
     const waitMs = untilMs - timeline.lastEventMs;
-    if (waitMs < SHORTEST_PAUSE_MS) return;
+    if (isPause) return timeline.pause(untilMs, limit);
+    // While answers are due, a long wait may only be the latest time that one is waited for.
+    if (domain.inFlight > 0 || waitMs < 2 * STEADY_WITHIN_MS) return;
     const { delayMs } = domain.throttles.pace(this.#context.clock.now());
-    const isLong = waitMs > Math.max(PAUSE_IN_GAPS * delayMs, 2 * STEADY_WITHIN_MS);
-    if (isPause || isLong) timeline.pause(untilMs, limit);
+    if (waitMs > PAUSE_IN_GAPS * delayMs) timeline.pause(untilMs, limit);
   }
 
   #of({ key, tally, backlog }: Domain, nowMs: number): DomainTraffic {
