@@ -4,7 +4,7 @@ import { Footer } from "./footer.js";
 import { liveView } from "./live-view.js";
 import { progressFields } from "./progress-line.js";
 
-const FRAME_MS = 250;
+const [FRAME_MS, SLOWEST_FRAME_MS] = [250, 5000];
 /** With very many domains, frames come less often, so that they take a fiftieth of the time. */
 const REST_PER_FRAME_COST = 50;
 /** The gaps between log lines double, so that a short run has some and a week's not too many. */
@@ -40,7 +40,7 @@ function showLiveView(name: string, monitor: Monitor): () => void {
     const lines = liveView(name, monitor.snapshot(), stderr.columns || 80, stderr.rows || 24);
     const costMs = performance.now() - startedAtMs;
     footer.show(lines);
-    return Math.max(FRAME_MS, Math.min(REST_PER_FRAME_COST * costMs, 2000));
+    return Math.max(FRAME_MS, Math.min(REST_PER_FRAME_COST * costMs, SLOWEST_FRAME_MS));
   };
   const stopDrawing = repeat(FRAME_MS, draw);
   const stop = (): void => {

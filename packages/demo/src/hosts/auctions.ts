@@ -9,7 +9,7 @@ export function createAuctions(): Host {
   return {
     latencyMs: 60,
     reply({ pathname }) {
-      if (!hasRoom()) return tooManyRequests(5);
+      if (!hasRoom()) return tooManyRequests(7);
       if (pathname === "/") {
         return page(
           "Auctions",

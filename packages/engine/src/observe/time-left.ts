@@ -46,7 +46,8 @@ export class TimeLeft {
 
   /** An hourly quota does not slow work that fits into one burst. */
   #pacedMs(throttles: ThrottleStack, requests: number): number {
-    const gaps = Math.max(0, requests - 1);
+    const gaps = requests - 1;
+    if (gaps <= 0) return 0;
     const atAverageMs = gaps * throttles.pace(this.#nowMs).delayMs;
     return atAverageMs && gaps * throttles.pace(this.#nowMs, atAverageMs).delayMs;
   }
