@@ -27,6 +27,17 @@ describe.concurrent("the examples", () => {
     expect(domains["books.localhost"].minGap).toBeGreaterThanOrEqual(0.25);
   });
 
+  test("polite can write to a named pipe", async (t) => {
+    const pipe = join(tempFolder(t.onTestFinished), "items.jsonl");
+    await promisify(execFile)("mkfifo", [pipe]);
+    const { ended } = startCrawl(
+      ["run", "spiders/polite.ts", "-s", "downloadDelay=0", "-o", pipe],
+      { cwd },
+    );
+    const { stdout } = await promisify(execFile)("cat", [pipe], { timeout: 50_000 });
+    expect([stdout.trim().split("\n").length, (await ended).code]).toEqual([12, 0]);
+  });
+
   test("per-domain fills the slow site's cap and no more", async (t) => {
     const { items, domains } = await run("per-domain", t);
     expect(items).toHaveLength(36);

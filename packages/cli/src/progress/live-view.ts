@@ -25,10 +25,25 @@ export function liveView(name: string, now: Snapshot, columns: number, rows: num
   // Some terminals wrap as soon as the last column is written.
   const width = Math.max(1, Math.min(columns - 1, WIDTH));
   const room = Math.max(2, Math.floor((rows * 2) / 3));
-  const stalls = now.stalls.slice(0, MOST_STALLS).map((stall) => stallLine(stall, width));
+  const stalls = now.stalls
+    .slice(0, MOST_STALLS)
+    .map((stall) => paint("yellow", describeStall(stall, width)));
   const summary = [paint("bold", fit(progressOf(name, now), width)), fit(totalsOf(now), width)];
   const domains = domainLines(now, width, room - summary.length - stalls.length);
   return [...summary, ...domains, ...stalls].slice(0, Math.min(room, rows - 1));
+}
+
+/** The gist of the view as one line, for a terminal that cannot keep the view itself. */
+export function liveSummary(now: Snapshot): string {
+  const held = now.busiest
+    .slice(0, 1)
+    .map(({ name, heldBy }) => `${name}: ${describeRestraint(heldBy)}`);
+  return [
+    ...progressOf("Progress", now),
+    ...totalsOf(now),
+    ...held,
+    ...now.stalls.slice(0, 1).map((stall) => describeStall(stall)),
+  ].join(" · ");
 }
 
 /** "Retry-After, 12 s left". */
@@ -60,10 +75,10 @@ function domainLines({ busiest, activeDomains }: Snapshot, width: number, room: 
   return [...formatTable(columns, shown, width), ...rest];
 }
 
-function stallLine({ url, stage, forMs }: Stall, width: number): string {
+function describeStall({ url, stage, forMs }: Stall, width = Infinity): string {
   const what = `stuck in ${stage} for ${formatWait(forMs)}`;
   const where = shorten(printableLine(url), Math.max(12, width - what.length - 2));
-  return paint("yellow", shorten(url ? `${what}: ${where}` : what, width));
+  return shorten(url ? `${what}: ${where}` : what, width);
 }
 
 /** As many whole facts as there is room for, the first first. */

@@ -70,6 +70,14 @@ describe.concurrent("progress", () => {
     expect(await tmux("display", "-p", "#{cursor_flag} #{wrap_flag}")).toBe("1 1\n");
   });
 
+  test.skipIf(!tmuxPath)("items piped to another program leave the terminal to it", async (t) => {
+    const { cwd } = await project(t, { "shop.ts": CHATTY }, pausingSite);
+    const { shows } = await inTerminal(t, cwd, '"$NODE" "$CRAWL" run shop.ts | cat');
+    const text = await shows(/"Page 4"[^]*info {2}Progress|^exit/m);
+    expect(text.match(/^\{"title":"Page \d"\}$/gm)).toHaveLength(5);
+    expect(text).not.toContain("held by");
+  });
+
   test("a pipe gets JSON lines, and no escape sequence", async (t) => {
     const { start } = await project(t, { "shop.ts": CHATTY }, pausingSite);
     const { child, output, ended } = start("run", "shop.ts");

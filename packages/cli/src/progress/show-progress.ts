@@ -1,7 +1,7 @@
-import { fstatSync } from "node:fs";
+import { Socket } from "node:net";
 import { type Crawl, Monitor } from "@crawl/engine/internal";
 import { Footer } from "./footer.js";
-import { liveView } from "./live-view.js";
+import { liveSummary, liveView } from "./live-view.js";
 import { progressFields } from "./progress-line.js";
 
 const [FRAME_MS, SLOWEST_FRAME_MS] = [250, 5000];
@@ -19,7 +19,9 @@ export function showProgress({ context }: Crawl, itemsGoToStdout: boolean): () =
 
   let gapMs = FIRST_LINE_MS;
   return repeat(gapMs, () => {
-    log.info(progressFields(monitor.snapshot()), "Progress");
+    const now = monitor.snapshot();
+    if (process.stderr.isTTY) log.info(liveSummary(now));
+    else log.info(progressFields(now), "Progress");
     return (gapMs = Math.min(2 * gapMs, LONGEST_LINE_GAP_MS));
   });
 }
@@ -27,8 +29,9 @@ export function showProgress({ context }: Crawl, itemsGoToStdout: boolean): () =
 /** In `crawl run … | jq`, another process writes to the terminal, and would do so over the view. */
 function ownsTerminal(itemsGoToStdout: boolean): boolean {
   if (!process.stderr.isTTY || process.env.TERM === "dumb") return false;
-  const stdout = fstatSync(process.stdout.fd);
-  return !itemsGoToStdout || !(stdout.isFIFO() || stdout.isSocket());
+  // Not by fstatSync: after that has seen a pipe, Node 20's next import stops following symlinks.
+  const isPiped = !process.stdout.isTTY && process.stdout instanceof Socket;
+  return !(itemsGoToStdout && isPiped);
 }
 
 function showLiveView(name: string, monitor: Monitor): () => void {

@@ -43,7 +43,8 @@ export class GrowingFile {
     const piece = typeof text === "string" ? Buffer.from(text) : text;
     const body = (await this.#gzip?.add(piece)) ?? piece;
     const ending = this.#gzip?.end(this.#closing) ?? this.#closing;
-    const { size } = fstatSync(this.#handle.fd);
+    // As a bigint, because once a plain fstatSync has seen a pipe, Node's next import ignores symlinks.
+    const size = Number(fstatSync(this.#handle.fd, { bigint: true }).size);
     // With no ending to write over, the file may be a pipe, or be shared with another writer.
     const isShared = ending.length === 0;
     if (isShared) this.#end = size;
