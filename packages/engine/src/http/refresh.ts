@@ -5,7 +5,7 @@ import { urlTextOf } from "./header-values.js";
 /** A page that stays up for longer is meant to be read. */
 const MAX_DELAY_SECONDS = 10;
 const SCANNED_BYTES = 65_536;
-const MENTIONS_REFRESH = /http-equiv\s*=\s*["']?refresh/i;
+const MENTIONS_REFRESH = /^quiv\s*=\s*["']?refresh/i;
 const DELAY = /^\s*(?=[\d.])(\d*)[\d.]*(?:[;,]|\s+[;,]?)\s*(?:url\s*=\s*)?/i;
 
 /** Where a `Refresh` header or a `<meta>` promptly sends a browser, unless to the page itself. */
@@ -20,10 +20,16 @@ export function refreshTargetOf(response: Response): URL | undefined {
   return pageOf(target) === pageOf(new URL(response.url)) ? undefined : target;
 }
 
-/** Spares nearly every page the cost of a tree. */
+/** Spares nearly every page the cost of a tree. The letter q is rare, and quick to search for. */
 function mentionsRefresh({ buffer, byteOffset, length }: Uint8Array): boolean {
   const start = Buffer.from(buffer, byteOffset, Math.min(length, SCANNED_BYTES));
-  return MENTIONS_REFRESH.test(start.toString("latin1"));
+  return Buffer.from("qQ").some((letter) => {
+    for (let at = start.indexOf(letter); at >= 0; at = start.indexOf(letter, at + 1)) {
+      const isInEquiv = (start[at + 2]! | 0x20) === 0x69 && (start[at + 3]! | 0x20) === 0x76;
+      if (isInEquiv && MENTIONS_REFRESH.test(start.toString("latin1", at, at + 256))) return true;
+    }
+    return false;
+  });
 }
 
 function fromHeader(header: string | string[], base: string): URL | null {

@@ -133,7 +133,6 @@ export class Harvest {
     const isOwnLink = record.referer === undefined || record.referer === response?.url;
     if (isOwnLink ? this.#isFromPublicPage : boundaries.isPublicPage(record.referer!))
       record.publicOnly = true;
-    traceHome(record, this.#source);
     intake.check(record);
     if (this.#context.settings.incremental) this.yielded.push(record);
     this.#queue(record);
@@ -149,6 +148,7 @@ export class Harvest {
   #queue(record: RequestRecord): void {
     const entry = this.#parts.intake.admit(record);
     if (!entry) return;
+    traceHome(record, this.#source);
     if (entry.unique || !this.#context.job.saved) this.#parts.progress.add(entry);
     else this.heldEntries.push(entry);
   }

@@ -20,6 +20,9 @@ const CLASSES = Uint8Array.from({ length: 256 }, (_, byte) =>
   ),
 );
 
+/** Beyond this many bytes, the system's search is worth the cost of calling it. */
+const NEAR = 128;
+
 export function isOf(classes: number, byte: number): boolean {
   return (CLASSES[byte]! & classes) !== 0;
 }
@@ -35,12 +38,12 @@ export function spells(bytes: Uint8Array, start: number, word: string): boolean 
 
 /** Searches in the bytes of a page up to a limit. In UTF-8, no other character holds an ASCII byte. */
 export class PageBytes {
-  readonly #bytes: Uint8Array;
+  readonly #bytes: Buffer;
   readonly #words: DataView;
   readonly #limit: number;
 
-  constructor(bytes: Uint8Array, limit: number) {
-    this.#bytes = bytes;
+  constructor(bytes: Buffer, limit: number) {
+    this.#bytes = bytes.subarray(0, limit);
     this.#words = new DataView(bytes.buffer, bytes.byteOffset, limit);
     this.#limit = limit;
   }
@@ -67,20 +70,21 @@ export class PageBytes {
     return at;
   }
 
-  /** Most of a page passes through this loop, so it looks at four bytes at a time. */
+  /** Most of a page passes through here. What is near is searched four bytes at a time. */
   findByte(byte: number, from: number): number {
     const words = this.#words;
     const limit = this.#limit;
     const repeated = Math.imul(byte, 0x01010101);
+    const near = Math.min(from + NEAR, limit) - 3;
     let at = from;
-    for (; at + 4 <= limit; at += 4) {
+    for (; at < near; at += 4) {
       // A byte that matches becomes zero, and taking one from it borrows into its top bit.
       const word = words.getInt32(at, true) ^ repeated;
       const matches = (word - 0x01010101) & ~word & 0x80808080;
       if (matches) return at + ((31 - Math.clz32(matches & -matches)) >> 3);
     }
-    while (at < limit && this.#bytes[at] !== byte) at++;
-    return Math.min(at, limit);
+    const found = this.#bytes.indexOf(byte, at);
+    return found < 0 ? limit : found;
   }
 
   skipUntil(classes: number, from: number): number {
