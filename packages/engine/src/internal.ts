@@ -12,7 +12,7 @@ export { type DomainSnapshot, Monitor, type Snapshot, type Stall } from "./obser
 // What a storage in another package is built from.
 export { deferred, type Deferred } from "./collections/deferred.js";
 export type { Context } from "./context/context.js";
-export { Stopped } from "./context/ending.js";
+export { type Ending, Stopped } from "./context/ending.js";
 export { domainStats } from "./context/stats.js";
 export { loadRedisPackage, type Sharing, type StorageSources } from "./crawl/open-storage.js";
 export { type Gate, plainGate } from "./download/gate.js";
@@ -44,3 +44,4 @@ export type { JobStatus };
 export async function statusOfFolder(folder: string): Promise<JobStatus> {
   return (await import("./saved/folder-status.js")).readFolderStatus(folder);
 }
+export { Allowance, type Cap } from "./visit/allowance.js";

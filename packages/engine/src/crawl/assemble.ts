@@ -12,6 +12,7 @@ import type { Outputs } from "../outputs/outputs.js";
 import { Robots } from "../robots/robots.js";
 import { Progress } from "../saved/progress.js";
 import type { Storage } from "../saved/storage.js";
+import { Allowance, type Cap } from "../visit/allowance.js";
 import { Attempts } from "../visit/attempt.js";
 import { type Consumer, Delivery } from "../visit/delivery.js";
 import { InlineFetch } from "../visit/inline-fetch.js";
@@ -75,7 +76,12 @@ export async function assemble(context: Context, resources: Resources): Promise<
   const middleware = new MiddlewareChain(context, downloader);
   const robots = new Robots(context, downloader, outages, robotsMemory);
   const inline = new InlineFetch(context, { middleware, robots, boundaries });
-  const caps = new PageCaps(context, stats.totals.pagesCount - pass.pagesBefore);
+  const allowanceFor = (cap: Cap, used: number): Allowance =>
+    crew && settings[cap] < Infinity ? crew.allowanceFor(cap) : new Allowance(settings[cap], used);
+  const caps = new PageCaps(
+    context,
+    allowanceFor("maxPages", stats.totals.pagesCount - pass.pagesBefore),
+  );
   const attempts = new Attempts(context, {
     gate,
     downloader,
@@ -88,7 +94,10 @@ export async function assemble(context: Context, resources: Resources): Promise<
   });
 
   const retries = new Retries(context, progress, outages);
-  const items = new Items(context, stats.totals.itemsScraped - pass.itemsBefore);
+  const items = new Items(
+    context,
+    allowanceFor("maxItems", stats.totals.itemsScraped - pass.itemsBefore),
+  );
   const delivery = new Delivery(context, hasFiles ? outputs : undefined, consumer);
   const settlement = new Settlement(context, {
     intake,

@@ -1,4 +1,5 @@
 import type { CrawlStats } from "@crawl/core";
+import type { Allowance, Cap } from "../visit/allowance.js";
 
 /** The other processes that work on a shared job, as far as a run has to reckon with them. */
 export interface Crew {
@@ -9,6 +10,8 @@ export interface Crew {
   join(readStarts: (isReader: () => boolean) => void): void;
   /** Tells the others that this worker has waited too long. Is none of them getting on either? */
   agreesToStall(): boolean;
+  /** A cap that all the workers draw on together. */
+  allowanceFor(cap: Cap): Allowance;
   /** The stats of the whole job. */
   sumStats(own: CrawlStats): Promise<CrawlStats>;
 }

@@ -1,5 +1,7 @@
 import { deferred, type Deferred } from "../collections/deferred.js";
 
+export type Cap = "maxPages" | "maxItems";
+
 /** An exact cap. Work reserves a share before it begins, so none is done that would not count. */
 export class Allowance {
   #reserved = 0;
@@ -18,7 +20,8 @@ export class Allowance {
     return this.used + this.#reserved < this.limit;
   }
 
-  reserve(): void {
+  /** A cap that other processes draw on too gives a promise: whether the work may go ahead. */
+  reserve(): Promise<boolean> | void {
     this.#reserved++;
   }
 

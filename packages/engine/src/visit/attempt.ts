@@ -76,7 +76,7 @@ export class Attempts {
       return LATER;
     }
     let outcome: Outcome | undefined;
-    cap.reserve();
+    void cap.reserve();
     try {
       return (outcome = await this.#send(visit, page));
     } finally {

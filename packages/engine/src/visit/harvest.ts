@@ -164,9 +164,10 @@ export class Harvest {
     if (items.allowance.isSpent) return void (this.isCut = true);
 
     let isKept = false;
-    this.itemsGiven++;
-    items.allowance.reserve();
+    const reserving = items.allowance.reserve();
     try {
+      if (reserving && !(await reserving)) return void (this.isCut = true);
+      this.itemsGiven++;
       this.#activity.enter("pipeline");
       const item = await items.process(given);
       if (!item) return;

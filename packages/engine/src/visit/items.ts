@@ -1,6 +1,6 @@
 import type { ItemStep } from "@crawl/core/internal";
 import type { Context } from "../context/context.js";
-import { Allowance } from "./allowance.js";
+import type { Allowance } from "./allowance.js";
 
 /** The way of an item from a callback to the outputs: `onItem`, `itemSchema`, then the pipelines. */
 export class Items {
@@ -10,10 +10,10 @@ export class Items {
   readonly #steps: [name: string, step: ItemStep][] = [];
   readonly #closers: (() => unknown)[] = [];
 
-  constructor(context: Context, alreadyScraped: number) {
+  constructor(context: Context, allowance: Allowance) {
     const { spider, settings } = context;
     this.#context = context;
-    this.allowance = new Allowance(settings.maxItems, alreadyScraped);
+    this.allowance = allowance;
 
     if (spider.onItem) this.#steps.push(["onItem()", (item) => spider.onItem!(item)]);
     if (settings.itemSchema) this.#steps.push(["itemSchema", (item) => this.#validate(item)]);

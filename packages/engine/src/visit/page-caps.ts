@@ -9,9 +9,9 @@ export class PageCaps {
   readonly #context: Context;
   readonly #byDomain = new Map<string, Allowance>();
 
-  constructor(context: Context, alreadyParsed: number) {
+  constructor(context: Context, crawl: Allowance) {
     this.#context = context;
-    this.crawl = new Allowance(context.settings.maxPages, alreadyParsed);
+    this.crawl = crawl;
   }
 
   /** Nothing, if the domain has no cap. */

@@ -59,10 +59,12 @@ export class Visits {
     const unlock = attempts.needsScout(turn.origin) ? scheduler.lock(turn.origin) : undefined;
     let visit: Visit | undefined;
     let outcome: Outcome | undefined;
-    caps.crawl.reserve();
+    const reserving = caps.crawl.reserve();
     try {
       const lease = await job.lease(turn.origin.name);
+      const isAllowed = !reserving || (await reserving);
       if (!lease) return;
+      if (!isAllowed) return job.release(lease);
       activity.url = lease.request.url;
       const origin =
         lease.queue === CACHE_QUEUE ? sites.origin(originOf(activity.url)) : turn.origin;

@@ -35,6 +35,7 @@ local function dismiss(worker, isOrderly)
   call("ZREM", key("workers"), worker)
   call("ZREM", key("loads"), worker)
   call("SREM", key("busy"), worker)
+  for _, cap in ipairs({ "maxPages", "maxItems" }) do call("HDEL", key("rations", cap), worker) end
   for _, id in ipairs(call("HKEYS", key("taken", worker))) do giveBack(worker, id) end
   for _, domain in ipairs(call("SMEMBERS", key("held", worker))) do
     if not isOrderly then call("HSET", key("domain", domain), "orphaned", "1") end

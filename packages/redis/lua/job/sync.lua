@@ -20,10 +20,11 @@ if now >= mercyUntilMs then
   for _, worker in ipairs(call("ZRANGEBYSCORE", key("workers"), "-inf", now)) do dismiss(worker, false) end
 end
 
-local reply = { status = "ok", nowMs = now, granted = {}, wanted = {}, queues = {} }
+local reply = { status = "ok", nowMs = now, granted = {}, wanted = {}, queues = {}, rations = {} }
 if isCurrent then
   reply.verdicts = add(job, input.added)
   for _, note in ipairs(input.notes) do writeNote(unpack(note)) end
+  for _, claim in ipairs(input.claims) do reply.rations[claim.cap] = ration(me, claim) end
 end
 for _, change in ipairs(input.updated) do update(me, unpack(change)) end
 for _, id in ipairs(input.finished) do job.pending = job.pending - call("HDEL", key("taken", me), id) end

@@ -1,5 +1,6 @@
 import type { CrawlStats } from "@crawl/core";
 import {
+  type Cap,
   type Context,
   type Crew,
   type Pass,
@@ -16,6 +17,7 @@ import {
 import { type RedisJob, STARTS_NOTE } from "../job/redis-job.js";
 import type { Party, Session } from "../job/session.js";
 import { statsOf } from "./job-stats.js";
+import { SharedAllowance } from "./shared-allowance.js";
 
 /** A worker takes on more domains than this only while it has slots to spare. */
 const DOMAINS_AT_LEAST = 1000;
@@ -62,6 +64,13 @@ export class FarmCrew implements Crew, Party {
   agreesToStall(): boolean {
     this.#isStuck = true;
     return this.#areAllStuck;
+  }
+
+  allowanceFor(cap: Cap): SharedAllowance {
+    const { settings, ending } = this.#run!.context;
+    const allowance = new SharedAllowance(cap, settings[cap], this.#session, ending);
+    this.#session.parties.push(allowance);
+    return allowance;
   }
 
   async sumStats(own: CrawlStats): Promise<CrawlStats> {

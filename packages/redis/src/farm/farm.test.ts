@@ -135,7 +135,7 @@ describe.skipIf(!findProgram("redis-server"))("a farm", () => {
     expect(endedAtMs[0]).toBeGreaterThan(shops.visits.at(-1).startMs);
   });
 
-  test("caps a domain's pages over all its holders, and a worker's own pages", async () => {
+  test("caps a domain's pages over all its holders, whatever else ends their runs", async () => {
     const [{ url: redis }, { startUrls }] = await Promise.all([redisForTest(), serveShops(1, 20)]);
     const first = await work({ startUrls, maxPagesPerDomain: 5, maxPages: 3 }, { redis });
     const second = await work({ startUrls, maxPagesPerDomain: 5 }, { redis });
@@ -143,11 +143,27 @@ describe.skipIf(!findProgram("redis-server"))("a farm", () => {
     expect([second.reason, second.items.length]).toEqual(["finished", 2]);
   });
 
+  test.each([
+    ["maxPages", 7],
+    ["maxItems", 7],
+    ["maxPages", 400],
+  ])("stops at exactly %s = %i, and the next run gets as many again", async (cap, limit) => {
+    const [{ url: redis }, shops] = await Promise.all([redisForTest(), serveShops(12, 80)]);
+    const fields = { startUrls: shops.startUrls, [cap]: limit };
+    const first = await farm(3, fields, { redis });
+    expect(first.map(({ reason }) => reason)).toEqual([cap, cap, cap]);
+    expect(urlsIn(first)).toHaveLength(limit);
+    const both = urlsIn([...first, ...(await farm(2, fields, { redis }))]);
+    expect([both.length, new Set(both).size]).toEqual([2 * limit, 2 * limit]);
+  });
+
   test("tells a worker whose limits differ", async () => {
     const [{ url: redis }, { startUrls }] = await Promise.all([redisForTest(), serveShops(1, 2)]);
     await work({ startUrls, maxPages: 1 }, { redis });
     const { log } = await work({ startUrls, downloadDelay: 0.01 }, { redis });
-    expect(log).toContain("limits differ from the job's: downloadDelay (0.01 here, 0 in the job).");
+    expect(log).toContain(
+      "differ from the job's: downloadDelay (0.01 here, 0 in the job), maxPages (none here, 1 in the job).",
+    );
   });
 
   test("retries its failures, and makes an incremental second pass", async () => {

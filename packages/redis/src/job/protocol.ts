@@ -14,6 +14,7 @@ export const SYNC = scriptOf(
   "memories",
   "news",
   "starts",
+  "caps",
   "sync",
 );
 
@@ -36,6 +37,9 @@ export interface DomainChange {
   rest?: string;
 }
 
+/** A worker's account of one cap, in units. `used` and `returned` are since its last sync. */
+type Claim = { cap: string } & Record<"limit" | "used" | "returned" | "spare" | "wanted", number>;
+
 /** What a worker tells its job in one sync. Requests go by their ids. */
 export class Message {
   readonly added: [
@@ -54,6 +58,7 @@ export class Message {
   readonly changes: DomainChange[] = [];
   readonly released: string[] = [];
   readonly asked: string[] = [];
+  readonly claims: Claim[] = [];
   starts: StartsProgress | undefined;
   /** Its spider has opened, and its run has not ended. */
   isOpen = false;
@@ -86,6 +91,7 @@ export interface Reply {
   surplus: number;
   queues: List<QueueReport>;
   othersBusy: number;
+  rations: Record<string, { granted: number; isScarce: boolean; isSpent: boolean }>;
   // These three are absent once the worker's round is over and another has begun.
   verdicts?: string;
   pending?: number;
