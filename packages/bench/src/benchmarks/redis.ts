@@ -8,16 +8,17 @@ const HOSTS = 24;
 const WORKERS = 3;
 /** Each page has this many links to new pages, until the site runs out, and as many to old ones. */
 const LINKS = 10;
+/** Slow and uneven, so that a page seldom has another to share a round trip with. */
+const PACED = { downloadDelay: 0.15, delayJitter: 1 };
 const QUEUED_URLS = 100_000;
 
 /** What a page and a URL cost the Redis server. It needs `redis-server` and `redis-cli`. */
 export default async function redis(): Promise<Figure[]> {
   return [
     ...(await costPerPage("flat out", 500, {})),
-    // Each page is then a step of its own, with no other to share a round trip.
-    ...(await costPerPage("paced", 40, { downloadDelay: 0.2 })),
+    ...(await costPerPage("paced", 40, PACED)),
     ...(await costPerPage("paced, rateLimit", 40, {
-      downloadDelay: 0.2,
+      ...PACED,
       rateLimit: { requests: 1000, per: 1 },
     })),
     ...(await memoryPerUrl()),
@@ -30,29 +31,31 @@ async function costPerPage(
   settings: RunOptions["settings"],
 ): Promise<Figure[]> {
   const [server, site] = await Promise.all([startRedis(), startTrees(pagesPerHost)]);
+  const pages = HOSTS * pagesPerHost;
+  // The server reads from a socket at least once for each round trip.
+  const quarters: number[] = [];
+  let parsed = 0;
   class Walker extends Spider {
     override startUrls = Array.from({ length: HOSTS }, (_, n) => site.url("/0", `h${n}.localhost`));
     override autoThrottle = false;
 
     override *parse(response: Response): Yields {
       yield* response.followAll("a");
+      if (++parsed % (pages / 4) === 0) quarters.push(infoOf(server)("total_reads_processed"));
     }
   }
   const before = infoOf(server);
   const options = { redis: server.url, settings, logLevel: "warn" };
-  const runs = await Promise.all(
-    Array.from({ length: WORKERS }, () => new Walker().start(options)),
-  );
+  await Promise.all(Array.from({ length: WORKERS }, () => new Walker().start(options)));
   const after = infoOf(server);
   await Promise.all([server.close(), site.close()]);
 
-  const pages = runs[0]!.stats.pagesCount;
-  if (pages !== HOSTS * pagesPerHost) throw new Error(`Only ${pages} pages were read.`);
+  if (parsed !== pages) throw new Error(`${parsed} pages were read, of ${pages}.`);
+  const steadyTrips = (quarters[2]! - quarters[0]!) / (pages / 2);
   const perPage = (name: string): number => (after(name) - before(name)) / pages;
   const processorSeconds = perPage("used_cpu_sys") + perPage("used_cpu_user");
   return [
-    // The server reads from a socket at least once for each round trip.
-    { name: `${kind}: round trips a page`, value: perPage("total_reads_processed"), atMost: 2 },
+    { name: `${kind}: round trips a page`, value: steadyTrips, atMost: 2 },
     { name: `${kind}: Redis processor time a page`, value: processorSeconds * 1e6, unit: "µs" },
   ];
 }

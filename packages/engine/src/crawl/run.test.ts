@@ -196,6 +196,19 @@ describe("stopping", () => {
     expect(error.message).toContain("middleware for http://a.com/0");
   });
 
+  test("a closed domain at the top of a long list does not end the crawl", async () => {
+    const closed = {
+      name: "closed",
+      initialState: (domain) => ({ domain }),
+      nextSendAt: ({ domain }) => (domain === "a.com" ? Infinity : 0),
+    };
+    const { reason, paths } = await simulate({
+      startUrls: [...pagesOf("a.com", 5000), "http://b.com/last"],
+      throttles: [closed],
+    });
+    expect([reason, paths]).toEqual(["stalled", ["/last"]]);
+  });
+
   test("a declared limit is waited out, however long", async () => {
     const fields = {
       startUrls: pagesOf("a.com", 3),

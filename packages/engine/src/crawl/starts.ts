@@ -26,7 +26,7 @@ const LARGEST_BATCH = 1024;
 
 /** Feeds the start requests to the frontier: a list at once, a generator as slots fall idle. */
 export class Starts {
-  /** The spider's own code is working out the next one. */
+  /** More are on their way, so a crawl whose domains are all paused has not stalled yet. */
   isReading = false;
 
   readonly #context: Context;
@@ -61,7 +61,10 @@ export class Starts {
   /** Told whenever the scheduler has started all it can. */
   onSettled(isHungry: boolean): void {
     this.#isHungry = isHungry;
-    if (this.#isWanted) this.#wanted?.resolve();
+    if (!this.#wanted || !this.#isWanted) return;
+    this.#wanted.resolve();
+    this.#wanted = undefined;
+    this.isReading = true;
   }
 
   get #isWanted(): boolean {
@@ -85,20 +88,24 @@ export class Starts {
       pass.startsRead = Math.max(pass.startsRead, ++read);
       if (read < pauseAt) continue;
 
-      this.isReading = false;
       await progress.commit();
       await nextTurn(clock);
       batch = isList || this.#isWanted ? Math.min(2 * batch, LARGEST_BATCH) : SMALLEST_BATCH;
-      if (!isList && !this.#isWanted && !isCalledOff()) await (this.#wanted = deferred()).promise;
+      if (!isList && !this.#isWanted && !isCalledOff()) await this.#rest();
       if (isCalledOff()) return;
       pauseAt = read + batch;
-      this.isReading = true;
     }
     this.isReading = false;
     if (isCalledOff()) return;
     if (this.#usable === 0 && this.#firstError) throw this.#firstError;
     pass.areStartsDone = true;
     await progress.commit();
+  }
+
+  #rest(): Promise<void> {
+    this.isReading = false;
+    this.#context.scheduler.wake();
+    return (this.#wanted = deferred()).promise;
   }
 
   /** One bad value among many must not end a week's crawl. */

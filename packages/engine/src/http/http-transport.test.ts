@@ -30,6 +30,16 @@ describe.each(PROTOCOLS)("over %s", (protocol) => {
       expect(site.requests[0]!.httpVersion).toBe(protocol === "HTTP/2" ? "2.0" : "1.1");
     });
 
+    test("is not written if it is called off while connecting", async () => {
+      const { site, send } = await start(answer(""));
+      let isCalledOff = false;
+      const sending = send(site.url("/off"), { isCalledOff: () => isCalledOff });
+      isCalledOff = true;
+      await expect(sending).rejects.toMatchObject({ recovery: "resend" });
+      await send(site.url("/on"));
+      expect(site.paths()).toEqual(["/on"]);
+    });
+
     test("goes out as it was written, less the fragment", async () => {
       const { site, send } = await start(answer(""));
       const paths = ["/Ab", "/a%2Fb", "/x%252F", "//d/", "/s?b=1&a=%20&flag", "/q?", "/%zz|[]"];

@@ -22,6 +22,8 @@ interface LimitsNote {
   /** Sends that were about to happen. */
   unsent: number;
   answered: string[];
+  /** How far off the times in `throttles` can be. */
+  clockErrorMs: number;
 }
 
 const COOKIES = "cookies/";
@@ -33,6 +35,7 @@ export class DomainMemory implements Party {
   readonly #context: Context;
   readonly #holdings: Holdings;
   readonly #cookies: CookieJars;
+  readonly #clockErrorMs: number;
   readonly #adopted = new WeakMap<Domain, Tenure>();
   readonly #changed = new Set<Domain>();
   /** The part of each tally that the job has been told of. */
@@ -41,7 +44,8 @@ export class DomainMemory implements Party {
   readonly #saved = new WeakMap<Tenure, number>();
   readonly #saving = new Map<Tenure, number>();
 
-  constructor(context: Context, holdings: Holdings, cookies: CookieJars) {
+  constructor(context: Context, holdings: Holdings, cookies: CookieJars, clockErrorMs: number) {
+    this.#clockErrorMs = clockErrorMs;
     this.#context = context;
     this.#holdings = holdings;
     this.#cookies = cookies;
@@ -88,7 +92,7 @@ export class DomainMemory implements Party {
       if (!isHolder) continue;
       this.#saving.set(tenure, tenure.permits);
       change.rest = this.#restOf(domain);
-      change.memory = { limits: limitsNoteOf(domain), ...cookies.get(domain) };
+      change.memory = { limits: limitsNoteOf(domain, this.#clockErrorMs), ...cookies.get(domain) };
       tenure.grant.memory = { limits: change.memory.limits! };
     }
     this.#changed.clear();
@@ -108,11 +112,20 @@ export class DomainMemory implements Party {
     for (const origin of note?.answered ?? []) domain.answered.add(origin);
     for (const [origin, delayMs] of domain.robotsDelaysMs ?? [])
       throttles.setRobotsDelay(origin, delayMs);
+    if (note) this.#allowForClocks(domain, note.clockErrorMs + this.#clockErrorMs);
     if (!memory.orphaned) return;
     // Its holder died. Every send that it may have made unseen counts as made now.
     const unseen = (note?.unsent ?? 0) + (this.#mostUnsaved(domain) ?? 1);
     for (let sends = 0; sends < unseen; sends++) throttles.onSend(this.#context.clock.now());
     this.changed(domain);
+  }
+
+  /** Two workers' readings of the server's clock differ a little, which must not shorten a wait. */
+  #allowForClocks(domain: Domain, errorMs: number): void {
+    const earliestMs = this.#context.clock.now() - errorMs;
+    const hold = domain.throttles.hold(earliestMs, { inFlight: 0, unsent: 0 });
+    if (hold && hold.untilMs < Infinity)
+      domain.imposed = { ...hold, untilMs: hold.untilMs + errorMs };
   }
 
   /** Nothing, if the domain's limits look back no further than the last send. */
@@ -155,11 +168,12 @@ export class DomainMemory implements Party {
   }
 }
 
-function limitsNoteOf({ throttles, unsent, answered }: Domain): string {
+function limitsNoteOf({ throttles, unsent, answered }: Domain, clockErrorMs: number): string {
   const origins = [...answered].slice(0, MOST_ORIGINS_NOTED);
   return JSON.stringify({
     throttles: throttles.save(),
     unsent,
     answered: origins,
+    clockErrorMs,
   } satisfies LimitsNote);
 }

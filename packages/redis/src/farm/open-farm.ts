@@ -70,7 +70,7 @@ async function open(link: Link, sources: StorageSources): Promise<Storage> {
 
     async recall(context, progress, cookies) {
       const failureMemory = await FailureMemory.open(context, pass);
-      const memory = new DomainMemory(context, job.holdings, cookies);
+      const memory = new DomainMemory(context, job.holdings, cookies, clock.errorMs);
       session.parties.push(memory);
       crew.attach(context, progress);
       link.persist(context.ending.decided);

@@ -65,7 +65,9 @@ export class Link {
       const connecting = (this.#client ??= this.#connect());
       let client: Redis | undefined;
       try {
-        const result = await work((client = await connecting));
+        client = await connecting;
+        gatherWrites(client);
+        const result = await work(client);
         this.#recover();
         return result;
       } catch (error) {
@@ -153,6 +155,12 @@ export class Link {
     this.#warnedAtMs = undefined;
     this.#log?.info(`Redis at ${this.label} is back.`);
   }
+}
+
+/** Commands that are given together leave together, and so share a round trip. */
+function gatherWrites({ stream }: Redis): void {
+  stream.cork();
+  process.nextTick(() => stream.uncork());
 }
 
 function hangUp(connecting: Promise<Redis> | undefined): void {

@@ -1,12 +1,17 @@
 import { type Clock, SystemClock } from "@crawl/engine/internal";
 import type { Link } from "./link.js";
 
-const SAMPLES = 4;
+/** The time is asked until one answer comes quickly enough, and the quickest counts. */
+const MOST_SAMPLES = 8;
+const ERROR_ENOUGH_MS = 0.5;
 /** Far more than quartz drifts, and too little to shorten a gap by anything that a site could see. */
 const MOST_SLEW = 0.0005;
 
 /** The server's time, kept by this machine's monotonic clock. Saved times suit every worker. */
 export class ServerClock implements Clock {
+  /** How far off it can be. */
+  errorMs = Infinity;
+
   readonly #system = new SystemClock();
   readonly setTimer = this.#system.setTimer.bind(this.#system);
   readonly busyForMs = this.#system.busyForMs.bind(this.#system);
@@ -16,13 +21,12 @@ export class ServerClock implements Clock {
 
   static async read(link: Link): Promise<ServerClock> {
     const clock = new ServerClock();
-    let quickestMs = Infinity;
-    for (let sample = 0; sample < SAMPLES; sample++) {
+    for (let sample = 0; sample < MOST_SAMPLES && clock.errorMs > ERROR_ENOUGH_MS; sample++) {
       const askedAtMs = performance.now();
       const [seconds, micros] = await link.use((client) => client.time());
       const tripMs = performance.now() - askedAtMs;
-      if (tripMs >= quickestMs) continue;
-      quickestMs = tripMs;
+      if (tripMs / 2 >= clock.errorMs) continue;
+      clock.errorMs = tripMs / 2;
       clock.#offsetMs = Number(seconds) * 1000 + Number(micros) / 1000 - (askedAtMs + tripMs / 2);
     }
     return clock;
