@@ -1,6 +1,6 @@
 import { SetupError } from "@crawl/core";
 import { findProgram, freePort } from "crawl-testkit";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { redisForTest, serveShops, urlsIn, work } from "../farm.suite.js";
 import { readFarmStatus, removeFarmJob } from "../index.js";
 import { Link } from "./link.js";
@@ -76,6 +76,38 @@ describe.skipIf(!findProgram("redis-server"))("the link", () => {
     const { reason, error } = await work({ startUrls }, { redis: redis.url });
     expect(reason).toBe("failed");
     expect(error.message).toContain("The job is no longer on");
+  });
+
+  test("loses nothing if the server comes back without its last writes", async () => {
+    const redis = await redisForTest();
+    let hasCrashed = false;
+    const shops = await serveShops(1, 30, ({ url }) => {
+      if (hasCrashed) return;
+      if (url === "/3") void command(redis.url, "SAVE");
+      if ((hasCrashed = url === "/20")) void redis.kill().then(() => redis.restart());
+    });
+    const fields = { startUrls: shops.startUrls, downloadDelay: 0.02 };
+    const run = await work(fields, { redis: redis.url });
+    expect(run.reason).toBe("finished");
+    expect([...new Set(urlsIn([run]))]).toEqual(shops.allUrls);
+    expect(run.items.length).toBeGreaterThan(30);
+  });
+
+  test("waits while the server is full", async () => {
+    const { url: redis } = await redisForTest();
+    const limitMemory = (bytes) => command(redis, "CONFIG", "SET", "maxmemory", bytes);
+    const shops = await serveShops(1, 20, ({ url }) => {
+      if (url === "/3") void limitMemory(1);
+    });
+    const logTo = { write: (line) => line.includes("OOM") && void limitMemory(0).then(freed) };
+    const freed = vi.fn();
+    const run = await work(
+      { startUrls: shops.startUrls, downloadDelay: 0.02 },
+      { redis },
+      { logTo },
+    );
+    expect(freed).toHaveBeenCalled();
+    expect(urlsIn([run])).toEqual(shops.allUrls);
   });
 
   test("can be stopped while the server is away", async () => {

@@ -131,7 +131,7 @@ export class Link {
   #refusal(failure: string): Error {
     const message = `Redis at ${this.label} refused a command: ${failure}.`;
     if (this.#patienceMs > 0) return new Error(message);
-    return new SetupError(`${message} Use Redis 6.2 or later, as a user who may run scripts.`);
+    return new SetupError(`${message} Use Redis 7 or later, as a user who may run scripts.`);
   }
 
   async #endure(failure: string, waitedMs: number): Promise<void> {
