@@ -1,4 +1,4 @@
-import type { CrawlResult, EndReason, RunOptions } from "@crawl/core";
+import { type CrawlResult, type EndReason, type RunOptions, SetupError } from "@crawl/core";
 import { openCrawl } from "@crawl/engine/internal";
 import type { Command } from "commander";
 import { collect } from "../flags/pairs.js";
@@ -97,5 +97,5 @@ async function conclude(result: CrawlResult, interrupts: Interrupts): Promise<nu
   const failure = failureOf(result);
   if (failure === undefined) return ExitCode.ok;
   printError(describeError(failure));
-  return ExitCode.failed;
+  return failure instanceof SetupError ? ExitCode.badUsage : ExitCode.failed;
 }

@@ -1,4 +1,4 @@
-import { buildRecord, type RequestOptions } from "../messages/request-options.js";
+import { buildRecord, type RequestOptions, shallowCopy } from "../messages/request-options.js";
 import type { RequestRecord } from "../messages/request-record.js";
 import { type Request, requestOf } from "../messages/request.js";
 import { attributeOf, cssValues, Selector, SelectorList } from "../selectors/selector.js";
@@ -45,6 +45,7 @@ export function followLinks(
 /** Checks the options once, and gives a function that makes requests that lead on from the page. */
 export function requestMaker(page: Page, options?: RequestOptions): (url: string) => Request {
   const shared: RequestRecord = { url: page.url, depth: page.depth + 1, referer: page.url };
+  if (page.homeOrigin) shared.homeOrigin = page.homeOrigin;
   if (options) Object.assign(shared, buildRecord(page.url, options));
   const query = options?.query;
   return (url) => {
@@ -65,13 +66,8 @@ function hrefOf(link: Followable): string | undefined {
   if (link instanceof SelectorList) return hrefOf(link[0]);
   if (link instanceof URL) return link.href;
   if (typeof link.url === "string") return link.url;
-  const found = Array.isArray(link) ? "a list. For several, use followAll()" : `a ${typeof link}`;
+  const found = Array.isArray(link)
+    ? "a list. For several, use followAll()"
+    : `of type ${typeof link}`;
   throw new TypeError(`A link must be a string, a URL or a Selector, but this is ${found}.`);
-}
-
-/** An instance of a class is shared as it is, since a copy would lose its private state. */
-function shallowCopy(meta: object): object {
-  if (Array.isArray(meta)) return [...meta];
-  const prototype = Object.getPrototypeOf(meta);
-  return prototype === Object.prototype || prototype === null ? { ...meta } : meta;
 }

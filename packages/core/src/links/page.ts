@@ -5,6 +5,7 @@ import type { Base } from "./base.js";
 export interface Page {
   readonly url: string;
   readonly depth: number;
+  readonly homeOrigin: string | undefined;
   root(): Selector;
   isMarkup(): boolean;
   base(): Base;

@@ -1,3 +1,5 @@
+import { regExpOf } from "../selectors/regexp-of.js";
+
 export type OneOrMore<Value> = Value | readonly Value[];
 /** Regular expressions, of which any one may match anywhere in the text. */
 export type Patterns = OneOrMore<string | RegExp>;
@@ -14,7 +16,7 @@ export function compilePatterns(patterns: Patterns | undefined, name: string): R
     const problem = `${name} takes regular expressions, such as /\\/products\\//`;
     if (typeof pattern !== "string") throw new TypeError(`${problem}.`);
     try {
-      return new RegExp(pattern);
+      return regExpOf(pattern);
     } catch (cause) {
       throw new TypeError(`${problem}, and ${JSON.stringify(pattern)} is not one.`, { cause });
     }

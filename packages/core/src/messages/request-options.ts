@@ -1,4 +1,6 @@
+import { isPlainObject } from "../settings/check.js";
 import { type Duration, parseDurationMs } from "../settings/duration.js";
+import { fold } from "../settings/nearest-name.js";
 import { redactUrl } from "./redact-url.js";
 import type { RequestRecord } from "./request-record.js";
 import type { Callback, Errback } from "./request.js";
@@ -81,6 +83,13 @@ const KEPT: Record<string, Check> = {
   label: [isString, "a string"],
 };
 
+const SCRAPY_OPTIONS = new Map([
+  ["cookies", 'headers: { cookie: "name=value" }, or this.cookieJar().set()'],
+  ["cbkwargs", "meta"],
+  ["formdata", "form"],
+  ["dontfilter", "dontFilter"],
+]);
+
 /** Checks a URL and options, and turns them into a record. `base` supplies what they leave out. */
 export function buildRecord(
   url: URL | string,
@@ -89,24 +98,40 @@ export function buildRecord(
 ): RequestRecord {
   const record: RequestRecord = { ...base, url: httpUrl(url, options?.query) };
   if (!options) return record;
+  if (typeof options !== "object") {
+    throw new TypeError(
+      "A Request's options must be an object, as in { callback: this.parseItem }.",
+    );
+  }
 
   const { method, headers, query: _query, body, json, form, timeout, ...kept } = options;
   for (const [name, value] of Object.entries(kept)) {
     if (checked(name, value)) Object.assign(record, { [name]: value });
   }
+  // As in Scrapy, so that one object can be changed and given again in a loop.
+  if (kept.meta) record.meta = shallowCopy(kept.meta);
   if (timeout !== undefined) record.timeoutMs = timeoutMs(timeout);
 
   const payload = payloadOf({ body, json, form });
   if (payload) record.body = Buffer.from(payload.content as string);
   if (payload?.type) record.headers = { ...record.headers, "content-type": payload.type };
-  if (headers) record.headers = { ...record.headers, ...Object.fromEntries(new Headers(headers)) };
+  if (headers) record.headers = { ...record.headers, ...headerValues(headers) };
   if (method !== undefined) record.method = methodName(method);
   else if (payload) record.method ??= "POST";
   return record;
 }
 
+/** An instance of a class is shared as it is, since a copy would lose its private state. */
+export function shallowCopy(meta: object): object {
+  if (Array.isArray(meta)) return [...meta];
+  const prototype = Object.getPrototypeOf(meta);
+  return prototype === Object.prototype || prototype === null ? { ...meta } : meta;
+}
+
 function checked(name: string, value: unknown): boolean {
   if (!Object.hasOwn(KEPT, name)) {
+    const ours = SCRAPY_OPTIONS.get(fold(name));
+    if (ours) throw new TypeError(`A Request has no option "${name}". Use ${ours}.`);
     const known = ["method", "headers", "query", "body", "json", "form", "timeout"];
     const names = [...known, ...Object.keys(KEPT)].join(", ");
     throw new TypeError(`A Request has no option "${name}". Its options are: ${names}.`);
@@ -118,6 +143,9 @@ function checked(name: string, value: unknown): boolean {
 }
 
 function httpUrl(text: URL | string, query: Fields | undefined): string {
+  if (isPlainObject(text)) {
+    throw new TypeError("A Request takes its URL first, as in new Request(url, { callback }).");
+  }
   const url = URL.parse(String(text));
   if (url?.protocol !== "http:" && url?.protocol !== "https:") {
     throw new TypeError(
@@ -126,7 +154,7 @@ function httpUrl(text: URL | string, query: Fields | undefined): string {
     );
   }
   // Appended as text: `searchParams` would write the rest of the query again, in its own way.
-  const added = query && encodeFields(query);
+  const added = query && encodeFields(query, "query");
   if (added) url.search = url.search ? `${url.search}&${added}` : added;
   return url.href;
 }
@@ -140,7 +168,8 @@ function payloadOf({
     throw new TypeError("A Request has one body: give only one of body, json and form.");
   }
   if (json !== undefined) return { content: JSON.stringify(json), type: "application/json" };
-  if (form) return { content: encodeFields(form), type: "application/x-www-form-urlencoded" };
+  if (form)
+    return { content: encodeFields(form, "form"), type: "application/x-www-form-urlencoded" };
   if (body === undefined) return undefined;
   if (typeof body === "string" || body instanceof Uint8Array) return { content: body };
   throw new TypeError(
@@ -148,11 +177,32 @@ function payloadOf({
   );
 }
 
-function encodeFields(fields: Fields): string {
+/** A header whose value is missing is left out, where `Headers` would send "undefined". */
+function headerValues(headers: Headers | Record<string, string>): Record<string, string> {
+  const given =
+    Symbol.iterator in Object(headers)
+      ? headers
+      : Object.entries(headers).filter(([, value]) => value != null);
+  return Object.fromEntries(new Headers(given));
+}
+
+function encodeFields(fields: Fields, option: string): string {
   if (fields instanceof URLSearchParams) return fields.toString();
+  if (Symbol.iterator in Object(fields) || typeof fields !== "object") {
+    throw new TypeError(
+      `A Request's ${option} must be an object such as { page: 2 }, or URLSearchParams.`,
+    );
+  }
   const encoded = new URLSearchParams();
   for (const [name, values] of Object.entries(fields)) {
-    for (const value of [values ?? []].flat()) encoded.append(name, String(value));
+    for (const value of [values ?? []].flat()) {
+      if (isPlainObject(value)) {
+        throw new TypeError(
+          `A Request's ${option}.${name} is an object. Give it as text, such as by JSON.stringify().`,
+        );
+      }
+      encoded.append(name, String(value));
+    }
   }
   return encoded.toString();
 }

@@ -171,6 +171,7 @@ export class Response<Meta = any> {
     return (this.#knownPage ??= {
       url: this.url,
       depth: this.request.depth,
+      homeOrigin: recordOf(this.request).homeOrigin,
       root: () => this.#document,
       isMarkup: () => this.#format === "html" || this.#format === "xml",
       base: () => (this.#base ??= baseOf(this.url, this.#baseHref())),

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { startSite, tempFolder } from "crawl-testkit";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { CrawlSpider, type Response, type Rule } from "../index.js";
+import { checkFields } from "../spider/spider.js";
 import { runCallback } from "../testing.js";
 
 const links = (...paths: string[]) => paths.map((path) => `<a href="${path}">${path}</a>`).join("");
@@ -68,8 +69,9 @@ describe("a crawl", () => {
     expect([pathsOf(items), stats.spiderErrorsCount]).toEqual([["/list/2"], 1]);
   });
 
-  test("with a bad rule fails before its first request", async () => {
-    const { reason, error, stats } = await shopWith({ rules: [{ alow: "x" }] }).start(quiet);
+  test("with a bad rule from onStart fails before its first request", async () => {
+    const shop = shopWith({ onStart: () => void (shop.rules = [{ alow: "x" }]) });
+    const { reason, error, stats } = await shop.start(quiet);
     expect([reason, stats.requestsCount]).toEqual(["failed", 0]);
     expect(error?.message).toContain('rules[0]: A rule has no option "alow"');
   });
@@ -112,6 +114,6 @@ describe("one page", () => {
     [{ parse_start_url() {} }, "Rename it to parseStartUrl"],
     [{ parse() {} }, "Rename it"],
   ])("%o is explained", (fields, message) => {
-    expect(() => shopWith(fields).onStart()).toThrow(message);
+    expect(() => shopWith(fields)[checkFields]()).toThrow(message);
   });
 });

@@ -8,7 +8,7 @@ import { Response } from "../messages/response.js";
 import { SetupError } from "../setup-error.js";
 import { callHandler } from "../spider/handlers.js";
 import { resultsOf } from "../spider/results.js";
-import { Spider } from "../spider/spider.js";
+import { checkFields, Spider } from "../spider/spider.js";
 import { checkSpelling, compileRules, type RuleRequestOptions } from "./rule-list.js";
 
 /** Which links to take from each page, and what to do with the pages that they lead to. */
@@ -42,8 +42,7 @@ export class CrawlSpider<Item = any> extends Spider<Item> {
     checkParseIsOurs(this);
   }
 
-  /** Checks the rules before the first request. */
-  override onStart(): void | Promise<unknown> {
+  [checkFields](): void {
     checkParseIsOurs(this);
     this.#compiledRules();
   }

@@ -3,7 +3,7 @@ import type { RequestOptions } from "../messages/request-options.js";
 import { Request } from "../messages/request.js";
 import { fold } from "../settings/nearest-name.js";
 import { SetupError } from "../setup-error.js";
-import { namedHandler } from "../spider/handlers.js";
+import { savedHandler } from "../spider/handlers.js";
 import type { Spider } from "../spider/spider.js";
 
 const REQUEST_OPTIONS = ["callback", "errback", "meta", "priority", "headers"] as const;
@@ -59,7 +59,7 @@ function requestOptionsOf(spider: Spider, rule: RuleRequestOptions): RequestOpti
   }
   const options: RequestOptions = Object.fromEntries(given.map((name) => [name, rule[name]]));
   const { callback, errback } = new Request("http://rule.invalid/", options);
-  if (callback) options.callback = namedHandler(spider, callback);
-  if (errback) options.errback = namedHandler(spider, errback);
+  if (callback) options.callback = savedHandler(spider, callback);
+  if (errback) options.errback = savedHandler(spider, errback);
   return options;
 }

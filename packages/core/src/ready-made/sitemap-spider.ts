@@ -8,7 +8,7 @@ import { MAX_RESPONSE_SIZE } from "../settings/defaults.js";
 import { SetupError } from "../setup-error.js";
 import { sitemapsInRobots } from "../sitemaps/address.js";
 import type { SitemapEntry } from "../sitemaps/entry.js";
-import { Spider, type SpiderHooks } from "../spider/spider.js";
+import { checkFields, Spider, type SpiderHooks } from "../spider/spider.js";
 import { checkSpelling, compileRules, inField, type RuleRequestOptions } from "./rule-list.js";
 
 /** Which of a sitemap's pages to fetch, and what to do with them. */
@@ -40,6 +40,11 @@ const NO_ROBOTS_TXT = [401, 403, 404, 410];
 
 /** A spider that finds its pages in sitemaps and feeds. */
 export class SitemapSpider<Item = any> extends Spider<Item> {
+  [checkFields](isGivenUrls: boolean): void {
+    const isOurs = this.startRequests === SitemapSpider.prototype.startRequests;
+    if (isOurs && !isGivenUrls) void this.startRequests();
+  }
+
   override startRequests(): ReturnType<Required<SpiderHooks>["startRequests"]> {
     checkSpelling(this, MEMBERS);
     this.#compileRules();

@@ -1,10 +1,11 @@
 import { decodeHTMLStrict } from "entities/decode";
 import { badQuery } from "./match.js";
+import { regExpOf } from "./regexp-of.js";
 
 export function compilePattern(pattern: string | RegExp): RegExp {
   if (typeof pattern !== "string") return new RegExp(pattern, `${pattern.flags.replace("g", "")}g`);
   try {
-    return new RegExp(pattern, "g");
+    return regExpOf(pattern, "g");
   } catch (error) {
     throw badQuery("regular expression", pattern, error);
   }

@@ -36,7 +36,7 @@ const FOREIGN_NAMES: Record<string, string[]> = {
   pipelines: ["ITEM_PIPELINES"],
   onItem: ["on_scraped_item", "process_item"],
   onStart: ["spider_opened", "open_spider"],
-  onClose: ["spider_closed", "close_spider"],
+  onClose: ["spider_closed", "close_spider", "closed"],
 };
 
 const OUR_NAMES = new Map(

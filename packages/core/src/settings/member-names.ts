@@ -21,6 +21,8 @@ const HOOK_NAMES = Object.keys({
   fingerprint: true,
 } satisfies Record<keyof SpiderHooks, true>) as (keyof SpiderHooks)[];
 
+const YIELDING_HOOKS = ["parse", "startRequests", "onError"];
+
 const KNOWN_NAMES: readonly string[] = [...SETTING_NAMES, ...HOOK_NAMES];
 const KNOWN_BY_FOLDED = new Map(KNOWN_NAMES.map((name) => [fold(name), name]));
 /** A short name is one slip away from many ordinary words: `parser`, `games`, `tlds`. */
@@ -70,6 +72,7 @@ function misspelling(name: string): string | undefined {
 function nearMiss(name: string, spider: Spider): string | undefined {
   if (isPrivate(name) || KNOWN_NAMES.includes(name) || ORDINARY_NAMES.includes(name)) return;
   const meant = ourNameFor(name) ?? nearestName(name, DISTINCTIVE_NAMES);
+  if (name === "closed" && typeof Reflect.get(spider, name) !== "function") return;
   // Beside the real one, it is a helper: `startUrls = [this.startUrl]`.
   if (!meant || meant in spider || (meant === "startUrls" && spider.startRequests)) return;
   return `${name} means nothing to the crawler. Did you mean ${meant}?`;
@@ -93,10 +96,21 @@ function staticSettings(spiderClass: object, spider: Spider): string[] {
   });
 }
 
+function isGenerator(value: unknown): boolean {
+  return Object.prototype.toString.call(value).endsWith("GeneratorFunction]");
+}
+
 function wrongKinds(spider: Spider): string[] {
   const errors = HOOK_NAMES.filter(
     (hook) => spider[hook] != null && typeof spider[hook] !== "function",
   ).map((hook) => `${hook} is a hook, so it must be a method. If the field is yours, rename it.`);
+  for (const hook of HOOK_NAMES) {
+    if (YIELDING_HOOKS.includes(hook) || !isGenerator(spider[hook])) continue;
+    const hint = hook === "onStart" ? " The first requests come from startRequests()." : "";
+    errors.push(
+      `${hook} cannot yield, and as a generator it would never run. Remove its *.${hint}`,
+    );
+  }
   if (!isPlainObject(spider.args)) {
     errors.push("args must be an object of strings. If the field is yours, rename it.");
   }

@@ -12,6 +12,19 @@ export function namedHandler(spider: Spider, handler: Handler): Handler {
   );
 }
 
+/** Also finds a method that was bound in the constructor or wrapped, and so has another's name. */
+export function savedHandler(spider: Spider, handler: Handler): Handler {
+  const named = namedHandler(spider, handler);
+  if (typeof named === "string") return named;
+  for (let owner = spider; owner; owner = Object.getPrototypeOf(owner)) {
+    const name = Object.getOwnPropertyNames(owner).find(
+      (each) => Object.getOwnPropertyDescriptor(owner, each)!.value === handler,
+    );
+    if (name && Reflect.get(spider, name) === handler) return name;
+  }
+  return handler;
+}
+
 export function callHandler(spider: Spider, handler: Handler, argument: unknown): unknown {
   const named = namedHandler(spider, handler);
   return (typeof named === "string" ? Reflect.get(spider, named) : named).call(spider, argument);

@@ -1,5 +1,6 @@
 import { Request } from "../messages/request.js";
 import { Response } from "../messages/response.js";
+import { Selector } from "../selectors/selector.js";
 
 /** The values that a callback gives, whichever way it gives them. Pass each to `checkResult`. */
 export async function resultsOf(
@@ -37,6 +38,10 @@ function mistakeIn(value: unknown): string | undefined {
   if (value instanceof Response) {
     return "The spider yielded a Response. Yield an item made from it, such as { url: response.url }.";
   }
+  if (value instanceof Selector || value instanceof URL) {
+    const kind = value instanceof URL ? "URL" : "Selector";
+    return `The spider yielded a ${kind}. Yield an item made from it, or response.follow() of it.`;
+  }
   return undefined;
 }
 
@@ -45,7 +50,7 @@ function isFetchRequest(value: unknown): boolean {
   return Object.prototype.toString.call(value) === "[object Request]";
 }
 
-function isSequence(value: unknown): value is Iterable<unknown> | AsyncIterable<unknown> {
+export function isSequence(value: unknown): value is Iterable<unknown> | AsyncIterable<unknown> {
   if (typeof value !== "object" || value === null || value instanceof Map) return false;
   return Symbol.iterator in value || Symbol.asyncIterator in value;
 }

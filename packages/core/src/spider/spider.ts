@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import type { RequestError } from "../messages/request-error.js";
 import { Request, type Yields } from "../messages/request.js";
 import type { Response } from "../messages/response.js";
+import { isPlainObject } from "../settings/check.js";
 import type { Limits, SpiderSettings } from "../settings/declared.js";
 import type { SpiderEvents } from "./events.js";
 import type { Awaitable } from "./extensions.js";
@@ -34,6 +35,12 @@ export interface SpiderHooks<Item = any> {
   throttleKey?(origin: string): string | undefined;
   /** Requests with one fingerprint are duplicates. Default: method, canonical URL and body. */
   fingerprint?(request: Request): string | undefined;
+}
+
+/** A ready-made spider's method that throws a `SetupError` for a fault in its own fields. */
+export const checkFields = Symbol("checkFields");
+export interface HasFields {
+  [checkFields]?(isGivenUrls: boolean): void;
 }
 
 export let attachRuntime: (spider: Spider, runtime: Runtime) => void;
@@ -85,6 +92,12 @@ export class Spider<Item = any> {
   async fetch<Meta = any>(request: Request<Meta> | URL | string): Promise<Response<Meta>> {
     const runtime = this.#running("fetch()");
     checkNotFetchRequest(request);
+    // The global fetch() takes options there, and ignoring them would send the wrong request.
+    if (isPlainObject(arguments[1])) {
+      throw new TypeError(
+        "this.fetch() takes no options. Write this.fetch(new Request(url, options)).",
+      );
+    }
     return runtime.fetch(request instanceof Request ? request : new Request(request));
   }
 

@@ -1,3 +1,4 @@
+import { runClosing } from "../context/closing.js";
 import type { Context } from "../context/context.js";
 import type { MiddlewareChain } from "../download/middleware.js";
 import type { Transport } from "../http/transport.js";
@@ -113,7 +114,7 @@ export class Run {
 
   /** Every step is taken, whichever fail. The outputs close first, so that `onClose` finds them whole. */
   async #close(deadlock: Promise<void>): Promise<void> {
-    const { spider, ending } = this.#context;
+    const { ending } = this.#context;
     const { settlement, delivery, progress, outputs, items, middleware } = this.#parts;
     const attempt = async (step: () => unknown): Promise<void> => {
       try {
@@ -129,11 +130,16 @@ export class Run {
     await attempt(() => progress.commit());
     await attempt(() => outputs.close());
     await attempt(() => Promise.race([items.close(), deadlock]));
-    await attempt(() => Promise.race([spider.onClose?.(ending.reason!), deadlock]));
+    await attempt(() => Promise.race([this.#onClose(), deadlock]));
     ending.abort(ending.reason!);
     middleware.close();
     this.#notePass();
     await attempt(() => progress.commit());
+  }
+
+  #onClose(): Promise<void> {
+    const { spider, ending } = this.#context;
+    return runClosing(this.#context, "onClose()", () => spider.onClose?.(ending.reason!));
   }
 
   async #grace(deadlock: Promise<void>): Promise<void> {

@@ -1,4 +1,5 @@
 import { type RunOptions, SetupError, type Spider } from "@crawl/core";
+import { checkFields, type HasFields } from "@crawl/core/internal";
 import type { Logger } from "pino";
 
 /** Gives the start requests, unchecked. It is called once `onStart` has completed. */
@@ -7,22 +8,41 @@ export type StartSource = () => unknown;
 const NO_PARSE =
   "The spider has no parse(). Add one: async *parse(response) { yield { url: response.url }; }";
 
-/** Throws a `SetupError` if it is plain already that the crawl has nowhere to begin. */
+/**
+ * Throws a `SetupError` if it is plain already that the crawl has nowhere to begin. Since `onStart`
+ * may fill in the spider's fields, those of a spider that has one are checked after it.
+ */
 export async function chooseStartSource(
   spider: Spider,
   { urls, retryFailed }: RunOptions,
   log: Logger,
 ): Promise<StartSource> {
   if (retryFailed) return () => [];
-  if (urls !== undefined) return listSource(spider, urls, log);
-  if (spider.startRequests) return () => spider.startRequests!();
-  if (!spider.startUrls?.length && !spider.onStart) {
-    throw new SetupError(
-      'The spider has no start URLs. Set startUrls = ["https://…"], write startRequests(), or give --urls FILE.',
-    );
-  }
-  if (spider.startUrls?.length && !spider.parse) throw new SetupError(NO_PARSE);
-  return () => spider.startUrls ?? [];
+  const isGivenUrls = urls !== undefined;
+  if (!spider.onStart) checkSpider(spider, isGivenUrls);
+  else if (!isGivenUrls) checkParse(spider);
+  const list = isGivenUrls ? await listSource(spider, urls, log) : undefined;
+  return () => {
+    if (spider.onStart) checkSpider(spider, isGivenUrls);
+    if (list) return list();
+    return spider.startRequests ? spider.startRequests() : (spider.startUrls ?? []);
+  };
+}
+
+function checkSpider(spider: Spider & HasFields, isGivenUrls: boolean): void {
+  spider[checkFields]?.(isGivenUrls);
+  if (isGivenUrls || spider.startRequests) return;
+  checkParse(spider);
+  if (spider.startUrls?.length) return;
+  // A spider may do all its work in `onStart`, by `this.fetch`.
+  if (spider.onStart && spider.stats.requestsCount + spider.stats.cacheHits > 0) return;
+  throw new SetupError(
+    'The spider has no start URLs. Set startUrls = ["https://…"], write startRequests(), or give --urls FILE.',
+  );
+}
+
+function checkParse({ startRequests, startUrls, parse }: Spider): void {
+  if (!startRequests && startUrls?.length && !parse) throw new SetupError(NO_PARSE);
 }
 
 async function listSource(spider: Spider, file: string, log: Logger): Promise<StartSource> {

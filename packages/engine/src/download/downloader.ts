@@ -54,6 +54,7 @@ const ROBOTS_CACHED_FOR_MS = 86_400_000;
 export class Downloader {
   readonly #context: Context;
   readonly #parts: DownloaderParts;
+  #hasExplainedWithheld = false;
 
   constructor(context: Context, parts: DownloaderParts) {
     this.#context = context;
@@ -111,12 +112,15 @@ export class Downloader {
     let headers: Answer["headers"] = {};
     let isWanted = true;
 
+    const exchange = exchangeFor(record, {
+      settings,
+      domain: origin.domain.key,
+      cookies: jar && cookies.header(jar, url),
+    });
+    if (record.homeOrigin && purpose === "page") this.#explainWithheld(origin, exchange.headers);
+
     const wire = await transport.send({
-      ...exchangeFor(record, {
-        settings,
-        domain: origin.domain.key,
-        cookies: jar && cookies.header(jar, url),
-      }),
+      ...exchange,
       truncate: purpose === "robots",
       isCalledOff: () => permit.isRevoked,
       onSend: () => this.#sent(send, permit),
@@ -153,6 +157,20 @@ export class Downloader {
     const isKept = !refusal && status !== 304 && status < (purpose === "robots" ? 500 : 400);
     if (cache && isKept) await cache.put(record, wire, clock.now());
     return download;
+  }
+
+  /** Otherwise the only sign would be a 401. */
+  #explainWithheld({ name, domain }: Origin, sent: Readonly<Record<string, string>>): void {
+    const { settings, log } = this.#context;
+    if (this.#hasExplainedWithheld) return;
+    const withheld = Object.keys(settings.headers).filter((header) => !(header in sent));
+    if (withheld.length === 0) return;
+    this.#hasExplainedWithheld = true;
+    log.warn(
+      { origin: name },
+      `The spider's headers may hold secrets, so other origins such as ${name} do not get: ` +
+        `${withheld.join(", ")}. To send them, set domains = { "${domain.key}": { headers } }.`,
+    );
   }
 
   #sent({ request, purpose }: Send, permit: Permit): void {

@@ -128,8 +128,11 @@ export class Harvest {
   #takeRequest(given: RequestRecord): void {
     const { intake, boundaries } = this.#parts;
     const response = this.#response;
-    const record =
-      given.referer === undefined || hasHistory(given) ? this.#descendant(given) : given;
+    const depth = (this.#source.depth ?? 0) + 1;
+    let record = given;
+    if (given.referer === undefined || hasHistory(given)) record = this.#descendant(given, depth);
+    // A copy of this page's request, or a link on a page from `this.fetch`, still leads deeper.
+    else if (given.depth !== depth) record = { ...given, depth: Math.max(given.depth ?? 0, depth) };
     const isOwnLink = record.referer === undefined || record.referer === response?.url;
     if (isOwnLink ? this.#isFromPublicPage : boundaries.isPublicPage(record.referer!))
       record.publicOnly = true;
@@ -139,8 +142,8 @@ export class Harvest {
   }
 
   /** A request that was built by hand, or copied from one that has been sent, starts afresh. */
-  #descendant(given: RequestRecord): RequestRecord {
-    const record = { ...given, depth: (this.#source.depth ?? 0) + 1, referer: this.#response?.url };
+  #descendant(given: RequestRecord, depth: number): RequestRecord {
+    const record = { ...given, depth, referer: this.#response?.url };
     for (const name of HISTORY) if (name in record) delete record[name];
     return record;
   }
@@ -169,7 +172,7 @@ export class Harvest {
       if (reserving && !(await reserving)) return void (this.isCut = true);
       this.itemsGiven++;
       this.#activity.enter("pipeline");
-      const item = await items.process(given);
+      const item = await items.process(given, this.#source.url);
       if (!item) return;
       const scraped = delivery.prepare(item);
       this.#activity.enter("output");
@@ -179,7 +182,7 @@ export class Harvest {
       else delivery.count(item, this.#tally);
       if (taken) await taken;
     } catch (error) {
-      if (!(error instanceof Stopped)) items.drop(given, "it caused an error");
+      if (!(error instanceof Stopped)) items.drop(given, this.#source.url, "it caused an error");
       this.#report(error, "the handling of an item");
     } finally {
       items.allowance.settle(isKept);

@@ -41,7 +41,7 @@ export class InlineFetch {
   async fetch(request: Request): Promise<Response> {
     const record = { ...recordOf(request) };
     if (this.#parts.boundaries.mayBeSteered(record)) record.publicOnly = true;
-    if (record.referer) traceHome(record, { url: record.referer });
+    if (record.referer) traceHome(record, { url: record.referer, homeOrigin: record.homeOrigin });
     this.active++;
     try {
       return await this.#follow(record);

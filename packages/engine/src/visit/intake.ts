@@ -1,5 +1,5 @@
 import type { SkipReason } from "@crawl/core";
-import { namedHandler, type RequestRecord } from "@crawl/core/internal";
+import { namedHandler, type RequestRecord, savedHandler } from "@crawl/core/internal";
 import type { Context } from "../context/context.js";
 import { countSkip } from "../context/outcomes.js";
 import type { Boundaries } from "../download/boundaries.js";
@@ -30,13 +30,14 @@ export class Intake {
   /** Gives a request's handlers their names. Throws if the job could not keep or run it. */
   check(record: RequestRecord): void {
     const { callback, errback, meta } = record;
-    if (callback !== undefined) record.callback = namedHandler(this.#context.spider, callback);
+    const named = this.#context.job.saved ? savedHandler : namedHandler;
+    if (callback !== undefined) record.callback = named(this.#context.spider, callback);
     else if (!this.#context.spider.parse) {
       throw new TypeError(
         "The request has no callback, and the spider has no parse(). Add one of them.",
       );
     }
-    if (errback !== undefined) record.errback = namedHandler(this.#context.spider, errback);
+    if (errback !== undefined) record.errback = named(this.#context.spider, errback);
     const mayNotSave =
       meta !== undefined ||
       typeof record.callback === "function" ||

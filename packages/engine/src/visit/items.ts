@@ -1,4 +1,5 @@
-import type { ItemStep } from "@crawl/core/internal";
+import { isSequence, type ItemStep, redactUrl } from "@crawl/core/internal";
+import { runClosing } from "../context/closing.js";
 import type { Context } from "../context/context.js";
 import type { Allowance } from "./allowance.js";
 
@@ -34,37 +35,31 @@ export class Items {
 
   /** Closes each pipeline that opened, in order, even if another fails to. */
   async close(): Promise<void> {
-    for (const close of this.#closers.splice(0)) {
-      try {
-        await close();
-      } catch (error) {
-        this.#context.ending.fail(error);
-      }
-    }
+    for (const close of this.#closers.splice(0))
+      await runClosing(this.#context, "A pipeline's close()", close);
   }
 
-  /** The item to keep, or `undefined` if a step dropped it. */
-  async process(item: object): Promise<object | undefined> {
+  /** The item to keep, or `undefined` if a step dropped it. `url` is its page's. */
+  async process(item: object, url: string): Promise<object | undefined> {
     let current = item;
     for (const [name, step] of this.#steps) {
       const next = await step(current, this.#context.spider);
-      if (next === null) return this.drop(current, `${name} dropped it`);
+      if (next === null) return this.drop(current, url, `${name} dropped it`);
       if (next instanceof Invalid)
-        return this.drop(current, `it does not match itemSchema: ${next.problems}`, "warn");
-      if (next !== undefined && typeof next !== "object") {
-        throw new TypeError(
-          `${name} gave a ${typeof next}. Give the item, null to drop it, or nothing.`,
-        );
+        return this.drop(current, url, `it does not match itemSchema: ${next.problems}`, "warn");
+      if (next !== undefined && (typeof next !== "object" || isSequence(next))) {
+        const kind = typeof next === "object" ? "list" : typeof next;
+        throw new TypeError(`${name} gave a ${kind}. Give the item, null to drop it, or nothing.`);
       }
       current = next ?? current;
     }
     return current;
   }
 
-  drop(item: unknown, reason: string, level: "debug" | "warn" = "debug"): undefined {
+  drop(item: unknown, url: string, reason: string, level: "debug" | "warn" = "debug"): undefined {
     const { stats, log, events } = this.#context;
     stats.totals.itemsDropped++;
-    log[level](`Dropped an item: ${reason}.`);
+    log[level]({ url: redactUrl(url) }, `Dropped an item: ${reason}.`);
     events.emit("itemDropped", { item, reason });
   }
 

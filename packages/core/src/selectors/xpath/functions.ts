@@ -1,3 +1,4 @@
+import { regExpOf } from "../regexp-of.js";
 import type { Value, XpathFunction } from "./library-types.js";
 
 /** Those that Scrapy adds to XPath 1.0, and three in which the library would halve an emoji. */
@@ -7,12 +8,28 @@ export const FUNCTIONS = new Map<string, XpathFunction>(
       const classes = contextNode.getAttribute("class")?.split(/[\t\n\f\r ]+/) ?? [];
       return wanted.every((name) => classes.includes(name.stringValue()));
     },
-    "re:test": (_context, text, pattern, flags) => regExpOf(pattern, flags).test(stringOf(text)),
+    "re:test": (_context, text, pattern, flags) => patternOf(pattern, flags).test(stringOf(text)),
+    "re:match"({ contextNode: { dom } }, text, pattern, flags) {
+      const regExp = patternOf(pattern, flags);
+      const found: (string | undefined)[] = regExp.global
+        ? Array.from(stringOf(text).matchAll(regExp), ([whole, ...groups]) =>
+            groups.length > 0 ? groups.join("") : whole,
+          )
+        : (regExp.exec(stringOf(text)) ?? []);
+      // In Scrapy they are elements, so a query may go on with `/text()`.
+      return Array.from(found, (value = "") =>
+        Object.assign(dom.looseText(value), { firstChild: dom.looseText(value) }),
+      );
+    },
     "re:replace": (_context, text, pattern, flags, replacement) =>
-      stringOf(text).replace(regExpOf(pattern, flags), stringOf(replacement)),
+      stringOf(text).replace(patternOf(pattern, flags), stringOf(replacement)),
     "set:difference"(_context, nodes, others) {
       const unwanted = new Set(given(others).nodes);
       return nodes.nodes?.filter((node) => !unwanted.has(node)) ?? [];
+    },
+    "set:intersection"(_context, nodes, others) {
+      const wanted = new Set(given(others).nodes);
+      return nodes.nodes?.filter((node) => wanted.has(node)) ?? [];
     },
     "string-length": ({ contextNode }, text?: Value) =>
       Array.from(text?.stringValue() ?? contextNode.nodeValue).length,
@@ -41,6 +58,6 @@ function stringOf(argument: Value | undefined): string {
   return given(argument).stringValue();
 }
 
-function regExpOf(pattern: Value | undefined, flags: Value | undefined): RegExp {
-  return new RegExp(stringOf(pattern), flags?.stringValue());
+function patternOf(pattern: Value | undefined, flags: Value | undefined): RegExp {
+  return regExpOf(stringOf(pattern), flags?.stringValue());
 }

@@ -13,7 +13,10 @@ export interface XpathOptions {
   namespaces?: Record<string, string>;
 }
 
-const compile = cacheQueries((query) => xpathLibrary().parse(query));
+/** White space before `(` or `::`, which XPath allows and the library does not. Literals stay. */
+const LOOSE_SPACE = /("[^"]*"|'[^']*')|(?<=\w)\s+(?=\(|::)/g;
+
+const compile = cacheQueries((query) => xpathLibrary().parse(query.replace(LOOSE_SPACE, "$1")));
 const doms = new WeakMap<Tree, Dom>();
 
 export function selectXpath(
