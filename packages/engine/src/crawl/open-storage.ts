@@ -29,8 +29,8 @@ export async function loadRedisPackage(): Promise<Sharing> {
     return await import(REDIS_PACKAGE);
   } catch (cause: any) {
     if (!cause.message.includes(`'${REDIS_PACKAGE}'`)) throw cause;
-    const fix = `Install it beside @crawl/engine: npm install ${REDIS_PACKAGE}`;
-    throw new SetupError(`Sharing through Redis needs an optional package. ${fix}`, { cause });
+    const fix = "Install it beside @crawl/engine, from the same source.";
+    throw new SetupError(`Sharing through Redis needs ${REDIS_PACKAGE}. ${fix}`, { cause });
   }
 }
 
