@@ -17,7 +17,7 @@ mkdirSync(destination, { recursive: true });
 const stage = mkdtempSync(join(tmpdir(), "crawl-pack-"));
 try {
   const options = ["--loglevel=error", "--pack-destination", destination];
-  const tarballs = execFileSync("npm", ["pack", ...options, ...stagePackages(stage)]);
+  const tarballs = execFileSync("npm", ["pack", ...options, ...(await stagePackages(stage))]);
   for (const name of String(tarballs).trim().split("\n")) console.log(join(destination, name));
 } finally {
   rmSync(stage, { recursive: true, force: true });

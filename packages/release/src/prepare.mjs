@@ -4,4 +4,4 @@ import { join } from "node:path";
 import { stagePackages } from "./stage.mjs";
 import { ROOT } from "./workspace.mjs";
 
-if (/npm-cli\.js$/.test(process.env.npm_execpath)) stagePackages(join(ROOT, "release"));
+if (/npm-cli\.js$/.test(process.env.npm_execpath)) await stagePackages(join(ROOT, "release"));

@@ -1,20 +1,15 @@
-import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { buildPackage } from "./build-package.mjs";
 import { publicPackages, ROOT, writeManifest } from "./workspace.mjs";
 
-const TSC = join(ROOT, "node_modules/typescript/bin/tsc");
-
-/**
- * Writes each public package, as it ships, to a folder of its own, and gives those folders. It
- * compiles afresh, because a working `dist` keeps the output of sources that are long gone.
- */
-export function stagePackages(destination) {
+/** Writes each public package, as it ships, to a folder of its own, and gives those folders. */
+export async function stagePackages(destination) {
   rmSync(destination, { recursive: true, force: true });
   const packages = publicPackages();
   const versions = new Map(packages.map(({ manifest }) => [manifest.name, manifest.version]));
 
-  return packages.map(({ id, folder, manifest }) => {
+  for (const { id, folder, manifest } of packages) {
     const staged = join(destination, id);
     mkdirSync(staged, { recursive: true });
     writeManifest(staged, shippedManifest(manifest, versions));
@@ -23,14 +18,18 @@ export function stagePackages(destination) {
       cpSync(join(folder, entry), join(staged, entry), { recursive: true });
     }
     // From git, npm ignores our lockfile, and a newer library's types must not fail an install.
-    const options = ["--project", folder, "--outDir", join(staged, "dist"), "--noCheck"];
-    execFileSync(process.execPath, [TSC, ...options], { stdio: "inherit" });
-    return staged;
-  });
+    await buildPackage(folder, join(staged, "dist"), { checksTypes: false });
+  }
+  return packages.map(({ id }) => join(destination, id));
 }
 
 function shippedManifest(manifest, versions) {
-  const shipped = { ...manifest, scripts: undefined, devDependencies: undefined };
+  const shipped = {
+    ...manifest,
+    scripts: undefined,
+    devDependencies: undefined,
+    entries: undefined,
+  };
   const pin = (name, range) => (/^workspace:/.test(range) ? versions.get(name) : range);
   return JSON.parse(JSON.stringify(shipped), pin);
 }

@@ -5,6 +5,9 @@ import type { Order, Report } from "./crawler.js";
 
 export const MEGABYTE = 1024 * 1024;
 
+const cleanUps: (() => void)[] = [];
+process.once("exit", () => cleanUps.forEach((cleanUp) => cleanUp()));
+
 /** Crawls a shop from a process of its own, so that the server is no part of what is measured. */
 export async function runCrawler(order: Order, folder: string = scratchFolder()): Promise<Report> {
   const child = fork(new URL("crawler.js", import.meta.url), [JSON.stringify(order)], {
@@ -19,5 +22,5 @@ export async function runCrawler(order: Order, folder: string = scratchFolder())
 }
 
 export function scratchFolder(): string {
-  return tempFolder((cleanUp) => process.once("exit", cleanUp));
+  return tempFolder((cleanUp) => cleanUps.push(cleanUp));
 }

@@ -5,8 +5,8 @@ import { SetupError } from "@crawl/core";
 const FRAME = /^\s+at /;
 /** Node puts the place of a missing export, or of a syntax error, above the message. */
 const LEADING_PLACE = /^((?:file:|\/).*:\d+)(?=\n)/;
-const OUR_FOLDERS = ["@crawl/core", "@crawl/engine", "commander", "../main.js"].map((specifier) =>
-  fileURLToPath(new URL(".", import.meta.resolve(specifier))),
+const OUR_FOLDERS = ["@crawl/core", "@crawl/engine", "commander", import.meta.url].map(
+  (specifier) => fileURLToPath(new URL(".", import.meta.resolve(specifier))),
 );
 
 /** The message, the user's own lines that led to it, and the same for each cause. */

@@ -116,11 +116,6 @@ export class Downloader {
       settings,
       domain: origin.domain.key,
       cookies: jar && cookies.header(jar, url),
-    });
-    if (record.homeOrigin && purpose === "page") this.#explainWithheld(origin, exchange.headers);
-
-    const wire = await transport.send({
-      ...exchange,
       truncate: purpose === "robots",
       isCalledOff: () => permit.isRevoked,
       onSend: () => this.#sent(send, permit),
@@ -133,7 +128,9 @@ export class Downloader {
         return (isWanted = isAccepted(record.acceptTypes ?? settings.acceptTypes, status, headers));
       },
     });
+    if (record.homeOrigin && purpose === "page") this.#explainWithheld(origin, exchange.headers);
 
+    const wire = await transport.send(exchange);
     const { status } = wire;
     const response = this.#receive(send, wire);
     let refusal: Download["refusal"] = isRefusal(status, headers) ? "status" : undefined;

@@ -3,15 +3,20 @@ import type { HeaderRecord, RequestRecord, Settings } from "@crawl/core/internal
 import { headersFor } from "../http/request-headers.js";
 import type { Exchange } from "../http/transport.js";
 
+interface Circumstances extends Pick<
+  Exchange,
+  "truncate" | "isCalledOff" | "onSend" | "onHeaders"
+> {
+  settings: Settings;
+  domain: string;
+  cookies: string | undefined;
+}
+
 /** What to put on the wire for a request: its own options, else the spider's. */
 export function exchangeFor(
   request: RequestRecord,
-  {
-    settings,
-    domain,
-    cookies,
-  }: { settings: Settings; domain: string; cookies: string | undefined },
-): Omit<Exchange, "onSend" | "onHeaders"> {
+  { settings, domain, cookies, truncate, isCalledOff, onSend, onHeaders }: Circumstances,
+): Exchange {
   const domainHeaders = (settings.domains.get(domain) ?? settings.perDomain).headers;
   return {
     url: request.url,
@@ -22,6 +27,10 @@ export function exchangeFor(
     maxBytes: request.maxResponseSize ?? settings.maxResponseSize,
     proxy: request.proxy ?? settings.proxy,
     publicOnly: request.publicOnly === true && !settings.allowPrivateAddresses,
+    truncate,
+    isCalledOff,
+    onSend,
+    onHeaders,
   };
 }
 

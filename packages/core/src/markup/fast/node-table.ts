@@ -32,7 +32,7 @@ export class NodeTable {
   constructor(bytes: Buffer) {
     this.bytes = bytes;
     // Room for a typical page: a node for every 40 bytes, and an attribute for every 64.
-    this.#rows = new Int32Array(ROW * (2 + Math.floor(bytes.length / 40)));
+    this.#rows = new Int32Array(ROW * (16 + Math.floor(bytes.length / 40)));
     this.#attributes = new Int32Array(ATTRIBUTE_ROW * (1 + Math.floor(bytes.length / 64)));
   }
 
