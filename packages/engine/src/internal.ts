@@ -44,4 +44,4 @@ export type { JobStatus };
 export async function statusOfFolder(folder: string): Promise<JobStatus> {
   return (await import("./saved/folder-status.js")).readFolderStatus(folder);
 }
-export { Allowance, type Cap } from "./visit/allowance.js";
+export { Allowance, type Cap } from "./collections/allowance.js";

@@ -2,7 +2,7 @@ import type { Spider } from "@crawl/core";
 import type { Settings } from "@crawl/core/internal";
 import type { Logger } from "pino";
 import type { Job } from "../job/job.js";
-import { domainKeyOf } from "../scheduler/domain-key.js";
+import { domainKeyOf } from "../origins/domain-key.js";
 import { Scheduler } from "../scheduler/scheduler.js";
 import { Sites } from "../scheduler/sites.js";
 import { Tallies } from "../scheduler/tallies.js";

@@ -12,7 +12,7 @@ import type { Outputs } from "../outputs/outputs.js";
 import { Robots } from "../robots/robots.js";
 import { Progress } from "../saved/progress.js";
 import type { Storage } from "../saved/storage.js";
-import { Allowance, type Cap } from "../visit/allowance.js";
+import { Allowance, type Cap } from "../collections/allowance.js";
 import { Attempts } from "../visit/attempt.js";
 import { type Consumer, Delivery } from "../visit/delivery.js";
 import { InlineFetch } from "../visit/inline-fetch.js";

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Writable } from "node:stream";
 import {
@@ -9,7 +9,7 @@ import {
   SetupError,
   type Spider,
 } from "@crawl/core";
-import { type ItemList, resolveSettings } from "@crawl/core/internal";
+import { resolveSettings } from "@crawl/core/internal";
 import type { DestinationStream } from "pino";
 import type { Context } from "../context/context.js";
 import { createContext } from "../context/create-context.js";
@@ -19,13 +19,12 @@ import { createHttpTransport } from "../http/http-transport.js";
 import type { Transport } from "../http/transport.js";
 import type { MetricsServer } from "../observe/metrics/server.js";
 import { FailuresFile } from "../outputs/failures-file.js";
-import { saveItems } from "../outputs/save-items.js";
-import { writingTo } from "../outputs/sink.js";
-import type { Crew } from "../saved/crew.js";
 import { restoreStats } from "../saved/memories.js";
 import { type Clock, SystemClock } from "../time/clock.js";
 import type { Consumer } from "../visit/delivery.js";
 import { assemble } from "./assemble.js";
+import { Closers } from "./closers.js";
+import { conclude } from "./conclude.js";
 import { keptIn, linesTo } from "./consumers.js";
 import { openStorage } from "./open-storage.js";
 import { checkOptions, targetsOf } from "./options.js";
@@ -58,8 +57,6 @@ export interface Crawl<Item = any> {
   run(): Promise<CrawlResult<Item>>;
 }
 
-type Closers = (() => unknown)[];
-
 const running = new WeakSet<Spider>();
 
 /** Checks and opens all that a crawl needs. If that fails, no output has been touched. */
@@ -71,11 +68,12 @@ export async function openCrawl<Item>(
   if (running.has(spider))
     throw new SetupError("This spider is running already. Make another with new.");
   running.add(spider);
-  const closers: Closers = [() => running.delete(spider)];
+  const closers = new Closers();
+  closers.add(() => running.delete(spider));
   try {
     return await open(spider, options, extras, closers);
   } catch (error) {
-    await closeAll(closers, () => {});
+    await closers.closeAll(() => {});
     throw error;
   }
 }
@@ -90,18 +88,18 @@ async function open<Item>(
   if (options.args) Object.assign(spider.args, options.args);
   const { settings, warnings } = resolveSettings(spider, options.settings);
   const metrics = options.metrics === undefined ? undefined : await openMetrics(options.metrics);
-  closers.push(() => metrics?.close());
+  closers.add(() => metrics?.close());
   for (const file of [options.logFile, options.failures, options.stats]) {
     if (file !== undefined) await mkdir(dirname(file), { recursive: true });
   }
   const log = openLog(options, extras.logTo);
-  closers.push(log.close);
+  closers.add(log.close);
   for (const warning of warnings) log.logger.warn(warning);
 
   const source = await chooseStartSource(spider, options, log.logger);
   const transport =
     extras.transport ?? createHttpTransport({ http2: settings.http2, ca: settings.tls.ca });
-  closers.push(() => transport.close());
+  closers.add(() => transport.close());
   const cache = options.cache === undefined ? undefined : await Cache.open(options.cache, spider);
   const storage = await openStorage({
     spider,
@@ -111,7 +109,7 @@ async function open<Item>(
     leaseMs: extras.leaseMs,
   });
   const { job, pass, isResumed } = storage;
-  closers.push(() => storage.close());
+  closers.add(() => storage.close());
   const { clock = storage.clock ?? new SystemClock(), random = Math.random } = extras;
   const context = createContext({ spider, settings, job, log: log.logger, clock, random });
 
@@ -122,7 +120,10 @@ async function open<Item>(
       return context.stats.current();
     },
     alreadyFinished: pass.isFinished,
-    run: () => run().then(() => conclude(context, storage.crew, options, items, closers)),
+    run: () =>
+      run().then(() =>
+        conclude(context, { items, statsFile: options.stats, crew: storage.crew, closers }),
+      ),
   });
 
   if (pass.isFinished) {
@@ -136,14 +137,13 @@ async function open<Item>(
   const targets = targetsOf(options);
   const hasFiles = targets.length > 0;
   const outputs = await storage.begin(targets, settings.csv);
-  closers.push(() => outputs.close());
+  closers.add(() => outputs.close());
   const append = isResumed && !options.retryFailed;
   const failuresFile =
     options.failures === undefined ? undefined : new FailuresFile(options.failures, { append });
-  closers.push(() => failuresFile?.close());
-  const consumer =
-    extras.consumer ??
-    (hasFiles ? undefined : extras.itemsTo ? linesTo(extras.itemsTo) : keptIn(items));
+  closers.add(() => failuresFile?.close());
+  const withoutFiles = extras.itemsTo ? linesTo(extras.itemsTo) : keptIn(items);
+  const consumer = extras.consumer ?? (hasFiles ? undefined : withoutFiles);
 
   const parts = await assemble(context, {
     storage,
@@ -178,40 +178,5 @@ async function keepReport(
   if (report === undefined) return;
   const { ReportFile } = await import("../observe/report/report-file.js");
   const file = new ReportFile(context, report);
-  closers.push(() => file.close());
-}
-
-async function conclude<Item>(
-  context: Context,
-  crew: Crew | undefined,
-  options: RunOptions,
-  items: Item[],
-  closers: Closers,
-): Promise<CrawlResult<Item>> {
-  const { ending, settings } = context;
-  const own = context.stats.snapshot();
-  const stats = crew ? await crew.sumStats(own) : own;
-  const { stats: file } = options;
-  if (file !== undefined)
-    closers.push(() =>
-      writingTo(file, writeFile(file, `${JSON.stringify(stats, undefined, 2)}\n`)),
-    );
-  await closeAll(closers, (error) => ending.fail(error));
-
-  // Not enumerable, so that the list still equals a plain array.
-  Object.defineProperty(items, "save", {
-    value: (to: string) => saveItems(items, to, settings.csv),
-  });
-  const result = { stats, items: items as ItemList<Item>, reason: ending.reason! };
-  return ending.error ? { ...result, error: ending.error } : result;
-}
-
-async function closeAll(closers: Closers, onError: (error: unknown) => void): Promise<void> {
-  for (const close of closers.splice(0).reverse()) {
-    try {
-      await close();
-    } catch (error) {
-      onError(error);
-    }
-  }
+  closers.add(() => file.close());
 }

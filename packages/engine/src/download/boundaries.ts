@@ -1,5 +1,5 @@
 import type { RequestRecord, Settings } from "@crawl/core/internal";
-import { hostOf, originOf } from "../scheduler/domain-key.js";
+import { hostOf, originOf } from "../origins/domain-key.js";
 
 /** Where a crawl may go: `allowedDomains`, and who may lead it to a private address. */
 export class Boundaries {

@@ -4,7 +4,7 @@ import type { Context } from "../context/context.js";
 import { increment } from "../context/stats.js";
 import type { CookieJars } from "../http/cookie-jars.js";
 import { type Transport, TransportError, type WireResponse } from "../http/transport.js";
-import { originOf } from "../scheduler/domain-key.js";
+import { originOf } from "../origins/domain-key.js";
 import type { Origin } from "../scheduler/domain.js";
 import type { Permit } from "../scheduler/permit.js";
 import type { Turn } from "../scheduler/scheduler.js";

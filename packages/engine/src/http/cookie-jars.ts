@@ -1,5 +1,5 @@
 import type { CookieJar } from "@crawl/core";
-import { BoundedMap } from "./bounded-map.js";
+import { BoundedMap } from "../collections/bounded-map.js";
 import { appliesTo, type Cookie, cookieDomainOf, isLive, parseCookie } from "./cookie.js";
 import { asUtf8 } from "./header-values.js";
 

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type * as ToughCookie from "tough-cookie";
-import { registrableDomainOf } from "../scheduler/domain-key.js";
+import { registrableDomainOf } from "../origins/domain-key.js";
 import { HEADER_VALUE, trimmed } from "./header-values.js";
 import { isLoopbackHost } from "./network/addresses.js";
 

@@ -1,5 +1,5 @@
 import type { RequestRecord, Settings } from "@crawl/core/internal";
-import { originOf } from "../scheduler/domain-key.js";
+import { originOf } from "../origins/domain-key.js";
 import { onlyHarmless, withoutCredentials } from "./credentials.js";
 
 const ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8";

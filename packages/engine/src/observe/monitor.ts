@@ -1,7 +1,7 @@
 import { redactUrl } from "@crawl/core/internal";
 import type { Stage } from "../context/activities.js";
 import type { Context } from "../context/context.js";
-import { originOf } from "../scheduler/domain-key.js";
+import { originOf } from "../origins/domain-key.js";
 import type { Domain } from "../scheduler/domain.js";
 import { RateMeter } from "./rate-meter.js";
 import { type Restraint, restraintsOf } from "./restraints.js";

@@ -1,5 +1,5 @@
 import type { CrawlStats } from "@crawl/core";
-import type { Allowance, Cap } from "../visit/allowance.js";
+import type { Allowance, Cap } from "../collections/allowance.js";
 
 /** The other processes that work on a shared job, as far as a run has to reckon with them. */
 export interface Crew {

@@ -3,7 +3,7 @@ import type { RequestRecord } from "@crawl/core/internal";
 import type { Context } from "../context/context.js";
 import type { Entry, Job, Lease } from "../job/job.js";
 import { decodeRecord, encodeRecord } from "../job/record-codec.js";
-import { originOf } from "../scheduler/domain-key.js";
+import { originOf } from "../origins/domain-key.js";
 import type { Pass } from "./pass.js";
 import type { Notes, Progress } from "./progress.js";
 

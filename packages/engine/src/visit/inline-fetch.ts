@@ -10,7 +10,7 @@ import type { MiddlewareChain } from "../download/middleware.js";
 import { backoffMs, judgeDownload, judgeError, type Verdict } from "../download/verdict.js";
 import { traceHome } from "../http/credentials.js";
 import type { Robots } from "../robots/robots.js";
-import { originOf } from "../scheduler/domain-key.js";
+import { originOf } from "../origins/domain-key.js";
 import { alarm } from "../time/alarms.js";
 
 export interface InlineFetchParts {

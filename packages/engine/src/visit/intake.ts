@@ -7,7 +7,7 @@ import type { Cache } from "../download/cache.js";
 import { canonicalUrl, keyOf } from "../download/fingerprint.js";
 import type { Entry } from "../job/job.js";
 import { encodeRecord } from "../job/record-codec.js";
-import { originOf } from "../scheduler/domain-key.js";
+import { originOf } from "../origins/domain-key.js";
 import { RecentUrls } from "./recent-urls.js";
 
 /** Requests that the cache can answer queue here, where no domain's limits hold them up. */

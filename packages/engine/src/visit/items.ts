@@ -1,7 +1,7 @@
 import { isSequence, type ItemStep, redactUrl } from "@crawl/core/internal";
 import { runClosing } from "../context/closing.js";
 import type { Context } from "../context/context.js";
-import type { Allowance } from "./allowance.js";
+import type { Allowance } from "../collections/allowance.js";
 
 /** The way of an item from a callback to the outputs: `onItem`, `itemSchema`, then the pipelines. */
 export class Items {

@@ -1,6 +1,6 @@
 import type { Context } from "../context/context.js";
 import type { Domain } from "../scheduler/domain.js";
-import { Allowance } from "./allowance.js";
+import { Allowance } from "../collections/allowance.js";
 
 /** `maxPages`, and each domain's own cap. */
 export class PageCaps {

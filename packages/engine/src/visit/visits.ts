@@ -2,7 +2,7 @@ import type { Activity } from "../context/activities.js";
 import type { Context } from "../context/context.js";
 import { Stopped } from "../context/ending.js";
 import type { MiddlewareChain } from "../download/middleware.js";
-import { originOf } from "../scheduler/domain-key.js";
+import { originOf } from "../origins/domain-key.js";
 import type { Turn } from "../scheduler/scheduler.js";
 import type { Attempts, Outcome } from "./attempt.js";
 import { CACHE_QUEUE } from "./intake.js";

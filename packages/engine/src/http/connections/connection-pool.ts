@@ -1,5 +1,5 @@
 import type { TLSSocket } from "node:tls";
-import { BoundedMap } from "../bounded-map.js";
+import { BoundedMap } from "../../collections/bounded-map.js";
 import type { Dialer, Line } from "../network/dialer.js";
 import type { Transfer } from "../transfer.js";
 import { asTransportError } from "../transport.js";

@@ -1,4 +1,4 @@
-import { BoundedMap } from "../bounded-map.js";
+import { BoundedMap } from "../../collections/bounded-map.js";
 import { TransportError } from "../transport.js";
 import { fixedAddressesOf } from "./addresses.js";
 import { createResolver, type Resolver } from "./resolver.js";

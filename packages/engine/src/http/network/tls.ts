@@ -2,7 +2,7 @@ import { constants } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { isIP, type Socket } from "node:net";
 import tls, { type SecureContext, type TLSSocket } from "node:tls";
-import { BoundedMap } from "../bounded-map.js";
+import { BoundedMap } from "../../collections/bounded-map.js";
 import { TransportError } from "../transport.js";
 import { bareHost } from "./addresses.js";
 

@@ -1,4 +1,4 @@
-import { deferred, type Deferred } from "../collections/deferred.js";
+import { deferred, type Deferred } from "./deferred.js";
 
 export type Cap = "maxPages" | "maxItems";
 
