@@ -1,12 +1,12 @@
-export type { SubmitOptions } from "./forms/submit.js";
+export type { SubmitOptions } from "./messages/submit-form.js";
 export type { Link, LinkOptions } from "./links/extract.js";
 export { type FailureKind, RequestError } from "./messages/request-error.js";
 export type { RequestOptions } from "./messages/request-options.js";
 export { Request, type Yields } from "./messages/request.js";
 export { Response } from "./messages/response.js";
 export type { Selector, SelectorList } from "./selectors/selector.js";
-export type { Limits, RateLimit, SpiderSettings } from "./settings/declared.js";
-export type { Duration } from "./settings/duration.js";
+export type { Limits, RateLimit, SpiderSettings } from "./spider/declared-settings.js";
+export type { Duration } from "./checks/duration.js";
 export { SetupError } from "./setup-error.js";
 export type { SitemapEntry } from "./sitemaps/entry.js";
 export type { SkipReason, SpiderEvents } from "./spider/events.js";

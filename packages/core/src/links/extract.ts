@@ -1,5 +1,5 @@
+import { checkOptionNames } from "../checks/option-names.js";
 import { attributeOf, type Selector } from "../selectors/selector.js";
-import { isPlainObject } from "../settings/check.js";
 import type { Page } from "./page.js";
 import { compilePatterns, listOf, type OneOrMore, passes, type Patterns } from "./patterns.js";
 import { resolveHttp, withoutFragment } from "./resolve.js";
@@ -64,15 +64,6 @@ export function extractLinks(page: Page, options: LinkOptions): Link[] {
     }
   }
   return [...links.values()];
-}
-
-export function checkOptionNames(options: object, known: readonly string[], owner: string): void {
-  if (!isPlainObject(options)) {
-    throw new TypeError(`${owner} takes an object of options: ${known.join(", ")}.`);
-  }
-  const unknown = Object.keys(options).find((name) => !known.includes(name));
-  if (unknown === undefined) return;
-  throw new TypeError(`${owner} has no option "${unknown}". Its options are: ${known.join(", ")}.`);
 }
 
 function elementsOf(root: Selector, options: LinkOptions): Selector[] {

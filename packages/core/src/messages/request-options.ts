@@ -1,6 +1,6 @@
-import { isPlainObject } from "../settings/check.js";
-import { type Duration, parseDurationMs } from "../settings/duration.js";
-import { fold } from "../settings/nearest-name.js";
+import { type Duration, parseDurationMs } from "../checks/duration.js";
+import { fold } from "../checks/nearest-name.js";
+import { isPlainObject } from "../checks/plain-object.js";
 import { redactUrl } from "./redact-url.js";
 import type { RequestRecord } from "./request-record.js";
 import type { Callback, Errback } from "./request.js";

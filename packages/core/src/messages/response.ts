@@ -3,10 +3,8 @@ import { decode } from "../encoding/decode.js";
 import { outputEncoding } from "../encoding/encode.js";
 import { type Format, formatOf } from "../encoding/format.js";
 import { sniffEncoding } from "../encoding/sniff.js";
-import { type FormChoice, submitForm, type SubmitOptions } from "../forms/submit.js";
 import { type Base, baseOf } from "../links/base.js";
 import { extractLinks, type Link, type LinkOptions } from "../links/extract.js";
-import { type Followable, followLink, followLinks } from "../links/follow.js";
 import type { Page } from "../links/page.js";
 import { resolve } from "../links/resolve.js";
 import {
@@ -17,10 +15,12 @@ import {
   type SelectorList,
   type XpathOptions,
 } from "../selectors/selector.js";
+import { type Followable, followLink, followLinks } from "./follow-links.js";
 import { contentTypeOf, type HeaderRecord, toHeaderRecord, toHeaders } from "./header-record.js";
 import { jsonLdOf, parseJsonBody } from "./json.js";
 import type { RequestOptions } from "./request-options.js";
 import { recordOf, Request } from "./request.js";
+import { type FormChoice, submitForm, type SubmitOptions } from "./submit-form.js";
 
 export type { HeaderRecord };
 

@@ -1,7 +1,7 @@
-import { checkOptionNames } from "../links/extract.js";
+import { fold } from "../checks/nearest-name.js";
+import { checkOptionNames } from "../checks/option-names.js";
 import type { RequestOptions } from "../messages/request-options.js";
 import { Request } from "../messages/request.js";
-import { fold } from "../settings/nearest-name.js";
 import { SetupError } from "../setup-error.js";
 import { savedHandler } from "../spider/handlers.js";
 import type { Spider } from "../spider/spider.js";

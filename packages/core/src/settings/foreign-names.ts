@@ -1,4 +1,4 @@
-import { fold } from "./nearest-name.js";
+import { fold } from "../checks/nearest-name.js";
 
 /** For each of our settings and hooks, what Scrapy, Scrapling and Crawlee call it, and guesses. */
 const FOREIGN_NAMES: Record<string, string[]> = {

@@ -1,9 +1,7 @@
-import { SetupError } from "../setup-error.js";
 import {
   cap,
   type Check,
   durationMs,
-  isPlainObject,
   objectOf,
   oneOrMany,
   positiveDurationMs,
@@ -11,7 +9,9 @@ import {
   switchable,
   when,
   wholeNumber,
-} from "./check.js";
+} from "../checks/check.js";
+import { isPlainObject } from "../checks/plain-object.js";
+import { SetupError } from "../setup-error.js";
 import { headers } from "./network-checks.js";
 import type { AutoThrottleSettings, Quota } from "./settings.js";
 

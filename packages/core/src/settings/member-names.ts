@@ -1,7 +1,7 @@
+import { fold, nearestName } from "../checks/nearest-name.js";
+import { isPlainObject } from "../checks/plain-object.js";
 import { Spider, type SpiderHooks } from "../spider/spider.js";
-import { isPlainObject } from "./check.js";
 import { ourNameFor } from "./foreign-names.js";
-import { fold, nearestName } from "./nearest-name.js";
 import { SETTING_NAMES } from "./setting-checks.js";
 
 export interface Findings {

@@ -1,5 +1,6 @@
+import { type Check, reject, when } from "../checks/check.js";
+import { isPlainObject } from "../checks/plain-object.js";
 import { SetupError } from "../setup-error.js";
-import { type Check, isPlainObject, reject, when } from "./check.js";
 
 export const httpUrl: Check<string> = (value, path) => {
   const url = typeof value === "string" || value instanceof URL ? URL.parse(String(value)) : null;

@@ -1,11 +1,12 @@
+import { reject } from "../checks/check.js";
+import { nearestName } from "../checks/nearest-name.js";
+import { isPlainObject } from "../checks/plain-object.js";
 import { SetupError } from "../setup-error.js";
+import type { SpiderSettings } from "../spider/declared-settings.js";
 import type { Spider } from "../spider/spider.js";
-import { isPlainObject, reject } from "./check.js";
-import type { SpiderSettings } from "./declared.js";
 import { withDefaults } from "./defaults.js";
 import { ourNameFor } from "./foreign-names.js";
 import { checkMemberNames } from "./member-names.js";
-import { nearestName } from "./nearest-name.js";
 import {
   type CheckedSettings,
   isSettingName,

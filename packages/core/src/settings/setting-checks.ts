@@ -1,6 +1,4 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
-import type { Middleware, Pipeline } from "../spider/extensions.js";
-import type { Throttle } from "../spider/throttle.js";
 import {
   boolean,
   cap,
@@ -16,8 +14,10 @@ import {
   text,
   when,
   wholeNumber,
-} from "./check.js";
-import type { SpiderSettings } from "./declared.js";
+} from "../checks/check.js";
+import type { SpiderSettings } from "../spider/declared-settings.js";
+import type { Middleware, Pipeline } from "../spider/extensions.js";
+import type { Throttle } from "../spider/throttle.js";
 import { autoThrottle, domains, quotas, slowdown } from "./limit-checks.js";
 import { headers, headerValue, host, httpUrl, mediaType, proxy, status } from "./network-checks.js";
 

@@ -1,4 +1,4 @@
-import type { SpiderSettings } from "../settings/declared.js";
+import type { SpiderSettings } from "./declared-settings.js";
 import type { CrawlStats } from "./stats.js";
 
 /** The options of `start()` and `stream()`. They mirror the flags of `crawl run`. */

@@ -1,8 +1,8 @@
 import type { Logger } from "pino";
 import type { Request } from "../messages/request.js";
 import type { Response } from "../messages/response.js";
-import type { Limits } from "../settings/declared.js";
 import { SetupError } from "../setup-error.js";
+import type { Limits } from "./declared-settings.js";
 import type { CrawlResult, RunOptions } from "./run.js";
 import type { Spider } from "./spider.js";
 import type { CrawlStats } from "./stats.js";

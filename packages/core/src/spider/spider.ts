@@ -1,10 +1,10 @@
 /* oxlint-disable typescript/no-unsafe-declaration-merging -- every merged member is optional */
 import type { Logger } from "pino";
+import { isPlainObject } from "../checks/plain-object.js";
 import type { RequestError } from "../messages/request-error.js";
 import { Request, type Yields } from "../messages/request.js";
 import type { Response } from "../messages/response.js";
-import { isPlainObject } from "../settings/check.js";
-import type { Limits, SpiderSettings } from "../settings/declared.js";
+import type { Limits, SpiderSettings } from "./declared-settings.js";
 import type { SpiderEvents } from "./events.js";
 import type { Awaitable } from "./extensions.js";
 import { checkNotFetchRequest } from "./results.js";

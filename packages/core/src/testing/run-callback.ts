@@ -1,4 +1,4 @@
-import { checkOptionNames } from "../links/extract.js";
+import { checkOptionNames } from "../checks/option-names.js";
 import type { RequestOptions } from "../messages/request-options.js";
 import { recordOf, Request } from "../messages/request.js";
 import { Response } from "../messages/response.js";

@@ -1,9 +1,9 @@
-import { buildRecord, type RequestOptions, shallowCopy } from "../messages/request-options.js";
-import type { RequestRecord } from "../messages/request-record.js";
-import { type Request, requestOf } from "../messages/request.js";
+import type { Page } from "../links/page.js";
+import { resolveHttp, withoutFragment } from "../links/resolve.js";
 import { attributeOf, cssValues, Selector, SelectorList } from "../selectors/selector.js";
-import type { Page } from "./page.js";
-import { resolveHttp, withoutFragment } from "./resolve.js";
+import { buildRecord, type RequestOptions, shallowCopy } from "./request-options.js";
+import type { RequestRecord } from "./request-record.js";
+import { type Request, requestOf } from "./request.js";
 
 /** An address, an element that has one, or a result of `links()`. A missing one leads nowhere. */
 export type Followable =

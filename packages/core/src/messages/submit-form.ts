@@ -1,14 +1,14 @@
 import { outputEncoding } from "../encoding/encode.js";
 import { encodingNamed } from "../encoding/labels.js";
-import { requestMaker } from "../links/follow.js";
+import { type Control, controlsOf, isSubmitButton } from "../forms/controls.js";
+import { entriesOf, type FormFields } from "../forms/entries.js";
+import { formBody, urlEncoded } from "../forms/form-body.js";
 import type { Page } from "../links/page.js";
 import { resolveHttp, withoutFragment } from "../links/resolve.js";
-import type { RequestOptions } from "../messages/request-options.js";
-import type { Request } from "../messages/request.js";
 import { Selector, SelectorList } from "../selectors/selector.js";
-import { type Control, controlsOf, isSubmitButton } from "./controls.js";
-import { entriesOf, type FormFields } from "./entries.js";
-import { formBody, urlEncoded } from "./form-body.js";
+import { requestMaker } from "./follow-links.js";
+import type { RequestOptions } from "./request-options.js";
+import type { Request } from "./request.js";
 
 export type FormChoice = string | Selector | SelectorList;
 

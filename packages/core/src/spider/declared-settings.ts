@@ -1,7 +1,7 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
-import type { Middleware, Pipeline } from "../spider/extensions.js";
-import type { Throttle } from "../spider/throttle.js";
-import type { Duration } from "./duration.js";
+import type { Duration } from "../checks/duration.js";
+import type { Middleware, Pipeline } from "./extensions.js";
+import type { Throttle } from "./throttle.js";
 
 /** Never more than `requests` in any window of length `per`. With `burst`, a token bucket. */
 export interface RateLimit {

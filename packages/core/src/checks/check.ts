@@ -2,6 +2,7 @@ import { inspect } from "node:util";
 import { SetupError } from "../setup-error.js";
 import { parseDurationMs } from "./duration.js";
 import { nearestName } from "./nearest-name.js";
+import { isPlainObject } from "./plain-object.js";
 
 /** Gives a value in the form that the engine uses, or throws a `SetupError` that names `path`. */
 export type Check<T> = (value: unknown, path: string) => T;
@@ -71,10 +72,6 @@ export function listOf<T>(check: Check<T>, example: string): Check<T[]> {
 export function oneOrMany<T>(check: Check<T>): Check<T[]> {
   return (value, path) =>
     Array.isArray(value) ? listOf(check, "")(value, path) : [check(value, path)];
-}
-
-export function isPlainObject(value: unknown): value is Record<string, unknown> {
-  return Object.prototype.toString.call(value) === "[object Object]";
 }
 
 /** An object with these keys and no others. Keys whose values are null or undefined are dropped. */
