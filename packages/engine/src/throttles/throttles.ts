@@ -10,6 +10,7 @@ import { targetConcurrency } from "./inferred/target-concurrency.js";
 import { type LimitSource, LimitStack, type PaceChange } from "./limit-stack.js";
 import type { Limit } from "./limit.js";
 import { publishedBudget } from "./stated/published-budget.js";
+import { publishedPolicy } from "./stated/published-policy.js";
 import { retryAfter } from "./stated/retry-after.js";
 import { robotsDelay } from "./stated/robots-delay.js";
 import { slowdown } from "./stated/slowdown.js";
@@ -86,6 +87,7 @@ function domainLimits(settings: Settings, domain: DomainSettings, random: () => 
     ...(settings.obeyRobots ? [robotsDelay(settings.maxWaitMs)] : []),
     retryAfter,
     publishedBudget,
+    publishedPolicy,
     slowdown(settings.slowdown),
     ...inferredLimits(settings, domain),
   ]);

@@ -10,6 +10,12 @@ export interface BudgetReading {
   windowMs: number | undefined;
 }
 
+/** A quota that a site states. */
+export interface Policy {
+  requests: number;
+  perMs: number;
+}
+
 /** One member of a list such as `"burst";q=100;w=60, "daily";q=1000`. */
 interface Member {
   value: string;
@@ -60,6 +66,28 @@ export function readBudgets(headers: HeaderValues, nowMs: number): BudgetReading
   return readings.filter(isUsable).slice(0, MOST_BUDGETS);
 }
 
+/** The quotas of a response that does not say what remains. Nothing, if it states no quota. */
+export function readBarePolicies(headers: HeaderValues): Policy[] | undefined {
+  const field =
+    headers["ratelimit-policy"] ??
+    headers["x-ratelimit-policy"] ??
+    headers["ratelimit-limit"] ??
+    headers["x-ratelimit-limit"];
+  if (field === undefined) return undefined;
+  if (readBudgets(headers, 0).length > 0) return [];
+  return membersOf(field)
+    .flatMap(({ value, parameters }) => {
+      const requests = countOf(parameters.get("q") ?? value);
+      const perMs = windowOf(parameters);
+      return requests && perMs && countsRequests(parameters) ? [{ requests, perMs }] : [];
+    })
+    .slice(0, MOST_BUDGETS);
+}
+
+function countsRequests(policy: Member["parameters"] | undefined): boolean {
+  return /^"?requests"?$/.test(policy?.get("qu") ?? "requests");
+}
+
 /** A limit of nothing is how some sites write "unlimited". */
 function isUsable(reading: Partial<BudgetReading>): reading is BudgetReading {
   return reading.remaining !== undefined && reading.limit !== 0;
@@ -100,7 +128,7 @@ function fromField(
   }
   return members.map(({ value: name, parameters }) => {
     const policy = policies.find(({ value }) => value === name)?.parameters;
-    if (!/^"?requests"?$/.test(policy?.get("qu") ?? "requests")) return {};
+    if (!countsRequests(policy)) return {};
     return {
       key: `ratelimit ${name.slice(0, LONGEST_NAME)}`,
       remaining: countOf(parameters.get("r")),

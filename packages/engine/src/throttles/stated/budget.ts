@@ -12,7 +12,11 @@ export interface Budget {
   remaining: number;
   /** The most that it has been known to hold. */
   limit: number;
+  /** The least that it has been seen to fall by, or 0: some sites charge several units a request. */
+  cost: number;
   resetAtMs: number;
+  /** An earlier time at which it may well be reset, if it is rounded up. */
+  hunchAtMs: number;
   /** The longest time to a reset that it has given, or 0. */
   windowMs: number;
   heardAtMs: number;
@@ -33,13 +37,17 @@ const ROUNDING_MS = 1000;
 /** The last part of a budget is spent slowly, which shows in time whether others draw on it too. */
 const TAIL_SHARE = 0.1;
 const LONGEST_TAIL_GAP_MS = 500;
+/** In a longer window, the second that rounding can waste is not worth saving. */
+const SHORT_WINDOW_MS = 15_000;
 
 export function newBudget(key: string): Budget {
   return {
     key,
     remaining: 0,
     limit: 0,
+    cost: 0,
     resetAtMs: NEVER,
+    hunchAtMs: NEVER,
     windowMs: 0,
     heardAtMs: NEVER,
     countdownMs: 0,
@@ -51,11 +59,14 @@ export function newBudget(key: string): Budget {
 }
 
 export function nextSendWithin(budget: Budget, last: Spaced, load: Load): number {
-  const spare = budget.remaining - load.inFlight;
+  const spare = Math.floor(budget.remaining / (budget.cost || 1)) - load.inFlight;
   // A reset need not fill a budget, so one request goes ahead to read it.
   if (spare <= 0) return load.inFlight > 0 ? Infinity : budget.resetAtMs;
+  // The last request is safe whether or not the hunch is right, and so tests it for nothing.
+  if (spare === 1 && budget.hunchAtMs > last.sentAtMs) return budget.hunchAtMs;
   if (spare > budget.limit * TAIL_SHARE) return NEVER;
-  const evenGapMs = (budget.resetAtMs - last.sentAtMs) / (spare + 1);
+  const endMs = budget.hunchAtMs > last.sentAtMs ? budget.hunchAtMs : budget.resetAtMs;
+  const evenGapMs = (endMs - last.sentAtMs) / (spare + 1);
   return afterGap(last, Math.min(evenGapMs, LONGEST_TAIL_GAP_MS), load);
 }
 
@@ -65,7 +76,11 @@ export function takeReading(budget: Budget, reading: BudgetReading, answer: Answ
   const isFresh = sentAtMs >= budget.heardAtMs;
   const hasFallen = remaining < budget.remaining;
   const isRefused = remaining === 0 && isRefusal(answer.status, answer.headers);
-  if (hasFallen) budget.countsMs ||= countsDownInMs(budget, reading, answer);
+  if (!isFresh && !isRefused && endedOnTheWay(budget, reading, answer)) return;
+  if (hasFallen) {
+    budget.countsMs ||= countsDownInMs(budget, reading, answer);
+    budget.cost = Math.min(budget.cost || Infinity, budget.remaining - remaining);
+  }
   if (isRefused && isFresh && budget.remaining === 0 && budget.windowMs > 0) {
     budget.isLate = true;
     budget.countsMs = false;
@@ -89,6 +104,8 @@ export function takeReading(budget: Budget, reading: BudgetReading, answer: Answ
     budget.resetAtMs = isFresh ? resetAtMs : Math.max(budget.resetAtMs, resetAtMs);
   }
 
+  if (isFresh && !hasFallen) budget.hunchAtMs = hunchOf(reading, statedMs, answer);
+
   // An answer that was overtaken must not raise what remains.
   if (isFresh || hasFallen) {
     budget.remaining = remaining;
@@ -107,6 +124,28 @@ function statedWaitMs(budget: Budget, reading: BudgetReading, answer: Answer): n
   if (reset && "inMs" in reset) waitMs = budget.countsMs ? reset.inMs / 1000 : reset.inMs;
   else if (reset) waitMs = reset.atMs - clockSkewMs(answer) - answer.nowMs;
   return waitMs > 0 ? believableWaitMs(Math.min(waitMs, windowMs)) : undefined;
+}
+
+/** An answer from the last window, overtaken by one from the present window. */
+function endedOnTheWay(budget: Budget, { reset }: BudgetReading, answer: Answer): boolean {
+  if (!reset || !("atMs" in reset) || budget.resetAtMs < answer.nowMs + ROUNDING_MS / 2)
+    return false;
+  const endMs = reset.atMs - clockSkewMs(answer);
+  return endMs > answer.sentAtMs && endMs <= answer.nowMs;
+}
+
+/**
+ * Many windows open with their first request and last whole seconds, while their end is given as a
+ * time that is rounded up. Waiting for that time would waste most of a second in each.
+ */
+function hunchOf(reading: BudgetReading, statedMs = 0, { nowMs, latencyMs }: Answer): number {
+  const { reset, limit, remaining } = reading;
+  const isRounded = reset !== undefined && "atMs" in reset && reset.atMs % ROUNDING_MS === 0;
+  const isFirst = limit === undefined || remaining === limit - 1;
+  const windowMs = Math.floor((statedMs + latencyMs) / ROUNDING_MS) * ROUNDING_MS;
+  if (!isRounded || !isFirst || windowMs === 0 || windowMs > SHORT_WINDOW_MS) return NEVER;
+  const waitMs = windowMs + marginMs(windowMs);
+  return waitMs < statedMs ? nowMs + waitMs : NEVER;
 }
 
 /** Size cannot tell milliseconds from seconds, but they run down a thousand times as fast. */
