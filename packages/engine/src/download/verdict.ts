@@ -61,8 +61,15 @@ export function judgeError(record: RequestRecord, error: unknown, settings: Sett
 }
 
 /** About half a second, doubling, and spread so that failures together do not return together. */
-export function backoffMs(failedAttempts: number, random: () => number): number {
-  const middleMs = Math.min(FIRST_BACKOFF_MS * 2 ** (failedAttempts - 1), LONGEST_BACKOFF_MS);
+export function backoffMs(
+  failedAttempts: number,
+  { response }: RequestError,
+  random: () => number,
+): number {
+  // A page that is turned away again and again must outlast a limiter's window, or it is lost.
+  const isShutOut = failedAttempts >= 4 && (response?.status === 429 || response?.status === 503);
+  const doublings = failedAttempts - 1 + (isShutOut ? 2 : 0);
+  const middleMs = Math.min(FIRST_BACKOFF_MS * 2 ** doublings, LONGEST_BACKOFF_MS);
   return middleMs * (0.8 + 0.4 * random());
 }
 

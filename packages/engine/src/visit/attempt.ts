@@ -20,7 +20,7 @@ export type Outcome =
   | Verdict
   | { type: "unchanged"; page: KnownPage }
   /** Its turn went on something that had to come first. It costs the request nothing. */
-  | { type: "later" };
+  | { type: "later"; untilMs?: number };
 
 export interface AttemptParts {
   gate: Gate;
@@ -34,6 +34,8 @@ export interface AttemptParts {
 }
 
 const LATER: Outcome = { type: "later" };
+/** Brief, for a site that has just ended a pause is at its most willing. */
+const GIVE_WAY_MS = 50;
 
 /** The first half of a visit: all the reasons not to send a request, and then the send. */
 export class Attempts {
@@ -57,7 +59,9 @@ export class Attempts {
   async make(visit: Visit): Promise<Outcome> {
     const { gate, caps, failureMemory, pageMemory } = this.#parts;
     const { lease, origin, turn, notes } = visit;
-    if ((lease.request.notBeforeMs ?? 0) > this.#context.clock.now()) return LATER;
+    const nowMs = this.#context.clock.now();
+    if ((lease.request.notBeforeMs ?? 0) > nowMs) return LATER;
+    if (this.#givesWay(visit)) return { type: "later", untilMs: nowMs + GIVE_WAY_MS };
     if (!gate.knows(origin.domain)) return gate.recall(origin.domain).then(() => LATER);
     if (failureMemory && (await failureMemory.rulesOut(lease, notes)))
       return { type: "skipped", reason: "failedBefore" };
@@ -83,6 +87,17 @@ export class Attempts {
       cap.settle(outcome?.type === "page");
       if (cap.isSpent) scheduler.setUngated(turn.origin, true);
     }
+  }
+
+  /**
+   * A retry lets another URL go first, if none has been sent since its time came or none is getting
+   * through. That alone can tell a broken page from a broken host while it still has attempts.
+   */
+  #givesWay({ lease: { request }, origin, turn }: Visit): boolean {
+    if (request.notBeforeMs === undefined || turn.origin.size === 0) return false;
+    const { latest, isDown } = this.#parts.outages.healthOf(origin);
+    if (isDown) return false;
+    return latest !== undefined || (origin.domain.lastSentAtMs ?? Infinity) < request.notBeforeMs;
   }
 
   async #send(visit: Visit, page: KnownPage | undefined): Promise<Outcome> {

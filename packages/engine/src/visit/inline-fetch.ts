@@ -67,7 +67,7 @@ export class InlineFetch {
         case "retry":
           record = { ...record, failedAttempts: (record.failedAttempts ?? 0) + 1 };
           context.stats.totals.retriesCount++;
-          await this.#sleep(backoffMs(record.failedAttempts!, context.random));
+          await this.#sleep(backoffMs(record.failedAttempts!, verdict.error, context.random));
           break;
         case "skipped":
           countSkip(context, record, verdict.reason);

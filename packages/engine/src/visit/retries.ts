@@ -28,7 +28,7 @@ export class Retries {
     // An outage leaves every request at least two attempts for when the host is back.
     const isFree = this.#outages.isAwaited(origin) && before >= settings.maxAttempts - 2;
     const failedAttempts = isFree ? before : before + 1;
-    const notBeforeMs = clock.now() + backoffMs(before + 1, random);
+    const notBeforeMs = clock.now() + backoffMs(Math.max(1, failedAttempts), error, random);
     lease.request = { ...lease.request, failedAttempts, notBeforeMs };
     stats.totals.retriesCount++;
     log.debug(
@@ -40,20 +40,14 @@ export class Retries {
   }
 
   /** Returns the request to its queue, as soon as its time allows. */
-  putBack({ lease, origin, turn }: Visit): void {
+  putBack({ lease }: Visit, untilMs = lease.request.notBeforeMs ?? 0): void {
     const { clock, alarms, job } = this.#context;
-    const { notBeforeMs = 0 } = lease.request;
-    if (notBeforeMs <= clock.now()) return job.release(lease);
+    if (untilMs <= clock.now()) return job.release(lease);
     this.waiting++;
     const ring = (): void => {
       this.waiting--;
-      // If nothing else has been tried since, another URL goes first: that alone can tell a broken
-      // page from a broken host, before this one has used up its attempts.
-      const wasLastTried = this.#outages.healthOf(origin).latest?.url === lease.request.url;
-      if (!wasLastTried || turn.origin.size === 0) return job.release(lease);
-      const again = { ...lease, domain: turn.origin.domain.key, unique: false };
-      void this.#progress.commit({ finished: lease, added: [again] });
+      job.release(lease);
     };
-    alarms.set(alarm(ring), notBeforeMs);
+    alarms.set(alarm(ring), untilMs);
   }
 }

@@ -53,7 +53,7 @@ export class Settlement {
       case "retry":
         return this.#parts.retries.retry(visit, outcome.error);
       case "later":
-        return this.#parts.retries.putBack(visit);
+        return this.#parts.retries.putBack(visit, outcome.untilMs);
     }
   }
 

@@ -3,11 +3,12 @@ import type { Answer } from "@crawl/core";
 import type { Limit, Notice } from "../limit.js";
 import {
   acceptedGapMs,
+  gapAfterDashMs,
   meterSend,
-  type RateMeter,
-  rateMeter,
+  type SendMeter,
+  sendMeter,
   restartMeter,
-} from "../rate-meter.js";
+} from "../send-meter.js";
 import { asksToSlowDown, isServed } from "../refusal.js";
 import { afterGap, NEVER } from "../spacing.js";
 import { describePace } from "../wording.js";
@@ -19,7 +20,7 @@ interface Count {
 }
 
 interface State {
-  meter: RateMeter;
+  meter: SendMeter;
   /** The gap that the last cut set, or 0. It shrinks as `recovery` grows. */
   gapMs: number;
   /** At 1, the last cut has been made up for. */
@@ -36,7 +37,7 @@ interface State {
   /** The share of trouble that the site has at any rate. */
   usualShare: number;
   /** A run of cuts that have not stopped the trouble. */
-  run: Count & { cuts: number; futileCuts: number };
+  run: Count & { sinceMs: number; cuts: number; futileCuts: number };
   /** How many futile cuts it takes to call the trouble usual. */
   patience: number;
   /** Hashes of the URLs last in trouble. One broken page counts once. */
@@ -45,6 +46,8 @@ interface State {
 }
 
 const CUT = 1.5;
+/** A cut also goes this far below the rate that was being served. */
+const HEADROOM = 1.05;
 const DEEPEST_CUT = 4;
 /** Three refusals close together call for a cut, or five other failures. */
 const MOST_EXCESS = 2.5;
@@ -54,17 +57,20 @@ const TOLERATED_SHARE = 0.02;
 const RECOVERY_ANSWERS = 150;
 const RECOVERY_MS = 180_000;
 const CLUSTER = 3;
+/** A cluster of troubles is taken for a limiter that has closed for about this long. */
+const WALL_MS = 1000;
+const TELLING_RUN_MS = 5000;
 const BEYOND_CHANCE = 1e-5;
 const FUTILE_CUTS = 3;
 const HIGHEST_USUAL_SHARE = 0.7;
-const MOST_URLS = 16;
+const MOST_URLS = 64;
 
 /** Slows a domain while its share of bare 503s, other 5xx, time-outs and block pages is raised. */
 export function statusMix(maxDelayMs: number): Limit<State> {
   return {
     name: "errors",
     initialState: () => ({
-      meter: rateMeter(),
+      meter: sendMeter(),
       gapMs: 0,
       recovery: 0,
       cleanRecovery: 0,
@@ -74,7 +80,7 @@ export function statusMix(maxDelayMs: number): Limit<State> {
       streak: 0,
       longestStreak: 0,
       usualShare: 0,
-      run: newRun(),
+      run: newRun(NEVER),
       patience: FUTILE_CUTS,
       urls: [],
       announcedGapMs: 0,
@@ -144,7 +150,7 @@ function onServed(state: State): Notice | void {
 }
 
 function cut(state: State, nowMs: number, maxDelayMs: number, cause: string): Notice | void {
-  const isUsual = learnUsualShare(state);
+  const isUsual = learnUsualShare(state, nowMs);
   state.gapMs = isUsual ? 0 : Math.min(gapAfterCut(state, nowMs), maxDelayMs);
   state.cutAtMs = nowMs;
   state.recovery = state.cleanRecovery = state.excess = state.streak = state.longestStreak = 0;
@@ -162,14 +168,22 @@ function cut(state: State, nowMs: number, maxDelayMs: number, cause: string): No
 
 function gapAfterCut(state: State, nowMs: number): number {
   const formerMs = gapOf(state);
-  const acceptedMs = acceptedGapMs(state.meter, nowMs, state.streak) ?? 1;
-  const gapMs = Math.max(acceptedMs, formerMs) * CUT;
+  const { answers, troubles } = state.sinceCut;
+  const served = answers - troubles;
+  const sentMs = Math.max(formerMs, acceptedGapMs(state.meter, nowMs, 0) ?? 1);
+  const cutMs = sentMs * Math.max(CUT, (HEADROOM * answers) / served);
   // The measure may take in a wait for something else, so it is trusted only so far.
-  return formerMs > 0 ? Math.min(gapMs, formerMs * DEEPEST_CUT) : gapMs;
+  const gapMs = formerMs > 0 ? Math.min(cutMs, formerMs * DEEPEST_CUT) : cutMs;
+  const { run } = state;
+  const runMs = nowMs - run.sinceMs;
+  // No limiter is far slower than the pace at which it has been serving all this while.
+  if (runMs > TELLING_RUN_MS) return Math.min(gapMs, (2 * runMs) / (run.answers - run.troubles));
+  if (state.streak < CLUSTER || state.streak < troubles) return gapMs;
+  return Math.max(gapMs, gapAfterDashMs(gapMs, served, WALL_MS));
 }
 
 /** Tells whether the trouble has now proved to be the same however slow we go. */
-function learnUsualShare(state: State): boolean {
+function learnUsualShare(state: State, nowMs: number): boolean {
   const { sinceCut, longestStreak } = state;
   if (state.usualShare > 0 && state.usualShare ** longestStreak < BEYOND_CHANCE) {
     // What was taken for usual trouble may have been a limiter after all.
@@ -177,7 +191,10 @@ function learnUsualShare(state: State): boolean {
     state.patience = Math.min(state.patience + FUTILE_CUTS, 3 * FUTILE_CUTS);
   }
   const hasHelped = state.gapMs === 0 || state.cleanRecovery > 0.6;
-  if (hasHelped) state.run = newRun();
+  if (hasHelped) {
+    const sentGapMs = acceptedGapMs(state.meter, nowMs, 0) ?? 0;
+    state.run = newRun(nowMs - sentGapMs * sinceCut.answers);
+  }
   const { run } = state;
   run.answers += sinceCut.answers;
   run.troubles += sinceCut.troubles;
@@ -190,7 +207,7 @@ function learnUsualShare(state: State): boolean {
   const isProved = run.futileCuts >= state.patience || run.cuts >= 3 * state.patience;
   if (!isProved || share > HIGHEST_USUAL_SHARE) return false;
   state.usualShare = Math.max(state.usualShare, share);
-  state.run = newRun();
+  state.run = newRun(nowMs);
   return true;
 }
 
@@ -198,6 +215,6 @@ function noAnswers(): Count {
   return { answers: 0, troubles: 0 };
 }
 
-function newRun(): State["run"] {
-  return { ...noAnswers(), cuts: 0, futileCuts: 0 };
+function newRun(sinceMs: number): State["run"] {
+  return { ...noAnswers(), sinceMs, cuts: 0, futileCuts: 0 };
 }

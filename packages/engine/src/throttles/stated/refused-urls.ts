@@ -1,18 +1,17 @@
 import { crc32 } from "node:zlib";
 
-/** A URL that was refused lately. */
+/** A URL that was refused lately, and has not been served since. */
 export interface RefusedUrl {
   /** A hash, for URLs can be long and can hold secrets. */
   id: number;
   /** The domain's count of served requests when it was last refused. */
   served: number;
+  refusals: number;
   /** How often it has been refused again although other URLs were served in between. */
   repeats: number;
-  /** The gap to return to if it proves to have slowed the domain for nothing. */
-  formerGapMs?: number;
 }
 
-const MOST_URLS = 32;
+const MOST_URLS = 64;
 
 /** Records a refusal in the list, and gives the URL's entry. */
 export function noteRefusal(list: RefusedUrl[], url: string, served: number): RefusedUrl {
@@ -20,9 +19,29 @@ export function noteRefusal(list: RefusedUrl[], url: string, served: number): Re
   let entry = list.find((known) => known.id === id);
   if (!entry) {
     if (list.length >= MOST_URLS) list.shift();
-    list.push((entry = { id, served, repeats: 0 }));
+    list.push((entry = { id, served, refusals: 0, repeats: 0 }));
   }
+  entry.refusals++;
   if (served > entry.served) entry.repeats++;
   entry.served = served;
   return entry;
+}
+
+/** Takes a URL off the list, and tells whether it was there. */
+export function noteServed(list: RefusedUrl[], url: string): boolean {
+  if (list.length === 0) return false;
+  const id = crc32(url);
+  const index = list.findIndex((known) => known.id === id);
+  if (index >= 0) list.splice(index, 1);
+  return index >= 0;
+}
+
+/** It is refused while others are served. The second time, that is hardly chance. */
+export function isAlwaysRefused({ repeats }: RefusedUrl): boolean {
+  return repeats >= 2;
+}
+
+/** Several URLs have met their first refusal with nothing served in between. */
+export function isWall(list: RefusedUrl[], served: number): boolean {
+  return list.filter((url) => url.refusals === 1 && url.served === served).length >= 4;
 }

@@ -1,33 +1,42 @@
 import type { Answer } from "@crawl/core";
 import type { Settings } from "@crawl/core/internal";
 import { retryAfterMs } from "../headers/retry-after.js";
+import { isRobotsFile } from "../inferred/latency.js";
 import type { Limit, Notice } from "../limit.js";
 import {
   acceptedGapMs,
+  gapAfterDashMs,
   meterSend,
-  type RateMeter,
-  rateMeter,
+  type SendMeter,
+  sendMeter,
   restartMeter,
-} from "../rate-meter.js";
+} from "../send-meter.js";
 import { asksToSlowDown, blindPauseMs, isServed } from "../refusal.js";
 import { afterGap, NEVER } from "../spacing.js";
 import { describeDuration, describePace } from "../wording.js";
-import { noteRefusal, type RefusedUrl } from "./refused-urls.js";
+import {
+  isAlwaysRefused,
+  isWall,
+  noteRefusal,
+  noteServed,
+  type RefusedUrl,
+} from "./refused-urls.js";
 
 type Options = Settings["slowdown"];
 
 interface State {
-  meter: RateMeter;
+  meter: SendMeter;
   /** The gap that was set, or 0. It holds until `heldUntilMs`, and then shrinks. */
   gapMs: number;
   heldUntilMs: number;
   isClimbing: boolean;
   /** Whatever was sent before this time belongs to the last burst of refusals. */
   pausedUntilMs: number;
+  /** The end of the first pause in a series. What is sent from then on and served ends the series. */
+  resumedAtMs: number;
   /** The bursts since a request was last served. */
   bursts: number;
   served: number;
-  servedAtRefusal: number;
   /** When the rate was last cut, and `served` at that time. */
   cut: { atMs: number; served: number };
   /** The best pace that the site has kept up from one cut to the next, pauses included, or 0. */
@@ -35,11 +44,16 @@ interface State {
   /** How many requests are served from one cut to the next, on average. */
   servedPerCut: number;
   refused: RefusedUrl[];
+  /** The gap when a refused URL was last served after all, which shows that pace was the cause. */
+  warrantedGapMs: number;
+  /** Until this time, refusals are put down to their URLs. */
+  blamesUrlsUntilMs: number;
 }
 
-/** The pace taken to have been accepted if the very first request is refused. */
+/** The pace taken to have been accepted if the first request after a lull is refused. */
 const UNKNOWN_GAP_MS = 100;
 const LONGEST_GAP_MS = 60_000;
+const BLAME_MS = 60_000;
 /** The climb back doubles the rate this often, each time in half of `duration`. */
 const DOUBLINGS = 6;
 
@@ -48,18 +62,20 @@ export function slowdown(options: Options): Limit<State> {
   return {
     name: "slowdown",
     initialState: () => ({
-      meter: rateMeter(),
+      meter: sendMeter(),
       gapMs: 0,
       heldUntilMs: NEVER,
       isClimbing: false,
       pausedUntilMs: NEVER,
+      resumedAtMs: NEVER,
       bursts: 0,
       served: 0,
-      servedAtRefusal: 0,
       cut: { atMs: NEVER, served: 0 },
       provenGapMs: 0,
       servedPerCut: 0,
       refused: [],
+      warrantedGapMs: 0,
+      blamesUrlsUntilMs: NEVER,
     }),
     nextSendAt(state, _nowMs, load) {
       const gapMs = gapAt(state, state.meter.sentAtMs, options);
@@ -68,7 +84,12 @@ export function slowdown(options: Options): Limit<State> {
     onSend: (state, nowMs) => meterSend(state.meter, nowMs),
     onAnswer(state, answer) {
       if (asksToSlowDown(answer)) return onRefused(state, answer, options);
-      if (!isServed(answer) || answer.sentAtMs < state.pausedUntilMs) return;
+      if (!isServed(answer)) return;
+      if (noteServed(state.refused, answer.url)) {
+        state.warrantedGapMs = state.gapMs;
+        state.blamesUrlsUntilMs = NEVER;
+      }
+      if (answer.sentAtMs < state.resumedAtMs) return;
       state.served++;
       state.bursts = 0;
       return noticeOfClimb(state, answer.nowMs, options);
@@ -92,7 +113,7 @@ function climbEndsAt({ gapMs, heldUntilMs }: State, { durationMs }: Options): nu
 function noticeOfClimb(state: State, nowMs: number, options: Options): Notice | void {
   if (state.gapMs === 0 || nowMs <= state.heldUntilMs) return;
   if (nowMs >= climbEndsAt(state, options)) {
-    state.gapMs = 0;
+    state.gapMs = state.warrantedGapMs = 0;
     return { message: "no refusal for a long time: the slowdown is over" };
   }
   if (state.isClimbing) return;
@@ -103,19 +124,20 @@ function noticeOfClimb(state: State, nowMs: number, options: Options): Notice | 
 function onRefused(state: State, answer: Answer, options: Options): Notice | void {
   const { nowMs, status } = answer;
   const url = noteRefusal(state.refused, answer.url, state.served);
+  if (isWall(state.refused, state.served)) state.blamesUrlsUntilMs = NEVER;
   if (answer.sentAtMs < state.pausedUntilMs) return;
-  const isAlone = state.served > state.servedAtRefusal;
-  state.servedAtRefusal = state.served;
-  if (url.repeats > 0 && isAlone) return excuse(state, url);
+  if (isAlwaysRefused(url)) return blameUrls(state, nowMs);
+  // URLs that are under suspicion share one series of pauses, rather than each having its own.
+  if (url.repeats > 0 && url.refusals <= state.bursts + 1) return;
 
   const askedMs = retryAfterMs(answer);
   const pauseMs = askedMs ?? blindPauseMs(state.bursts);
-  const formerGapMs = gapAt(state, nowMs, options);
   state.pausedUntilMs = nowMs + pauseMs;
+  if (state.bursts === 0) state.resumedAtMs = state.pausedUntilMs;
   const steps = askedMs === undefined ? [`pausing for ${describeDuration(pauseMs)}`] : [];
   // Until something has been served at the new rate, a refusal is no verdict on it.
-  if (state.bursts++ === 0 && cutRate(state, nowMs, options)) {
-    url.formerGapMs = formerGapMs;
+  const isVerdict = state.bursts++ === 0 && isAboutRate(state, answer);
+  if (isVerdict && cutRate(state, nowMs, options)) {
     steps.push(
       `slowing to ${describePace(state.gapMs)} for ${describeDuration(options.durationMs)}`,
     );
@@ -128,6 +150,12 @@ function onRefused(state: State, answer: Answer, options: Options): Notice | voi
   return askedMs === undefined ? { message, untilMs: state.pausedUntilMs } : { message };
 }
 
+/** A refusal of robots.txt before any page shows no rate to cut. */
+function isAboutRate(state: State, answer: Answer): boolean {
+  if (state.served === 0 && isRobotsFile(answer)) return false;
+  return answer.nowMs >= state.blamesUrlsUntilMs;
+}
+
 /** Tells whether there was a cut to make. */
 function cutRate(state: State, nowMs: number, options: Options): boolean {
   const { factor, durationMs } = options;
@@ -135,10 +163,8 @@ function cutRate(state: State, nowMs: number, options: Options): boolean {
   const formerMs = gapAt(state, nowMs, options);
   const runningMs = Math.max(formerMs, acceptedGapMs(state.meter, nowMs, 1) ?? UNKNOWN_GAP_MS);
   const served = state.served - state.cut.served;
-  // A dash and then a long pause: the site's true rate lies between the dash's and their average.
   const pauseMs = Math.min(state.pausedUntilMs - nowMs, LONGEST_GAP_MS);
-  const averageMs = runningMs + pauseMs / Math.max(2, served);
-  const acceptedMs = Math.max(runningMs, Math.sqrt(runningMs * averageMs) / 2);
+  const acceptedMs = Math.max(runningMs, gapAfterDashMs(runningMs, served, pauseMs) / 2);
   const gapMs = Math.min(acceptedMs / factor, slowestUsefulGapMs(state, nowMs, served) / factor);
   state.cut = { atMs: nowMs, served: state.served };
   if (Math.min(gapMs, LONGEST_GAP_MS) <= formerMs && nowMs <= state.heldUntilMs) return false;
@@ -161,11 +187,9 @@ function slowestUsefulGapMs(state: State, nowMs: number, served: number): number
   return state.servedPerCut >= 5 ? state.provenGapMs * 2 : Infinity;
 }
 
-/** One URL is refused while others are served. The second time, that is hardly chance. */
-function excuse(state: State, url: RefusedUrl): Notice | void {
-  const { formerGapMs } = url;
-  if (url.repeats < 2 || formerGapMs === undefined || formerGapMs >= state.gapMs) return;
-  state.gapMs = formerGapMs;
-  delete url.formerGapMs;
-  return { message: "one URL is refused whatever the rate: taking back the slowdown it caused" };
+function blameUrls(state: State, nowMs: number): Notice | void {
+  state.blamesUrlsUntilMs = nowMs + BLAME_MS;
+  if (state.warrantedGapMs >= state.gapMs) return;
+  state.gapMs = state.warrantedGapMs;
+  return { message: "some URLs are refused at any rate: taking back the slowdown they caused" };
 }

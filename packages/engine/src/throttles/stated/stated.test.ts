@@ -267,7 +267,7 @@ describe("a 429", () => {
     },
   );
 
-  test("for one URL alone slows the domain once, and that is taken back", () => {
+  test("for one URL alone slows the domain until its third, when that is taken back", () => {
     const { stack, notices } = throttlesOf(settings);
     let nowMs = START_MS;
     for (let count = 1; count <= 100; count++) {
@@ -277,6 +277,7 @@ describe("a 429", () => {
       stack.onAnswer(answerOf({ ...parts, nowMs: (nowMs += 10) }));
     }
     expect(notices.map(({ message }) => message)).toEqual([
+      expect.stringContaining("slowing"),
       expect.stringContaining("slowing"),
       expect.stringContaining("taking back"),
     ]);

@@ -1,7 +1,7 @@
 import { NEVER, type Spaced } from "./spacing.js";
 
 /** Measures the pace of recent sends, in two stretches so that old ones drop out. */
-export interface RateMeter extends Spaced {
+export interface SendMeter extends Spaced {
   older: Stretch;
   newer: Stretch;
 }
@@ -18,7 +18,7 @@ const STRETCH_MS = 2000;
 const LULL_MS = 2000;
 const LULL_GAPS = 20;
 
-export function rateMeter(): RateMeter {
+export function sendMeter(): SendMeter {
   return {
     sentAtMs: NEVER,
     older: { sinceMs: NEVER, sends: 0 },
@@ -26,7 +26,7 @@ export function rateMeter(): RateMeter {
   };
 }
 
-export function meterSend(meter: RateMeter, nowMs: number): void {
+export function meterSend(meter: SendMeter, nowMs: number): void {
   const sends = sendsOf(meter);
   const usualGapMs = (meter.sentAtMs - meter.older.sinceMs) / (sends - 1);
   const isAfterLull =
@@ -43,13 +43,13 @@ export function meterSend(meter: RateMeter, nowMs: number): void {
 }
 
 /** Begins afresh at the next send. */
-export function restartMeter(meter: RateMeter): void {
+export function restartMeter(meter: SendMeter): void {
   meter.older.sends = meter.newer.sends = 0;
 }
 
 /** The average time between the sends that were not refused, if there were any. */
 export function acceptedGapMs(
-  meter: RateMeter,
+  meter: SendMeter,
   nowMs: number,
   refused: number,
 ): number | undefined {
@@ -57,12 +57,20 @@ export function acceptedGapMs(
   return accepted > 0 ? Math.max(1, nowMs - meter.older.sinceMs) / accepted : undefined;
 }
 
+/**
+ * A dash that the site ends with a pause says little about the pace that it will keep up, which
+ * lies between the dash's own and the average of dash and pause.
+ */
+export function gapAfterDashMs(dashGapMs: number, served: number, pauseMs: number): number {
+  return Math.sqrt(dashGapMs * (dashGapMs + pauseMs / Math.max(2, served)));
+}
+
 /** The first sends are slow for other reasons (a handshake, robots.txt), and drop out early. */
-function isStretchOver({ older, newer }: RateMeter, nowMs: number): boolean {
+function isStretchOver({ older, newer }: SendMeter, nowMs: number): boolean {
   if (older.sends <= OPENING_SENDS) return newer.sends >= OPENING_SENDS + older.sends;
   return newer.sends >= STRETCH_SENDS && nowMs - newer.sinceMs >= STRETCH_MS;
 }
 
-function sendsOf({ older, newer }: RateMeter): number {
+function sendsOf({ older, newer }: SendMeter): number {
   return older.sends + newer.sends;
 }
