@@ -1,20 +1,25 @@
-export type { SubmitOptions } from "./messages/submit-form.js";
+export type { Duration } from "./checks/duration.js";
 export type { Link, LinkOptions } from "./links/extract.js";
 export { type FailureKind, RequestError } from "./messages/request-error.js";
 export type { RequestOptions } from "./messages/request-options.js";
 export { Request, type Yields } from "./messages/request.js";
 export { Response } from "./messages/response.js";
+export type { SubmitOptions } from "./messages/submit-form.js";
+export { CrawlSpider, type Rule } from "./ready-made/crawl-spider.js";
+export { type SitemapRule, SitemapSpider } from "./ready-made/sitemap-spider.js";
 export type { Selector, SelectorList } from "./selectors/selector.js";
-export type { Limits, RateLimit, SpiderSettings } from "./spider/declared-settings.js";
-export type { Duration } from "./checks/duration.js";
 export { SetupError } from "./setup-error.js";
 export type { SitemapEntry } from "./sitemaps/entry.js";
+export type {
+  DomainOverrides,
+  Limits,
+  RateLimit,
+  SpiderSettings,
+} from "./spider/declared-settings.js";
 export type { SkipReason, SpiderEvents } from "./spider/events.js";
 export type { Middleware, Pipeline } from "./spider/extensions.js";
 export type { CrawlResult, EndReason, ItemList, RunOptions } from "./spider/run.js";
 export type { CookieJar } from "./spider/runtime.js";
 export { Spider } from "./spider/spider.js";
-export { CrawlSpider, type Rule } from "./ready-made/crawl-spider.js";
-export { type SitemapRule, SitemapSpider } from "./ready-made/sitemap-spider.js";
 export type { CrawlStats, DomainStats } from "./spider/stats.js";
 export type { Answer, Load, Throttle } from "./spider/throttle.js";

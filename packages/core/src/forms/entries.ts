@@ -3,7 +3,9 @@ import type { Control } from "./controls.js";
 
 /** A file to send in a form. */
 export interface Upload {
+  /** The name that the server is told. */
   filename: string;
+  /** Text is sent as UTF-8. */
   content: string | Uint8Array;
   /** Default `"application/octet-stream"`. */
   type?: string;

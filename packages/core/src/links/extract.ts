@@ -9,6 +9,7 @@ import { compileUrlFilter, type UrlFilterOptions } from "./url-filter.js";
 export interface Link {
   /** Absolute, and without a fragment. */
   url: string;
+  /** The element's readable text. */
   text: string;
   /** The link's `rel`, or the page's robots `<meta>`, says `nofollow`. */
   nofollow: boolean;
@@ -18,6 +19,7 @@ export interface Link {
 export interface LinkOptions extends UrlFilterOptions {
   /** Look only in the parts of the page that this or `restrictXpath` selects. */
   restrictCss?: OneOrMore<string>;
+  /** Like `restrictCss`, by XPath. */
   restrictXpath?: OneOrMore<string>;
   /** Keep only links whose text matches. */
   restrictText?: Patterns;

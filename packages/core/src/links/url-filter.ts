@@ -14,6 +14,7 @@ export interface UrlFilterOptions {
   deny?: Patterns;
   /** Keep only links to these hosts and their subdomains. Default: any host. */
   allowDomains?: OneOrMore<string>;
+  /** Leave out links to these hosts and their subdomains. */
   denyDomains?: OneOrMore<string>;
   /** Default: those of media, archives and office files, except any that `allow` spells out. */
   denyExtensions?: OneOrMore<string>;

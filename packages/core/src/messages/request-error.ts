@@ -9,8 +9,11 @@ export type FailureKind =
   | "refused"
   /** The connection broke, or the body was cut short. */
   | "connection"
+  /** The handshake failed, or the certificate was not trusted. */
   | "tls"
+  /** The proxy could not be reached, or would not carry the request. */
   | "proxy"
+  /** The exchange outlasted `timeout`. */
   | "timeout"
   /** The answer was not HTTP, or its body could not be decompressed. */
   | "protocol"
@@ -22,6 +25,7 @@ export type FailureKind =
   | "status"
   /** The spider's `isBlocked` said so on every attempt. */
   | "blocked"
+  /** The redirects went round in a circle, or past `maxRedirects`. */
   | "redirectLoop"
   /** A redirect led to something other than an http(s) URL. */
   | "badRedirect"
@@ -33,7 +37,9 @@ export type FailureKind =
 /** A request that failed for good, as `errback`, `onError` and callers of `this.fetch` get it. */
 export class RequestError<Meta = any> extends Error {
   override readonly name = "RequestError";
+  /** Why it failed. */
   readonly kind: FailureKind;
+  /** The request that failed. */
   readonly request: Request<Meta>;
   /** The last response, if there was one. */
   readonly response: Response<Meta> | undefined;

@@ -11,12 +11,15 @@ export type Fields =
   | URLSearchParams
   | Record<string, Scalar | readonly Scalar[] | null | undefined>;
 
+/** What `new Request()`, `follow()` and `followAll()` take after the URL. */
 export interface RequestOptions<Meta = any> {
   /** Default `"GET"`, or `"POST"` if there is a body. */
   method?: string;
+  /** Sent on top of the spider's `headers`. */
   headers?: Headers | Record<string, string>;
   /** Added to the URL's query. */
   query?: Fields;
+  /** A body sent as it is. */
   body?: string | Uint8Array;
   /** A body sent as JSON. */
   json?: unknown;

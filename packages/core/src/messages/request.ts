@@ -17,6 +17,7 @@ export let recordOf: (request: Request) => RequestRecord;
 /** Wraps a record that is known to be valid, without copying or checking it. */
 export let requestOf: (record: RequestRecord) => Request;
 
+/** How `requestOf` hands its record to the constructor, whose parameters are all public. */
 let adopted: RequestRecord | undefined;
 
 /** A page to download, and what to do with it. */
@@ -35,15 +36,18 @@ export class Request<Meta = any> {
     };
   }
 
+  /** Throws a `TypeError` if the URL is not absolute http(s), or an option is wrong. */
   constructor(url: URL | string, options?: RequestOptions<Meta>) {
     this.#record = adopted ?? buildRecord(url, options);
     adopted = undefined;
   }
 
+  /** Absolute, with any `query` added. */
   get url(): string {
     return this.#record.url;
   }
 
+  /** In upper case. */
   get method(): string {
     return this.#record.method ?? "GET";
   }
@@ -53,14 +57,17 @@ export class Request<Meta = any> {
     return (this.#headers ??= new Headers(this.#record.headers));
   }
 
+  /** The bytes to send, whether they were given as `body`, `json` or `form`. */
   get body(): Uint8Array | undefined {
     return this.#record.body;
   }
 
+  /** What gets the response, if not `parse`. */
   get callback(): Handler | undefined {
     return this.#record.callback;
   }
 
+  /** What gets the error, if not `onError`. */
   get errback(): Handler | undefined {
     return this.#record.errback;
   }
@@ -70,14 +77,17 @@ export class Request<Meta = any> {
     return (this.#record.meta ??= {});
   }
 
+  /** A word on what the request is for, if it was given one. */
   get label(): string | undefined {
     return this.#record.label;
   }
 
+  /** Higher goes first. */
   get priority(): number {
     return this.#record.priority ?? 0;
   }
 
+  /** Whether it is fetched even if it has been seen. */
   get dontFilter(): boolean {
     return this.#record.dontFilter ?? false;
   }

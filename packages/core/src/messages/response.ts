@@ -22,12 +22,13 @@ import type { RequestOptions } from "./request-options.js";
 import { recordOf, Request } from "./request.js";
 import { type FormChoice, submitForm, type SubmitOptions } from "./submit-form.js";
 
-export type { HeaderRecord };
-
+/** What `new Response()` takes after the URL. */
 export interface ResponseInit<Meta = any> {
   /** Default `200`. */
   status?: number;
+  /** Default: none. */
   headers?: Headers | HeaderRecord;
+  /** Bytes are decoded as a download would be. Default: empty. */
   body?: Uint8Array | string;
   /** Default: a plain request for the URL. */
   request?: Request<Meta>;
@@ -40,9 +41,11 @@ export let headerRecordOf: (response: Response) => HeaderRecord;
 export class Response<Meta = any> {
   /** The URL that gave this response, after any redirects. */
   readonly url: string;
+  /** The HTTP status. */
   readonly status: number;
   /** The body, decompressed. */
   readonly body: Uint8Array;
+  /** The request that it answers. After redirects, the last one. */
   readonly request: Request<Meta>;
 
   readonly #headerRecord: HeaderRecord;
@@ -59,6 +62,7 @@ export class Response<Meta = any> {
     headerRecordOf = (response) => response.#headerRecord;
   }
 
+  /** Makes a response by hand, for middleware that answers a request itself. */
   constructor(
     url: string,
     { status = 200, headers = {}, body = "", request }: ResponseInit<Meta> = {},
@@ -71,6 +75,7 @@ export class Response<Meta = any> {
     if (typeof body === "string") this.#encoding = "utf-8";
   }
 
+  /** The headers as they came. */
   get headers(): Headers {
     return (this.#headers ??= toHeaders(this.#headerRecord));
   }
@@ -86,6 +91,7 @@ export class Response<Meta = any> {
     return this.#encoding;
   }
 
+  /** The body, decoded in `encoding`. */
   get text(): string {
     return (this.#text ??= decode(this.body, this.encoding));
   }
@@ -95,6 +101,7 @@ export class Response<Meta = any> {
     return (this.#cheerio ??= loadCheerio(this.#source));
   }
 
+  /** The body, parsed as JSON. If it is not JSON, the error says what it is instead. */
   json<Value = any>(): Value {
     return parseJsonBody(this.text, this.status, this.#contentType);
   }

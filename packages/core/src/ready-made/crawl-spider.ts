@@ -47,6 +47,7 @@ export class CrawlSpider<Item = any> extends Spider<Item> {
     this.#compiledRules();
   }
 
+  /** Applies the rules to a start page. Do not override it: write `parseStartUrl`. */
   override parse(response: Response): Yields<Item> {
     const callback = this.parseStartUrl ?? this.#callbackByUrl(response);
     return callback ? this.#parseAndFollow(callback, response) : this.followRules(response);

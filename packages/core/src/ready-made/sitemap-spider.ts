@@ -45,6 +45,7 @@ export class SitemapSpider<Item = any> extends Spider<Item> {
     if (isOurs && !isGivenUrls) void this.startRequests();
   }
 
+  /** A request for each of `sitemapUrls`, and then any `startUrls`. */
   override startRequests(): ReturnType<Required<SpiderHooks>["startRequests"]> {
     checkSpelling(this, MEMBERS);
     this.#compileRules();

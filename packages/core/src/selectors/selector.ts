@@ -106,6 +106,7 @@ export class Selector {
     return this.re(pattern)[0] ?? defaultValue;
   }
 
+  /** The same as `get()`. */
   toString(): string {
     return this.get();
   }
@@ -149,10 +150,12 @@ export class SelectorList extends Array<Selector> {
     return this[0]?.attrib ?? {};
   }
 
+  /** Selects by CSS from each result in turn. */
   css(query: string): SelectorList {
     return listOf(this.flatMap((selector) => selector.css(query)));
   }
 
+  /** Selects by XPath 1.0 from each result in turn. */
   xpath(query: string, options?: XpathOptions): SelectorList {
     return listOf(this.flatMap((selector) => selector.xpath(query, options)));
   }
@@ -164,6 +167,7 @@ export class SelectorList extends Array<Selector> {
     return this[0]?.get() ?? defaultValue;
   }
 
+  /** The markup, text or value of every result. */
   getAll(): string[] {
     return this.map((selector) => selector.get());
   }
@@ -175,10 +179,12 @@ export class SelectorList extends Array<Selector> {
       .join("\n");
   }
 
+  /** The matches of a pattern in every result, or their groups if it has any. */
   re(pattern: string | RegExp): string[] {
     return this.flatMap((selector) => selector.re(pattern));
   }
 
+  /** The first result of `re()`, or the default. */
   reFirst(pattern: string | RegExp): string | undefined;
   reFirst<Default>(pattern: string | RegExp, defaultValue: Default): string | Default;
   reFirst(pattern: string | RegExp, defaultValue?: unknown): unknown {
@@ -189,10 +195,12 @@ export class SelectorList extends Array<Selector> {
     return defaultValue;
   }
 
+  /** As for an array, but what it gives can be queried further. */
   override slice(start?: number, end?: number): SelectorList {
     return listOf(super.slice(start, end));
   }
 
+  /** As for an array, but what it gives can be queried further. */
   override filter(
     keep: (selector: Selector, index: number, list: Selector[]) => unknown,
   ): SelectorList {

@@ -2,10 +2,13 @@
 export interface SitemapEntry {
   /** An index lists sitemaps; everything else lists pages. */
   kind: "page" | "sitemap";
+  /** The address of the page or the sitemap. */
   url: string;
   /** As it was written. A feed gives its entry's date. */
   lastmod?: string;
+  /** As it was written, such as `"daily"`. */
   changefreq?: string;
+  /** As it was written, such as `"0.8"`. */
   priority?: string;
   /** The same page in other languages. */
   alternates: string[];

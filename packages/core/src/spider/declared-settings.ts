@@ -5,11 +5,15 @@ import type { Throttle } from "./throttle.js";
 
 /** Never more than `requests` in any window of length `per`. With `burst`, a token bucket. */
 export interface RateLimit {
+  /** How many requests each window allows. */
   requests: number;
+  /** The length of the window. */
   per: Duration;
+  /** The size of the bucket: how many requests may go at once after a lull. */
   burst?: number;
 }
 
+/** What `autoThrottle` takes in place of `true`. */
 export interface AutoThrottleOptions {
   /** The delay before anything is known about a site. */
   startDelay?: Duration;
@@ -21,11 +25,17 @@ export interface AutoThrottleOptions {
 
 /** Replaces the per-domain settings for one domain. */
 export interface DomainOverrides {
+  /** Replaces the spider's `downloadDelay`. */
   downloadDelay?: Duration;
+  /** Replaces `concurrentRequestsPerDomain`. */
   concurrentRequests?: number;
+  /** Replaces `rateLimitPerDomain`. */
   rateLimit?: RateLimit | readonly RateLimit[];
+  /** Replaces the spider's `autoThrottle`. */
   autoThrottle?: boolean | AutoThrottleOptions;
+  /** Sent to this domain alone, on top of the spider's `headers`. */
   headers?: Record<string, string>;
+  /** Replaces `maxPagesPerDomain`. */
   maxPages?: number;
 }
 
@@ -53,7 +63,7 @@ export interface Limits {
 
 /** The fields that a spider may declare. */
 export interface SpiderSettings<Item = any> extends Limits {
-  /** Default: the class's name. */
+  /** Names the spider in the stats, and its job on Redis. Default: the class's name. */
   name?: string;
   /** Where the crawl begins, unless `startRequests()` is overridden. */
   startUrls?: readonly string[];
@@ -61,7 +71,7 @@ export interface SpiderSettings<Item = any> extends Limits {
   allowedDomains?: readonly string[];
   /** Obey the rules, `Crawl-delay` and `Request-rate` of robots.txt. Default `true`. */
   obeyRobots?: boolean;
-  /** Default: the framework's own product token. */
+  /** Sent with each request, and looked for in robots.txt. Default: the framework's own token. */
   userAgent?: string;
   /** Sent with every request, except that credentials stay with the origins that you named. */
   headers?: Record<string, string>;
@@ -73,11 +83,11 @@ export interface SpiderSettings<Item = any> extends Limits {
   acceptTypes?: readonly string[];
   /** Tries for one request, the first included. Default `5`. */
   maxAttempts?: number;
-  /** Default: 429, 500, 502, 503, 504, 522 and 524. */
+  /** Statuses that are tried again. Default: 429, 500, 502, 503, 504, 522 and 524. */
   retryStatuses?: readonly number[];
   /** How long to wait when only failing or paused domains are left. Default `"1h"`. */
   maxWait?: Duration;
-  /** Default `20`. */
+  /** The longest chain of redirects to follow. Default `20`. */
   maxRedirects?: number;
   /** Statuses outside 2xx that reach the callback instead of `onError`. */
   handleStatuses?: readonly number[];

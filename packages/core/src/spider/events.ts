@@ -21,7 +21,9 @@ export interface SpiderEvents<Item = any> {
   response: Response;
   /** An item reached the outputs. */
   item: Item;
+  /** `onItem`, `itemSchema` or a pipeline turned an item away. */
   itemDropped: { item: unknown; reason: string };
+  /** A request was left out on purpose. */
   skipped: { request: Request; reason: SkipReason };
   /** A request failed for good, or its callback threw. */
   failed: RequestError;

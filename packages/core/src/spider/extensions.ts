@@ -20,7 +20,10 @@ export type ItemStep<Item = any> = (item: Item, spider: Spider) => Awaitable<Ite
 export type Pipeline<Item = any> =
   | ItemStep<Item>
   | {
+      /** Runs before the first item. */
       open?(spider: Spider): Awaitable<unknown>;
+      /** Gives the item to pass on, `null` to drop it, or nothing to pass it on as it is. */
       process?: ItemStep<Item>;
+      /** Runs after the last item. */
       close?(spider: Spider): Awaitable<unknown>;
     };

@@ -54,15 +54,19 @@ export type EndReason =
   | "stalled"
   | "failed";
 
+/** The items of a run, as an array that can also be written to a file. */
 export interface ItemList<Item> extends Array<Item> {
   /** Replaces the file with these items. The extension gives the format. */
   save(file: string): Promise<void>;
 }
 
+/** What `start()` gives. */
 export interface CrawlResult<Item = any> {
+  /** The final stats. */
   stats: CrawlStats;
   /** Empty when the items went to an output instead. */
   items: ItemList<Item>;
+  /** Why the run ended. */
   reason: EndReason;
   /** The cause, when `reason` is `"failed"` or `"stalled"`. */
   error?: Error;

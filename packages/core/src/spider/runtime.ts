@@ -13,6 +13,7 @@ export interface CookieJar {
   get(url: string): Record<string, string>;
   /** Stores a cookie as if this URL had answered with it in `Set-Cookie`. */
   set(cookie: string, url: string): void;
+  /** Forgets every cookie in this jar. */
   clear(): void;
 }
 

@@ -43,6 +43,7 @@ export interface HasFields {
   [checkFields]?(isGivenUrls: boolean): void;
 }
 
+// Set in the class's static block, where private fields are in reach, so that they are no members.
 export let attachRuntime: (spider: Spider, runtime: Runtime) => void;
 export let listenersOf: (spider: Spider) => Listeners;
 
@@ -64,6 +65,7 @@ export class Spider<Item = any> {
     listenersOf = (spider) => spider.#listeners;
   }
 
+  /** `args` become `this.args`, in time for the field initialisers of a subclass. */
   constructor(args: Record<string, string> = {}) {
     this.args = args;
   }

@@ -3,10 +3,13 @@ import type { SkipReason } from "./events.js";
 
 /** What really happened on one domain. Times are seconds. */
 export interface DomainStats {
+  /** Sent on the wire. */
   requests: number;
+  /** Items that came from its pages. */
   items: number;
   /** The shortest time between two sends; `null` until there have been two. */
   minGap: number | null;
+  /** The most requests that were in flight at one time. */
   peakConcurrency: number;
   /** Answers that told the crawler to slow down or go away. */
   refusals: number;
@@ -22,10 +25,13 @@ export interface DomainStats {
 
 /** Plain JSON data, summed over the runs of a resumed job. */
 export interface CrawlStats {
-  /** In seconds. */
+  /** The setting in force, in seconds. */
   downloadDelay: number;
+  /** The setting in force. */
   concurrentRequests: number;
+  /** The setting in force. */
   concurrentRequestsPerDomain: number;
+  /** Whether AutoThrottle is on. */
   autoThrottle: boolean;
 
   /** Sent on the wire: redirect hops and retries count, robots.txt does not. */
@@ -36,19 +42,30 @@ export interface CrawlStats {
   failedRequestsCount: number;
   /** Errors thrown by callbacks, hooks and pipelines. */
   spiderErrorsCount: number;
+  /** Failed attempts that were to be tried again. */
   retriesCount: number;
+  /** Refusals: answers that told the crawler to slow down or go away. */
   blockedRequestsCount: number;
   /** Requests still queued. */
   pendingRequestsCount: number;
+  /** Responses by status, such as `{ "200": 12 }`. */
   responseStatusCount: Record<string, number>;
+  /** The size of the bodies as they came over the wire. */
   responseBytes: number;
+  /** Responses that were replayed from the `cache` folder. */
   cacheHits: number;
+  /** Requests that were left out on purpose, by reason. */
   skipped: Partial<Record<SkipReason, number>>;
+  /** Errors by kind. */
   failures: Partial<Record<FailureKind, number>>;
 
+  /** Items that reached the outputs. */
   itemsScraped: number;
+  /** Items that `onItem`, `itemSchema` or a pipeline turned away. */
   itemsDropped: number;
+  /** The time spent running. */
   elapsedSeconds: number;
+  /** `requestsCount` over `elapsedSeconds`. */
   requestsPerSecond: number;
   /** For the spider's own figures. */
   custom: Record<string, any>;

@@ -10,7 +10,9 @@ export interface Load {
 
 /** How one send ended. */
 export interface Answer {
+  /** The URL that was asked for. */
   readonly url: string;
+  /** When the answer came, or the send failed. */
   readonly nowMs: number;
   /** When it was written to the socket, or let through if it never was. */
   readonly sentAtMs: number;
@@ -46,5 +48,6 @@ export interface Throttle<State = any> {
   nextSendAt(state: State, nowMs: number, load: Load): number;
   /** A request was written to the socket. */
   onSend?(state: State, nowMs: number): void;
+  /** A send was answered, or failed. */
   onAnswer?(state: State, answer: Answer): void;
 }

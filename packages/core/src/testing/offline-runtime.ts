@@ -6,6 +6,7 @@ import type { Settings } from "../settings/settings.js";
 import type { CookieJar, Runtime } from "../spider/runtime.js";
 import { emptyStats } from "../spider/stats.js";
 
+/** The status, headers and body of a response. */
 export type SavedResponse = Omit<ResponseInit, "request">;
 
 /** What a spider is lent in a test, in place of a crawl. */

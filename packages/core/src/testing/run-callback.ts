@@ -18,6 +18,7 @@ export interface SavedPage extends SavedResponse, Pick<RequestOptions, "callback
   fetches?: Record<string, SavedResponse>;
 }
 
+/** What a callback did with a page. */
 export interface CallbackResult<Item = any> {
   /** As they were yielded: before `onItem`, `itemSchema` and the pipelines. */
   items: Item[];

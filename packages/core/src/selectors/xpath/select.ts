@@ -6,6 +6,7 @@ import { FUNCTIONS } from "./functions.js";
 import type { Value } from "./library-types.js";
 import { xpathLibrary } from "./library.js";
 
+/** What `xpath()` takes after the query. */
 export interface XpathOptions {
   /** Values for the `$name` variables of the query. They need no quoting. */
   variables?: Record<string, string | number | boolean>;
