@@ -1,5 +1,5 @@
 // For the other @crawl packages alone. Anything here may change in any release.
-export { parseDurationMs } from "./checks/duration.js";
+export { HEADER_NAME, HEADER_VALUE, isHttpUrl } from "./checks/http-syntax.js";
 export { isPlainObject } from "./checks/plain-object.js";
 export { MarkupTooDeepError } from "./markup/depth-limit.js";
 export { indexHtml } from "./markup/fast/index-html.js";
@@ -17,7 +17,6 @@ export type { AutoThrottleSettings, DomainSettings, Quota, Settings } from "./se
 export type { ItemStep } from "./spider/extensions.js";
 export { namedHandler, savedHandler } from "./spider/handlers.js";
 export { checkNotFetchRequest, checkResult, isSequence, resultsOf } from "./spider/results.js";
-export type { ItemList } from "./spider/run.js";
 export { registerEngine, type Runtime } from "./spider/runtime.js";
 export { attachRuntime, checkFields, type HasFields, listenersOf } from "./spider/spider.js";
 export { emptyStats } from "./spider/stats.js";

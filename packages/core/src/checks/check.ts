@@ -98,5 +98,8 @@ function unknownKey(path: string, key: string, keys: string[]): SetupError {
 
 /** Reads `true` as `{}`, a feature turned on with its default options. */
 export function switchable<T>(check: Check<T>): Check<T | false> {
-  return (value, path) => value !== false && check(value === true ? {} : value, path);
+  return (value, path) => {
+    if (value === false) return false;
+    return check(value === true ? {} : value, path);
+  };
 }

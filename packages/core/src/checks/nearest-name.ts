@@ -1,15 +1,15 @@
 import leven from "leven";
 
 /** What a name has in common with its snake_case, kebab-case and wrong-case spellings. */
-export function fold(name: string): string {
+export function foldName(name: string): string {
   return name.replaceAll(/[_-]/g, "").toLowerCase();
 }
 
 /** The known name of which this one is a misspelling, if any. */
 export function nearestName(name: string, known: readonly string[]): string | undefined {
-  const folded = fold(name);
+  const folded = foldName(name);
   return known
-    .map((candidate) => ({ candidate, slips: countSlips(folded, fold(candidate)) }))
+    .map((candidate) => ({ candidate, slips: countSlips(folded, foldName(candidate)) }))
     .filter(({ candidate, slips }) => slips <= (candidate.length < 10 ? 1 : 2))
     .sort((a, b) => a.slips - b.slips)[0]?.candidate;
 }

@@ -36,7 +36,8 @@ function textEntries(entries: Entry[]): string[][] {
 function multipart(entries: Entry[], encoding: string): FormBody {
   const parts = entries.map((entry) => partOf(entry, encoding));
   // Made from the content, so that the same submission twice is seen as a duplicate.
-  const boundary = `----${createHash("sha256").update(Buffer.concat(parts)).digest("hex").slice(0, 32)}`;
+  const digest = createHash("sha256").update(Buffer.concat(parts)).digest("hex");
+  const boundary = `----${digest.slice(0, 32)}`;
   const framed = parts.flatMap((part) => [Buffer.from(`--${boundary}\r\n`), part]);
   return {
     type: `multipart/form-data; boundary=${boundary}`,

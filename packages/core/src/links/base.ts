@@ -1,3 +1,5 @@
+import { isHttpUrl } from "../checks/http-syntax.js";
+
 /** What a page's relative links are resolved against. */
 export interface Base {
   readonly url: string;
@@ -12,8 +14,7 @@ export interface Base {
 /** `href` is that of the page's first `<base>`. */
 export function baseOf(pageUrl: string, href: string | undefined): Base {
   const declared = href === undefined ? null : URL.parse(href, pageUrl);
-  const isUsable = declared?.protocol === "http:" || declared?.protocol === "https:";
-  const { href: url, protocol, pathname } = isUsable ? declared : new URL(pageUrl);
+  const { href: url, protocol, pathname } = isHttpUrl(declared) ? declared : new URL(pageUrl);
   const root = url.slice(0, url.indexOf("/", protocol.length + 2));
   return { url, protocol, root, folder: root + pathname.slice(0, pathname.lastIndexOf("/") + 1) };
 }

@@ -1,7 +1,7 @@
 import { checkOptionNames } from "../checks/option-names.js";
 import { attributeOf, type Selector } from "../selectors/selector.js";
 import type { Page } from "./page.js";
-import { compilePatterns, listOf, type OneOrMore, passes, type Patterns } from "./patterns.js";
+import { asList, compilePatterns, type OneOrMore, passes, type Patterns } from "./patterns.js";
 import { resolveHttp, withoutFragment } from "./resolve.js";
 import { compileUrlFilter, type UrlFilterOptions } from "./url-filter.js";
 
@@ -50,7 +50,7 @@ export function extractLinks(page: Page, options: LinkOptions): Link[] {
   checkOptionNames(options, LINK_OPTIONS, "links()");
   const isWanted = compileUrlFilter(options);
   const texts = compilePatterns(options.restrictText, "restrictText");
-  const attrs = listOf(options.attrs ?? "href");
+  const attrs = asList(options.attrs ?? "href");
   if (!page.isMarkup()) return [];
   const pageNofollow = forbidsFollowing(page.root());
 
@@ -71,11 +71,11 @@ export function extractLinks(page: Page, options: LinkOptions): Link[] {
 function elementsOf(root: Selector, options: LinkOptions): Selector[] {
   const { restrictCss, restrictXpath, tags = ["a", "area"] } = options;
   const selections = [
-    ...listOf(restrictCss).map((query) => root.css(query)),
-    ...listOf(restrictXpath).map((query) => root.xpath(query)),
+    ...asList(restrictCss).map((query) => root.css(query)),
+    ...asList(restrictXpath).map((query) => root.xpath(query)),
   ];
   const regions = selections.length > 0 ? selections.flat() : [root];
-  return regions.flatMap((region) => region.css(listOf(tags).join(",")));
+  return regions.flatMap((region) => region.css(asList(tags).join(",")));
 }
 
 function forbidsFollowing(root: Selector): boolean {

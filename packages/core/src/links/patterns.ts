@@ -4,14 +4,14 @@ export type OneOrMore<Value> = Value | readonly Value[];
 /** Regular expressions, of which any one may match anywhere in the text. */
 export type Patterns = OneOrMore<string | RegExp>;
 
-export function listOf<Value>(values: OneOrMore<Value> | undefined): readonly Value[] {
+export function asList<Value>(values: OneOrMore<Value> | undefined): readonly Value[] {
   if (values === undefined) return [];
   return Array.isArray(values) ? values : [values as Value];
 }
 
 /** `name` is the option that holds the patterns, for the error if one is bad. */
 export function compilePatterns(patterns: Patterns | undefined, name: string): RegExp[] {
-  return listOf(patterns).map((pattern) => {
+  return asList(patterns).map((pattern) => {
     if (pattern instanceof RegExp) return pattern;
     const problem = `${name} takes regular expressions, such as /\\/products\\//`;
     if (typeof pattern !== "string") throw new TypeError(`${problem}.`);

@@ -22,6 +22,7 @@ export function resolvePlain(href: string, page: Page): string | undefined {
     if (href[1] === "/") return matching(PLAIN_URL, protocol + href, 0);
     return matching(PLAIN_PATH, root + href, root.length);
   }
+  // Cut and joined again, so that `matching` makes a copy of this one too.
   if (href.startsWith("http")) return matching(PLAIN_URL, `h${href.slice(1)}`, 0);
   if (!RELATIVE_PATH.test(href)) return undefined;
   const { folder } = page.base();

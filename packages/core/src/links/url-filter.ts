@@ -1,6 +1,6 @@
 import {
+  asList,
   compilePatterns,
-  listOf,
   matchesAny,
   type OneOrMore,
   passes,
@@ -35,8 +35,8 @@ const NOT_PAGES = new Set(
 export function compileUrlFilter(options: UrlFilterOptions): (url: string) => boolean {
   const allow = compilePatterns(options.allow, "allow");
   const deny = compilePatterns(options.deny, "deny");
-  const allowDomains = listOf(options.allowDomains).map(hostNamed);
-  const denyDomains = listOf(options.denyDomains).map(hostNamed);
+  const allowDomains = asList(options.allowDomains).map(hostNamed);
+  const denyDomains = asList(options.denyDomains).map(hostNamed);
   const isDenied = extensionTest(options.denyExtensions, allow);
   return (url) => {
     if (!passes(allow, url) || matchesAny(deny, url)) return false;
@@ -51,7 +51,7 @@ function extensionTest(
   allow: RegExp[],
 ): (path: string) => boolean {
   if (given !== undefined) {
-    const endings = listOf(given).map((name) => name.toLowerCase().replace(/^\.?/, "."));
+    const endings = asList(given).map((name) => name.toLowerCase().replace(/^\.?/, "."));
     return (path) => endings.some((ending) => path.endsWith(ending));
   }
   const spelledOut = allow.flatMap(({ source }) => source.toLowerCase().split(/\W+/));

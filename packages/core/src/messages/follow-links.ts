@@ -1,7 +1,8 @@
 import type { Page } from "../links/page.js";
 import { resolveHttp, withoutFragment } from "../links/resolve.js";
 import { attributeOf, cssValues, Selector, SelectorList } from "../selectors/selector.js";
-import { buildRecord, type RequestOptions, shallowCopy } from "./request-options.js";
+import { buildRecord, shallowCopy } from "./build-record.js";
+import type { RequestOptions } from "./request-options.js";
 import type { RequestRecord } from "./request-record.js";
 import { type Request, requestOf } from "./request.js";
 
@@ -36,8 +37,11 @@ export function followLinks(
   const found = typeof links === "string" ? cssValues(page.root(), links, ["href", "src"]) : links;
   for (const link of found) {
     const url = resolveHttp(hrefOf(link), page);
-    if (url === undefined || seen.size === seen.add(withoutFragment(url)).size) continue;
-    requests.push(requestFor(url));
+    if (url === undefined) continue;
+    // By the size, since `has` and then `add` would look each link up twice.
+    const seenBefore = seen.size;
+    seen.add(withoutFragment(url));
+    if (seen.size > seenBefore) requests.push(requestFor(url));
   }
   return requests;
 }

@@ -1,7 +1,7 @@
+import { HEADER_NAME } from "../checks/http-syntax.js";
+
 /** Headers by lower-case name. One that was sent more than once is an array. */
 export type HeaderRecord = Record<string, string | string[] | undefined>;
-
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
 export function toHeaderRecord(headers: Headers | HeaderRecord): HeaderRecord {
   if (Symbol.iterator in headers) {

@@ -25,7 +25,7 @@ export type FailureKind =
   | "status"
   /** The spider's `isBlocked` said so on every attempt. */
   | "blocked"
-  /** The redirects went round in a circle, or past `maxRedirects`. */
+  /** There were more redirects than `maxRedirects`. */
   | "redirectLoop"
   /** A redirect led to something other than an http(s) URL. */
   | "badRedirect"

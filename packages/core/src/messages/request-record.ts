@@ -1,8 +1,16 @@
+import type { RequestOptions } from "./request-options.js";
+
 /** A method of the spider by its name, or any function while the job is held in memory. */
 export type Handler = string | ((argument: any) => unknown);
 
+/** The options that a record holds just as they were given. */
+type KeptOptions = Omit<
+  RequestOptions,
+  "method" | "headers" | "query" | "body" | "json" | "form" | "callback" | "errback" | "timeout"
+>;
+
 /** A request as plain data. Whatever has its default value is left out, to keep queues small. */
-export interface RequestRecord {
+export interface RequestRecord extends KeptOptions {
   /** Absolute, as `URL.href` gives it. */
   url: string;
   /** Upper-case. */
@@ -12,19 +20,7 @@ export interface RequestRecord {
   body?: Uint8Array;
   callback?: Handler;
   errback?: Handler;
-  meta?: any;
-  priority?: number;
-  dontFilter?: boolean;
-  retry?: boolean;
   timeoutMs?: number;
-  maxResponseSize?: number;
-  acceptTypes?: readonly string[];
-  handleStatuses?: readonly number[];
-  encoding?: string;
-  proxy?: string | false;
-  cookieJar?: string | false;
-  lastmod?: string;
-  label?: string;
 
   // The rest is the request's history, which only the framework writes.
   depth?: number;

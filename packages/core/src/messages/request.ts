@@ -1,5 +1,6 @@
+import { buildRecord } from "./build-record.js";
 import type { RequestError } from "./request-error.js";
-import { buildRecord, type RequestOptions } from "./request-options.js";
+import type { RequestOptions } from "./request-options.js";
 import type { Handler, RequestRecord } from "./request-record.js";
 import type { Response } from "./response.js";
 
@@ -12,6 +13,7 @@ export type Yields<Item = any> = Results<Item> | Promise<Results<Item>>;
 export type Callback<Meta = any> = (response: Response<Meta>) => unknown;
 export type Errback<Meta = any> = (error: RequestError<Meta>) => unknown;
 
+// These two are set in Request's static block, where its private fields are in reach.
 /** The request's own record, with any changes made through `headers`. */
 export let recordOf: (request: Request) => RequestRecord;
 /** Wraps a record that is known to be valid, without copying or checking it. */

@@ -1,4 +1,4 @@
-import { fold } from "../checks/nearest-name.js";
+import { foldName } from "../checks/nearest-name.js";
 import { checkOptionNames } from "../checks/option-names.js";
 import type { RequestOptions } from "../messages/request-options.js";
 import { Request } from "../messages/request.js";
@@ -47,7 +47,7 @@ export function inField<Value>(field: string, read: () => Value): Value {
 export function checkSpelling(spider: Spider, names: readonly string[]): void {
   const written = [spider, Object.getPrototypeOf(spider)].flatMap(Object.getOwnPropertyNames);
   for (const name of written.filter((each) => !each.startsWith("_"))) {
-    const meant = names.find((known) => known !== name && fold(known) === fold(name));
+    const meant = names.find((known) => known !== name && foldName(known) === foldName(name));
     if (meant) throw new SetupError(`${name} is not read. Rename it to ${meant}.`);
   }
 }

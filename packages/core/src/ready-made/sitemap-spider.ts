@@ -1,5 +1,5 @@
 /* oxlint-disable typescript/no-unsafe-declaration-merging -- every merged member is optional */
-import { compilePatterns, listOf, passes, type Patterns } from "../links/patterns.js";
+import { asList, compilePatterns, passes, type Patterns } from "../links/patterns.js";
 import { compileUrlFilter, type UrlFilterOptions } from "../links/url-filter.js";
 import type { RequestOptions } from "../messages/request-options.js";
 import { Request } from "../messages/request.js";
@@ -42,6 +42,7 @@ const NO_ROBOTS_TXT = [401, 403, 404, 410];
 export class SitemapSpider<Item = any> extends Spider<Item> {
   [checkFields](isGivenUrls: boolean): void {
     const isOurs = this.startRequests === SitemapSpider.prototype.startRequests;
+    // Making the start requests checks every field.
     if (isOurs && !isGivenUrls) void this.startRequests();
   }
 
@@ -50,7 +51,7 @@ export class SitemapSpider<Item = any> extends Spider<Item> {
     checkSpelling(this, MEMBERS);
     this.#compileRules();
     compilePatterns(this.sitemapFollow, "sitemapFollow");
-    const urls = listOf(this.sitemapUrls);
+    const urls = asList(this.sitemapUrls);
     if (urls.length === 0) {
       throw new SetupError(
         'A SitemapSpider needs sitemapUrls, such as ["https://example.com/robots.txt"].',

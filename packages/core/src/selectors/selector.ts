@@ -10,6 +10,7 @@ import { selectXpath, type XpathOptions } from "./xpath/select.js";
 export { loadCheerio } from "../markup/cheerio.js";
 export type { DocumentSource, XpathOptions };
 
+// These three are set in Selector's static block, where its private members are in reach.
 let createSelector: (tree: Tree, match: Match) => Selector;
 
 /**
@@ -42,7 +43,7 @@ export class Selector {
       selector
         .#css(query)
         .map((match) =>
-          typeof match === "string" ? match : firstOf(selector.#tree, match, attributes),
+          typeof match === "string" ? match : firstAttribute(selector.#tree, match, attributes),
         )
         .filter((value) => value !== undefined)
         .map(detached);
@@ -214,7 +215,7 @@ function listOf(selectors: Selector[]): SelectorList {
   return list;
 }
 
-function firstOf(tree: Tree, element: number, attributes: string[]): string | undefined {
+function firstAttribute(tree: Tree, element: number, attributes: string[]): string | undefined {
   let value: string | undefined;
   for (const name of attributes) value ??= tree.attribute(element, name);
   return value;

@@ -1,4 +1,4 @@
-import { fold } from "../checks/nearest-name.js";
+import { foldName } from "../checks/nearest-name.js";
 
 /** For each of our settings and hooks, what Scrapy, Scrapling and Crawlee call it, and guesses. */
 const FOREIGN_NAMES: Record<string, string[]> = {
@@ -40,9 +40,11 @@ const FOREIGN_NAMES: Record<string, string[]> = {
 };
 
 const OUR_NAMES = new Map(
-  Object.entries(FOREIGN_NAMES).flatMap(([ours, names]) => names.map((name) => [fold(name), ours])),
+  Object.entries(FOREIGN_NAMES).flatMap(([ours, names]) =>
+    names.map((name) => [foldName(name), ours]),
+  ),
 );
 
 export function ourNameFor(foreignName: string): string | undefined {
-  return OUR_NAMES.get(fold(foreignName));
+  return OUR_NAMES.get(foldName(foreignName));
 }

@@ -1,10 +1,10 @@
-import { fold, nearestName } from "../checks/nearest-name.js";
+import { foldName, nearestName } from "../checks/nearest-name.js";
 import { isPlainObject } from "../checks/plain-object.js";
 import { Spider, type SpiderHooks } from "../spider/spider.js";
 import { ourNameFor } from "./foreign-names.js";
 import { SETTING_NAMES } from "./setting-checks.js";
 
-export interface Findings {
+interface Findings {
   errors: string[];
   warnings: string[];
 }
@@ -24,7 +24,7 @@ const HOOK_NAMES = Object.keys({
 const YIELDING_HOOKS = ["parse", "startRequests", "onError"];
 
 const KNOWN_NAMES: readonly string[] = [...SETTING_NAMES, ...HOOK_NAMES];
-const KNOWN_BY_FOLDED = new Map(KNOWN_NAMES.map((name) => [fold(name), name]));
+const KNOWN_BY_FOLDED = new Map(KNOWN_NAMES.map((name) => [foldName(name), name]));
 /** A short name is one slip away from many ordinary words: `parser`, `games`, `tlds`. */
 const DISTINCTIVE_NAMES = KNOWN_NAMES.filter((name) => name.length >= 7);
 const ORDINARY_NAMES = ["domain", "header", "cookie", "fingerprints"];
@@ -62,10 +62,10 @@ function overwriting(spider: Spider, prototypes: object[], name: string): string
 
 function misspelling(name: string): string | undefined {
   if (isPrivate(name)) return undefined;
-  if (fold(name) === "customsettings") {
+  if (foldName(name) === "customsettings") {
     return `${name} is not read. Declare each setting as a field, such as: downloadDelay = 2;`;
   }
-  const meant = KNOWN_BY_FOLDED.get(fold(name));
+  const meant = KNOWN_BY_FOLDED.get(foldName(name));
   return meant && meant !== name ? `${name} is not read. Rename it to ${meant}.` : undefined;
 }
 
@@ -73,7 +73,7 @@ function nearMiss(name: string, spider: Spider): string | undefined {
   if (isPrivate(name) || KNOWN_NAMES.includes(name) || ORDINARY_NAMES.includes(name)) return;
   const meant = ourNameFor(name) ?? nearestName(name, DISTINCTIVE_NAMES);
   if (name === "closed" && typeof Reflect.get(spider, name) !== "function") return;
-  // Beside the real one, it is a helper: `startUrls = [this.startUrl]`.
+  // Beside the real one, it only feeds it: `startUrls = [this.startUrl]`.
   if (!meant || meant in spider || (meant === "startUrls" && spider.startRequests)) return;
   return `${name} means nothing to the crawler. Did you mean ${meant}?`;
 }
@@ -87,7 +87,7 @@ function staticSettings(spiderClass: object, spider: Spider): string[] {
   return members.flatMap(([name, { enumerable, get }]) => {
     // Every class has a `name`; one that was declared is a field or a getter.
     if (isPrivate(name) || (name === "name" && !enumerable && !get)) return [];
-    const meant = KNOWN_BY_FOLDED.get(fold(name));
+    const meant = KNOWN_BY_FOLDED.get(foldName(name));
     if (!meant) return misspelling(name) ?? [];
     // A constant that feeds the real setting is fine: `maxPages = Shop.MAX_PAGES`.
     if (meant !== name && meant in spider) return [];

@@ -1,10 +1,11 @@
 import { type Check, reject, when } from "../checks/check.js";
+import { HEADER_NAME, HEADER_VALUE, isHttpUrl } from "../checks/http-syntax.js";
 import { isPlainObject } from "../checks/plain-object.js";
 import { SetupError } from "../setup-error.js";
 
 export const httpUrl: Check<string> = (value, path) => {
   const url = typeof value === "string" || value instanceof URL ? URL.parse(String(value)) : null;
-  if (url?.protocol === "http:" || url?.protocol === "https:") return url.href;
+  if (isHttpUrl(url)) return url.href;
   return reject(path, "a URL that begins with http:// or https://", value);
 };
 
@@ -33,7 +34,7 @@ export const mediaType: Check<string> = (value, path) =>
 
 /** `true` leaves the choice to the environment, as no setting does. */
 export const proxy: Check<string | false | undefined> = (value, path) => {
-  if (typeof value === "boolean") return value && undefined;
+  if (typeof value === "boolean") return value ? undefined : false;
   if (typeof value === "string" && URL.parse(value)?.hostname) return value;
   return reject(path, 'a URL such as "http://proxy.example:8080", or false for none', value);
 };
@@ -42,14 +43,13 @@ export const proxy: Check<string | false | undefined> = (value, path) => {
 export const headerValue: Check<string> = (value, path) => {
   if (typeof value !== "string" && !Number.isFinite(value)) reject(path, "a string", value);
   const trimmed = String(value).trim();
-  if (/^[\t\x20-\x7e\x80-\xff]*$/.test(trimmed)) return trimmed;
+  if (HEADER_VALUE.test(trimmed)) return trimmed;
   throw new SetupError(
     `${path} holds a line break or another character that a header cannot carry. ` +
       "Remove it, or percent-encode the value.",
   );
 };
 
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const FRAMING_HEADERS = ["content-length", "expect", "keep-alive", "transfer-encoding", "upgrade"];
 
 export const headers: Check<Record<string, string>> = (value, path) => {

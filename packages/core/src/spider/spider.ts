@@ -43,7 +43,7 @@ export interface HasFields {
   [checkFields]?(isGivenUrls: boolean): void;
 }
 
-// Set in the class's static block, where private fields are in reach, so that they are no members.
+// These two are set in Spider's static block, where its private fields are in reach.
 export let attachRuntime: (spider: Spider, runtime: Runtime) => void;
 export let listenersOf: (spider: Spider) => Listeners;
 

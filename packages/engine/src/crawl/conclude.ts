@@ -1,6 +1,5 @@
 import { writeFile } from "node:fs/promises";
-import type { CrawlResult } from "@crawl/core";
-import type { ItemList } from "@crawl/core/internal";
+import type { CrawlResult, ItemList } from "@crawl/core";
 import type { Context } from "../context/context.js";
 import { saveItems } from "../outputs/save-items.js";
 import { writingTo } from "../outputs/sink.js";

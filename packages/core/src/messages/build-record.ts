@@ -1,0 +1,174 @@
+import { type Duration, parseDurationMs } from "../checks/duration.js";
+import { isHttpUrl } from "../checks/http-syntax.js";
+import { foldName } from "../checks/nearest-name.js";
+import { isPlainObject } from "../checks/plain-object.js";
+import { redactUrl } from "./redact-url.js";
+import type { Fields, RequestOptions } from "./request-options.js";
+import type { RequestRecord } from "./request-record.js";
+
+type OptionCheck = [isValid: (value: any) => boolean, expected: string];
+
+const isString = (value: unknown): boolean => typeof value === "string";
+const BOOLEAN: OptionCheck = [(value) => typeof value === "boolean", "true or false"];
+const HANDLER: OptionCheck = [
+  (value) => isString(value) || typeof value === "function",
+  "a method of the spider or its name",
+];
+const listOf = (isValid: OptionCheck[0]) => (value: unknown) =>
+  Array.isArray(value) && value.every(isValid);
+
+/** The options that a record keeps as they were given. */
+const KEPT_OPTIONS: Record<string, OptionCheck> = {
+  callback: HANDLER,
+  errback: HANDLER,
+  meta: [() => true, "anything"],
+  priority: [Number.isFinite, "a number"],
+  dontFilter: BOOLEAN,
+  retry: BOOLEAN,
+  maxResponseSize: [(value) => typeof value === "number" && value > 0, "a number of bytes"],
+  acceptTypes: [listOf(isString), 'a list such as ["text/html"]'],
+  handleStatuses: [listOf(Number.isInteger), "a list such as [404]"],
+  encoding: [isString, 'a label such as "shift_jis"'],
+  proxy: [(value) => value === false || URL.canParse(value), "a proxy's URL or false"],
+  cookieJar: [(value) => value === false || isString(value), "a name or false"],
+  lastmod: [isString, "a string"],
+  label: [isString, "a string"],
+};
+
+const SCRAPY_OPTIONS = new Map([
+  ["cookies", 'headers: { cookie: "name=value" }, or this.cookieJar().set()'],
+  ["cbkwargs", "meta"],
+  ["formdata", "form"],
+  ["dontfilter", "dontFilter"],
+]);
+
+/** Checks a URL and options, and turns them into a record. `base` supplies what they leave out. */
+export function buildRecord(
+  url: URL | string,
+  options?: RequestOptions,
+  base?: RequestRecord,
+): RequestRecord {
+  const record: RequestRecord = { ...base, url: httpUrl(url, options?.query) };
+  if (!options) return record;
+  if (typeof options !== "object") {
+    throw new TypeError(
+      "A Request's options must be an object, as in { callback: this.parseItem }.",
+    );
+  }
+
+  const { method, headers, query: _query, body, json, form, timeout, ...kept } = options;
+  for (const [name, value] of Object.entries(kept)) {
+    checkOption(name, value);
+    if (value !== undefined) Object.assign(record, { [name]: value });
+  }
+  // As in Scrapy, so that one object can be changed and given again in a loop.
+  if (kept.meta) record.meta = shallowCopy(kept.meta);
+  if (timeout !== undefined) record.timeoutMs = timeoutMs(timeout);
+
+  const payload = payloadOf({ body, json, form });
+  if (payload) record.body = Buffer.from(payload.content as string);
+  if (payload?.type) record.headers = { ...record.headers, "content-type": payload.type };
+  if (headers) record.headers = { ...record.headers, ...headerValues(headers) };
+  if (method !== undefined) record.method = methodName(method);
+  else if (payload) record.method ??= "POST";
+  return record;
+}
+
+/** An instance of a class is shared as it is, since a copy would lose its private state. */
+export function shallowCopy(meta: object): object {
+  if (Array.isArray(meta)) return [...meta];
+  const prototype = Object.getPrototypeOf(meta);
+  return prototype === Object.prototype || prototype === null ? { ...meta } : meta;
+}
+
+/** Throws for an unknown name or a bad value. */
+function checkOption(name: string, value: unknown): void {
+  if (!Object.hasOwn(KEPT_OPTIONS, name)) {
+    const ours = SCRAPY_OPTIONS.get(foldName(name));
+    if (ours) throw new TypeError(`A Request has no option "${name}". Use ${ours}.`);
+    const known = ["method", "headers", "query", "body", "json", "form", "timeout"];
+    const names = [...known, ...Object.keys(KEPT_OPTIONS)].join(", ");
+    throw new TypeError(`A Request has no option "${name}". Its options are: ${names}.`);
+  }
+  if (value === undefined) return;
+  const [isValid, expected] = KEPT_OPTIONS[name]!;
+  if (!isValid(value)) throw new TypeError(`A Request's ${name} must be ${expected}.`);
+}
+
+function httpUrl(text: URL | string, query: Fields | undefined): string {
+  if (isPlainObject(text)) {
+    throw new TypeError("A Request takes its URL first, as in new Request(url, { callback }).");
+  }
+  const url = URL.parse(String(text));
+  if (!isHttpUrl(url)) {
+    throw new TypeError(
+      `${JSON.stringify(redactUrl(String(text)))} is not an http(s) URL. ` +
+        "Begin it with https://, or use response.follow() for a link on a page.",
+    );
+  }
+  // Appended as text: `searchParams` would write the rest of the query again, in its own way.
+  const added = query && encodeFields(query, "query");
+  if (added) url.search = url.search ? `${url.search}&${added}` : added;
+  return url.href;
+}
+
+function payloadOf({
+  body,
+  json,
+  form,
+}: RequestOptions): { content: string | Uint8Array; type?: string } | undefined {
+  if ([body, json, form].filter((given) => given !== undefined).length > 1) {
+    throw new TypeError("A Request has one body: give only one of body, json and form.");
+  }
+  if (json !== undefined) return { content: JSON.stringify(json), type: "application/json" };
+  if (form)
+    return { content: encodeFields(form, "form"), type: "application/x-www-form-urlencoded" };
+  if (body === undefined) return undefined;
+  if (typeof body === "string" || body instanceof Uint8Array) return { content: body };
+  throw new TypeError(
+    "A Request's body must be a string or bytes. For an object, use json or form.",
+  );
+}
+
+/** A header whose value is missing is left out, where `Headers` would send "undefined". */
+function headerValues(headers: Headers | Record<string, string>): Record<string, string> {
+  const given =
+    Symbol.iterator in Object(headers)
+      ? headers
+      : Object.entries(headers).filter(([, value]) => value != null);
+  return Object.fromEntries(new Headers(given));
+}
+
+function encodeFields(fields: Fields, option: string): string {
+  if (fields instanceof URLSearchParams) return fields.toString();
+  if (Symbol.iterator in Object(fields) || typeof fields !== "object") {
+    throw new TypeError(
+      `A Request's ${option} must be an object such as { page: 2 }, or URLSearchParams.`,
+    );
+  }
+  const encoded = new URLSearchParams();
+  for (const [name, values] of Object.entries(fields)) {
+    for (const value of [values ?? []].flat()) {
+      if (isPlainObject(value)) {
+        throw new TypeError(
+          `A Request's ${option}.${name} is an object. Give it as text, such as by JSON.stringify().`,
+        );
+      }
+      encoded.append(name, String(value));
+    }
+  }
+  return encoded.toString();
+}
+
+function methodName(method: string): string {
+  if (/^[A-Za-z-]+$/.test(method)) return method.toUpperCase();
+  throw new TypeError(`${JSON.stringify(method)} is not an HTTP method such as "GET" or "POST".`);
+}
+
+function timeoutMs(timeout: Duration): number {
+  const ms = parseDurationMs(timeout);
+  if (ms) return ms;
+  throw new TypeError(
+    'A Request\'s timeout must be a number of seconds, or a string such as "2m".',
+  );
+}
