@@ -24,7 +24,7 @@ addNewCommand(program);
 addShellCommand(program);
 addParseCommand(program);
 
-// A reader that has gone away must not crash the process. Those who care listen as well.
+// A reader that has gone away must not crash the process. `crawl run` also stops on it.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
 try {
@@ -36,7 +36,8 @@ await exitOnceFlushed();
 
 function report(error: unknown): number {
   // Commander has printed its own message.
-  if (error instanceof CommanderError) return error.exitCode && ExitCode.badUsage;
+  if (error instanceof CommanderError)
+    return error.exitCode === 0 ? ExitCode.ok : ExitCode.badUsage;
   printError(describeError(error));
   return error instanceof SetupError ? ExitCode.badUsage : ExitCode.failed;
 }

@@ -13,7 +13,8 @@ export function addRemoveCommand(program: Command): void {
     .addHelpText("after", EXAMPLES)
     .action(async ({ force, ...flags }: RedisJobFlags & { force?: boolean }) => {
       const { redis, job } = redisJobOf(flags);
-      await (await loadRedisPackage()).removeFarmJob(redis, job, { force });
+      const { removeFarmJob } = await loadRedisPackage();
+      await removeFarmJob(redis, job, { force });
       printNotice(`The job "${job}" is removed.`);
     });
 }

@@ -5,6 +5,10 @@ import { type RedisJobFlags, addRedisJobFlags, redisJobOf } from "../flags/redis
 import { printable, printableLine } from "../terminal/printable.js";
 import { formatCount } from "../terminal/units.js";
 
+interface StatusFlags extends RedisJobFlags {
+  json?: boolean;
+}
+
 const EXAMPLES = `
 Examples:
   crawl status job
@@ -26,16 +30,11 @@ export function addStatusCommand(program: Command): void {
   addRedisJobFlags(command)
     .option("--json", "print it as JSON")
     .addHelpText("after", EXAMPLES)
-    .action(
-      async (
-        folder: string | undefined,
-        { json, ...flags }: RedisJobFlags & { json?: boolean },
-      ) => {
-        const status = await statusOf(folder, flags);
-        const text = json ? printable(JSON.stringify(status, undefined, 2)) : formatStatus(status);
-        process.stdout.write(`${text}\n`);
-      },
-    );
+    .action(async (folder: string | undefined, { json, ...flags }: StatusFlags) => {
+      const status = await statusOf(folder, flags);
+      const text = json ? printable(JSON.stringify(status, undefined, 2)) : formatStatus(status);
+      process.stdout.write(`${text}\n`);
+    });
 }
 
 async function statusOf(folder: string | undefined, flags: RedisJobFlags): Promise<JobStatus> {

@@ -11,8 +11,14 @@ export class WatchedArgs {
   constructor(pairs: readonly Pair[]) {
     this.#given = Object.fromEntries(pairs);
     this.values = new Proxy(Object.fromEntries(pairs), {
-      get: (values, name) => (this.#read.add(name), Reflect.get(values, name)),
-      has: (values, name) => (this.#read.add(name), Reflect.has(values, name)),
+      get: (values, name) => {
+        this.#read.add(name);
+        return Reflect.get(values, name);
+      },
+      has: (values, name) => {
+        this.#read.add(name);
+        return Reflect.has(values, name);
+      },
     });
   }
 

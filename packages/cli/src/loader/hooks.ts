@@ -31,11 +31,8 @@ export const resolve: ResolveHook = async (specifier, context, nextResolve) => {
 
   const { parentURL = "" } = context;
   const isUsers = usersFiles.has(parentURL) && /^\.\.?(\/|$)/.test(specifier);
-  const file =
-    isUsers &&
-    spellings(specifier)
-      .map((s) => new URL(s, parentURL))
-      .find(isFile);
+  const candidates = isUsers ? spellings(specifier) : [];
+  const file = candidates.map((path) => new URL(path, parentURL)).find(isFile);
   if (!file) return nextResolve(specifier, context);
   usersFiles.add(file.href);
   const importAttributes = file.pathname.endsWith(".json") ? { type: "json" } : undefined;

@@ -6,6 +6,7 @@ export function print(text: string): void {
   process.stderr.write(`${text}\n`);
 }
 
+/** For text that may come from a site or a file name, which `print` would pass on unfiltered. */
 export function printNotice(message: string): void {
   print(printable(message));
 }

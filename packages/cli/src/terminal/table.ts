@@ -46,7 +46,7 @@ export function formatTable<Row>(
 }
 
 function totalWidth(sizes: Size[], gap: number): number {
-  return sizes.reduce((sum, { width }) => sum + width + gap, -gap);
+  return sizes.reduce((sum, { width }) => sum + width, 0) + gap * (sizes.length - 1);
 }
 
 /** Takes the excess from whichever column of text is widest. */
