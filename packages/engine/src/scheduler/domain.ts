@@ -47,6 +47,8 @@ export class Domain extends Scope implements Placed {
   /** The requests waiting in all its queues. */
   backlog = 0;
   lastSentAtMs: number | undefined;
+  /** How many of its answers have asked us to slow down. */
+  rebukes = 0;
 
   /** What holds its waiting requests back, if its own throttles do. */
   hold: Hold | undefined;

@@ -1,4 +1,5 @@
 import type { Answer } from "@crawl/core";
+import { asksToSlowDown } from "../throttles/refusal.js";
 import type { Clock } from "../time/clock.js";
 import type { Domain } from "./domain.js";
 import type { Observer } from "./observer.js";
@@ -30,6 +31,7 @@ export class Permit {
 
   readonly #issuer: PermitIssuer;
   readonly #scopes: readonly Scope[];
+  readonly #rebukesAtIssue: number;
   #sentAtMs: number;
   #heard: { latencyMs: number; ownLagMs: number } | undefined;
   #isAnswered = false;
@@ -41,6 +43,7 @@ export class Permit {
   ) {
     this.#issuer = issuer;
     this.#scopes = [domain, issuer.crawl];
+    this.#rebukesAtIssue = domain.rebukes;
     this.#sentAtMs = issuer.clock.now();
     for (const scope of this.#scopes) {
       scope.inFlight++;
@@ -49,7 +52,9 @@ export class Permit {
     domain.tally.peakConcurrency = Math.max(domain.tally.peakConcurrency, domain.inFlight);
   }
 
+  /** A request that is still connecting when the site asks for a pause must wait like any other. */
   get isRevoked(): boolean {
+    if (this.domain.rebukes > this.#rebukesAtIssue) return true;
     return this.watchers.some((watcher) => watcher.objects?.());
   }
 
@@ -92,6 +97,7 @@ export class Permit {
     const sentAtMs = this.#sentAtMs;
     for (const observer of this.#issuer.observers)
       observer.onAnswer(this.domain, { nowMs, latencyMs, status, headers, blocked });
+    if (asksToSlowDown({ status, headers })) this.domain.rebukes++;
     const own = this.#isReleased ? 0 : 1;
     this.#inEachScope((scope) => {
       const { throttles, inFlight, unsent } = scope;

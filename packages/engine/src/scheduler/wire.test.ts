@@ -80,6 +80,41 @@ test("a slow handshake does not shrink the next gap", async () => {
   expect(smallestGap(control.visits)).toBeLessThan(DELAY_MS / 2 + control.slackMs);
 });
 
+/** The first answer is a 429, and a second connection is not made until it has been read. */
+async function refusedWhileConnecting(retryAfter) {
+  const site = await startSite((_request, response) => {
+    if (site.visits.length === 1) response.writeHead(429, { "retry-after": retryAfter });
+    response.end();
+  });
+  onTestFinished(site.close);
+  let onRefused;
+  const refused = new Promise((resolve) => (onRefused = resolve));
+  let connections = 0;
+  const connector = (address, port) => {
+    const socket = new Socket();
+    void Promise.resolve(connections++ > 0 && refused).then(() => socket.connect(port, address));
+    return socket;
+  };
+  const real = createHttpTransport({ http2: true, ca: [], connector });
+  const transport = { ...real, send: (exchange) => real.send(exchange).finally(onRefused) };
+  const startUrls = [0, 1, 2].map((n) => site.url(`/${n}`, "127.0.0.1"));
+  const spider = spiderWith({ startUrls, obeyRobots: false, autoThrottle: false });
+  return {
+    visits: site.visits,
+    ...(await start(spider, {}, { transport, logTo: { write() {} } })),
+  };
+}
+
+test("a request that is still connecting keeps a Retry-After", async () => {
+  const { visits, stats } = await refusedWhileConnecting("1");
+  expect(stats).toMatchObject({ pagesCount: 3, requestsCount: 4, retriesCount: 1 });
+  expect(visits[1].startMs - visits[0].startMs).toBeGreaterThanOrEqual(990);
+
+  const long = await refusedWhileConnecting("7200");
+  expect(long.visits).toHaveLength(1);
+  expect(long).toMatchObject({ reason: "stalled", stats: { pendingRequestsCount: 3 } });
+});
+
 test.each([
   [{ concurrentRequestsPerDomain: 2 }, ["a.localhost"], 2],
   [{ concurrentRequests: 3 }, ["a.localhost", "b.localhost"], 3],

@@ -13,7 +13,7 @@ export function isRefusal(status: number | undefined, headers: HeaderValues): bo
 }
 
 /** Whether a refusal is expressly about pace. A bare 503 could mean anything. */
-export function asksToSlowDown({ status, headers }: Answer): boolean {
+export function asksToSlowDown({ status, headers }: Pick<Answer, "status" | "headers">): boolean {
   return status === 429 || (headers["retry-after"] !== undefined && isRefusal(status, headers));
 }
 
