@@ -49,11 +49,8 @@ export async function assemble(context: Context, resources: Resources): Promise<
 
   const cookies = new CookieJars();
   const progress = new Progress(context, outputs);
-  const { gate, savedState, failureMemory, pageMemory, robotsMemory } = await storage.recall(
-    context,
-    progress,
-    cookies,
-  );
+  const { gate, savedState, failureMemory, pageMemory, robotsMemory, outageMemory } =
+    await storage.recall(context, progress, cookies);
 
   const boundaries = new Boundaries(settings);
   const intake = new Intake(context, boundaries, cache);
@@ -64,7 +61,7 @@ export async function assemble(context: Context, resources: Resources): Promise<
     scheduler.setQueue(origin, size, priority);
   });
 
-  const outages = new Outages(context);
+  const outages = new Outages(context, outageMemory);
   const downloader = new Downloader(context, {
     transport,
     gate,

@@ -56,7 +56,7 @@ async function openOwnStorage({
 }: StorageSources): Promise<Storage> {
   if (options.state !== undefined) {
     const { openFolderStorage } = await import("../saved/folder-storage.js");
-    return openFolderStorage(options.state, spider, options);
+    return openFolderStorage(options.state, spider, options, log);
   }
   if (settings.incremental)
     log.warn("incremental has no effect without a saved job. Add --state DIR --recrawl.");

@@ -91,6 +91,9 @@ export class Run {
       activities.end(activity);
     }
     if (ending.isOver) return;
+    // Only now, so that a login that fails does not cost the last run's file.
+    await this.#parts.outputs.begin();
+    if (ending.isOver) return;
     if (this.#parts.items.allowance.isSpent) return ending.complete("maxItems");
     this.#hasStarted = true;
     this.#parts.starts.begin();

@@ -50,7 +50,10 @@ export class Waits {
     const mayEndSooner = this.#context.scheduler.parked.size > 0 || this.#retries.waiting > 0;
     const isKnownLonger = first.hold.untilMs > deadlineMs && !mayEndSooner;
     if (nowMs < deadlineMs && !isKnownLonger) alarms.set(this.#deadline, deadlineMs);
-    else if (this.#crew?.agreesToStall() ?? true) ending.abort("stalled", this.#stall(first));
+    else if (this.#crew?.agreesToStall() ?? true) {
+      this.#outages.noteStall();
+      ending.abort("stalled", this.#stall(first));
+    }
   }
 
   *#waits(): Iterable<Wait> {

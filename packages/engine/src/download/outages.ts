@@ -1,5 +1,6 @@
 import type { RequestRecord } from "@crawl/core/internal";
 import type { Context } from "../context/context.js";
+import type { OutageMemory } from "../saved/outage-memory.js";
 import type { Origin } from "../scheduler/domain.js";
 import { Health, type Trouble } from "./health.js";
 
@@ -15,10 +16,12 @@ export class Outages {
   successes = 0;
 
   readonly #context: Context;
+  readonly #memory: OutageMemory | undefined;
   readonly #health = new WeakMap<Origin, Health>();
 
-  constructor(context: Context) {
+  constructor(context: Context, memory: OutageMemory | undefined) {
     this.#context = context;
+    this.#memory = memory;
   }
 
   healthOf(origin: Origin): Health {
@@ -29,7 +32,13 @@ export class Outages {
 
   /** Its host has answered before and is failing now, so it is worth waiting for. */
   isAwaited(origin: Origin): boolean {
-    return this.healthOf(origin).isDown && origin.domain.answered.has(origin.name);
+    const { name, domain } = origin;
+    return this.healthOf(origin).isDown && domain.answered.has(name) && !this.#memory?.isLost(name);
+  }
+
+  /** The run ends without the hosts that are down. */
+  noteStall(): void {
+    for (const { name } of this.#context.scheduler.parked) this.#memory?.stalledOn(name);
   }
 
   /** Why the origin's requests fail without being sent, if they do. */
@@ -42,7 +51,10 @@ export class Outages {
 
   succeeded(origin: Origin, request: RequestRecord | undefined, status?: number): void {
     const health = this.healthOf(origin);
-    if (request) this.successes++;
+    if (request) {
+      this.successes++;
+      this.#memory?.forget(origin.name);
+    }
     if (health.isDown) {
       this.#context.log.info({ origin: origin.name }, `${origin.name} is answering again.`);
       this.#context.scheduler.park(origin, undefined);

@@ -15,6 +15,7 @@ const place = (name) => join(tempFolder(onTestFinished), name);
 
 async function run(file, items, { overwrite = false, ...options } = {}) {
   const outputs = await openOutputs([{ file, overwrite }], { csv: { ...csv, ...options } });
+  await outputs.begin();
   for (const item of items) await outputs.write(encodeItem(item));
   await outputs.close();
   return textOf(file);

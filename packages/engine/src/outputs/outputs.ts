@@ -5,8 +5,8 @@ import { checkOutputs, type Target } from "./check-outputs.js";
 import { kindOf } from "./file-kind.js";
 import type { CsvOptions } from "./formats/format.js";
 import { ItemFile } from "./item-file.js";
-import { openSavedOutputs, type SavedJob } from "./saved/saved-outputs.js";
-import { allSinks, openEach, type Sink, writingTo } from "./sink.js";
+import { checkSavedOutputs, type SavedJob } from "./saved/saved-outputs.js";
+import { allSinks, type CheckedFiles, openEach, type Sink, writingTo } from "./sink.js";
 
 export { checkOutputs };
 
@@ -16,6 +16,8 @@ const BATCH_LENGTH = 256 * 1024;
 
 /** The files that a crawl's items go to. Once a write has failed, every later call rejects. */
 export interface Outputs {
+  /** Makes the files, or empties them. Until this or the first item, they are as they were found. */
+  begin(): Promise<void>;
   /** Takes an item from `encodeItem`. A promise asks the caller to wait before it writes more. */
   write(line: string): Promise<void> | undefined;
   /** Hands the lines written before this call to the system, and gives the marks of just those. */
@@ -23,21 +25,29 @@ export interface Outputs {
   close(): Promise<void>;
 }
 
-/** Checks all the targets, and only then opens them. With `job`, they resume from its marks. */
+/** Checks all the targets, and touches none. With `job`, they resume from its marks. */
 export async function openOutputs(
   targets: readonly Target[],
   { csv, job }: { csv: CsvOptions; job?: SavedJob },
 ): Promise<Outputs> {
+  const checking = job ? checkSavedOutputs(targets, job, csv) : checkStreams(targets, csv);
+  return new BatchedOutputs(await asSetup(checking));
+}
+
+async function asSetup<Result>(work: Promise<Result>): Promise<Result> {
   try {
-    const sink = await (job ? openSavedOutputs(targets, job, csv) : openStreams(targets, csv));
-    return new BatchedOutputs(sink);
+    return await work;
   } catch (cause: any) {
     throw cause instanceof SetupError ? cause : new SetupError(cause.message, { cause });
   }
 }
 
-async function openStreams(targets: readonly Target[], csv: CsvOptions): Promise<Sink> {
+async function checkStreams(targets: readonly Target[], csv: CsvOptions): Promise<CheckedFiles> {
   await checkOutputs(targets);
+  return { open: () => openStreams(targets, csv) };
+}
+
+async function openStreams(targets: readonly Target[], csv: CsvOptions): Promise<Sink> {
   for (const { file } of targets) await writingTo(file, mkdir(dirname(file), { recursive: true }));
   const sinks = await openEach(targets, async ({ file, overwrite }): Promise<Sink> => {
     const items = await writingTo(
@@ -53,7 +63,8 @@ async function openStreams(targets: readonly Target[], csv: CsvOptions): Promise
 }
 
 class BatchedOutputs implements Outputs {
-  readonly #sink: Sink;
+  readonly #files: CheckedFiles;
+  #opening: Promise<Sink> | undefined;
   #lines: string[] = [];
   /** Characters that the sink has yet to finish with, whether or not it has been given them. */
   #backlog = 0;
@@ -62,9 +73,13 @@ class BatchedOutputs implements Outputs {
   #closed: Promise<void> | undefined;
   #hasFailed = false;
 
-  constructor(sink: Sink) {
-    this.#sink = sink;
-    this.#flushed = Promise.resolve(sink.marks?.() ?? "");
+  constructor(files: CheckedFiles) {
+    this.#files = files;
+    this.#flushed = Promise.resolve(files.marks ?? "");
+  }
+
+  async begin(): Promise<void> {
+    await this.#sink();
   }
 
   write(line: string): Promise<void> | undefined {
@@ -89,17 +104,26 @@ class BatchedOutputs implements Outputs {
 
   close(): Promise<void> {
     return (this.#closed ??= this.flush().then(
-      () => this.#sink.close(),
+      () => this.#closeSink(),
       async (error) => {
-        await this.#sink.close().catch(() => {});
+        await this.#closeSink().catch(() => {});
         throw error;
       },
     ));
   }
 
+  #sink(): Promise<Sink> {
+    return (this.#opening ??= asSetup(this.#files.open()));
+  }
+
+  async #closeSink(): Promise<void> {
+    await (await this.#opening)?.close();
+  }
+
   async #append(lines: readonly string[]): Promise<string> {
-    await this.#sink.append(lines);
+    const sink = await this.#sink();
+    await sink.append(lines);
     for (const line of lines) this.#backlog -= line.length;
-    return this.#sink.marks?.() ?? "";
+    return sink.marks?.() ?? "";
   }
 }

@@ -6,6 +6,13 @@ export interface Sink {
   marks?(): string;
 }
 
+/** Files that have passed their checks, and are as yet untouched. */
+export interface CheckedFiles {
+  /** In a saved job, where they will carry on from. */
+  readonly marks?: string;
+  open(): Promise<Sink>;
+}
+
 /** Several sinks as one. A failure in one does not keep the batch from the others. */
 export function allSinks(sinks: readonly Sink[]): Sink {
   return {

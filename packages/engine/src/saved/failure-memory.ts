@@ -119,10 +119,13 @@ export class FailureMemory {
     notes.set(PREFIX + lease.key, JSON.stringify(failure));
   }
 
-  #lastsMs({ kind, status = 0 }: FailureNote): number {
+  #lastsMs({ kind, status }: FailureNote): number {
     const { rememberFailuresMs, retryStatuses } = this.#context.settings;
     if (kind === "spider") return 0; // The fault was not the URL's.
-    const mayHavePassed = PASSING_KINDS.includes(kind) || retryStatuses.includes(status);
+    // With no status of its own, it was never sent: its host was down, and answering with errors.
+    const mayHavePassed =
+      PASSING_KINDS.includes(kind) ||
+      (status === undefined ? kind === "status" : retryStatuses.includes(status));
     return mayHavePassed
       ? Math.min(rememberFailuresMs, PASSING_FAULTS_REMEMBERED_MS)
       : rememberFailuresMs;

@@ -1,10 +1,13 @@
 import { type RunOptions, SetupError, type Spider } from "@crawl/core";
+import type { Logger } from "pino";
 import { openDiskJob } from "../job/disk/disk-job.js";
 import { encodeValue } from "../job/record-codec.js";
 import { openOutputs } from "../outputs/outputs.js";
 import { FailureMemory, handlersOfFailures, requeueFailures } from "./failure-memory.js";
 import { keepStatusFile } from "./folder-status.js";
 import { carryCookies, carryStats } from "./memories.js";
+import { OutageMemory } from "./outage-memory.js";
+import { checkOwner, ownerOf } from "./owner.js";
 import { pageMemoryOf } from "./page-memory.js";
 import { beginPass, choosePass, PASS_NOTE } from "./pass.js";
 import { SavedGate } from "./saved-gate.js";
@@ -16,6 +19,7 @@ export async function openFolderStorage(
   folder: string,
   spider: Spider,
   options: RunOptions,
+  log: Logger,
 ): Promise<Storage> {
   checkState(spider);
   const job = await openDiskJob(folder, { create: !options.retryFailed });
@@ -23,6 +27,9 @@ export async function openFolderStorage(
     checkHandlers(job.handlersInUse(), spider, folder);
     const { pass, isNew, beginsRetry } = await choosePass(job, options);
     if (beginsRetry) checkHandlers(await handlersOfFailures(job), spider, folder);
+    const owner = ownerOf(spider);
+    const warning = await checkOwner(job, owner, isNew);
+    if (warning) log.warn(warning);
     return {
       job,
       pass,
@@ -37,7 +44,7 @@ export async function openFolderStorage(
           overwrite: overwrite && isNew,
         }));
         const outputs = await openOutputs(files, { csv, job: { folder, marks } });
-        if (isNew) await beginPass(job, pass, await outputs.flush());
+        if (isNew) await beginPass(job, pass, owner, await outputs.flush());
         return outputs;
       },
 
@@ -48,7 +55,7 @@ export async function openFolderStorage(
         const savedState = await SavedState.open(context, progress);
         await carryStats(context, progress);
         await carryCookies(context, progress, cookies);
-        const gate = await SavedGate.open(context, progress, followsCrash);
+        const gate = await SavedGate.open(context, progress, { pass: pass.number, followsCrash });
         if (beginsRetry) await requeueFailures(context, progress, pass);
         await progress.commit();
         keepStatusFile(folder, context, pass);
@@ -57,6 +64,7 @@ export async function openFolderStorage(
           savedState,
           failureMemory: await FailureMemory.open(context, pass),
           pageMemory: pageMemoryOf(context, pass),
+          outageMemory: await OutageMemory.open(context, progress),
         };
       },
     };

@@ -1,5 +1,6 @@
 import { type RunOptions, SetupError } from "@crawl/core";
 import type { Job } from "../job/job.js";
+import { type Owner, OWNER_NOTE } from "./owner.js";
 import type { Notes } from "./progress.js";
 
 /** One sweep of a job, from its start requests to an empty frontier. It may take many runs. */
@@ -62,10 +63,16 @@ export async function choosePass(
 }
 
 /** Clears what belonged to the last pass. Limits, cookies, failures and pages are remembered. */
-export async function beginPass(job: Job, pass: Pass, outputMarks: string): Promise<void> {
+export async function beginPass(
+  job: Job,
+  pass: Pass,
+  owner: Owner,
+  outputMarks: string,
+): Promise<void> {
   const notes: Notes = new Map([["stats", undefined]]);
   for await (const [name] of job.readNotes("tally/")) notes.set(name, undefined);
   notes.set(PASS_NOTE, JSON.stringify(pass)).set("outputs", outputMarks);
+  notes.set(OWNER_NOTE, JSON.stringify(owner));
   if (pass.number > 1) await job.forgetSeen();
   await job.commit({ notes });
 }

@@ -175,3 +175,63 @@ describe("an incremental pass", () => {
     expect(paths()).toEqual(["/", "/a", "/b"]);
   });
 });
+
+describe("a site that dies", () => {
+  const fields = () => ({ maxAttempts: 2, concurrentRequests: 1 });
+
+  test("between passes fails at once, and the pass ends", async () => {
+    const { run, site } = await savedCrawl(hub());
+    await run();
+    await site.close();
+    const { reason, stats } = await run({ ...fields(), maxWait: 20 }, recrawl);
+    expect([reason, stats.failures]).toEqual(["finished", { refused: 1 }]);
+  });
+
+  test("behind its proxy stalls runs for 12 hours, and then no more until it has been back", async () => {
+    let status = 502;
+    const { run, clock } = await savedCrawl((_request, response) =>
+      response.writeHead(status).end(),
+    );
+    const reasonAfter = async (hours, maxWait = 20) => {
+      clock.aheadMs = hours * HOUR_MS;
+      return (await run({ ...fields(), obeyRobots: true, maxWait }, recrawl)).reason;
+    };
+    expect(await reasonAfter(0, 0.2)).toBe("stalled");
+    expect(await reasonAfter(13)).toBe("finished");
+    expect(await reasonAfter(26)).toBe("finished");
+    status = 200;
+    expect(await reasonAfter(39)).toBe("finished");
+    status = 502;
+    expect(await reasonAfter(52, 0.2)).toBe("stalled");
+  });
+});
+
+test("a failed onStart leaves the files of -O as they were", async () => {
+  const { run, folder } = await savedCrawl(hub());
+  const overwrite = ["a.jsonl", "b.csv", "c.json.gz"].map((name) => join(folder, name));
+  const contents = () => overwrite.map((file) => fs.readFileSync(file, "latin1"));
+  const onStart = () => Promise.reject(new Error("The login failed."));
+  await run({}, { output: undefined, overwrite });
+  const before = contents();
+  for (const job of [{ state: undefined }, recrawl, recrawl]) {
+    const { reason } = await run({ onStart }, { output: undefined, overwrite, ...job });
+    expect([reason, contents()]).toEqual(["failed", before]);
+  }
+  await run({ parse: () => ({ n: 1 }) }, { output: undefined, overwrite });
+  expect(contents().slice(0, 2)).toEqual(['{"n":1}\n', "n\r\n1\r\n"]);
+});
+
+test("a job that meets another spider, or other arguments, says so", async () => {
+  const { run } = await savedCrawl(hub("/a"));
+  const warningsOf = async (name, args, options) =>
+    (await run({ name }, { args, ...options })).logged.filter((line) => /was begun/.test(line));
+  expect(await warningsOf("shop", { a: "1", b: "2" })).toEqual([]);
+  expect(await warningsOf("shop", { b: "2", a: "1" })).toEqual([]);
+  expect(await warningsOf("shop", { a: "2" })).toEqual([
+    expect.stringContaining("other arguments"),
+  ]);
+  expect(await warningsOf("news", {})).toEqual([expect.stringContaining('the spider "shop"')]);
+  expect(await warningsOf("shop", { a: "2" }, recrawl)).toEqual([]);
+  expect(await warningsOf("news", {}, recrawl)).toEqual([expect.stringContaining('"shop"')]);
+  expect(await warningsOf("news", {})).toEqual([]);
+});

@@ -13,7 +13,14 @@ interface ScopeNote {
 }
 
 interface DomainNote extends ScopeNote {
+  /** The origins that have answered in this pass. One that died since the last is not waited for. */
   answered: string[];
+  pass: number;
+}
+
+interface ThisRun {
+  readonly pass: number;
+  readonly followsCrash: boolean;
 }
 
 const MOST_ORIGINS_NOTED = 100;
@@ -26,14 +33,10 @@ export class SavedGate implements Gate {
   readonly #known = new WeakSet<Domain>();
   readonly #changed = new Set<Domain>();
   readonly #openedAtMs: number;
-  readonly #followsCrash: boolean;
+  readonly #run: ThisRun;
 
-  static async open(
-    context: Context,
-    progress: Progress,
-    followsCrash: boolean,
-  ): Promise<SavedGate> {
-    const gate = new SavedGate(context, progress, followsCrash);
+  static async open(context: Context, progress: Progress, run: ThisRun): Promise<SavedGate> {
+    const gate = new SavedGate(context, progress, run);
     const { crawl } = context.scheduler;
     const text = await context.job.readNote("throttles");
     if (text) gate.#restore(crawl, JSON.parse(text));
@@ -42,10 +45,10 @@ export class SavedGate implements Gate {
     return gate;
   }
 
-  private constructor(context: Context, progress: Progress, followsCrash: boolean) {
+  private constructor(context: Context, progress: Progress, run: ThisRun) {
     this.#context = context;
     this.#progress = progress;
-    this.#followsCrash = followsCrash;
+    this.#run = run;
     this.#openedAtMs = context.clock.now();
   }
 
@@ -90,9 +93,11 @@ export class SavedGate implements Gate {
     const note: DomainNote | undefined = text && JSON.parse(text);
     this.#context.scheduler.change(domain, () => {
       if (note) this.#restore(domain, note);
-      for (const origin of note?.answered ?? []) domain.answered.add(origin);
+      if (note?.pass === this.#run.pass)
+        for (const origin of note.answered) domain.answered.add(origin);
       // A delay needs no record of the last send: it is enough to assume one just before the crash.
-      if (this.#followsCrash && !this.#hasQuota(domain)) domain.throttles.onSend(this.#openedAtMs);
+      if (this.#run.followsCrash && !this.#hasQuota(domain))
+        domain.throttles.onSend(this.#openedAtMs);
     });
     this.#known.add(domain);
   }
@@ -107,7 +112,7 @@ export class SavedGate implements Gate {
       notes.set(`tally/${domain.key}`, JSON.stringify(domain.tally));
       if (!this.knows(domain)) continue;
       const answered = [...domain.answered].slice(0, MOST_ORIGINS_NOTED);
-      const note: DomainNote = { ...noteOf(domain), answered };
+      const note: DomainNote = { ...noteOf(domain), answered, pass: this.#run.pass };
       notes.set(`domain/${domain.key}`, JSON.stringify(note));
     }
     this.#changed.clear();

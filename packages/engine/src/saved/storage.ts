@@ -10,6 +10,7 @@ import type { RobotsMemory } from "../robots/robots.js";
 import type { Clock } from "../time/clock.js";
 import type { Crew } from "./crew.js";
 import type { FailureMemory } from "./failure-memory.js";
+import type { OutageMemory } from "./outage-memory.js";
 import type { PageMemory } from "./page-memory.js";
 import { newPass, type Pass } from "./pass.js";
 import type { Progress } from "./progress.js";
@@ -21,6 +22,7 @@ export interface Memories {
   savedState?: SavedState;
   failureMemory?: FailureMemory;
   pageMemory?: PageMemory;
+  outageMemory?: OutageMemory;
   robotsMemory?: RobotsMemory;
 }
 

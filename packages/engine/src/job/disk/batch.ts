@@ -9,6 +9,7 @@ import {
   type Store,
   type Totals,
   TOTALS_KEY,
+  valuesOf,
   type Write,
   write,
 } from "./layout.js";
@@ -72,8 +73,7 @@ export class Batch {
   /** Stores the changes, and tells for each addition of each whether it was queued. */
   async store(store: Store, changes: readonly Change[]): Promise<boolean[][]> {
     const keys = changes.flatMap(({ added = [] }) => added.map(({ key }) => key));
-    // Not `hasMany`, which seeks with an iterator and so goes without the Bloom filters.
-    const passes = keys.length > 0 ? await store.getMany(keys.map(seenKey)) : [];
+    const passes = await valuesOf(store, keys.map(seenKey));
     keys.forEach((key, index) => this.#seen.set(key, passes[index]));
 
     const queued = changes.map((change) => this.#include(change));

@@ -120,7 +120,7 @@ class DiskJob implements Job {
 
   async readNote(name: string): Promise<string | undefined> {
     await this.#changingNotes.get(name);
-    return this.#store.get(noteKey(name));
+    return this.#store.getSync(noteKey(name));
   }
 
   async *readNotes(prefix: string): AsyncIterable<[name: string, text: string]> {

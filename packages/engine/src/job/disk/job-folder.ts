@@ -18,6 +18,8 @@ const HARMLESS =
 const openHere = new Set<string>();
 
 const LOCK_RETRY_MS = 100;
+/** The store keeps a key in memory for each block, which at its default size is 10 bytes a URL. */
+const BLOCK_BYTES = 16 * 1024;
 
 export interface OpenOptions {
   /** Begin a job if the folder has none. Default `true`. */
@@ -90,7 +92,7 @@ async function lock(folder: string, isNew: boolean, patienceMs: number): Promise
   if (openHere.has(location)) throw new JobInUseError(folder);
 
   openHere.add(location);
-  const store = new ClassicLevel(location, { createIfMissing: isNew });
+  const store = new ClassicLevel(location, { createIfMissing: isNew, blockSize: BLOCK_BYTES });
   store.once("closed", () => openHere.delete(location));
   try {
     await store.open();

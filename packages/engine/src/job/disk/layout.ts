@@ -6,7 +6,8 @@ import type { ClassicLevel } from "classic-level";
 //                      Leasing writes nothing, so what was leased is simply there after a crash
 //   j                  the job's `Totals`, as JSON
 //   k KEY              the number of the last pass that saw this key
-//   n NAME             a note
+//   n NAME             a note (see saved/, where each kind has its file). Notes and their fields may
+//                      be added without a new format, if their absence means what it did before
 //   q QUEUE            for a queue with pending requests: its first PLACE, then how many it has
 //
 // A PLACE sorts as requests are to be taken: 16 hex digits for the priority, and 12 for the id.
@@ -35,6 +36,14 @@ export const queueKey = (queue: string): string => `q${queue}`;
 /** Puts a value, or deletes the key if there is none. */
 export function write(key: string, value: string | undefined): Write {
   return value === undefined ? { type: "del", key } : { type: "put", key, value };
+}
+
+/** For so few keys, the trip to another thread takes longer than the reading. */
+const FEW_KEYS = 8;
+
+export async function valuesOf(store: Store, keys: string[]): Promise<(string | undefined)[]> {
+  // Not `hasMany`, which seeks with an iterator and so goes without the Bloom filters.
+  return keys.length > FEW_KEYS ? store.getMany(keys) : keys.map((key) => store.getSync(key));
 }
 
 /** The entries whose keys begin with `prefix`, in batches, with the key's first letter taken off. */

@@ -76,7 +76,9 @@ export class Journal implements Sink {
   }
 
   /** Drops whatever came after the mark that was checked. */
-  open(): Promise<this> {
+  async open(): Promise<this> {
+    // The spider's `onStart` has run since the check, and may have taken long.
+    if ((this.#stat()?.size ?? 0) > this.#guard.reach) throw this.#changed("added to");
     return writingTo(this.file, this.#open());
   }
 

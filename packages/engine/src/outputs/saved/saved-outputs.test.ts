@@ -17,6 +17,7 @@ function savedJob(names, root = tempFolder(onTestFinished)) {
         files.map((file) => ({ file, overwrite })),
         { csv, job: { folder: join(root, "state"), marks: fresh ? undefined : job.marks } },
       );
+      await outputs.begin();
       const add = async (...numbers) => {
         for (const n of numbers) await outputs.write(JSON.stringify({ n }));
         return outputs.flush();

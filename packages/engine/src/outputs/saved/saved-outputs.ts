@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { checkOutputs, checkPlaces, type Target } from "../check-outputs.js";
 import type { CsvOptions } from "../formats/format.js";
-import { allSinks, openEach, settleAll, type Sink } from "../sink.js";
+import { allSinks, type CheckedFiles, openEach, settleAll, type Sink } from "../sink.js";
 import type { Mark } from "./journal.js";
 import { Pass } from "./pass.js";
 
@@ -11,12 +11,12 @@ export interface SavedJob {
   readonly marks: string | undefined;
 }
 
-/** Opens a saved job's outputs as they were at its marks. */
-export async function openSavedOutputs(
+/** Checks a saved job's outputs, which then open as they were at its marks. */
+export async function checkSavedOutputs(
   targets: readonly Target[],
   job: SavedJob,
   csv: CsvOptions,
-): Promise<Sink> {
+): Promise<CheckedFiles> {
   const folder = resolve(job.folder, "outputs");
   await checkPlaces(targets);
   const pass = await (job.marks ? Pass.resume(folder, targets) : beginPass(folder, targets, csv));
@@ -27,11 +27,18 @@ export async function openSavedOutputs(
     await journal.check(id === pass.id ? marks[index] : undefined);
   }
   if (job.marks) for (const file of pass.rendered) await file.check();
-  const journals = allSinks(await openEach(pass.journals, (journal) => journal.open()));
+  return { marks: marksOf(pass), open: () => open(pass, csv) };
+}
 
+function marksOf({ id, journals }: Pass): string {
+  return JSON.stringify([id, ...journals.map((journal) => journal.mark)]);
+}
+
+async function open(pass: Pass, csv: CsvOptions): Promise<Sink> {
+  const journals = allSinks(await openEach(pass.journals, (journal) => journal.open()));
   return {
     append: journals.append,
-    marks: () => JSON.stringify([pass.id, ...pass.journals.map((journal) => journal.mark)]),
+    marks: () => marksOf(pass),
     async close() {
       await journals.close();
       const { source, rendered } = pass;
