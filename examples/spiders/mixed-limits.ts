@@ -9,6 +9,7 @@ export default class MixedLimits extends Spider {
   name = "mixed-limits";
   startUrls = [demo.url("books"), demo.url("news"), demo.url("weather")];
   concurrentRequests = 8;
+  concurrentRequestsPerDomain = 2;
   // Books keeps to this delay. Weather's robots.txt asks for a longer one, and gets it.
   downloadDelay = "200ms";
   domains = {
