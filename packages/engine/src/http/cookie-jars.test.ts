@@ -1,7 +1,7 @@
+import { HEADER_VALUE } from "@crawl/core/internal";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { CookieJars } from "./cookie-jars.js";
-import { HEADER_VALUE } from "./header-values.js";
 
 const A = "https://www.a.test/";
 

@@ -1,7 +1,8 @@
 import { createRequire } from "node:module";
+import { HEADER_VALUE } from "@crawl/core/internal";
 import type * as ToughCookie from "tough-cookie";
 import { registrableDomainOf } from "../origins/domain-key.js";
-import { HEADER_VALUE, trimmed } from "./header-values.js";
+import { trimmed } from "./header-values.js";
 import { isLoopbackHost } from "./network/addresses.js";
 
 /** A stored cookie, as plain JSON. Its name and value have one character for each byte. */

@@ -1,9 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import type { HeaderRecord } from "@crawl/core/internal";
 
-export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
-export const HEADER_VALUE = /^[\t\x20-\x7e\x80-\xff]*$/;
-
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 
 /** The members of a comma-separated header, over all its lines, in lower case. */

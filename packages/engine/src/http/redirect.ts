@@ -1,5 +1,5 @@
 import type { Response } from "@crawl/core";
-import { headerRecordOf, redactUrl, type RequestRecord } from "@crawl/core/internal";
+import { headerRecordOf, isHttpUrl, redactUrl, type RequestRecord } from "@crawl/core/internal";
 import { onlyHarmless, traceHome } from "./credentials.js";
 import { isRedirect, urlTextOf } from "./header-values.js";
 import { refreshTargetOf } from "./refresh.js";
@@ -25,7 +25,7 @@ function locationOf(header: string | string[], base: string): URL {
 
   const text = urlTextOf(location);
   const target = URL.parse(text, base);
-  if (target?.protocol !== "http:" && target?.protocol !== "https:") {
+  if (!isHttpUrl(target)) {
     const shown = JSON.stringify(redactUrl(text).slice(0, 200));
     throw badRedirect(`The redirect leads to ${shown}, which is not an http(s) URL.`);
   }

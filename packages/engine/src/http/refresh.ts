@@ -1,5 +1,5 @@
 import type { Response } from "@crawl/core";
-import { headerRecordOf } from "@crawl/core/internal";
+import { headerRecordOf, isHttpUrl } from "@crawl/core/internal";
 import { urlTextOf } from "./header-values.js";
 
 /** A page that stays up for longer is meant to be read. */
@@ -16,7 +16,7 @@ export function refreshTargetOf(response: Response): URL | undefined {
   if (refresh === undefined && !mentionsRefresh(response.body)) return undefined;
 
   const target = refresh === undefined ? fromMeta(response) : fromHeader(refresh, response.url);
-  if (target?.protocol !== "http:" && target?.protocol !== "https:") return undefined;
+  if (!isHttpUrl(target)) return undefined;
   return pageOf(target) === pageOf(new URL(response.url)) ? undefined : target;
 }
 

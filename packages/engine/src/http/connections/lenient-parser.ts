@@ -1,5 +1,5 @@
-import type { HeaderRecord } from "@crawl/core/internal";
-import { HEADER_NAME, membersOf, trimmed } from "../header-values.js";
+import { HEADER_NAME, type HeaderRecord } from "@crawl/core/internal";
+import { membersOf, trimmed } from "../header-values.js";
 import { headersTooLarge, MAX_HEADER_BYTES } from "../limits.js";
 import { TransportError } from "../transport.js";
 
