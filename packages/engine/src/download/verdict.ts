@@ -1,5 +1,6 @@
 import { RequestError, type SkipReason } from "@crawl/core";
 import type { RequestRecord, Settings } from "@crawl/core/internal";
+import { isIdempotent } from "../http/idempotent.js";
 import { redirectFrom } from "../http/redirect.js";
 import { TransportError } from "../http/transport.js";
 import type { Download } from "./downloader.js";
@@ -16,7 +17,6 @@ export type Verdict =
   | { type: "failed"; error: RequestError }
   | { type: "skipped"; reason: SkipReason };
 
-const REPEATABLE_METHODS = new Set(["GET", "HEAD", "OPTIONS", "PUT", "DELETE"]);
 const FIRST_BACKOFF_MS = 500;
 const LONGEST_BACKOFF_MS = 60_000;
 
@@ -75,7 +75,7 @@ export function backoffMs(
 
 function mayRetry(record: RequestRecord, settings: Settings, hadNoEffect: boolean): boolean {
   if ((record.failedAttempts ?? 0) + 1 >= settings.maxAttempts) return false;
-  return record.retry ?? (hadNoEffect || REPEATABLE_METHODS.has(record.method ?? "GET"));
+  return record.retry ?? (hadNoEffect || isIdempotent(record.method ?? "GET"));
 }
 
 export function judgeRedirect(

@@ -1,16 +1,15 @@
 import type { HeaderRecord } from "@crawl/core/internal";
+import { LONGEST_TIMER_MS } from "../time/clock.js";
 import { Chunks } from "./body/chunks.js";
 import { decompress, isCompressed } from "./body/decompress.js";
 import { isRedirect } from "./header-values.js";
+import { isIdempotent } from "./idempotent.js";
 import { bodyTooLarge } from "./limits.js";
 import { isForwarded } from "./network/dialer.js";
 import { proxyLoginError } from "./network/tunnel.js";
 import type { Outgoing } from "./outgoing.js";
 import { asTransportError, type Exchange, TransportError, type WireResponse } from "./transport.js";
 
-const IDEMPOTENT = new Set(["GET", "HEAD", "OPTIONS", "PUT", "DELETE", "TRACE"]);
-/** `setTimeout` turns anything longer into one millisecond. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
 /** A browser never reads a redirect's body. It is awaited this long, to save the connection. */
 const REDIRECT_BODY_MS = 500;
 const NO_BYTES = Buffer.alloc(0);
@@ -42,7 +41,10 @@ export class Transfer {
     this.#exchange = exchange;
     this.outgoing = outgoing;
     this.#settle = settle;
-    this.#deadline = setTimeout(() => this.#timeOut(), Math.min(exchange.timeoutMs, MAX_TIMER_MS));
+    this.#deadline = setTimeout(
+      () => this.#timeOut(),
+      Math.min(exchange.timeoutMs, LONGEST_TIMER_MS),
+    );
   }
 
   get isUnsent(): boolean {
@@ -60,7 +62,7 @@ export class Transfer {
 
   /** Whether sending it twice does no more than sending it once. */
   get isIdempotent(): boolean {
-    return IDEMPOTENT.has(this.outgoing.method);
+    return isIdempotent(this.outgoing.method);
   }
 
   /** Whether it is still to be written. Ask at the last moment. */

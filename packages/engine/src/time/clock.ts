@@ -11,7 +11,7 @@ export interface Clock {
 }
 
 /** Node fires a longer timer at once. Whoever is woken early finds that it is not yet time. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export class SystemClock implements Clock {
   readonly #originMs = performance.timeOrigin;
