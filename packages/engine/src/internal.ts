@@ -10,6 +10,7 @@ export { parseRobots } from "./robots/rules/parse.js";
 export { type DomainSnapshot, Monitor, type Snapshot, type Stall } from "./observe/monitor.js";
 
 // What a storage in another package is built from.
+export { Allowance, type Cap } from "./collections/allowance.js";
 export { deferred, type Deferred } from "./collections/deferred.js";
 export type { Context } from "./context/context.js";
 export { type Ending, Stopped } from "./context/ending.js";
@@ -44,4 +45,3 @@ export type { JobStatus };
 export async function statusOfFolder(folder: string): Promise<JobStatus> {
   return (await import("./saved/folder-status.js")).readFolderStatus(folder);
 }
-export { Allowance, type Cap } from "./collections/allowance.js";

@@ -58,6 +58,8 @@ export class Activities {
   }
 
   async drained(): Promise<void> {
-    if (this.current.size > 0) await (this.#drained = deferred()).promise;
+    if (this.current.size === 0) return;
+    this.#drained = deferred();
+    await this.#drained.promise;
   }
 }

@@ -41,7 +41,8 @@ export async function openStorage(sources: StorageSources): Promise<Storage> {
   const storage = await openOwnStorage(sources);
   if (sharedLimits === undefined) return storage;
   try {
-    return await (await loadRedisPackage()).shareLimits(sharedLimits, storage, sources);
+    const { shareLimits } = await loadRedisPackage();
+    return await shareLimits(sharedLimits, storage, sources);
   } catch (error) {
     await storage.close();
     throw error;

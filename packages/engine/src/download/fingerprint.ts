@@ -1,11 +1,10 @@
 import { hash } from "node:crypto";
 import type { Spider } from "@crawl/core";
-import { type RequestRecord, requestOf } from "@crawl/core/internal";
+import { requestOf, type RequestRecord, withoutFragment } from "@crawl/core/internal";
 
 /** The URL without its fragment and with its query sorted. It is a key, and is never sent. */
 export function canonicalUrl(href: string): string {
-  const fragmentAt = href.indexOf("#");
-  const url = fragmentAt < 0 ? href : href.slice(0, fragmentAt);
+  const url = withoutFragment(href);
   const queryAt = url.indexOf("?");
   if (queryAt < 0) return url;
   // By name alone, and stably: the order of a repeated name's values can matter to a site.
@@ -30,5 +29,6 @@ export function keyOf(request: RequestRecord, spider?: Spider): string {
 
 function byName(a: string, b: string): number {
   const [nameA, nameB] = [a.split("=", 1)[0]!, b.split("=", 1)[0]!];
-  return nameA === nameB ? 0 : nameA < nameB ? -1 : 1;
+  if (nameA === nameB) return 0;
+  return nameA < nameB ? -1 : 1;
 }

@@ -24,7 +24,9 @@ export function rateUnit(perSecond: number): { name: string; seconds: number } {
 export function timeTicks(fromMs: number, toMs: number): { atMs: number; label: string }[] {
   const leastMs = (toMs - fromMs) / MOST_TIME_TICKS;
   const stepMs = TIME_STEPS_MS.find((ms) => ms >= leastMs) ?? Math.ceil(leastMs / DAY) * DAY;
-  const [start, end] = [toMs - fromMs > DAY ? 5 : 11, stepMs < MINUTE ? 19 : 16];
+  // The date is shown only over more than a day, and seconds only if the ticks are that close.
+  const start = toMs - fromMs > DAY ? "YYYY-".length : "YYYY-MM-DD ".length;
+  const end = stepMs < MINUTE ? undefined : -":ss".length;
   const ticks = [];
   for (let atMs = Math.ceil(fromMs / stepMs) * stepMs; atMs <= toMs; atMs += stepMs)
     ticks.push({ atMs, label: timestamp(atMs).slice(start, end) });

@@ -60,6 +60,7 @@ function budgetFor({ budgets }: State, key: string): Budget {
   let budget = budgets.find((known) => known.key === key);
   if (budget) return budget;
   if (budgets.length >= MOST_BUDGETS) budgets.sort((a, b) => a.remaining - b.remaining).pop();
-  budgets.push((budget = newBudget(key)));
+  budget = newBudget(key);
+  budgets.push(budget);
   return budget;
 }
