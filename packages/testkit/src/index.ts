@@ -1,4 +1,5 @@
 export * from "./crawl-process.js";
+export * from "./layers.js";
 export * from "./measure.js";
 export * from "./program.js";
 export * from "./simulated-web.js";
