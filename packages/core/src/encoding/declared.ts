@@ -6,7 +6,9 @@ const PRESCAN_BYTES = 1024;
 /** Browsers also obey a later `<meta>`, by reading the page again. */
 const SEARCHED_BYTES = 256 * 1024;
 
+/** The opening of a comment, of a `<meta>`, of another tag, or of anything else that `>` ends. */
 const MARKUP = /<(?:(!--)|(meta)(?=[\t\n\f\r /])|(\/?[a-z][^\t\n\f\r >]*)|[!/?])/gi;
+/** The tag's closing `>`, or else a name and its value: in double quotes, single quotes or none. */
 const ATTRIBUTE =
   /[\t\n\f\r /]*(?:(>)|(.[^\t\n\f\r />=]*)(?:[\t\n\f\r ]*=[\t\n\f\r ]*(?:"([^"]*)"?|'([^']*)'?|([^\t\n\f\r >]*)))?)/sy;
 const RAW_TEXT = /^(script|style|textarea|title|xmp)$/i;

@@ -20,10 +20,13 @@ export async function* decodeChunks(
   for await (const chunk of chunks) {
     head ??= chunk;
     const encoding = decoder ? undefined : encodingOf(head, chunk, contentType);
-    if (encoding)
-      decoder = encoding === "utf-8" ? new TextDecoder() : new (encodings().TextDecoder)(encoding);
+    if (encoding) decoder = decoderFor(encoding);
     yield decoder ? decoder.decode(chunk, { stream: true }) : peek(chunk, chunk.length);
   }
+}
+
+function decoderFor(encoding: string): Decoder {
+  return encoding === "utf-8" ? new TextDecoder() : new (encodings().TextDecoder)(encoding);
 }
 
 /** Nothing, while all has been ASCII. */

@@ -36,9 +36,10 @@ async function* inflate(
   try {
     for (let at = 0, end = 0; at < file.length; at = end) {
       end = at + (at < from ? PIECE_BYTES : step);
-      await new Promise<void>((resolve) =>
-        stream.write(file.subarray(at, end), (wake = () => resolve())),
-      );
+      await new Promise<void>((resolve) => {
+        wake = () => resolve();
+        stream.write(file.subarray(at, end), wake);
+      });
       if (stream.errored) return { error: stream.errored, at };
       const made = Buffer.concat(chunks.splice(0));
       if (at >= from && made.length > 0) yield made;

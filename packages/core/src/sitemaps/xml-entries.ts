@@ -19,6 +19,7 @@ export class XmlEntries implements EntryReader {
   #rootDepth = Infinity;
   #entry: { draft: Draft; depth: number; prefix: string } | undefined;
   #field: Field | undefined;
+  /** The last few characters, which tell whether the text ends in a closing tag. */
   #tail = "";
   #isEnding = false;
 
