@@ -1,12 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { moduleNames } from "crawl-testkit";
 
-// Listed from the sources, since `dist` keeps the output of files that have been deleted.
-const known = readdirSync(new URL("../src", import.meta.url), {
-  recursive: true,
-  encoding: "utf8",
-}).flatMap((file) => /^benchmarks.([\w-]+)\.ts$/.exec(file)?.[1] ?? []);
+const known = moduleNames(new URL("../src/benchmarks", import.meta.url));
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !known.includes(name));
 if (unknown) {

@@ -1,14 +1,11 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { moduleNames } from "crawl-testkit";
 import type { DataSet } from "./data-set.js";
 
 const MAX_SHOWN = 20;
 
-// Listed from the sources, since `dist` keeps the output of files that have been deleted.
-const known = readdirSync(new URL("../src", import.meta.url), {
-  recursive: true,
-  encoding: "utf8",
-}).flatMap((file) => /^sets.([\w-]+)\.ts$/.exec(file)?.[1] ?? []);
+const known = moduleNames(new URL("../src/sets", import.meta.url));
 const [folder, ...asked] = process.argv.slice(2);
 if (!folder || !existsSync(folder) || asked.some((name) => !known.includes(name))) {
   console.error(`Usage: npm run conformance -- DATA_FOLDER [SET…]\nSets: ${known.join(", ")}`);

@@ -1,9 +1,9 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { freePort } from "./free-port.js";
 
 export interface RedisServer {
   readonly port: number;
@@ -13,14 +13,6 @@ export interface RedisServer {
   /** Starts it again, on the same port and files. */
   restart(): Promise<void>;
   close(): Promise<void>;
-}
-
-export async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
 }
 
 /** Starts a real `redis-server` on a free loopback port. `flags` are added to its command line. */
@@ -35,7 +27,10 @@ export async function startRedis(...flags: string[]): Promise<RedisServer> {
       let output = "";
       child = spawn("redis-server", [...own, ...flags], { stdio: ["ignore", "pipe", "inherit"] });
       child.on("error", reject).on("exit", () => reject(new Error(`Redis has ended:\n${output}`)));
-      child.stdout!.on("data", (text) => /Ready to accept/.test((output += text)) && resolve());
+      child.stdout!.on("data", (text) => {
+        output += text;
+        if (output.includes("Ready to accept")) resolve();
+      });
     });
   const kill = async (): Promise<void> => {
     if (child.kill("SIGKILL")) await once(child, "exit");

@@ -2,8 +2,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startCrawl } from "crawl-testkit";
 import type { Figure } from "../figure.js";
-import { scratchFolder } from "../long-runs/run-crawler.js";
+import { scratchFolder } from "../scratch-folder.js";
 import { generatedPage, type Shop, startShop } from "../long-runs/shop.js";
+import { median } from "../median.js";
 import { realPages } from "../real-pages.js";
 
 const PAGES = 4000;
@@ -65,25 +66,17 @@ async function medianOf(
 ): Promise<number> {
   const times = [];
   while (times.length < runs) times.push((await crawl(shop, flags))[time]);
-  return times.sort((a, b) => a - b)[runs >> 1]!;
+  return median(times);
 }
 
 async function crawl(shop: Shop, flags: string[]): Promise<Times> {
   const cwd = scratchFolder();
   const site = await startShop(shop);
   writeFileSync(join(cwd, "shop.ts"), SPIDER);
-  const args = [
-    "run",
-    "shop.ts",
-    "-o",
-    "items.jsonl",
-    "-a",
-    `url=${site.url("/p/0")}`,
-    "-s",
-    "allowedDomains=127.0.0.1",
-  ];
+  const run = ["run", "shop.ts", "-o", "items.jsonl"];
+  const target = ["-a", `url=${site.url("/p/0")}`, "-s", "allowedDomains=127.0.0.1"];
   const launchedAtMs = performance.now();
-  const { code, stderr } = await startCrawl([...args, ...flags], { cwd }).ended;
+  const { code, stderr } = await startCrawl([...run, ...target, ...flags], { cwd }).ended;
   await site.close();
 
   const [robots, ...pages] = site.visits;

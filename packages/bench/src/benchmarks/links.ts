@@ -1,6 +1,6 @@
 import { Response } from "@crawl/core";
 import type { Figure } from "../figure.js";
-import { liveBytes } from "../live-bytes.js";
+import { liveBytes, MEGABYTE } from "../memory.js";
 
 const PAGE_URL = "https://www.example.com/news/2030/today.html";
 const LINKS_PER_PAGE = 160;
@@ -70,5 +70,8 @@ function keptMegabytes(): number {
     const cutOut = Array.from(response.text.matchAll(/href="([^"]+)/g), ([, href]) => href);
     return [response.followAll("a"), response.links(), cutOut.map((href) => response.follow(href))];
   });
-  return kept.length && (liveBytes() - before) / 2 ** 20;
+  const heldBytes = liveBytes() - before;
+  // Used after the measurement, or the collector could take it first.
+  kept.length = 0;
+  return heldBytes / MEGABYTE;
 }

@@ -1,7 +1,8 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import type { Figure } from "../figure.js";
-import { MEGABYTE, scratchFolder } from "../long-runs/run-crawler.js";
+import { MEGABYTE } from "../memory.js";
+import { scratchFolder } from "../scratch-folder.js";
 import type { HostsReport } from "../wire/host-crawler.js";
 import { startServer } from "../wire/start-server.js";
 
@@ -22,7 +23,8 @@ export default async function manyHosts(): Promise<Figure[]> {
   let report: HostsReport | undefined;
   let endedAtMs = 0;
   crawler.on("message", (message: HostsReport) => {
-    [report, endedAtMs] = [message, performance.now()];
+    report = message;
+    endedAtMs = performance.now();
     setTimeout(() => crawler.kill(), EXIT_PATIENCE_MS).unref();
   });
   const [code] = await once(crawler, "close");

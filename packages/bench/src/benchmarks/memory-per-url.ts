@@ -1,6 +1,7 @@
 import type { Figure } from "../figure.js";
 import { runCrawler } from "../long-runs/run-crawler.js";
 import { generatedPage, startShop } from "../long-runs/shop.js";
+import { bytesInUse } from "../memory.js";
 
 const LINKS = 1000;
 const PAGES_APART = 400;
@@ -26,6 +27,6 @@ async function growthOver(pages: number, linksPerPage: number): Promise<number> 
     sampleEvery: pages,
   });
   await site.close();
-  const [before, after] = samples.map(({ heapUsed, external }) => heapUsed + external);
+  const [before, after] = samples.map(bytesInUse);
   return after! - before!;
 }

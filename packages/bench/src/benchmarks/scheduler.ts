@@ -14,7 +14,8 @@ class Idle extends Spider {
 
 /** The scheduler and the default throttles alone: no frontier, no network and no callbacks. */
 export default async function scheduler(): Promise<Figure[]> {
-  const [few, many]: [number[], number[]] = [[], []];
+  const few: number[] = [];
+  const many: number[] = [];
   for (let round = 0; round < ROUNDS; round++) {
     few.push(await microsecondsPerRequest(100));
     many.push(await microsecondsPerRequest(100_000));
@@ -35,7 +36,7 @@ async function microsecondsPerRequest(domains: number): Promise<number> {
     scheduler.setQueue(sites.origin(`http://site${n}.com`), REQUESTS / domains, 0);
 
   let left = REQUESTS;
-  globalThis.gc!();
+  gc!();
   const startedAtMs = performance.now();
   const done = new Promise<void>((resolve, reject) =>
     scheduler.open({

@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { Response, SitemapSpider } from "@crawl/core";
 import type { Figure } from "../figure.js";
-import { liveBytes } from "../live-bytes.js";
+import { liveBytes, MEGABYTE } from "../memory.js";
 
 const URLS = 50_000;
 
@@ -31,8 +31,13 @@ export default async function sitemap(): Promise<Figure[]> {
   return [
     { name: "requests from a 48 MB sitemap", value: count, atLeast: URLS, atMost: URLS },
     { name: "time to read it", value: seconds, unit: "s" },
-    { name: "most memory held while reading", value: peak / 2 ** 20, unit: "MB", atMost: 5 },
-    { name: "memory held by all its requests", value: keptBytes / 2 ** 20, unit: "MB", atMost: 25 },
+    { name: "most memory held while reading", value: peak / MEGABYTE, unit: "MB", atMost: 5 },
+    {
+      name: "memory held by all its requests",
+      value: keptBytes / MEGABYTE,
+      unit: "MB",
+      atMost: 25,
+    },
   ];
 }
 

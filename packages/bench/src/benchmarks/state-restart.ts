@@ -1,7 +1,8 @@
 import type { Figure } from "../figure.js";
 import type { Report } from "../long-runs/crawler.js";
-import { runCrawler, scratchFolder } from "../long-runs/run-crawler.js";
+import { runCrawler } from "../long-runs/run-crawler.js";
 import { generatedPage, startShop } from "../long-runs/shop.js";
+import { scratchFolder } from "../scratch-folder.js";
 
 /** How long a job with a million pending requests takes from a new process to its first page. */
 export default async function stateRestart(): Promise<Figure[]> {

@@ -1,6 +1,7 @@
 import type { Figure } from "../figure.js";
-import { MEGABYTE, runCrawler } from "../long-runs/run-crawler.js";
+import { runCrawler } from "../long-runs/run-crawler.js";
 import { generatedPage, startShop } from "../long-runs/shop.js";
+import { bytesInUse, MEGABYTE } from "../memory.js";
 
 const PAGES = 200_000;
 const SAMPLES = 20;
@@ -19,7 +20,7 @@ export default async function stateSoak(): Promise<Figure[]> {
   const growth = (megabytes: number[]): number =>
     Math.max(...megabytes.slice(-SAMPLES / 4)) -
     Math.max(...megabytes.slice(SAMPLES / 4, SAMPLES / 2));
-  const live = samples.map(({ heapUsed, external }) => (heapUsed + external) / MEGABYTE);
+  const live = samples.map((sample) => bytesInUse(sample) / MEGABYTE);
   const resident = samples.map(({ rss }) => rss / MEGABYTE);
   return [
     { name: "pages", value: stats.pagesCount, atLeast: PAGES },

@@ -11,36 +11,50 @@ const headers = { "user-agent": "bench", accept: "text/html" };
 
 type Client = (urls: string[]) => Promise<void>;
 
+/** A client, with the best figures of its rounds so far. */
+interface Contender {
+  readonly name: string;
+  readonly client: Client;
+  rate: number;
+  cpuUs: number;
+}
+
 /** What a request for a tiny page costs, against a loop that has nothing but undici. */
 export default async function transport(): Promise<Figure[]> {
   const server = await startServer();
   const urls = Array.from({ length: REQUESTS }, (_, n) => `http://127.0.0.1:${server.port}/${n}`);
-  const clients = Object.entries({ "bare undici": bare, transport: ours, "whole crawl": crawl });
-  const best = clients.map(() => ({ rate: 0, cpuUs: Infinity }));
+  const bare = contender("bare undici", bareUndici);
+  const alone = contender("transport", transportAlone);
+  const whole = contender("whole crawl", wholeCrawl);
+  const contenders = [bare, alone, whole];
 
   // In turns, and the best of each, since other work on the machine can only slow a round.
   for (let round = 0; round < ROUNDS; round++) {
-    for (const [index, [, client]] of clients.entries()) {
-      const [startMs, startCpu] = [performance.now(), process.cpuUsage()];
-      await client(urls);
-      const { user, system } = process.cpuUsage(startCpu);
-      const { rate, cpuUs } = best[index]!;
-      best[index] = {
-        rate: Math.max(rate, (1000 * REQUESTS) / (performance.now() - startMs)),
-        cpuUs: Math.min(cpuUs, (user + system) / REQUESTS),
-      };
-    }
+    for (const each of contenders) await runRound(each, urls);
   }
   await server.stop();
-  const shareOf = (index: number): number => (100 * best[index]!.rate) / best[0]!.rate;
+  const shareOf = ({ rate }: Contender): number => (100 * rate) / bare.rate;
   return [
-    ...clients.flatMap(([name], index) => [
-      { name, value: best[index]!.rate, unit: "pages/s" },
-      { name: `${name}, processor time`, value: best[index]!.cpuUs, unit: "µs/page" },
+    ...contenders.flatMap(({ name, rate, cpuUs }) => [
+      { name, value: rate, unit: "pages/s" },
+      { name: `${name}, processor time`, value: cpuUs, unit: "µs/page" },
     ]),
-    { name: "transport, against bare undici", value: shareOf(1), unit: "%", atLeast: 90 },
-    { name: "whole crawl, against bare undici", value: shareOf(2), unit: "%", atLeast: 50 },
+    { name: "transport, against bare undici", value: shareOf(alone), unit: "%", atLeast: 90 },
+    { name: "whole crawl, against bare undici", value: shareOf(whole), unit: "%", atLeast: 50 },
   ];
+}
+
+function contender(name: string, client: Client): Contender {
+  return { name, client, rate: 0, cpuUs: Infinity };
+}
+
+async function runRound(best: Contender, urls: string[]): Promise<void> {
+  const startMs = performance.now();
+  const startCpu = process.cpuUsage();
+  await best.client(urls);
+  const { user, system } = process.cpuUsage(startCpu);
+  best.rate = Math.max(best.rate, (1000 * urls.length) / (performance.now() - startMs));
+  best.cpuUs = Math.min(best.cpuUs, (user + system) / urls.length);
 }
 
 async function inParallel(urls: string[], get: (url: string) => Promise<unknown>): Promise<void> {
@@ -51,13 +65,13 @@ async function inParallel(urls: string[], get: (url: string) => Promise<unknown>
   await Promise.all(Array.from({ length: CONCURRENCY }, work));
 }
 
-const bare: Client = async (urls) => {
+const bareUndici: Client = async (urls) => {
   const dispatcher = new Agent();
   await inParallel(urls, async (url) => (await request(url, { dispatcher, headers })).body.bytes());
   await dispatcher.close();
 };
 
-const ours: Client = async (urls) => {
+const transportAlone: Client = async (urls) => {
   const client = createHttpTransport({ http2: true, ca: [] });
   await inParallel(urls, (url) =>
     client.send({
@@ -76,7 +90,7 @@ const ours: Client = async (urls) => {
   await client.close();
 };
 
-const crawl: Client = async (urls) => {
+const wholeCrawl: Client = async (urls) => {
   class Tiny extends Spider {
     override startUrls = urls;
     override concurrentRequests = CONCURRENCY;

@@ -22,10 +22,8 @@ class ShopSpider extends Spider {
   override concurrentRequests = 32;
 
   override *parse(response: Response): Yields {
-    const [title, headings] = [
-      response.css("title::text").get(),
-      response.css("h2::text").getAll(),
-    ];
+    const title = response.css("title::text").get();
+    const headings = response.css("h2::text").getAll();
     yield { url: response.url, title, headings };
     yield* response.followAll("a[data-child]");
     if (++pages % sampleEvery !== 0) return;

@@ -1,12 +1,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { tempFolder } from "crawl-testkit";
+import { scratchFolder } from "../scratch-folder.js";
 import type { Order, Report } from "./crawler.js";
-
-export const MEGABYTE = 1024 * 1024;
-
-const cleanUps: (() => void)[] = [];
-process.once("exit", () => cleanUps.forEach((cleanUp) => cleanUp()));
 
 /** Crawls a shop from a process of its own, so that the server is no part of what is measured. */
 export async function runCrawler(order: Order, folder: string = scratchFolder()): Promise<Report> {
@@ -19,8 +14,4 @@ export async function runCrawler(order: Order, folder: string = scratchFolder())
   const [code] = await once(child, "close");
   if (!report) throw new Error(`The crawler ended with code ${code}, and made no report.`);
   return report;
-}
-
-export function scratchFolder(): string {
-  return tempFolder((cleanUp) => cleanUps.push(cleanUp));
 }

@@ -1,5 +1,6 @@
 import type { Selector } from "@crawl/core";
 import { parseDocument } from "@crawl/core/internal";
+import { median } from "../median.js";
 
 export function documentOf(body: Buffer): Selector {
   return parseDocument({ body, encoding: "utf-8", xml: false, text: () => body.toString() });
@@ -18,5 +19,5 @@ export function medianTimesMs<const Tasks extends (() => unknown)[]>(
       timesMs[at]!.push(performance.now() - startMs);
     });
   }
-  return timesMs.map((times) => times.sort((a, b) => a - b)[rounds >> 1]!) as never;
+  return timesMs.map(median) as { [Index in keyof Tasks]: number };
 }

@@ -27,6 +27,7 @@ export default function check(dataFolder: string): Outcome {
       ? []
       : `${id}: ${url} should be ${expected ? "allowed" : "disallowed"}`;
   });
-  const note = `RFC 9309 overrules the suite in ${divergences.length}; ${all.length - cases.length} Google-specific cases left out`;
+  const leftOut = `${all.length - cases.length} Google-specific cases left out`;
+  const note = `RFC 9309 overrules the suite in ${divergences.length}; ${leftOut}`;
   return { checked: cases.length, disagreements, note };
 }
