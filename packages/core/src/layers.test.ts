@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 
 /** From the top down. */
 const LAYERS = `testing ready-made settings spider sitemaps messages forms links selectors
-  encoding markup checks setup-error.js`;
+  encoding markup checks load-library.js setup-error.js`;
 
 test("each folder imports only from those below it", () => {
   const { imports, unlisted, upward } = layeringOf(import.meta.dirname, LAYERS);

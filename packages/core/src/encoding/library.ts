@@ -1,6 +1,6 @@
 import type * as Encodings from "@exodus/bytes/encoding.js";
 import type * as Whatwg from "@exodus/bytes/whatwg.js";
-import { loadLibrary } from "../markup/load-library.js";
+import { loadLibrary } from "../load-library.js";
 
 /** Node's own decoders are wrong for windows-1252 and several CJK encodings. UTF-8 never gets here. */
 export function encodings(): typeof Encodings {

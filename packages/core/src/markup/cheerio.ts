@@ -1,8 +1,8 @@
 import type * as Cheerio from "cheerio";
 import type * as Adapter from "parse5-htmlparser2-tree-adapter";
+import { loadLibrary } from "../load-library.js";
 import { checkDepth } from "./depth-limit.js";
 import type { DocumentSource } from "./document.js";
-import { loadLibrary } from "./load-library.js";
 import { buildDocument } from "./parse-html.js";
 
 /** Cheerio's `html()` and `text()` recurse, so it gets less depth than selectors do. */

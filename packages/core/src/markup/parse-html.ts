@@ -5,19 +5,16 @@ import type {
   TreeAdapterTypeMap,
 } from "parse5";
 import { checkDepth, checkElementCount, MAX_DEPTH } from "./depth-limit.js";
-import { parse5 } from "./load-library.js";
+import { parse5 } from "./parse5.js";
 import { Kind, type Tree } from "./tree.js";
 import { WrittenTree } from "./written-tree.js";
 
 /** Reads any HTML with parse5. This is the reference that the fast path must equal. */
 export function parseHtml(markup: string): Tree {
   const tree = new WrittenTree({ xml: false });
+  const document = buildDocument(markup, parse5().defaultTreeAdapter, MAX_DEPTH);
   // `undefined` stands for the end of the innermost open node.
-  const pending: (Parsed.Node | undefined)[] = buildDocument(
-    markup,
-    parse5().defaultTreeAdapter,
-    MAX_DEPTH,
-  ).childNodes.toReversed();
+  const pending: (Parsed.Node | undefined)[] = document.childNodes.toReversed();
   while (pending.length > 0) {
     const node = pending.pop();
     if (!node) tree.close();

@@ -1,5 +1,5 @@
 import type * as Htmlparser2 from "htmlparser2";
-import { loadLibrary } from "./load-library.js";
+import { loadLibrary } from "../load-library.js";
 import { Kind, type Tree } from "./tree.js";
 import { WrittenTree } from "./written-tree.js";
 
@@ -7,6 +7,7 @@ import { WrittenTree } from "./written-tree.js";
 export function parseXml(markup: string): Tree {
   const { Parser } = loadLibrary("htmlparser2") as typeof Htmlparser2;
   const tree = new WrittenTree({ xml: true });
+  let depth = 0;
   const handler: Partial<Htmlparser2.Handler> = {
     onopentag(name, attributes) {
       const list = Object.entries(attributes).map(([key, value]) => ({ name: key, value }));
@@ -24,7 +25,6 @@ export function parseXml(markup: string): Tree {
     },
     oncomment: (text) => tree.addComment(text),
   };
-  let depth = 0;
   new Parser(handler, { xmlMode: true }).end(markup.replace(/\r\n?/g, "\n"));
   return tree;
 }

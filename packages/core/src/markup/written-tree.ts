@@ -41,10 +41,11 @@ export class WrittenTree implements Tree {
   }
 
   attribute(element: number, name: string): string | undefined {
+    // In HTML, only the attributes of SVG and MathML keep their capitals.
+    const mayHaveCapitals = !this.xml && this.kinds[element] !== Kind.element;
     for (const attribute of this.attributes(element)) {
-      const folds = !this.xml && this.kinds[element] !== Kind.element;
-      if ((folds ? asciiLowerCase(attribute.name) : attribute.name) === name)
-        return attribute.value;
+      const own = mayHaveCapitals ? asciiLowerCase(attribute.name) : attribute.name;
+      if (own === name) return attribute.value;
     }
     return undefined;
   }

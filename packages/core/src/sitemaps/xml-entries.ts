@@ -1,5 +1,5 @@
 import type * as Htmlparser2 from "htmlparser2";
-import { loadLibrary } from "../markup/load-library.js";
+import { loadLibrary } from "../load-library.js";
 import { DIALECTS, type Dialect, type Draft, type Field, SITEMAP } from "./dialects.js";
 import type { EntryReader, SitemapEntry } from "./entry.js";
 

@@ -1,6 +1,6 @@
 // The "in body" insertion mode (§13.2.6.4.7), where nearly all of a page is handled.
 
-import { parse5 } from "../load-library.js";
+import { parse5 } from "../parse5.js";
 import { Kind } from "../tree.js";
 import type { Builder, Mode } from "./builder.js";
 import { decline } from "./decline.js";

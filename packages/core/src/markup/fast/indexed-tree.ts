@@ -1,6 +1,6 @@
 import type { Token } from "parse5";
 import { asciiLowerCase } from "../ascii-case.js";
-import { parse5 } from "../load-library.js";
+import { parse5 } from "../parse5.js";
 import { type Attribute, Kind, type Tree } from "../tree.js";
 import { decline, MAX_INDEXED_DEPTH } from "./decline.js";
 import type { NodeTable } from "./node-table.js";

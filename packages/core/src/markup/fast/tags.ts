@@ -1,5 +1,5 @@
 import { interned } from "../interned.js";
-import { parse5 } from "../load-library.js";
+import { parse5 } from "../parse5.js";
 import { Kind } from "../tree.js";
 
 // The sets of elements that the standard's rules speak of, as bits.

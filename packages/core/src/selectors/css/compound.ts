@@ -1,6 +1,6 @@
 import type * as CssSelect from "css-select";
 import { type PseudoSelector, type Selector as Token, SelectorType } from "css-what";
-import { loadLibrary } from "../../markup/load-library.js";
+import { loadLibrary } from "../../load-library.js";
 import { childrenOf, isElement, textContent } from "../../markup/tree.js";
 import { type ElementTest, type Search, selectorName } from "./step.js";
 

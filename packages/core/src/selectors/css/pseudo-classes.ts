@@ -6,7 +6,7 @@ import {
   SelectorType,
 } from "css-what";
 import type * as NthCheck from "nth-check";
-import { loadLibrary } from "../../markup/load-library.js";
+import { loadLibrary } from "../../load-library.js";
 import { childrenOf, Kind } from "../../markup/tree.js";
 import { countPlaces, markMatches, markOrigins } from "./relations.js";
 import type { ElementTest, Search, Step } from "./step.js";

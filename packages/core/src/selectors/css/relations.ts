@@ -39,7 +39,10 @@ export function countPlaces(
     const counts = new Map<string, number>();
     for (const sibling of fromEnd ? siblings.reverse() : siblings) {
       const group = groupOf(sibling);
-      if (group !== undefined) counts.set(group, (places[sibling] = counts.get(group) ?? 0) + 1);
+      if (group === undefined) continue;
+      const place = counts.get(group) ?? 0;
+      places[sibling] = place;
+      counts.set(group, place + 1);
     }
   }
   return places;

@@ -1,4 +1,4 @@
-import { loadLibrary } from "../../markup/load-library.js";
+import { loadLibrary } from "../../load-library.js";
 import { inDocumentOrder } from "./dom.js";
 import type { Library } from "./library-types.js";
 import { evaluatePath } from "./paths.js";

@@ -7,6 +7,9 @@ import { AXES } from "./axes.js";
 import { type DomNode, inDocumentOrder } from "./dom.js";
 import type { Context, Expression, Library, Path, Step, Value } from "./library-types.js";
 
+/** The axes on which walks from two nodes can meet. Every name with a hyphen is one. */
+const OVERLAPPING_AXIS = /-|^(ancestor|descendant|following)$/;
+
 export function evaluatePath(library: Library, path: Path, context: Context): Value {
   const { filter, filterPredicates, locationPath } = path;
   let nodes = [context.contextNode];
@@ -14,33 +17,34 @@ export function evaluatePath(library: Library, path: Path, context: Context): Va
     const value = filter.evaluate(context);
     if (!filterPredicates?.length && !locationPath) return value;
     if (!value.nodes) throw new Error("only a set of nodes can be followed by / or [");
-    nodes = keep(library, filterPredicates ?? [], context, inDocumentOrder(value.nodes));
+    nodes = applyPredicates(library, filterPredicates ?? [], context, inDocumentOrder(value.nodes));
   }
   if (locationPath?.absolute) nodes = [context.contextNode.ownerDocument];
-  for (const step of locationPath?.steps ?? []) nodes = take(library, step, context, nodes);
+  for (const step of locationPath?.steps ?? []) nodes = takeStep(library, step, context, nodes);
   return Object.assign(new library.XNodeSet(), { nodes, size: nodes.length });
 }
 
 /** Takes one step from each of some nodes, which are in document order, as the result is. */
-function take(library: Library, step: Step, context: Context, from: DomNode[]): DomNode[] {
+function takeStep(library: Library, step: Step, context: Context, from: DomNode[]): DomNode[] {
   const axisName = library.Step.STEPNAMES[step.axis] ?? "";
   const axis = AXES[axisName];
   if (!axis) throw new Error('what comes before "::" is not a supported axis');
   const fits = nodeTest(step, context);
   const wanted = literalPosition(library, step.predicates[0]);
   // With no positions to count, a walk that meets an earlier one has nothing more to find.
-  const mayMeet = from.length > 1 && /-|^(ancestor|descendant|following)$/.test(axisName);
+  const mayMeet = from.length > 1 && OVERLAPPING_AXIS.test(axisName);
   const walked = mayMeet && step.predicates.length === 0 ? new Set<DomNode>() : undefined;
 
   const found = new Set<DomNode>();
   for (const start of from) {
     const nodes: DomNode[] = [];
     axis(start, (node) => {
-      if (walked && walked.size === walked.add(node).size) return false;
+      if (walked?.has(node)) return false;
+      walked?.add(node);
       if (fits(node)) nodes.push(node);
       return nodes.length < wanted;
     });
-    for (const node of keep(library, step.predicates, context, nodes)) found.add(node);
+    for (const node of applyPredicates(library, step.predicates, context, nodes)) found.add(node);
   }
   return inDocumentOrder([...found]);
 }
@@ -60,7 +64,7 @@ function literalPosition({ XNumber }: Library, predicate: Expression | undefined
   return literal instanceof XNumber ? literal.numberValue() : Infinity;
 }
 
-function keep(
+function applyPredicates(
   library: Library,
   predicates: Expression[],
   outer: Context,
