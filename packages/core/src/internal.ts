@@ -1,5 +1,6 @@
 // For the other @crawl packages alone. Anything here may change in any release.
 export { HEADER_NAME, HEADER_VALUE, isHttpUrl } from "./checks/http-syntax.js";
+export { messageOf } from "./checks/message-of.js";
 export { isPlainObject } from "./checks/plain-object.js";
 export { withoutFragment } from "./links/resolve.js";
 export { MarkupTooDeepError } from "./markup/depth-limit.js";

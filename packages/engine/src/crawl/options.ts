@@ -59,14 +59,8 @@ export function targetsOf({ output = [], overwrite = [] }: RunOptions): Target[]
   ];
 }
 
-function checkCombination({
-  state,
-  redis,
-  job,
-  sharedLimits,
-  recrawl,
-  retryFailed,
-}: RunOptions): void {
+function checkCombination(options: RunOptions): void {
+  const { state, redis, job, sharedLimits, recrawl, retryFailed } = options;
   const refuse = (isWrong: unknown, message: string): void => {
     if (isWrong) throw new SetupError(message);
   };

@@ -5,6 +5,7 @@ import {
   type Response,
   type SkipReason,
 } from "@crawl/core";
+import { messageOf } from "@crawl/core/internal";
 import { SKIP_EXPLANATIONS } from "../context/outcomes.js";
 
 /** A send that failed, before anyone has decided whether to try again. */
@@ -48,6 +49,6 @@ export function spiderError(
   request: Request,
   response?: Response,
 ): RequestError {
-  const what = cause instanceof Error ? cause.message : String(cause);
+  const what = messageOf(cause);
   return new RequestError("spider", `Error in ${where}: ${what}`, { request, response, cause });
 }

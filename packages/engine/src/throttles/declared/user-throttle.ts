@@ -1,4 +1,5 @@
 import type { Load, Throttle } from "@crawl/core";
+import { messageOf } from "@crawl/core/internal";
 import type { Limit } from "../limit.js";
 import { NEVER } from "../spacing.js";
 
@@ -8,7 +9,7 @@ export function userThrottle(throttle: Throttle): Limit {
     try {
       return call();
     } catch (cause) {
-      const reason = cause instanceof Error ? cause.message : String(cause);
+      const reason = messageOf(cause);
       throw new Error(`The throttle "${throttle.name}" failed in ${method}: ${reason}`, { cause });
     }
   }
