@@ -3,7 +3,7 @@ import "./index.js";
 import type { JobStatus } from "./saved/status.js";
 
 export { start } from "./crawl/library.js";
-export { type Crawl, type Extras, openCrawl } from "./crawl/open-crawl.js";
+export { type Crawl, openCrawl } from "./crawl/open-crawl.js";
 export { createHttpTransport } from "./http/http-transport.js";
 export { encodeItem } from "./outputs/encode-item.js";
 export { parseRobots } from "./robots/rules/parse.js";
@@ -11,19 +11,19 @@ export { type DomainSnapshot, Monitor, type Snapshot, type Stall } from "./obser
 
 // What a storage in another package is built from.
 export { Allowance, type Cap } from "./collections/allowance.js";
-export { deferred, type Deferred } from "./collections/deferred.js";
+export { deferred } from "./collections/deferred.js";
 export type { Context } from "./context/context.js";
 export { type Ending, Stopped } from "./context/ending.js";
 export { domainStats } from "./context/stats.js";
-export { loadRedisPackage, type Sharing, type StorageSources } from "./crawl/open-storage.js";
+export { loadRedisPackage, type StorageSources } from "./crawl/open-storage.js";
 export { type Gate, plainGate } from "./download/gate.js";
 export { cookieDomainOf } from "./http/cookie.js";
 export type { CookieJars } from "./http/cookie-jars.js";
-export type { Entry, Job, Lease, QueueWatcher, Step } from "./job/job.js";
+export type { Job, Lease, QueueWatcher, Step } from "./job/job.js";
 export { decodeRecord, encodeRecord } from "./job/record-codec.js";
 export type { Target } from "./outputs/check-outputs.js";
 export { openOutputs } from "./outputs/outputs.js";
-export type { RobotsFile, RobotsMemory } from "./robots/robots.js";
+export type { RobotsMemory } from "./robots/robots.js";
 export type { Crew } from "./saved/crew.js";
 export { FailureMemory, requeueFailures } from "./saved/failure-memory.js";
 export { pageMemoryOf } from "./saved/page-memory.js";
@@ -31,10 +31,9 @@ export { newPass, type Pass } from "./saved/pass.js";
 export type { Progress } from "./saved/progress.js";
 export { liveStatus, readFailureStatus } from "./saved/status.js";
 export type { Storage } from "./saved/storage.js";
-export type { Domain, Origin } from "./scheduler/domain.js";
+export type { Domain } from "./scheduler/domain.js";
 export type { Permit } from "./scheduler/permit.js";
 export type { Turn } from "./scheduler/scheduler.js";
-export type { Scope } from "./scheduler/scope.js";
 export { emptyTally, type Tally } from "./scheduler/tallies.js";
 export { retryAfter } from "./throttles/stated/retry-after.js";
 export { describeDuration } from "./throttles/wording.js";

@@ -1,4 +1,4 @@
-import { HEADER_NAME, HEADER_VALUE } from "@crawl/core/internal";
+import { HEADER_NAME, HEADER_VALUE, withoutFragment } from "@crawl/core/internal";
 import { ACCEPT_ENCODING } from "./body/decompress.js";
 import { basicAuthOf } from "./credentials.js";
 import { MAX_URL_LENGTH, urlTooLong } from "./limits.js";
@@ -70,6 +70,5 @@ function headersOf(exchange: Exchange, url: URL): Record<string, string> {
 
 /** Taken from `href`, since `search` drops a lone question mark. */
 function pathOf({ href, protocol }: URL): string {
-  const hashAt = href.indexOf("#");
-  return href.slice(href.indexOf("/", protocol.length + 2), hashAt < 0 ? undefined : hashAt);
+  return withoutFragment(href).slice(href.indexOf("/", protocol.length + 2));
 }
