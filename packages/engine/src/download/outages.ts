@@ -1,6 +1,5 @@
 import type { RequestRecord } from "@crawl/core/internal";
 import type { Context } from "../context/context.js";
-import type { OutageMemory } from "../saved/outage-memory.js";
 import type { Origin } from "../scheduler/domain.js";
 import { Health, type Trouble } from "./health.js";
 
@@ -9,6 +8,14 @@ const LONGEST_PROBE_GAP_MS = 60_000;
 const STRANGER_PROBES = 4;
 const STRANGER_PATIENCE_MS = 10_000;
 const GIVEN_UP_FOR_MS = 60_000;
+
+/** What a saved job remembers of the origins whose outage has stalled a run. */
+export interface OutageMemory {
+  /** Whether it has been waited for long enough. */
+  isLost(origin: string): boolean;
+  stalledOn(origin: string): void;
+  forget(origin: string): void;
+}
 
 /** Parks the queue of an origin that is down, so that its requests keep their attempts. */
 export class Outages {

@@ -6,7 +6,7 @@ import { openOutputs } from "../outputs/outputs.js";
 import { FailureMemory, handlersOfFailures, requeueFailures } from "./failure-memory.js";
 import { keepStatusFile } from "./folder-status.js";
 import { carryCookies, carryStats } from "./memories.js";
-import { OutageMemory } from "./outage-memory.js";
+import { SavedOutages } from "./outage-memory.js";
 import { checkOwner, ownerOf } from "./owner.js";
 import { pageMemoryOf } from "./page-memory.js";
 import { beginPass, choosePass, PASS_NOTE } from "./pass.js";
@@ -64,7 +64,7 @@ export async function openFolderStorage(
           savedState,
           failureMemory: await FailureMemory.open(context, pass),
           pageMemory: pageMemoryOf(context, pass),
-          outageMemory: await OutageMemory.open(context, progress),
+          outageMemory: await SavedOutages.open(context, progress),
         };
       },
     };

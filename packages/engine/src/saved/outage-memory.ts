@@ -1,4 +1,5 @@
 import type { Context } from "../context/context.js";
+import type { OutageMemory } from "../download/outages.js";
 import type { Progress } from "./progress.js";
 
 const PREFIX = "stalled/";
@@ -9,13 +10,13 @@ const PATIENCE_MS = 12 * 3_600_000;
  * The origins whose outage has stalled a run, and when it first did. One that is gone for good
  * would otherwise keep its pass unfinished for ever, and no other site would be crawled again.
  */
-export class OutageMemory {
+export class SavedOutages implements OutageMemory {
   readonly #context: Context;
   readonly #progress: Progress;
   readonly #stalledAtMs = new Map<string, number>();
 
-  static async open(context: Context, progress: Progress): Promise<OutageMemory> {
-    const memory = new OutageMemory(context, progress);
+  static async open(context: Context, progress: Progress): Promise<SavedOutages> {
+    const memory = new SavedOutages(context, progress);
     for await (const [name, text] of context.job.readNotes(PREFIX)) {
       memory.#stalledAtMs.set(name.slice(PREFIX.length), JSON.parse(text).atMs);
     }
@@ -27,7 +28,6 @@ export class OutageMemory {
     this.#progress = progress;
   }
 
-  /** Whether it has been waited for long enough. */
   isLost(origin: string): boolean {
     return this.#context.clock.now() >= (this.#stalledAtMs.get(origin) ?? Infinity) + PATIENCE_MS;
   }

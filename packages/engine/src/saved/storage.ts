@@ -1,5 +1,6 @@
 import type { Context } from "../context/context.js";
 import { type Gate, plainGate } from "../download/gate.js";
+import type { OutageMemory } from "../download/outages.js";
 import type { CookieJars } from "../http/cookie-jars.js";
 import type { Job } from "../job/job.js";
 import { MemoryJob } from "../job/memory/memory-job.js";
@@ -10,7 +11,6 @@ import type { RobotsMemory } from "../robots/robots.js";
 import type { Clock } from "../time/clock.js";
 import type { Crew } from "./crew.js";
 import type { FailureMemory } from "./failure-memory.js";
-import type { OutageMemory } from "./outage-memory.js";
 import type { PageMemory } from "./page-memory.js";
 import { newPass, type Pass } from "./pass.js";
 import type { Progress } from "./progress.js";
