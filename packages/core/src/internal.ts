@@ -1,4 +1,5 @@
 // For the other @crawl packages alone. Anything here may change in any release.
+export { decode } from "./encoding/decode.js";
 export { HEADER_NAME, HEADER_VALUE, isHttpUrl } from "./checks/http-syntax.js";
 export { messageOf } from "./checks/message-of.js";
 export { isPlainObject } from "./checks/plain-object.js";

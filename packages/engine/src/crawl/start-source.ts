@@ -51,7 +51,12 @@ async function listSource(spider: Spider, file: string, log: Logger): Promise<St
   const first = await peekUrlList(file);
   if (first && !first.callback && !spider.parse) throw new SetupError(NO_PARSE);
   return () =>
-    openUrlList(file, (line, problem) =>
-      log.warn({ line }, `Line ${line} of ${name} is left out: ${problem}`),
+    openUrlList(
+      file,
+      (line, problem) => log.warn({ line }, `Line ${line} of ${name} is left out: ${problem}`),
+      () =>
+        log.warn(
+          `The text of ${name} is not UTF-8, and is read as Windows-1252. If that is wrong, save it as UTF-8.`,
+        ),
     );
 }

@@ -1,3 +1,5 @@
+import { LineDecoder } from "./line-decoder.js";
+
 export interface Line {
   readonly number: number;
   readonly text: string;
@@ -9,8 +11,9 @@ export class Lines {
   readonly #again: Line[] = [];
   #count = 0;
 
-  constructor(bytes: AsyncIterable<Buffer>) {
-    this.#texts = split(decode(bytes));
+  /** `onGuess` is told if the text is taken to be in Windows-1252. */
+  constructor(bytes: AsyncIterable<Buffer>, onGuess: () => void) {
+    this.#texts = linesOf(bytes, new LineDecoder(onGuess));
   }
 
   async next(): Promise<Line | undefined> {
@@ -29,25 +32,29 @@ export class Lines {
   }
 }
 
-async function* decode(bytes: AsyncIterable<Buffer>): AsyncIterable<string> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
+/** The bytes as one character each, after turning any UTF-16 into UTF-8. */
+async function* rawText(bytes: AsyncIterable<Buffer>): AsyncIterable<string> {
+  let utf16: InstanceType<typeof TextDecoder> | false | undefined;
   for await (const chunk of bytes) {
-    decoder ??= new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[chunk[0]!] ?? "utf-8");
-    yield decoder.decode(chunk, { stream: true });
+    utf16 ??= chunk[0]! >= 0xfe && new TextDecoder(chunk[0] === 0xff ? "utf-16le" : "utf-16be");
+    yield (utf16 ? Buffer.from(utf16.decode(chunk, { stream: true })) : chunk).toString("latin1");
   }
-  if (decoder) yield decoder.decode();
+  if (utf16) yield Buffer.from(utf16.decode()).toString("latin1");
 }
 
 /** Unlike `readline`, this reads no further ahead than one chunk. */
-async function* split(texts: AsyncIterable<string>): AsyncGenerator<string> {
+async function* linesOf(
+  bytes: AsyncIterable<Buffer>,
+  decoder: LineDecoder,
+): AsyncGenerator<string> {
   let rest = "";
   let endedWithCr = false;
-  for await (const text of texts) {
+  for await (const text of rawText(bytes)) {
     const lines = (endedWithCr ? text.replace(/^\n/, "") : text).split(/\r\n?|\n/);
     endedWithCr = text.endsWith("\r");
     lines[0] = rest + lines[0];
     rest = lines.pop()!;
-    yield* lines;
+    for (const line of lines) yield decoder.decode(line);
   }
-  if (rest) yield rest;
+  if (rest) yield decoder.decode(rest);
 }

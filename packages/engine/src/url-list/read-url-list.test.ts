@@ -67,7 +67,15 @@ test("columns with no name of their own are numbered", async () => {
 });
 
 test("a bad row is reported by its line, and the rest go on", async () => {
-  const rows = ["url,name", "a.test,x", `${A},"open`, `${B},x`, ",x", `${A},Café`, `${A},"ok"`];
+  const rows = [
+    "url,name",
+    "a.test,x",
+    `${A},"open`,
+    `${B},x`,
+    ",x",
+    `${A},\xcc\xee\xf1\xea\xe2\xe0`,
+    `${A},"ok"`,
+  ];
   const { requests, bad } = await read(Buffer.from(rows.join("\n"), "latin1"));
   expect(requests.map(({ meta }) => meta)).toEqual([{ name: "ok" }]);
   expect(bad).toEqual({
@@ -140,9 +148,21 @@ test("lines are read only as they are asked for, wherever the chunks break", asy
     (async function* () {
       for (;;) for (const byte of Buffer.from("é\r\n")) yield (given++, Buffer.of(byte));
     })(),
+    () => {},
   );
   expect([await lines.next(), await lines.next()]).toEqual(
     [1, 2].map((number) => ({ number, text: "é" })),
   );
   expect(given).toBe(7);
+});
+
+test.each([
+  ["Windows-1252", "Caf\xe9", "\x80 5 \x96 Gr\xf6\xdfe", ["Café", "€ 5 – Größe"]],
+  ["UTF-8 with a damaged line", "Caf\xc3\xa9", "Caf\xc3", ["Café"]],
+  ["Shift JIS", "\x83\x65\x83\x58", "\x93\x58", []],
+])("rows in %s are read rightly or not at all", async (_name, first, second, names) => {
+  const rows = `url;name\r\n${A};plain\r\n${A};${first}\r\n${A};${second}`;
+  const { requests, bad } = await read(Buffer.from(rows, "latin1"));
+  expect(requests.map(({ meta }) => meta.name)).toEqual(["plain", ...names]);
+  expect(Object.keys(bad)).toHaveLength(2 - names.length);
 });

@@ -11,14 +11,16 @@ type OnBadLine = (line: number, problem: string) => void;
 
 /**
  * The requests in a list of URLs, which is read as they are asked for: text, CSV, JSON, JSON Lines or
- * a failures file, told apart by their content. `"-"` is standard input.
+ * a failures file, told apart by their content. `"-"` is standard input. `onGuess` is told if it is
+ * read as Windows-1252.
  */
 export async function openUrlList(
   file: string,
   onBadLine: OnBadLine,
+  onGuess: () => void = () => {},
 ): Promise<AsyncIterable<Request>> {
   if (file !== "-") await checkReadable(file);
-  return readRequests(file, onBadLine);
+  return readRequests(file, onBadLine, onGuess);
 }
 
 async function checkReadable(file: string): Promise<void> {
@@ -35,14 +37,18 @@ async function checkReadable(file: string): Promise<void> {
   }
 }
 
-async function* readRequests(file: string, onBadLine: OnBadLine): AsyncIterable<Request> {
+async function* readRequests(
+  file: string,
+  onBadLine: OnBadLine,
+  onGuess: () => void,
+): AsyncIterable<Request> {
   let firstProblem: string | undefined;
   let isEmpty = true;
   const report: OnBadLine = (line, problem) => {
     firstProblem ??= `Line ${line}: ${problem}`;
     onBadLine(line, problem);
   };
-  for await (const request of readAnyLayout(file, report)) {
+  for await (const request of readAnyLayout(file, report, onGuess)) {
     isEmpty = false;
     yield request;
   }
@@ -54,8 +60,15 @@ function noUrlIn(file: string): string {
   return `${name} has no http(s) URL. Put one on each line, or in a column named url.`;
 }
 
-async function* readAnyLayout(file: string, onBadLine: OnBadLine): AsyncIterable<Request> {
-  const lines = new Lines(file === "-" ? process.stdin : readContent(file, /\.gz$/i.test(file)));
+async function* readAnyLayout(
+  file: string,
+  onBadLine: OnBadLine,
+  onGuess: () => void,
+): AsyncIterable<Request> {
+  const lines = new Lines(
+    file === "-" ? process.stdin : readContent(file, /\.gz$/i.test(file)),
+    onGuess,
+  );
   try {
     const array = await readJsonArray(lines);
     if (array) yield* fromArray(array, onBadLine);
