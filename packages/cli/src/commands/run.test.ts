@@ -83,6 +83,12 @@ describe.concurrent("crawl run", () => {
       /Every request failed/,
     ],
     [
+      "a failure after a this.fetch that succeeded",
+      `async startRequests() { await this.fetch("SITE/"); return ["SITE/gone"]; }`,
+      0,
+      /Shop finished/,
+    ],
+    [
       "a fatal error",
       `onStart() { throw new Error("no key"); }`,
       1,

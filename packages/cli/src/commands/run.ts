@@ -64,7 +64,7 @@ async function run(file: string, { set, arg, ...options }: RunFlags): Promise<nu
   const crawl = await openCrawl(
     spider,
     { ...options, settings, signal: interrupts.signal },
-    { itemsTo: itemStream(), logTo: stderrLog },
+    { itemsTo: itemStream(), logTo: stderrLog, timeUp: interrupts.timeUp },
   );
   const stopProgress = showProgress(crawl, !options.output && !options.overwrite);
   const result = await guardAgainstStrayErrors(spider, () => crawl.run()).finally(stopProgress);
@@ -74,7 +74,7 @@ async function run(file: string, { set, arg, ...options }: RunFlags): Promise<nu
   if (crawl.alreadyFinished) return ExitCode.ok;
   // A crawl that was cut short may not have come to the code that reads them.
   if (result.reason !== "stopped") args.warnings().forEach(printWarning);
-  return conclude(result, interrupts);
+  return conclude(result, failureOf(result, crawl.context.stats.successesThisRun), interrupts);
 }
 
 const ENDINGS: Record<EndReason, string> = {
@@ -88,13 +88,16 @@ const ENDINGS: Record<EndReason, string> = {
   failed: "failed",
 };
 
-async function conclude(result: CrawlResult, interrupts: Interrupts): Promise<number> {
+async function conclude(
+  result: CrawlResult,
+  failure: Error | string | undefined,
+  interrupts: Interrupts,
+): Promise<number> {
   await flush(process.stdout);
   const { exitCode, stdoutError } = interrupts;
   if (stdoutError)
     throw new Error(`Cannot write the items to standard output: ${stdoutError.message}`);
   if (exitCode !== undefined && result.reason !== "failed") return exitCode;
-  const failure = failureOf(result);
   if (failure === undefined) return ExitCode.ok;
   printError(describeError(failure));
   return failure instanceof SetupError ? ExitCode.badUsage : ExitCode.failed;

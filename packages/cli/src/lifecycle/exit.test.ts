@@ -8,10 +8,13 @@ test.each([
   ["finished", { failedRequestsCount: 9, pagesCount: 1 }, false],
   ["finished", { failedRequestsCount: 1, skipped: { unchanged: 1 } }, false],
   ["finished", { failedRequestsCount: 1, skipped: { duplicate: 1 } }, true],
+  ["finished", { pagesCount: 2, spiderErrorsCount: 2 }, true],
+  ["finished", { pagesCount: 2, spiderErrorsCount: 1 }, false],
+  ["finished", { pagesCount: 2, spiderErrorsCount: 2, itemsScraped: 1 }, false],
   ["maxErrors", { pagesCount: 1 }, true],
   ["stalled", { pagesCount: 1 }, true],
   ["stopped", {}, false],
 ])("%s with %j is a failure: %s", (reason, counts, isFailure) => {
   const result = { reason, stats: { ...emptyStats(), ...counts } } as CrawlResult;
-  expect(failureOf(result) !== undefined).toBe(isFailure);
+  expect(failureOf(result, { fetches: 0, callbacks: 0 }) !== undefined).toBe(isFailure);
 });

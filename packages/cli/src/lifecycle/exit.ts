@@ -5,11 +5,18 @@ import type { CrawlResult } from "@crawl/core";
 export const ExitCode = { ok: 0, failed: 1, badUsage: 2, SIGINT: 130, SIGTERM: 143 } as const;
 
 /** Why the run counts as a failure, if it does. */
-export function failureOf({ reason, error, stats }: CrawlResult): Error | string | undefined {
+export function failureOf(
+  { reason, error, stats }: CrawlResult,
+  successes: { fetches: number; callbacks: number },
+): Error | string | undefined {
   if (reason === "failed" || reason === "stalled") return error ?? `The crawl ${reason}.`;
   if (reason === "maxErrors") return "The crawl reached maxErrors.";
-  const successes = stats.pagesCount + (stats.skipped.unchanged ?? 0);
-  if (stats.failedRequestsCount > 0 && successes === 0) return "Every request failed.";
+  const { pagesCount, failedRequestsCount, spiderErrorsCount, itemsScraped, skipped } = stats;
+  if (skipped.unchanged) return undefined;
+  if (failedRequestsCount > 0 && pagesCount + successes.fetches === 0)
+    return "Every request failed.";
+  if (pagesCount > 0 && spiderErrorsCount >= pagesCount && itemsScraped + successes.callbacks === 0)
+    return "Every callback threw, and no item was scraped.";
   return undefined;
 }
 

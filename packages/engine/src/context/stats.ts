@@ -23,6 +23,8 @@ export function increment<Name extends string>(
 export class Stats {
   readonly totals = emptyStats();
   errorsThisRun = 0;
+  /** Calls of `this.fetch` that got their response, and pages whose callback did not throw. */
+  readonly successesThisRun = { fetches: 0, callbacks: 0 };
 
   readonly #sources: StatsSources;
   #startedAtMs: number;

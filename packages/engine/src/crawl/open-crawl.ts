@@ -39,6 +39,8 @@ export interface Extras {
   consumer?: Consumer;
   /** Takes the log's JSON lines, if there is no log file. */
   logTo?: DestinationStream;
+  /** The process must end now, so a saved job leaves its large outputs for the next run to write. */
+  timeUp?: AbortSignal;
   clock?: Clock;
   transport?: Transport;
   random?: () => number;
@@ -162,7 +164,7 @@ async function open<Item>(
       { pending: job.pending },
       `Resuming the job. Requests pending: ${job.pending}.`,
     );
-  return crawlOf(() => new Run(context, parts).toEnd(options.signal));
+  return crawlOf(() => new Run(context, parts).toEnd(options.signal, extras.timeUp));
 }
 
 async function openMetrics(port: number): Promise<MetricsServer> {

@@ -46,7 +46,7 @@ export class Run {
     this.#parts = parts;
   }
 
-  async toEnd(signal: AbortSignal | undefined): Promise<void> {
+  async toEnd(signal: AbortSignal | undefined, timeUp: AbortSignal | undefined): Promise<void> {
     const { ending, alarms, clock, settings } = this.#context;
     const stop = (): void => ending.abort("stopped");
     const watchdog = new Watchdog(this.#context);
@@ -59,7 +59,7 @@ export class Run {
     if (!ending.isOver) this.#start().catch((error) => ending.fail(error));
     await ending.decided;
     alarms.set(maxTime, Infinity);
-    await this.#close(watchdog.deadlock);
+    await this.#close(watchdog.deadlock, timeUp);
 
     signal?.removeEventListener("abort", stop);
     watchdog.close();
@@ -116,9 +116,9 @@ export class Run {
   }
 
   /** Every step is taken, whichever fail. The outputs close first, so that `onClose` finds them whole. */
-  async #close(deadlock: Promise<void>): Promise<void> {
+  async #close(deadlock: Promise<void>, timeUp: AbortSignal | undefined): Promise<void> {
     const { ending } = this.#context;
-    const { settlement, delivery, progress, outputs, items, middleware } = this.#parts;
+    const { settlement, delivery, progress, items, middleware } = this.#parts;
     const attempt = async (step: () => unknown): Promise<void> => {
       try {
         await step();
@@ -131,13 +131,23 @@ export class Run {
     settlement.close();
     delivery.close();
     await attempt(() => progress.commit());
-    await attempt(() => outputs.close());
+    await attempt(() => this.#closeOutputs(timeUp));
     await attempt(() => Promise.race([items.close(), deadlock]));
     await attempt(() => Promise.race([this.#onClose(), deadlock]));
     ending.abort(ending.reason!);
     middleware.close();
     this.#notePass();
     await attempt(() => progress.commit());
+  }
+
+  async #closeOutputs(timeUp: AbortSignal | undefined): Promise<void> {
+    const { ending, log } = this.#context;
+    if (await this.#parts.outputs.close(timeUp)) return;
+    // The pass must stay open, for the next run to write them.
+    if (ending.reason === "finished") ending.reason = "stopped";
+    log.warn(
+      "There was no time to write all the outputs. The job has their items, and the next run writes them.",
+    );
   }
 
   #onClose(): Promise<void> {

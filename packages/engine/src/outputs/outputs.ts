@@ -22,7 +22,8 @@ export interface Outputs {
   write(line: string): Promise<void> | undefined;
   /** Hands the lines written before this call to the system, and gives the marks of just those. */
   flush(): Promise<string>;
-  close(): Promise<void>;
+  /** Tells whether the files are whole. At `timeUp`, a saved job leaves the rest to its next run. */
+  close(timeUp?: AbortSignal): Promise<boolean>;
 }
 
 /** Checks all the targets, and touches none. With `job`, they resume from its marks. */
@@ -70,7 +71,7 @@ class BatchedOutputs implements Outputs {
   #backlog = 0;
   #timer: NodeJS.Timeout | undefined;
   #flushed: Promise<string>;
-  #closed: Promise<void> | undefined;
+  #closed: Promise<boolean> | undefined;
   #hasFailed = false;
 
   constructor(files: CheckedFiles) {
@@ -102,11 +103,11 @@ class BatchedOutputs implements Outputs {
     return this.#flushed;
   }
 
-  close(): Promise<void> {
+  close(timeUp?: AbortSignal): Promise<boolean> {
     return (this.#closed ??= this.flush().then(
-      () => this.#closeSink(),
+      () => this.#closeSink(timeUp),
       async (error) => {
-        await this.#closeSink().catch(() => {});
+        await this.#closeSink(timeUp).catch(() => {});
         throw error;
       },
     ));
@@ -116,8 +117,14 @@ class BatchedOutputs implements Outputs {
     return (this.#opening ??= asSetup(this.#files.open()));
   }
 
-  async #closeSink(): Promise<void> {
-    await (await this.#opening)?.close();
+  async #closeSink(timeUp: AbortSignal | undefined): Promise<boolean> {
+    try {
+      await (await this.#opening)?.close(timeUp);
+      return true;
+    } catch (error: any) {
+      if (timeUp?.aborted && error.cause === timeUp.reason) return false;
+      throw error;
+    }
   }
 
   async #append(lines: readonly string[]): Promise<string> {

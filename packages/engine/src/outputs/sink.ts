@@ -1,7 +1,8 @@
 /** Takes batches of items, as lines of JSON, one batch at a time. */
 export interface Sink {
   append(lines: readonly string[]): Promise<void>;
-  close(): Promise<void>;
+  /** Work that a later run can do is dropped at `timeUp`, by an error that its reason causes. */
+  close(timeUp?: AbortSignal): Promise<void>;
   /** In a saved job, how far it has come. */
   marks?(): string;
 }

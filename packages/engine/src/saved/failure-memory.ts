@@ -93,12 +93,14 @@ export class FailureMemory {
   }
 
   /** Whether an earlier pass failed on it, lately. An expired memory is struck out in `notes`. */
-  async rulesOut({ key }: Lease, notes: Notes): Promise<boolean> {
+  async rulesOut({ key, request }: Lease, notes: Notes): Promise<boolean> {
     const text = this.#hasOlder && (await this.#context.job.readNote(PREFIX + key));
     if (!text) return false;
     const failure: FailureNote = JSON.parse(text);
     const isRemembered = this.#context.clock.now() < failure.atMs + this.#lastsMs(failure);
-    if (isRemembered && failure.pass < this.#pass.number) return true;
+    const isRevised =
+      request.lastmod !== undefined && request.lastmod !== decodeRecord(failure.request).lastmod;
+    if (isRemembered && !isRevised && failure.pass < this.#pass.number) return true;
     notes.set(PREFIX + key, undefined);
     return false;
   }

@@ -22,7 +22,9 @@ export async function openFolderStorage(
   log: Logger,
 ): Promise<Storage> {
   checkState(spider);
-  const job = await openDiskJob(folder, { create: !options.retryFailed });
+  const { logFile, failures, stats, cache } = options;
+  const companions = [logFile, failures, stats, cache].filter((path) => path !== undefined);
+  const job = await openDiskJob(folder, { create: !options.retryFailed, companions });
   try {
     checkHandlers(job.handlersInUse(), spider, folder);
     const { pass, isNew, beginsRetry } = await choosePass(job, options);

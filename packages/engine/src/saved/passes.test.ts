@@ -40,6 +40,15 @@ describe("failures", () => {
     expect(await askedAfter(31 * DAY_MS)).toEqual(["/", "/busy", "/gone"]);
   });
 
+  test("are tried again when their lastmod changes", async () => {
+    const { run, site } = await savedCrawl(answering({ "/": 404 }));
+    const askedWith = async (lastmod) =>
+      (await run({ startRequests: () => [new Request(site.url(), { lastmod })] }, recrawl)).asked;
+    expect(await askedWith("2020-01-01")).toEqual(["/"]);
+    expect(await askedWith("2020-01-01")).toEqual([]);
+    expect(await askedWith("2020-01-02")).toEqual(["/"]);
+  });
+
   test("of a start URL are not skipped in silence", async () => {
     const { run } = await savedCrawl(answering({ "/": 404 }));
     await run();
@@ -234,4 +243,22 @@ test("a job that meets another spider, or other arguments, says so", async () =>
   expect(await warningsOf("shop", { a: "2" }, recrawl)).toEqual([]);
   expect(await warningsOf("news", {}, recrawl)).toEqual([expect.stringContaining('"shop"')]);
   expect(await warningsOf("news", {})).toEqual([]);
+});
+
+test("an output that there was no time to write is written by the next run", async () => {
+  const { run, folder } = await savedCrawl(hub());
+  const options = { ...recrawl, output: join(folder, "items.csv") };
+  const { reason, logged } = await run({}, options, { timeUp: AbortSignal.abort() });
+  expect([reason, fs.readdirSync(folder)]).toEqual(["stopped", ["job"]]);
+  expect(logged.join()).toContain("no time");
+  expect(await run({}, options)).toMatchObject({ reason: "finished", asked: [] });
+  expect(fs.readFileSync(options.output, "utf8")).toBe("path\r\n/\r\n");
+});
+
+test("a new job's folder can hold the run's other files", async () => {
+  const { run, state } = await savedCrawl(hub());
+  const [logFile, failures, cache] = ["log.txt", "out/failed.jsonl", "cache"].map((name) =>
+    join(state, name),
+  );
+  expect((await run({}, { logFile, failures, cache })).reason).toBe("finished");
 });

@@ -38,11 +38,11 @@ export async function savedCrawl(handle) {
   }
 
   /** Gives the result, with the paths that this run asked for and the lines that it logged. */
-  async function run(fields = {}, options = {}) {
+  async function run(fields = {}, options = {}, extras = {}) {
     const [before, logged] = [site.visits.length, []];
     const logTo = { write: (line) => logged.push(JSON.parse(line).msg) };
     const spider = Object.assign(new Pages(), fields);
-    const result = await start(spider, { state, output, ...options }, { clock, logTo });
+    const result = await start(spider, { state, output, ...options }, { clock, logTo, ...extras });
     const visits = site.visits.slice(before);
     return { ...result, spider, logged, visits, asked: visits.map(({ path }) => path).sort() };
   }

@@ -63,7 +63,7 @@ export class Settlement {
   }
 
   async #parse(visit: Visit, { response, isPublic }: Download): Promise<void> {
-    const { job, activities } = this.#context;
+    const { job, activities, stats } = this.#context;
     const { pageMemory } = this.#parts;
     const { lease, activity, notes } = visit;
     const harvest = this.#harvestFor(visit);
@@ -73,6 +73,7 @@ export class Settlement {
     const parse = (): Promise<void> => harvest.parse(response, isPublic);
     await this.#step(visit, harvest, parse, () => {
       if (job.saved) this.#countPage(visit);
+      if (!harvest.error) stats.successesThisRun.callbacks++;
       if (harvest.error) this.#noteFailure(visit, harvest.error, harvest);
       else pageMemory?.note(lease, response, harvest.yielded, notes);
       return this.#finish(visit, harvest.heldEntries, this.#deliverHeld(visit, harvest));

@@ -1,5 +1,5 @@
 import { chmod, mkdir, readdir, readFile, realpath, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { join, relative, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SetupError } from "@crawl/core";
 import { ClassicLevel } from "classic-level";
@@ -26,6 +26,8 @@ export interface OpenOptions {
   create?: boolean;
   /** How long to wait for another process, such as `crawl status`, to let go. Default a second. */
   patienceMs?: number;
+  /** Other paths that the run writes to. They may lie in the folder, and have been made already. */
+  companions?: readonly string[];
 }
 
 export class JobInUseError extends SetupError {
@@ -39,10 +41,10 @@ export class JobInUseError extends SetupError {
 /** Opens a job's store, which no other process can then open. */
 export async function openStore(
   folder: string,
-  { create = true, patienceMs = 1000 }: OpenOptions,
+  { create = true, patienceMs = 1000, companions = [] }: OpenOptions,
 ): Promise<Store> {
   try {
-    const isNew = await checkFolder(folder, create);
+    const isNew = await checkFolder(folder, create, companions);
     if (isNew) await mkdir(folder, { recursive: true });
     if (isNew) await mkdir(join(folder, STORE), { recursive: true, mode: 0o700 });
     const store = await lock(folder, isNew, patienceMs);
@@ -62,7 +64,11 @@ export async function openStore(
 }
 
 /** Tells whether the folder has yet to become a job's. */
-async function checkFolder(folder: string, create: boolean): Promise<boolean> {
+async function checkFolder(
+  folder: string,
+  create: boolean,
+  companions: readonly string[],
+): Promise<boolean> {
   const names = await readdir(folder).catch((error): string[] => {
     if (error.code === "ENOENT") return [];
     throw error;
@@ -79,7 +85,8 @@ async function checkFolder(folder: string, create: boolean): Promise<boolean> {
   if (!create) {
     throw new SetupError(`There is no saved job in ${folder}. Name a folder given to --state.`);
   }
-  const foreign = names.find((name) => !HARMLESS.test(name));
+  const ours = companions.map((path) => relative(folder, path).split(sep)[0]);
+  const foreign = names.find((name) => !HARMLESS.test(name) && !ours.includes(name));
   if (foreign === undefined) return true;
   throw new SetupError(
     `${folder} is not a saved job, and is not empty: it holds ${foreign}. ` +

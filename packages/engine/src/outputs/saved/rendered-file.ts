@@ -59,14 +59,14 @@ export class RenderedFile {
     if (length !== (guard?.shows?.[1] ?? 0)) await this.render(journal, ["", length, 0], csv);
   }
 
-  async render(journal: string, mark: Mark, csv: CsvOptions): Promise<void> {
+  async render(journal: string, mark: Mark, csv: CsvOptions, timeUp?: AbortSignal): Promise<void> {
     const old = await this.check();
     const guard = await readRecord<Guard>(this.#guardFile);
     if (guard?.shows?.join() === mark.join()) return;
 
     const replace = async (): Promise<void> => {
       const stamp = await replaceFile(this.#file, async (temporary) => {
-        await this.#fill(temporary, readRange(journal, 0, mark[1]), csv);
+        await this.#fill(temporary, readRange(journal, 0, mark[1]), csv, timeUp);
         const stamp = await stampOf(temporary);
         await writeRecord(this.#guardFile, { stamps: [old, stamp] });
         return stamp;
@@ -76,13 +76,21 @@ export class RenderedFile {
     await writingTo(this.#file, replace());
   }
 
-  async #fill(file: string, journal: AsyncIterable<Buffer>, csv: CsvOptions): Promise<void> {
+  async #fill(
+    file: string,
+    journal: AsyncIterable<Buffer>,
+    csv: CsvOptions,
+    timeUp: AbortSignal | undefined,
+  ): Promise<void> {
     if (existsSync(this.#baseFile)) {
       await pipeline(createReadStream(this.#baseFile), createWriteStream(file));
     }
     const items = await ItemFile.open(file, await kindOf(this.#file), { overwrite: false, csv });
     try {
-      for await (const lines of wholeLines(journal)) await items.append(lines);
+      for await (const lines of wholeLines(journal)) {
+        timeUp?.throwIfAborted();
+        await items.append(lines);
+      }
     } finally {
       await items.close();
     }

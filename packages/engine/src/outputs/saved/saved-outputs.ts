@@ -39,10 +39,10 @@ async function open(pass: Pass, csv: CsvOptions): Promise<Sink> {
   return {
     append: journals.append,
     marks: () => marksOf(pass),
-    async close() {
+    async close(timeUp) {
       await journals.close();
       const { source, rendered } = pass;
-      await settleAll(rendered.map((file) => file.render(source.file, source.mark, csv)));
+      await settleAll(rendered.map((file) => file.render(source.file, source.mark, csv, timeUp)));
     },
   };
 }
