@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
+import { Socket } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { brotliCompressSync, gzipSync } from "node:zlib";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { MAX_HEADER_BYTES, MAX_URL_LENGTH } from "./limits.js";
 import { eventually, failureOf, openClient, verdictOf } from "./testing/client.suite.js";
 import {
@@ -335,4 +336,15 @@ describe.each(PROTOCOLS)("over %s", (protocol) => {
       await eventually(site.openSockets).toBe(0);
     });
   });
+});
+
+test("a request is stamped only once it is written, so that a pause cannot shorten the next gap", async () => {
+  const site = await serve("HTTP/1.1", answer(""));
+  const write = vi.spyOn(Socket.prototype, "write");
+  onTestFinished(() => write.mockRestore());
+  let wasWritten;
+  const onSend = () =>
+    (wasWritten = write.mock.calls.some(([text]) => String(text).startsWith("GET")));
+  await openClient().send(site.url(), { onSend });
+  expect(wasWritten).toBe(true);
 });

@@ -30,6 +30,7 @@ export class Transfer {
   #deadline: NodeJS.Timeout;
   readonly #body = new Chunks();
   #stage: "connecting" | "sent" | "reading" | "decoding" | "settled" = "connecting";
+  #isSendUntold = false;
   #status = 0;
   #headers: HeaderRecord = {};
 
@@ -72,14 +73,20 @@ export class Transfer {
     return this.isUnsent;
   }
 
-  onSend(): void {
+  /**
+   * It is about to be written. The exchange is told `afterWrite`: if its time were taken first,
+   * a pause of the process between the two would shorten the gap before the next request.
+   */
+  onSend(afterWrite: (tell: () => void) => void = queueMicrotask): void {
     if (!this.isUnsent) return;
     this.#stage = "sent";
-    this.#exchange.onSend();
+    this.#isSendUntold = true;
+    afterWrite(() => this.#tellOfSend());
   }
 
   onHead(status: number, headers: HeaderRecord): void {
     if (this.#stage !== "sent") return;
+    this.#tellOfSend();
     const { url, proxy, method } = this.outgoing;
     if (status === 407 && proxy && isForwarded(url, proxy)) {
       return this.fail(proxyLoginError(proxy));
@@ -129,6 +136,12 @@ export class Transfer {
     else this.#finish(error);
   }
 
+  #tellOfSend(): void {
+    if (!this.#isSendUntold) return;
+    this.#isSendUntold = false;
+    this.#exchange.onSend();
+  }
+
   #timeOut(): void {
     const waiting = this.isUnsent ? "connecting" : "waiting for an answer";
     const doing = this.hasHead ? "reading the body" : waiting;
@@ -149,6 +162,7 @@ export class Transfer {
   #finish(outcome: WireResponse | TransportError): void {
     if (this.#stage === "settled") return;
     this.#stage = "settled";
+    this.#tellOfSend();
     clearTimeout(this.#deadline);
     // The rest of an unwanted body may be in the bytes being parsed, which saves the connection.
     if (this.abandon) queueMicrotask(() => this.abandon?.(false));

@@ -20,7 +20,7 @@ export interface Exchange {
   readonly publicOnly: boolean;
   /** Asked once there is a connection to write to. `true` fails it with the recovery `resend`. */
   isCalledOff?(): boolean;
-  /** Called at most once, just as the request is written to a connected socket. */
+  /** Called at most once, just after the request is written to a connected socket. */
   onSend(): void;
   /** Called with the final status and headers. `false` declines the body, which is then empty. */
   onHeaders(status: number, headers: HeaderRecord): boolean;

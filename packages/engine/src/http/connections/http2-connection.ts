@@ -81,7 +81,7 @@ export class Http2Connection implements Connection {
       { endStream: !body },
     );
     this.#streams++;
-    transfer.onSend();
+    transfer.onSend(setImmediate); // Node writes a session's frames at the end of the turn.
     if (body) stream.end(body);
     transfer.abandon = (hasTimedOut) => {
       stream.close(NGHTTP2_CANCEL);
