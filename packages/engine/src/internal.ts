@@ -36,6 +36,7 @@ export type { Permit } from "./scheduler/permit.js";
 export type { Turn } from "./scheduler/scheduler.js";
 export { emptyTally, type Tally } from "./scheduler/tallies.js";
 export { retryAfter } from "./throttles/stated/retry-after.js";
+export { marginMs } from "./throttles/spacing.js";
 export { describeDuration } from "./throttles/wording.js";
 export { type Clock, SystemClock } from "./time/clock.js";
 export type { JobStatus };

@@ -1,7 +1,8 @@
 import { Spider } from "@crawl/core";
 import { openCrawl } from "@crawl/engine/internal";
-import { startRedis, startSite } from "crawl-testkit";
+import { shortestSpan, startRedis, startSite } from "crawl-testkit";
 import { onTestFinished } from "vitest";
+import "./fixtures/stamp-requests.mjs";
 
 export async function redisForTest(...flags) {
   const redis = await startRedis(...flags);
@@ -26,7 +27,13 @@ export async function serveShops(hosts, pages, intercept = (_request, _response)
     ...site,
     names,
     startUrls: names.map((host) => site.url("/0", host)),
-    allUrls: names.flatMap(urlsOf).sort(),
+    get allUrls() {
+      return names.flatMap(urlsOf).sort();
+    },
+    /** For shops of endless pages, which a test cannot outrun. */
+    endSoon() {
+      pages = Math.max(...site.visits.map(({ path }) => Number(path.slice(1)) || 0)) + 5;
+    },
     of: (host) => site.visits.filter((visit) => visit.host === host),
   };
 }
@@ -53,7 +60,20 @@ export async function work(fields, options, extras = {}) {
 export const urlsIn = (runs) => runs.flatMap(({ items }) => items.map(({ url }) => url)).sort();
 export const agentsOf = (visits) => new Set(visits.map(({ headers }) => headers["user-agent"]));
 
-/** Unlike the smallest gap, this is little changed by a server that is held up for a moment. */
-export function meanGap(visits) {
-  return (visits.at(-1).startMs - visits[0].startMs) / (visits.length - 1);
+export const sentAtMs = ({ headers }) => Number(headers["x-sent-at"]);
+
+/** The shortest time in which this many requests were sent. No load can shorten it. */
+export function quickest(count, visits) {
+  const sends = visits.map((visit) => ({ startMs: sentAtMs(visit) }));
+  return shortestSpan(
+    sends.sort((a, b) => a.startMs - b.startMs),
+    count,
+  );
+}
+
+/** An `onStart` that lets none of this many spiders begin until all have opened. */
+export function together(count) {
+  let open;
+  const allHere = new Promise((resolve) => (open = resolve));
+  return () => (--count === 0 && open(), allHere);
 }

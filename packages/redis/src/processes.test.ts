@@ -3,9 +3,10 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { findProgram, freePort, peakInFlight, shortestSpan, tempFolder } from "crawl-testkit";
+import { findProgram, freePort, peakInFlight, tempFolder } from "crawl-testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { agentsOf, meanGap, redisForTest, serveShops } from "./farm.suite.js";
+import { agentsOf, quickest, redisForTest, sentAtMs, serveShops } from "./farm.suite.js";
+import { sharedNowMs } from "./fixtures/stamp-requests.mjs";
 import { readFarmStatus } from "./index.js";
 
 const WORKER = join(import.meta.dirname, "fixtures/worker.mjs");
@@ -13,10 +14,10 @@ const LEASE_MS = 1500;
 const POLITE = { downloadDelay: 0.1, concurrentRequestsPerDomain: 1, autoThrottle: false };
 const PATIENCE = { timeout: 30_000 };
 
-function launch(userAgent, fields, options, { env = {}, skewMs = 0 } = {}) {
+function launch(userAgent, fields, options, { env = {}, skewMs = 0, leaseMs = LEASE_MS } = {}) {
   const output = join(tempFolder(onTestFinished), "items.jsonl");
   const job = { fields: { userAgent, ...fields }, options: { output, ...options } };
-  const text = JSON.stringify({ ...job, leaseMs: LEASE_MS, skewMs });
+  const text = JSON.stringify({ ...job, leaseMs, skewMs });
   const child = spawn(process.execPath, [WORKER, text], { env: { ...process.env, ...env } });
   onTestFinished(() => void child.kill("SIGKILL"));
   const worker = { child, stdout: "", stderr: "", ended: once(child, "close") };
@@ -53,7 +54,10 @@ describe.skipIf(!findProgram("redis-server"))("workers in real processes", () =>
     expect(distinctUrls([doomed, heir])).toEqual(shops.allUrls);
     const next = shops.of("shop0.localhost").find(by("heir"));
     expect(next.startMs - refusal.startMs).toBeGreaterThanOrEqual(3990);
-    for (const visits of shops.names.map(shops.of)) expect(peakInFlight(visits)).toBe(1);
+    for (const visits of shops.names.map(shops.of)) {
+      expect(peakInFlight(visits)).toBe(1);
+      expect(quickest(2, visits)).toBeGreaterThanOrEqual(100);
+    }
   });
 
   test("a worker that is frozen past its lease sends and commits nothing of its old work", async () => {
@@ -67,13 +71,14 @@ describe.skipIf(!findProgram("redis-server"))("workers in real processes", () =>
     const fields = { startUrls: shops.startUrls, ...POLITE };
     const sleeper = launch("sleeper", fields, { redis });
     await expect.poll(() => frozenOn, PATIENCE).toBeDefined();
-    const other = launch("other", fields, { redis });
+    const other = launch("other", fields, { redis }, { leaseMs: 10_000 });
     await expect.poll(() => shops.visits.filter(by("other")).length, PATIENCE).toBeGreaterThan(3);
     sleeper.child.kill("SIGCONT");
 
     expect([await sleeper.reason(), await other.reason()]).toEqual(["finished", "finished"]);
     expect(distinctUrls([sleeper, other])).toEqual(shops.allUrls);
     expect(sleeper.urls()).not.toContain(frozenOn);
+    expect(quickest(2, shops.visits)).toBeGreaterThanOrEqual(100);
     expect(sleeper.stderr).toContain("out of touch");
     expect(agentsOf(shops.visits.slice(shops.visits.findIndex(by("other"))))).toEqual(
       new Set(["other"]),
@@ -81,7 +86,7 @@ describe.skipIf(!findProgram("redis-server"))("workers in real processes", () =>
   });
 
   test("workers wait out a restart of Redis from its append-only file", async () => {
-    const shops = await serveShops(4, 20);
+    const shops = await serveShops(4, Infinity);
     const server = await redisForTest("--appendonly", "yes", "--requirepass", "s3cret");
     const redis = server.url.replace("//", "//:s3cret@");
     const fields = { startUrls: shops.startUrls, ...POLITE };
@@ -91,10 +96,10 @@ describe.skipIf(!findProgram("redis-server"))("workers in real processes", () =>
     const haveSaidSo = () =>
       workers.every(({ stderr }) => stderr.includes("Nothing is sent until"));
     await expect.poll(haveSaidSo, PATIENCE).toBe(true);
-    await sleep(200); // For requests that were connecting.
-    const sent = shops.visits.length;
+    const saidAtMs = sharedNowMs();
     await sleep(LEASE_MS);
-    expect(shops.visits).toHaveLength(sent);
+    expect(shops.visits.filter((visit) => sentAtMs(visit) > saidAtMs)).toEqual([]);
+    shops.endSoon();
     await server.restart();
 
     for (const worker of workers) {
@@ -103,7 +108,8 @@ describe.skipIf(!findProgram("redis-server"))("workers in real processes", () =>
       expect(worker.stderr).not.toContain("s3cret");
     }
     expect(distinctUrls(workers)).toEqual(shops.allUrls);
-    for (const visits of shops.names.map(shops.of)) expect(meanGap(visits)).toBeGreaterThan(100);
+    for (const visits of shops.names.map(shops.of))
+      expect(quickest(2, visits)).toBeGreaterThanOrEqual(100);
   });
 
   test("two different spiders keep to one quota for each host, under one for all", async () => {
@@ -120,9 +126,9 @@ describe.skipIf(!findProgram("redis-server"))("workers in real processes", () =>
       expect(await spider.reason()).toBe("finished");
       expect(spider.urls().sort()).toEqual(shops.allUrls);
     }
-    expect(shortestSpan(shops.visits, 13)).toBeGreaterThan(1700);
+    expect(quickest(13, shops.visits)).toBeGreaterThanOrEqual(2000);
     for (const visits of shops.names.map(shops.of))
-      expect(shortestSpan(visits, 5)).toBeGreaterThan(400);
+      expect(quickest(5, visits)).toBeGreaterThanOrEqual(600);
   });
 
   test.skipIf(!findProgram("openssl"))("rediss:// works, and checks the certificate", async () => {

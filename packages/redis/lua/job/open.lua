@@ -12,7 +12,8 @@ end
 
 local isNew = not before.id or (before.isFinished == "1" and input.recrawl)
 if isNew then
-  call("HSET", key("job"), "id", before.id or input.newId, "pending", 0, "passBeganAtMs", now)
+  call("HSET", key("job"), "id", before.id or input.newId, "passBeganAtMs", now)
+  call("HSETNX", key("job"), "pending", 0)
   call("HSETNX", key("job"), "lastId", 0)
   call("HINCRBY", key("job"), "pass", 1)
   call("UNLINK", key("seen"), key("tallies"), key("busiest"), key("notes", "stats"))

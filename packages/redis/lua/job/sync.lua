@@ -15,7 +15,7 @@ if input.formerly then dismiss(input.formerly, false) end
 
 -- If nobody has been heard from, it was the server that was away, and all get time to return.
 local mercyUntilMs = tonumber(stored[6]) or 0
-if now - (tonumber(stored[5]) or now) > input.leaseMs / 2 then mercyUntilMs = now + input.leaseMs / 4 end
+if now - (tonumber(stored[5]) or now) > input.usualLeaseMs / 2 then mercyUntilMs = now + input.usualLeaseMs / 4 end
 if now >= mercyUntilMs then
   for _, worker in ipairs(call("ZRANGEBYSCORE", key("workers"), "-inf", now)) do dismiss(worker, false) end
 end

@@ -7,21 +7,21 @@ local function windowOpensAt(scope, rule, unsent)
   local room = rule.requests - unsent
   if room <= 0 then return now + rule.perMs end
   local oldest = call("ZREVRANGE", key("sent", scope), room - 1, room - 1, "WITHSCORES")[2]
-  return oldest and oldest + rule.perMs or 0
+  return oldest and oldest + rule.perMs + rule.marginMs or 0
 end
 
 local function bucketOpensAt(scope, rule, unsent)
   local refillMs = rule.perMs / rule.requests
   local field = "bucket/" .. refillMs
   call("HSETNX", key("terms", scope), field, 0)
-  local fullAtMs = math.max(now, tonumber(call("HGET", key("terms", scope), field)))
+  local fullAtMs = math.max(now, call("HGET", key("terms", scope), field) + rule.marginMs)
   return fullAtMs + (unsent + 1 - rule.burst) * refillMs
 end
 
 local function opensAt(scope, rule, unsent)
   if rule.cap then return call("ZCARD", key("flying", scope)) >= rule.cap and now + POLL_MS or 0 end
   if rule.burst then return bucketOpensAt(scope, rule, unsent) end
-  raise(scope, "keptMs", rule.perMs)
+  raise(scope, "keptMs", rule.perMs + rule.marginMs)
   return windowOpensAt(scope, rule, unsent)
 end
 

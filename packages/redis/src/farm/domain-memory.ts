@@ -82,13 +82,12 @@ export class DomainMemory implements Party {
 
   speak(message: Message): void {
     const cookies = this.#takeCookies();
-    const released = new Set(message.released);
     for (const domain of this.#changed) {
       const change: DomainChange = { domain: domain.key, counts: this.#takeCounts(domain.tally) };
       message.changes.push(change);
       const tenure = this.#adopted.get(domain);
       const isHolder =
-        tenure && (released.has(domain.key) || this.#holdings.of(domain.key) === tenure);
+        tenure && (tenure.releasedIn === message || this.#holdings.of(domain.key) === tenure);
       if (!isHolder) continue;
       this.#saving.set(tenure, tenure.permits);
       change.rest = this.#restOf(domain);

@@ -3,6 +3,7 @@ import {
   type Cap,
   type Context,
   type Crew,
+  describeDuration,
   type Pass,
   type Progress,
   requeueFailures,
@@ -35,11 +36,13 @@ export class FarmCrew implements Crew, Party {
   /** The job knew that this worker was stuck, and that no other was getting on. */
   #areAllStuck = false;
   #saidStuck = false;
+  #longestLeaseMs: number;
 
   constructor(session: Session, job: RedisJob, pass: Pass) {
     this.#session = session;
     this.#job = job;
     this.#pass = pass;
+    this.#longestLeaseMs = session.lease.ms;
   }
 
   attach(context: Context, progress: Progress): void {
@@ -99,6 +102,7 @@ export class FarmCrew implements Crew, Party {
       this.#pass.areStartsDone = starts?.isDone ?? true;
       if (starts?.reader === this.#session.worker) this.#beginReading();
     }
+    this.#warnOfLongerLease();
     this.#run!.context.scheduler.wake();
   }
 
@@ -116,6 +120,16 @@ export class FarmCrew implements Crew, Party {
 
   get #isReader(): boolean {
     return this.#readerName === this.#session.worker;
+  }
+
+  #warnOfLongerLease(): void {
+    const { ms } = this.#session.lease;
+    if (ms <= this.#longestLeaseMs) return;
+    this.#longestLeaseMs = ms;
+    this.#run!.context.log.warn(
+      `Something, such as a callback, keeps blocking the event loop. This worker's lease is now ${describeDuration(ms)}, ` +
+        "so a takeover would take that long. Move long computations to a worker thread.",
+    );
   }
 
   #beginReading(): void {

@@ -81,7 +81,7 @@ export class FarmGate implements Gate {
     memory.changed(domain);
     permit.watchers.push({
       // A tenure that is leaving in good order waits for this permit.
-      objects: () => job.holdings.of(domain.key) !== tenure || !this.#isInTouch,
+      objects: () => job.holdings.of(domain.key) !== tenure || !session.isInTouch,
       onRelease() {
         tenure.onWire--;
         memory.changed(domain);
@@ -97,11 +97,6 @@ export class FarmGate implements Gate {
   }
 
   #maySend(tenure: Tenure): boolean {
-    return tenure.leavingSinceMs === undefined && this.#isInTouch;
-  }
-
-  get #isInTouch(): boolean {
-    const { isTrusted, link } = this.#parts.session;
-    return isTrusted && link.isUp;
+    return tenure.leavingSinceMs === undefined && this.#parts.session.isInTouch;
   }
 }

@@ -1,18 +1,23 @@
 import { readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Request } from "@crawl/core";
-import { findProgram, peakInFlight, shortestSpan, tempFolder } from "crawl-testkit";
+import { findProgram, peakInFlight, tempFolder } from "crawl-testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { agentsOf, meanGap, redisForTest, serveShops, urlsIn, work } from "../farm.suite.js";
+import {
+  agentsOf,
+  quickest,
+  redisForTest,
+  serveShops,
+  together,
+  urlsIn,
+  work,
+} from "../farm.suite.js";
 import { readFarmStatus, removeFarmJob } from "../index.js";
 import { Link } from "../server/link.js";
 
 /** Workers that tell themselves apart by user agent, and begin only once all have joined. */
 function farm(count, fields, options) {
-  let arrived = 0;
-  let open;
-  const allHere = new Promise((resolve) => (open = resolve));
-  const onStart = () => (++arrived === count && open(), allHere);
+  const onStart = together(count);
   const worker = (_, n) => work({ onStart, userAgent: `worker/${n}`, ...fields }, options);
   return Promise.all(Array.from({ length: count }, worker));
 }
@@ -28,7 +33,7 @@ describe.skipIf(!findProgram("redis-server"))("a farm", () => {
     for (const visits of shops.names.map(shops.of)) {
       expect(visits).toHaveLength(16); // robots.txt is fetched once.
       expect(peakInFlight(visits)).toBe(1);
-      expect(meanGap(visits)).toBeGreaterThan(50);
+      expect(quickest(2, visits)).toBeGreaterThanOrEqual(60);
     }
     for (const { reason, items, stats } of runs) {
       expect(items.length).toBeGreaterThan(0);
@@ -46,7 +51,7 @@ describe.skipIf(!findProgram("redis-server"))("a farm", () => {
     const [{ url: redis }, shops] = await Promise.all([redisForTest(), serveShops(6, 3)]);
     const fields = { startUrls: shops.startUrls, rateLimit, obeyRobots: false };
     expect(urlsIn(await farm(3, fields, { redis }))).toEqual(shops.allUrls);
-    expect(shortestSpan(shops.visits, 13)).toBeGreaterThan(750);
+    expect(quickest(7, shops.visits)).toBeGreaterThanOrEqual(500);
   });
 
   test("reads the start requests once", async () => {
@@ -72,7 +77,7 @@ describe.skipIf(!findProgram("redis-server"))("a farm", () => {
       expect(visits).toHaveLength(13);
       expect(agentsOf(visits).size).toBe(2);
       expect(peakInFlight(visits)).toBe(1);
-      expect(meanGap(visits)).toBeGreaterThan(42);
+      expect(quickest(2, visits)).toBeGreaterThanOrEqual(50);
     }
   });
 

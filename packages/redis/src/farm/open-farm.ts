@@ -13,7 +13,7 @@ import { RedisJob } from "../job/redis-job.js";
 import { LEASE_MS, Session } from "../job/session.js";
 import { Ledger } from "../limits/ledger.js";
 import { LedgerGate } from "../limits/ledger-gate.js";
-import { crawlDemands } from "../limits/demands.js";
+import { crawlDemands, newsDueWithinMs } from "../limits/demands.js";
 import { jobPrefix } from "../server/keys.js";
 import { Link } from "../server/link.js";
 import { ServerClock } from "../server/server-clock.js";
@@ -48,7 +48,8 @@ async function open(link: Link, sources: StorageSources): Promise<Storage> {
   const job = new RedisJob(session);
   job.pending = Number(fields.pending);
   const crew = new FarmCrew(session, job, pass);
-  const ledger = new Ledger(link, prefix, { ticketMs: leaseMs, isPrompt: false });
+  const reportWithinMs = Math.min(leaseMs, newsDueWithinMs(settings));
+  const ledger = new Ledger(link, prefix, { ticketMs: leaseMs, reportWithinMs });
   session.parties.push({
     // Beside the sync, so that they cost no round trip of their own.
     speak: () => ledger.flush(),

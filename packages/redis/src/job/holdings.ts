@@ -8,6 +8,8 @@ export class Tenure {
   usedAtMs = this.sinceMs;
   /** Since when it has been on its way out. Nothing more is sent or leased then. */
   leavingSinceMs: number | undefined;
+  /** The message that gave it up, which is the last that may speak for it. */
+  releasedIn: Message | undefined;
   /** Another worker has something to send to it. */
   isWanted = false;
   /** Its requests that are queued, and those that the engine has leased. */
@@ -86,6 +88,7 @@ export class Holdings implements Party {
       if (!this.#settle(tenure, nowMs)) continue;
       this.#unsettled.delete(tenure);
       this.#tenures.delete(tenure.grant.domain);
+      tenure.releasedIn = message;
       message.released.push(tenure.grant.domain);
     }
     for (const [domain, isTold] of this.#asked) {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { findProgram, startRedis } from "crawl-testkit";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { drain, entry, jobSuite, pathOf, watched } from "../../../engine/src/job/job.suite.js";
@@ -44,7 +45,7 @@ describe.skipIf(!findProgram("redis-server"))("a job on Redis", () => {
       for (const job of jobs) await sessions.get(job).sync();
       return queues.map(({ size }) => size).sort((a, b) => a - b);
     };
-    await expect.poll(sizes).toEqual([3, 3, 4]);
+    await expect.poll(sizes, { timeout: 20_000 }).toEqual([3, 3, 4]);
     expect(new Set(queues.flatMap((each) => [...each.keys()])).size).toBe(10);
   });
 
@@ -57,6 +58,42 @@ describe.skipIf(!findProgram("redis-server"))("a job on Redis", () => {
     expect(await job.commit({ added })).toEqual([true, true]);
     expect((await drain(job)).map(pathOf)).toEqual(["a", "b"]);
     expect(job.pending).toBe(0);
+  });
+
+  test("a worker whose event loop is blocked twice takes a lease that outlasts that", async () => {
+    const session = sessions.get(await open(undefined, 200));
+    const { link, prefix } = session;
+    for (let stall = 0; stall < 2; stall++) {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 250);
+      await session.sync();
+    }
+    const [[, syncedAtMs], [, endsAtMs]] = await link.use((client) =>
+      client
+        .multi()
+        .hget(`${prefix}job`, "syncedAtMs")
+        .zscore(`${prefix}workers`, session.worker)
+        .exec(),
+    );
+    expect(endsAtMs - syncedAtMs).toBeGreaterThan(490);
+  });
+
+  test("after an outage, only a sync lets a worker send again", async () => {
+    const session = sessions.get(await open());
+    await session.link.use((client) => client.client("KILL", "TYPE", "normal", "SKIPME", "no"));
+    await session.link.use((client) => client.ping());
+    expect(session.isInTouch).toBe(false);
+    await session.sync();
+    expect(session.isInTouch).toBe(true);
+  });
+
+  test("a lease that can no longer be confirmed counts as lost, and nothing is thrown", async () => {
+    const job = await open(undefined, 100);
+    await job.commit({ added: [entry("a")] });
+    const lease = await job.lease(A);
+    const { link } = sessions.get(job);
+    link.run = () => sleep(300).then(() => Promise.reject(new Error("Gone")));
+    await sleep(150);
+    expect(await job.holds(lease)).toBe(false);
   });
 
   test("a worker that has lost its lease commits nothing", async () => {

@@ -49,7 +49,12 @@ export class RedisJob implements Job, Party {
 
   holds(lease: Lease): boolean | Promise<boolean> {
     if (!this.heads.isOut(lease)) return false;
-    return this.#session.isTrusted || this.#session.sync().then(() => this.holds(lease));
+    if (this.#session.isTrusted) return true;
+    // It never rejects, for a caller may not wait. The run hears of a failure by `onFailure`.
+    return this.#session.sync().then(
+      () => this.holds(lease),
+      () => false,
+    );
   }
 
   watch(watcher: QueueWatcher): void {

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import { deferred } from "@crawl/engine/internal";
 import type { Link } from "../server/link.js";
+import { LeaseLength } from "./lease-length.js";
 import { type JobFields, LEAVE, Message, type Reply, SYNC } from "./protocol.js";
 
 /** A part of a worker that has something to say in each sync, or to learn from it. */
@@ -25,6 +26,7 @@ export class Session {
   /** A worker whose lease has lapsed comes back under a new name. */
   worker = newName();
   lapses = 0;
+  readonly lease: LeaseLength;
   /** They speak and hear in this order. */
   readonly parties: Party[] = [];
 
@@ -35,6 +37,8 @@ export class Session {
   #begun = 0;
   #heard = 0;
   #renewedAt = { monotonicMs: -Infinity, wallMs: -Infinity };
+  /** The link's count of outages at the last renewal. */
+  #outages = 0;
   #next = deferred();
   #heartbeat: NodeJS.Timeout | undefined;
   #isDue = false;
@@ -45,8 +49,9 @@ export class Session {
     readonly link: Link,
     readonly prefix: string,
     job: JobFields,
-    readonly leaseMs: number,
+    leaseMs: number,
   ) {
+    this.lease = new LeaseLength(leaseMs);
     this.#job = job;
     this.#listen();
   }
@@ -55,7 +60,12 @@ export class Session {
   get isTrusted(): boolean {
     const { monotonicMs, wallMs } = this.#renewedAt;
     const ageMs = Math.max(performance.now() - monotonicMs, Date.now() - wallMs);
-    return ageMs < this.leaseMs * TRUSTED_SHARE;
+    return ageMs < this.lease.usualMs * TRUSTED_SHARE;
+  }
+
+  /** It may send. A server that has been away may have lost writes, and only a sync can tell. */
+  get isInTouch(): boolean {
+    return this.isTrusted && this.link.outages === this.#outages;
   }
 
   /** Has a sync begin soon, and after any that is under way. */
@@ -103,12 +113,13 @@ export class Session {
     }
     this.#syncing = undefined;
     if (this.#failure) return;
-    this.#heartbeat = setTimeout(() => this.soon(), this.leaseMs / HEARTBEATS_PER_LEASE);
+    this.#heartbeat = setTimeout(() => this.soon(), this.lease.usualMs / HEARTBEATS_PER_LEASE);
   }
 
   async #exchange(): Promise<void> {
     clearTimeout(this.#heartbeat);
     this.#begun++;
+    this.lease.review();
     const message = new Message();
     for (const party of this.parties) party.speak?.(message);
     this.#isDue = false;
@@ -119,7 +130,8 @@ export class Session {
       worker: this.worker,
       formerly: this.#formerly,
       step: ++this.#step,
-      leaseMs: this.leaseMs,
+      leaseMs: this.lease.ms,
+      usualLeaseMs: this.lease.usualMs,
     };
     const reply = await this.link.run<Reply | { status: "lapsed" | "gone" }>(
       SYNC,
@@ -130,6 +142,7 @@ export class Session {
     this.#heard = this.#begun;
     this.#formerly = undefined;
     this.#renewedAt = askedAt;
+    this.#outages = this.link.outages;
     for (const party of this.parties) party.hear?.(reply, askedAt.monotonicMs);
     if (!this.isTrusted) this.soon();
   }

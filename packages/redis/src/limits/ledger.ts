@@ -26,8 +26,8 @@ export interface SharedHold {
 export interface LedgerOptions {
   /** How long a ticket outlives a process that has stopped renewing it. */
   ticketMs: number;
-  /** Reports go at once. Otherwise they wait for the next `ask` or `flush`. */
-  isPrompt: boolean;
+  /** How long news of a send may wait for an `ask` or a `flush` whose round trip it can share. */
+  reportWithinMs: number;
 }
 
 /** The record of sends that several processes keep together. Only lengths of time cross the wire. */
@@ -39,6 +39,7 @@ export class Ledger {
   readonly #open = new Set<Ticket>();
   readonly #unreported = new Set<Ticket>();
   readonly #renewal: NodeJS.Timeout;
+  #deadline: NodeJS.Timeout | undefined;
   #issued = 0;
   #lastFlush: Promise<unknown> | undefined;
 
@@ -74,7 +75,7 @@ export class Ledger {
   report(ticket: Ticket, news?: Partial<Ticket>): void {
     Object.assign(ticket, news);
     if (ticket.isOver) this.#open.delete(ticket);
-    if (this.#options.isPrompt && this.#unreported.size === 0) setImmediate(() => this.flush());
+    this.#deadline ??= setTimeout(() => this.flush(), this.#options.reportWithinMs).unref();
     this.#unreported.add(ticket);
   }
 
@@ -97,6 +98,8 @@ export class Ledger {
     });
     for (const ticket of this.#unreported) ticket.pauseMs = undefined;
     this.#unreported.clear();
+    clearTimeout(this.#deadline);
+    this.#deadline = undefined;
     const input = { process: this.#process, ticketMs: this.#options.ticketMs, reports, ask };
     const reply = await this.#link.run<{ holds: List<SharedHold> }>(TRADE, this.#prefix, input);
     return listOf(reply.holds);

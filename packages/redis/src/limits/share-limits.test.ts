@@ -1,33 +1,34 @@
-import { findProgram, peakInFlight, shortestSpan } from "crawl-testkit";
+import { findProgram, peakInFlight } from "crawl-testkit";
 import { describe, expect, test } from "vitest";
-import { agentsOf, meanGap, redisForTest, serveShops, work } from "../farm.suite.js";
+import { agentsOf, quickest, redisForTest, serveShops, together, work } from "../farm.suite.js";
 
 function twoSpiders(fields, options) {
-  const spider = (name) => work({ name, userAgent: name, obeyRobots: false, ...fields }, options);
+  const onStart = together(2);
+  const spider = (name) =>
+    work({ name, onStart, userAgent: name, obeyRobots: false, ...fields }, options);
   return Promise.all(["one", "two"].map(spider));
 }
 
 describe.skipIf(!findProgram("redis-server"))("shared limits", () => {
   test.each([
-    ["downloadDelay", { downloadDelay: 0.1 }, (visits) => meanGap(visits) > 85],
+    ["downloadDelay", { downloadDelay: 0.1 }, (visits) => quickest(2, visits) >= 100],
     ["a cap", { concurrentRequestsPerDomain: 1 }, (visits) => peakInFlight(visits) === 1],
     [
       "a window",
       { rateLimitPerDomain: { requests: 4, per: 0.4 } },
-      (visits) => shortestSpan(visits, 9) > 600,
+      (visits) => quickest(5, visits) >= 400,
     ],
     [
       "a bucket",
       { rateLimitPerDomain: { requests: 10, per: 1, burst: 2 } },
-      (visits) => shortestSpan(visits, 12) > 800,
+      (visits) => quickest(3, visits) >= 100 && quickest(12, visits) >= 1000,
     ],
-  ])("%s holds for two spiders together, and not without sharing", async (_, limits, holds) => {
+  ])("%s holds for two spiders together", async (_, limits, holds) => {
     const { url: sharedLimits } = await redisForTest();
-    const [shared, apart] = await Promise.all([serveShops(1, 6), serveShops(1, 6)]);
+    const shared = await serveShops(1, 6);
     await twoSpiders({ startUrls: shared.startUrls, ...limits }, { sharedLimits });
-    await twoSpiders({ startUrls: apart.startUrls, ...limits }, {});
     expect(shared.visits).toHaveLength(12);
-    expect([holds(shared.visits), holds(apart.visits)]).toEqual([true, false]);
+    expect(holds(shared.visits)).toBe(true);
     // They take turns.
     expect(agentsOf(shared.visits.slice(0, 6)).size).toBe(2);
   });

@@ -13,7 +13,7 @@ export async function shareLimits(
   { log, leaseMs = LEASE_MS }: StorageSources,
 ): Promise<Storage> {
   const link = new Link(url, log);
-  const ledger = new Ledger(link, SHARED_LIMITS_PREFIX, { ticketMs: leaseMs, isPrompt: true });
+  const ledger = new Ledger(link, SHARED_LIMITS_PREFIX, { ticketMs: leaseMs, reportWithinMs: 0 });
   const close = (): Promise<void> => ledger.close().then(() => link.close());
   await ledger.check().catch(async (error) => {
     await close();

@@ -18,8 +18,8 @@ const PASSING =
  * again, so it must be safe to repeat.
  */
 export class Link {
-  /** The last exchange succeeded, and the connection has not closed since. */
-  isUp = true;
+  /** Goes up whenever the connection closes or an exchange fails. */
+  outages = 0;
 
   readonly #seed: Address;
   readonly #log: Logger | undefined;
@@ -99,7 +99,7 @@ export class Link {
     const client = await connect(this.#address);
     const connecting = this.#client;
     client.once("end", () => {
-      if (this.#client === connecting) this.isUp = false;
+      if (this.#client === connecting) this.outages++;
     });
     this.#subscribe();
     return client;
@@ -136,7 +136,7 @@ export class Link {
 
   async #endure(failure: string, waitedMs: number): Promise<void> {
     if (this.#ended) return;
-    this.isUp = false;
+    this.outages++;
     const problem = `Cannot use Redis at ${this.label} (${failure}).`;
     if (this.#patienceMs === 0) throw new SetupError(`${problem} ${adviceOn(failure, this.#seed)}`);
     if (waitedMs > this.#patienceMs)
@@ -150,7 +150,6 @@ export class Link {
   }
 
   #recover(): void {
-    this.isUp = true;
     if (this.#warnedAtMs === undefined) return;
     this.#warnedAtMs = undefined;
     this.#log?.info(`Redis at ${this.label} is back.`);

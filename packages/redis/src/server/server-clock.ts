@@ -6,6 +6,8 @@ const MOST_SAMPLES = 8;
 const ERROR_ENOUGH_MS = 0.5;
 /** Far more than quartz drifts, and too little to shorten a gap by anything that a site could see. */
 const MOST_SLEW = 0.0005;
+/** To fall this far behind is no drift: the monotonic clock stands still while a machine sleeps. */
+const SLEEP_MS = 1000;
 
 /** The server's time, kept by this machine's monotonic clock. Saved times suit every worker. */
 export class ServerClock implements Clock {
@@ -40,8 +42,9 @@ export class ServerClock implements Clock {
   compare(serverMs: number, askedAtMs: number): void {
     const nowMs = performance.now();
     const nearestMs = Math.min(Math.max(this.#offsetMs, serverMs - nowMs), serverMs - askedAtMs);
-    const mostMs = (nowMs - this.#slewedAtMs) * MOST_SLEW;
-    this.#offsetMs += Math.min(Math.max(nearestMs - this.#offsetMs, -mostMs), mostMs);
+    const behindMs = nearestMs - this.#offsetMs;
+    const mostMs = behindMs > SLEEP_MS ? Infinity : (nowMs - this.#slewedAtMs) * MOST_SLEW;
+    this.#offsetMs += Math.min(Math.max(behindMs, -mostMs), mostMs);
     this.#slewedAtMs = nowMs;
   }
 }
