@@ -6,6 +6,7 @@ import { urlTextOf } from "./header-values.js";
 const MAX_DELAY_SECONDS = 10;
 const SCANNED_BYTES = 65_536;
 const MENTIONS_REFRESH = /^quiv\s*=\s*["']?refresh/i;
+const LETTER_Q = [...Buffer.from("qQ")];
 const DELAY = /^\s*(?=[\d.])(\d*)[\d.]*(?:[;,]|\s+[;,]?)\s*(?:url\s*=\s*)?/i;
 
 /** Where a `Refresh` header or a `<meta>` promptly sends a browser, unless to the page itself. */
@@ -23,7 +24,7 @@ export function refreshTargetOf(response: Response): URL | undefined {
 /** Spares nearly every page the cost of a tree. The letter q is rare, and quick to search for. */
 function mentionsRefresh({ buffer, byteOffset, length }: Uint8Array): boolean {
   const start = Buffer.from(buffer, byteOffset, Math.min(length, SCANNED_BYTES));
-  return Buffer.from("qQ").some((letter) => {
+  return LETTER_Q.some((letter) => {
     for (let at = start.indexOf(letter); at >= 0; at = start.indexOf(letter, at + 1)) {
       const isInEquiv = (start[at + 2]! | 0x20) === 0x69 && (start[at + 3]! | 0x20) === 0x76;
       if (isInEquiv && MENTIONS_REFRESH.test(start.toString("latin1", at, at + 256))) return true;

@@ -90,13 +90,13 @@ export class Progress {
     const lease = change.finished ?? change.updated;
     const isLost = lease && this.#context.job.holds?.(lease) === false;
     const kept = isLost ? repeatablePartOf(change) : change;
-    const { finished, updated, added = [], lines, notes = new Map() } = kept;
+    const { finished, updated, added = [], lines, notes } = kept;
     const batch = this.#batch();
     if (finished) batch.finished.push(finished);
     if (updated) batch.updated.push(updated);
     for (const entry of added) batch.added.push(entry);
     if (lines?.length) batch.lines.push(lines);
-    for (const [name, text] of notes) batch.notes.set(name, text);
+    notes?.forEach((text, name) => batch.notes.set(name, text));
     // In memory there is nothing to gain by waiting for company.
     if (!this.#context.job.saved && !this.#writing) void this.#write();
     return batch.done.promise;

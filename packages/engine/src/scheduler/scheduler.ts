@@ -29,6 +29,7 @@ export interface Dispatcher {
 
 /** One pick in this many goes to the domain that has been ready longest, so that none starves. */
 const PICKS_PER_FAIR_PICK = 32;
+const SETTLED = Promise.resolve();
 
 /**
  * Decides what goes next. Waiting is a timestamp on a domain, never a sleeping request: each domain
@@ -53,7 +54,7 @@ export class Scheduler implements PermitIssuer {
   readonly #ready = new Chain<Domain>();
   readonly #ranked = new Heap(domainPrecedes);
   readonly #ungated = new Chain<Origin>();
-  readonly #stale: Domain[] = [];
+  #stale: Domain[] = [];
 
   readonly #alarms: Alarms;
   readonly #crawlAlarm = alarm(() => this.wake());
@@ -164,7 +165,8 @@ export class Scheduler implements PermitIssuer {
     }
     if (this.#isAwake || !this.#dispatcher) return;
     this.#isAwake = true;
-    queueMicrotask(() => this.#run(this.#dispatcher!));
+    // Far cheaper than queueMicrotask, which Node wraps in an AsyncResource.
+    void SETTLED.then(() => this.#run(this.#dispatcher!));
   }
 
   #run(dispatcher: Dispatcher): void {
@@ -184,7 +186,7 @@ export class Scheduler implements PermitIssuer {
     const nowMs = this.clock.now();
     this.crawlHold = undefined;
     for (const domain of this.#stale) this.#line(domain, nowMs);
-    this.#stale.length = 0;
+    if (this.#stale.length > 0) this.#stale = [];
 
     const cleared = this.#cleared.first;
     if (cleared && this.#crawlAllows(this.crawl.holdOnPermits(nowMs))) {

@@ -2,7 +2,9 @@ import { Heap, type Placed } from "../../collections/heap.js";
 import type { Job, Lease, QueueWatcher, Step } from "../job.js";
 import { KeySet } from "./key-set.js";
 
-type Queued = Lease & Placed;
+interface Queued extends Lease, Placed {
+  readonly priority: number;
+}
 
 interface Queue {
   readonly name: string;
@@ -10,10 +12,8 @@ interface Queue {
   size: number;
 }
 
-const priorityOf = (queued: Lease | undefined): number => queued?.request.priority ?? 0;
-
 function precedes(a: Queued, b: Queued): boolean {
-  return priorityOf(a) === priorityOf(b) ? a.id < b.id : priorityOf(a) > priorityOf(b);
+  return a.priority === b.priority ? a.id < b.id : a.priority > b.priority;
 }
 
 /** A job that lasts as long as its crawl. */
@@ -72,12 +72,19 @@ export class MemoryJob implements Job {
     let queue = this.#queues.get(name);
     if (!queue) this.#queues.set(name, (queue = { name, requests: new Heap(precedes), size: 0 }));
     // All of a queue's requests share its one copy of the name.
-    queue.requests.put({ id, key, queue: queue.name, request, place: -1 });
+    queue.requests.put({
+      id,
+      key,
+      queue: queue.name,
+      request,
+      priority: request.priority ?? 0,
+      place: -1,
+    });
     queue.size++;
     return queue;
   }
 
   #report({ name, size, requests }: Queue): void {
-    this.#watcher?.(name, size, priorityOf(requests.first));
+    this.#watcher?.(name, size, requests.first?.priority ?? 0);
   }
 }
