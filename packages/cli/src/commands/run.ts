@@ -5,6 +5,7 @@ import { collect } from "../flags/pairs.js";
 import { parsePort } from "../flags/port.js";
 import { addSpiderFlags, type SpiderFlags } from "../flags/spider-flags.js";
 import { ExitCode, failureOf, flush } from "../lifecycle/exit.js";
+import { curbHeapGrowth } from "../lifecycle/heap-growth.js";
 import { type Interrupts, watchInterrupts } from "../lifecycle/interrupts.js";
 import { guardAgainstStrayErrors } from "../lifecycle/stray-errors.js";
 import { loadSpider } from "../loader/load-spider.js";
@@ -66,6 +67,7 @@ async function run(file: string, { set, arg, ...options }: RunFlags): Promise<nu
     { ...options, settings, signal: interrupts.signal },
     { itemsTo: itemStream(), logTo: stderrLog, timeUp: interrupts.timeUp },
   );
+  if (crawl.context.job.saved) curbHeapGrowth();
   const stopProgress = showProgress(crawl, !options.output && !options.overwrite);
   const result = await guardAgainstStrayErrors(spider, () => crawl.run()).finally(stopProgress);
 
