@@ -4,7 +4,7 @@ import { Request } from "@crawl/core";
 import { findProgram, startSite } from "crawl-testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { redisForTest, work } from "./farm.suite.js";
-import { readFarmStatus } from "./index.js";
+import { readFarmStatus } from "./internal.js";
 import { Link } from "./server/link.js";
 
 // Users' servers hold these keys. If a change breaks a test here, it needs a new version in

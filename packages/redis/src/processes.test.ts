@@ -7,7 +7,7 @@ import { findProgram, freePort, peakInFlight, tempFolder } from "crawl-testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { agentsOf, quickest, redisForTest, sentAtMs, serveShops } from "./farm.suite.js";
 import { sharedNowMs } from "./fixtures/stamp-requests.mjs";
-import { readFarmStatus } from "./index.js";
+import { readFarmStatus } from "./internal.js";
 
 const WORKER = join(import.meta.dirname, "fixtures/worker.mjs");
 const LEASE_MS = 1500;

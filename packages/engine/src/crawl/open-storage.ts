@@ -26,7 +26,7 @@ const REDIS_PACKAGE = "@crawl/redis";
 
 export async function loadRedisPackage(): Promise<Sharing> {
   try {
-    return await import(REDIS_PACKAGE);
+    return await import(`${REDIS_PACKAGE}/internal`);
   } catch (cause: any) {
     if (!cause.message.includes(`'${REDIS_PACKAGE}'`)) throw cause;
     const fix = "Install it beside @crawl/engine, from the same source.";

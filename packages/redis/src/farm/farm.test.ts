@@ -12,7 +12,7 @@ import {
   urlsIn,
   work,
 } from "../farm.suite.js";
-import { readFarmStatus, removeFarmJob } from "../index.js";
+import { readFarmStatus, removeFarmJob } from "../internal.js";
 import { Link } from "../server/link.js";
 
 /** Workers that tell themselves apart by user agent, and begin only once all have joined. */

@@ -2,7 +2,7 @@ import { SetupError } from "@crawl/core";
 import { findProgram, freePort } from "crawl-testkit";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { redisForTest, serveShops, urlsIn, work } from "../farm.suite.js";
-import { readFarmStatus, removeFarmJob } from "../index.js";
+import { readFarmStatus, removeFarmJob } from "../internal.js";
 import { Link } from "./link.js";
 
 const SECRET = "s3cret";
