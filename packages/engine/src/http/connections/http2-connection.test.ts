@@ -141,11 +141,20 @@ test.each<[string, (socket: TLSSocket) => unknown]>([
     "goes away at once",
     (socket) => socket.end(Buffer.concat([SETTINGS, frame(7, 0, 0, [0, 0, 0, 0, 0, 0, 0, 0])])),
   ],
-  ["sends headers without a status", (socket) => answerWith(socket, frame(1, 5, 1, [0x90]))],
 ])("falls back if the server %s", async (_, misbehave) => {
   const site = await serveFrames(misbehave);
   const { fetch } = openClient();
   expect((await fetch(site.url(), {}, 1)).text).toBe("over HTTP/1.1");
+});
+
+test("falls back if the server sends headers without a status", async () => {
+  const site = await serveFrames((socket) => answerWith(socket, frame(1, 5, 1, [0x90])));
+  const { send } = openClient();
+  // These versions end the session for it, and Node gives no sign of that: only the time-out does.
+  const isSilent = /^1\.6[78]\./.test(process.versions.nghttp2!);
+  const verdict = await verdictOf(send(site.url(), isSilent ? { timeoutMs: 3000 } : {}));
+  expect(verdict).toBe(isSilent ? "timeout, later" : "protocol, resend");
+  expect((await send(site.url())).text).toBe("over HTTP/1.1");
 });
 
 test.each([
