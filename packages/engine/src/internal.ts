@@ -26,6 +26,7 @@ export { openOutputs } from "./outputs/outputs.js";
 export type { RobotsMemory } from "./robots/robots.js";
 export type { Crew } from "./saved/crew.js";
 export { FailureMemory, requeueFailures } from "./saved/failure-memory.js";
+export { SavedOutages } from "./saved/outage-memory.js";
 export { pageMemoryOf } from "./saved/page-memory.js";
 export { newPass, type Pass } from "./saved/pass.js";
 export type { Progress } from "./saved/progress.js";

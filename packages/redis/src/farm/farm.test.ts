@@ -2,6 +2,7 @@ import { readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Request } from "@crawl/core";
 import { findProgram, peakInFlight, tempFolder } from "crawl-testkit";
+import { Redis } from "ioredis";
 import { describe, expect, onTestFinished, test } from "vitest";
 import {
   agentsOf,
@@ -138,6 +139,25 @@ describe.skipIf(!findProgram("redis-server"))("a farm", () => {
     expect(urlsIn(runs)).toHaveLength(12);
     expect(shops.of("shop0.localhost")).toHaveLength(2);
     expect(endedAtMs[0]).toBeGreaterThan(shops.visits.at(-1).startMs);
+  });
+
+  test("gives up a site that has been stalling its runs for 12 hours", async () => {
+    const shops = await serveShops(1, 1, (_request, response) => response.writeHead(502).end());
+    const { url: redis } = await redisForTest();
+    const reasonOf = async (maxWait) =>
+      (await work({ startUrls: shops.startUrls, maxWait, maxAttempts: 2 }, { redis })).reason;
+    expect(await reasonOf(0.2)).toBe("stalled");
+
+    const client = new Redis(redis);
+    onTestFinished(() => client.disconnect());
+    const shelf = "crawl:v1:job:{walker}:notes:stalled";
+    const [[name, note]] = Object.entries(await client.hgetall(shelf));
+    await client.hset(
+      shelf,
+      name,
+      JSON.stringify({ atMs: JSON.parse(note).atMs - 12 * 3_600_000 }),
+    );
+    expect(await reasonOf(20)).toBe("finished");
   });
 
   test("caps a domain's pages over all its holders, whatever else ends their runs", async () => {

@@ -5,6 +5,7 @@ import {
   openOutputs,
   pageMemoryOf,
   plainGate,
+  SavedOutages,
   type Storage,
   type StorageSources,
   type Target,
@@ -71,6 +72,7 @@ async function open(link: Link, sources: StorageSources): Promise<Storage> {
 
     async recall(context, progress, cookies) {
       const failureMemory = await FailureMemory.open(context, pass);
+      const outageMemory = await SavedOutages.open(context, progress);
       const memory = new DomainMemory(context, job.holdings, cookies, clock.errorMs);
       session.parties.push(memory);
       crew.attach(context, progress);
@@ -83,6 +85,7 @@ async function open(link: Link, sources: StorageSources): Promise<Storage> {
       return {
         gate: new FarmGate(context, { inner, session, job, memory }),
         failureMemory,
+        outageMemory,
         pageMemory: pageMemoryOf(context, pass),
         robotsMemory: robotsMemory(context, session),
       };
