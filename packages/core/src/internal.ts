@@ -16,7 +16,13 @@ export { headerRecordOf } from "./messages/response.js";
 export { cssValues, parseDocument } from "./selectors/selector.js";
 export { resolveSettings } from "./settings/resolve-settings.js";
 export { isSettingName } from "./settings/setting-checks.js";
-export type { AutoThrottleSettings, DomainSettings, Quota, Settings } from "./settings/settings.js";
+export {
+  type AutoThrottleSettings,
+  type DomainSettings,
+  type Quota,
+  type Settings,
+  settingsFor,
+} from "./settings/settings.js";
 export type { ItemStep } from "./spider/extensions.js";
 export { namedHandler, savedHandler } from "./spider/handlers.js";
 export { checkNotFetchRequest, checkResult, isSequence, resultsOf } from "./spider/results.js";

@@ -75,3 +75,8 @@ export interface Settings {
   throttles: readonly Throttle[];
   itemSchema: StandardSchemaV1 | undefined;
 }
+
+/** What applies to one domain: its entry in `domains`, or else what applies to any. */
+export function settingsFor({ domains, perDomain }: Settings, domain: string): DomainSettings {
+  return domains.get(domain) ?? perDomain;
+}

@@ -1,5 +1,5 @@
 import type { Spider } from "@crawl/core";
-import type { Settings } from "@crawl/core/internal";
+import { type Settings, settingsFor } from "@crawl/core/internal";
 import type { Logger } from "pino";
 import type { Job } from "../job/job.js";
 import { domainKeyOf } from "../origins/domain-key.js";
@@ -40,8 +40,7 @@ export function createContext(sources: ContextSources): Context {
     tallies,
     keyOf: (origin) => ownKeyOf(spider, origin) ?? domainKeyOf(origin, context.settings.domains),
     throttlesFor: (domain) => throttles.forDomain(domain),
-    keepsTally: (domain) =>
-      (context.settings.domains.get(domain) ?? context.settings.perDomain).maxPages < Infinity,
+    keepsTally: (domain) => settingsFor(context.settings, domain).maxPages < Infinity,
   });
   const stats = new Stats({ clock, sites, tallies, job, settings: () => context.settings });
   const context: Context = {

@@ -1,5 +1,10 @@
 import type { Answer } from "@crawl/core";
-import type { HeaderRecord, RequestRecord, Settings } from "@crawl/core/internal";
+import {
+  type HeaderRecord,
+  type RequestRecord,
+  type Settings,
+  settingsFor,
+} from "@crawl/core/internal";
 import { headersFor } from "../http/request-headers.js";
 import type { Exchange } from "../http/transport.js";
 
@@ -17,7 +22,7 @@ export function exchangeFor(
   request: RequestRecord,
   { settings, domain, cookies, truncate, isCalledOff, onSend, onHeaders }: Circumstances,
 ): Exchange {
-  const domainHeaders = (settings.domains.get(domain) ?? settings.perDomain).headers;
+  const domainHeaders = settingsFor(settings, domain).headers;
   return {
     url: request.url,
     method: request.method ?? "GET",

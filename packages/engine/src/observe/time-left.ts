@@ -1,3 +1,4 @@
+import { settingsFor } from "@crawl/core/internal";
 import type { Context } from "../context/context.js";
 import type { Domain } from "../scheduler/domain.js";
 import type { ThrottleStack } from "../throttles/throttle-stack.js";
@@ -22,7 +23,7 @@ export class TimeLeft {
 
   add({ key, backlog, tally, throttles }: Domain, waitMs = 0): void {
     const { settings } = this.#context;
-    const { maxPages } = settings.domains.get(key) ?? settings.perDomain;
+    const { maxPages } = settingsFor(settings, key);
     const requests = Math.max(0, Math.min(backlog, maxPages - tally.pages));
     this.#beyondCaps += backlog - requests;
     const ownMs = waitMs + this.#pacedMs(throttles, Math.min(requests, this.#pagesLeft));

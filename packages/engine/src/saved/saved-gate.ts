@@ -1,3 +1,4 @@
+import { settingsFor } from "@crawl/core/internal";
 import type { Context } from "../context/context.js";
 import type { Gate } from "../download/gate.js";
 import type { Domain } from "../scheduler/domain.js";
@@ -22,8 +23,6 @@ interface ThisRun {
   readonly pass: number;
   readonly followsCrash: boolean;
 }
-
-const MOST_ORIGINS_NOTED = 100;
 
 /** The gate of a saved job: a restart forgets no limit, so a crash loop cannot hammer a site. */
 export class SavedGate implements Gate {
@@ -84,8 +83,9 @@ export class SavedGate implements Gate {
   }
 
   #hasQuota({ key }: Domain): boolean {
-    const { quotas, throttles, domains, perDomain } = this.#context.settings;
-    return quotas.length + throttles.length + (domains.get(key) ?? perDomain).quotas.length > 0;
+    const { settings } = this.#context;
+    const { quotas, throttles } = settings;
+    return quotas.length + throttles.length + settingsFor(settings, key).quotas.length > 0;
   }
 
   async #load(domain: Domain): Promise<void> {
@@ -111,7 +111,7 @@ export class SavedGate implements Gate {
     for (const domain of this.#changed) {
       notes.set(`tally/${domain.key}`, JSON.stringify(domain.tally));
       if (!this.knows(domain)) continue;
-      const answered = [...domain.answered].slice(0, MOST_ORIGINS_NOTED);
+      const answered = domain.answeredToNote;
       const note: DomainNote = { ...noteOf(domain), answered, pass: this.#run.pass };
       notes.set(`domain/${domain.key}`, JSON.stringify(note));
     }

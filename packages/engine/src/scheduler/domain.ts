@@ -5,6 +5,8 @@ import type { Hold, ThrottleStack } from "../throttles/throttle-stack.js";
 import type { Alarm } from "../time/alarms.js";
 import { Scope } from "./scope.js";
 
+const MOST_ORIGINS_NOTED = 100;
+
 /** A scheme, host and port. Queues, robots.txt and outages belong to it. */
 export class Origin implements Placed {
   /** The requests waiting in its queue, and the best priority among them. */
@@ -77,6 +79,11 @@ export class Domain extends Scope implements Placed {
 
   get isBusy(): boolean {
     return this.inFlight > 0 || this.starting > 0 || this.lane.first !== undefined;
+  }
+
+  /** As many of the origins that have answered as a saved job keeps. */
+  get answeredToNote(): string[] {
+    return [...this.answered].slice(0, MOST_ORIGINS_NOTED);
   }
 
   standIn(line: Chain<Domain> | undefined): void {

@@ -1,3 +1,4 @@
+import { settingsFor } from "@crawl/core/internal";
 import type { Context } from "../context/context.js";
 import type { Domain } from "../scheduler/domain.js";
 import { Allowance } from "../collections/allowance.js";
@@ -16,8 +17,7 @@ export class PageCaps {
 
   /** Nothing, if the domain has no cap. */
   of({ key, tally }: Domain): Allowance | undefined {
-    const { domains, perDomain } = this.#context.settings;
-    const { maxPages } = domains.get(key) ?? perDomain;
+    const { maxPages } = settingsFor(this.#context.settings, key);
     if (maxPages === Infinity) return undefined;
     let allowance = this.#byDomain.get(key);
     if (!allowance) this.#byDomain.set(key, (allowance = new Allowance(maxPages, tally.pages)));

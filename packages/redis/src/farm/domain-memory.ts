@@ -1,3 +1,4 @@
+import { settingsFor } from "@crawl/core/internal";
 import {
   type Context,
   cookieDomainOf,
@@ -27,7 +28,6 @@ interface LimitsNote {
 }
 
 const COOKIES = "cookies/";
-const MOST_ORIGINS_NOTED = 100;
 const MOST_UNSAVED_SENDS = 8;
 
 /** Carries a domain's throttles, cookies and tally from each holder to the next. */
@@ -129,9 +129,9 @@ export class DomainMemory implements Party {
 
   /** Nothing, if the domain's limits look back no further than the last send. */
   #mostUnsaved({ key }: Domain): number | undefined {
-    const { domains, perDomain, throttles } = this.#context.settings;
-    const { quotas, concurrentRequests } = domains.get(key) ?? perDomain;
-    if (quotas.length + throttles.length === 0) return undefined;
+    const { settings } = this.#context;
+    const { quotas, concurrentRequests } = settingsFor(settings, key);
+    if (quotas.length + settings.throttles.length === 0) return undefined;
     const allowances = quotas.map(({ requests, burst = requests }) => burst);
     return Math.min(MOST_UNSAVED_SENDS, concurrentRequests || Infinity, ...allowances);
   }
@@ -167,12 +167,11 @@ export class DomainMemory implements Party {
   }
 }
 
-function limitsNoteOf({ throttles, unsent, answered }: Domain, clockErrorMs: number): string {
-  const origins = [...answered].slice(0, MOST_ORIGINS_NOTED);
+function limitsNoteOf({ throttles, unsent, answeredToNote }: Domain, clockErrorMs: number): string {
   return JSON.stringify({
     throttles: throttles.save(),
     unsent,
-    answered: origins,
+    answered: answeredToNote,
     clockErrorMs,
   } satisfies LimitsNote);
 }

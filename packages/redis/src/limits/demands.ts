@@ -1,4 +1,4 @@
-import type { Quota, Settings } from "@crawl/core/internal";
+import { type Quota, type Settings, settingsFor } from "@crawl/core/internal";
 import { marginMs } from "@crawl/engine/internal";
 
 /** A quota, or a cap on the requests in flight, under the name that users know. */
@@ -23,8 +23,8 @@ export function newsDueWithinMs({ quotas }: Settings): number {
 }
 
 /** Even with no rules, the send counts against those of other spiders. */
-export function domainDemand({ domains, perDomain }: Settings, domain: string): Demand {
-  const { downloadDelayMs, concurrentRequests, quotas } = domains.get(domain) ?? perDomain;
+export function domainDemand(settings: Settings, domain: string): Demand {
+  const { downloadDelayMs, concurrentRequests, quotas } = settingsFor(settings, domain);
   const rules = quotas.map((quota) => ruleOf("rateLimitPerDomain", quota));
   if (downloadDelayMs > 0)
     rules.push(ruleOf("downloadDelay", { requests: 1, perMs: downloadDelayMs }));

@@ -1,5 +1,5 @@
 import type { DomainStats } from "@crawl/core";
-import type { Quota, Settings } from "@crawl/core/internal";
+import { type Quota, type Settings, settingsFor } from "@crawl/core/internal";
 import { describeDuration, describePace } from "../../throttles/wording.js";
 import { count, counted } from "./figures.js";
 import { type Markup, markup } from "./markup.js";
@@ -106,7 +106,7 @@ function outcomesOf(all: Slice, { requests, pending }: DomainRow): string[] {
 }
 
 function limitsOf(name: string, { paces }: DomainTraffic, settings: Settings): string[] {
-  const own = settings.domains.get(name) ?? settings.perDomain;
+  const own = settingsFor(settings, name);
   const paced = [...paces]
     .filter(([limit]) => limit !== "rateLimit" && limit !== "rateLimitPerDomain")
     .map(([limit, { leastMs, mostMs }]) => {
