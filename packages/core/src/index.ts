@@ -17,6 +17,7 @@ export type {
   SpiderSettings,
 } from "./spider/declared-settings.js";
 export type { SkipReason, SpiderEvents } from "./spider/events.js";
+export type { Expectations, Miss } from "./spider/expectations.js";
 export type { Middleware, Pipeline } from "./spider/extensions.js";
 export type { CrawlResult, EndReason, ItemList, RunOptions } from "./spider/run.js";
 export type { CookieJar } from "./spider/runtime.js";

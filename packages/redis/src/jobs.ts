@@ -1,6 +1,6 @@
 import { SetupError } from "@crawl/core";
 import { type JobStatus, liveStatus, newPass, readFailureStatus } from "@crawl/engine/internal";
-import { statsOf } from "./farm/job-stats.js";
+import { totalsOf } from "./farm/job-stats.js";
 import { readNotes } from "./job/notes.js";
 import { SURVEY, type Survey } from "./job/protocol.js";
 import { jobPrefix } from "./server/keys.js";
@@ -16,7 +16,7 @@ export function readFarmStatus(url: string, name: string): Promise<JobStatus> {
     };
     const notes = { link, prefix: jobPrefix(name) };
     return {
-      ...liveStatus(pass, statsOf(survey)),
+      ...liveStatus(pass, totalsOf(survey).stats),
       ...(await readFailureStatus({ readNotes: (start) => readNotes(notes, start) })),
       phase: phaseOf(survey),
       workers: listOf(survey.workers),

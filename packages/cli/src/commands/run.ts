@@ -76,7 +76,7 @@ async function run(file: string, { set, arg, ...options }: RunFlags): Promise<nu
   if (crawl.alreadyFinished) return ExitCode.ok;
   // A crawl that was cut short may not have come to the code that reads them.
   if (result.reason !== "stopped") args.warnings().forEach(printWarning);
-  return conclude(result, failureOf(result, crawl.context.stats.successesThisRun), interrupts);
+  return conclude(result, failureOf(result, crawl.context.stats), interrupts);
 }
 
 const ENDINGS: Record<EndReason, string> = {

@@ -36,6 +36,8 @@ export interface RequestRecord extends KeptOptions {
   unfilteredChain?: boolean;
   failedAttempts?: number;
   notBeforeMs?: number;
-  /** Items that an earlier run delivered before `maxItems` cut the callback short. */
+  /** How many of its callback's items an earlier run dealt with, before a cap or an error. */
   itemsDelivered?: number;
+  /** The positions among those of the items that were lost, and must be dealt with again. */
+  itemsLost?: readonly number[];
 }

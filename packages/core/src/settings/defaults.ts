@@ -58,7 +58,8 @@ export function withDefaults(given: CheckedSettings, name: string, hasOwnKeys: b
     maxTimeMs: given.maxTime ?? Infinity,
     maxErrors: given.maxErrors ?? Infinity,
 
-    incremental: given.incremental ? { maxAgeMs: given.incremental.maxAge ?? Infinity } : false,
+    expect: { maxLost: 0.05, filled: {}, ...given.expect },
+    incremental: given.incremental ? { maxAgeMs: given.incremental.maxAge ?? 30 * DAY_MS } : false,
     rememberFailuresMs: given.rememberFailures ?? 30 * DAY_MS,
     csv: { bom: false, escapeFormulas: true, ...given.csv },
 

@@ -11,10 +11,12 @@ import {
   orForever,
   positiveDurationMs,
   switchable,
+  reject,
   text,
   when,
   wholeNumber,
 } from "../checks/check.js";
+import { isPlainObject } from "../checks/plain-object.js";
 import type { SpiderSettings } from "../spider/declared-settings.js";
 import type { Middleware, Pipeline } from "../spider/extensions.js";
 import type { Throttle } from "../spider/throttle.js";
@@ -41,6 +43,17 @@ const throttle = when<Throttle>(
     [undefined, "domain", "crawl"].includes(value.scope),
   'an object with a name, nextSendAt() and, if it has a scope, "domain" or "crawl"',
 );
+
+const share = when<number>(
+  (value) => typeof value === "number" && value >= 0 && value <= 1,
+  "a share from 0 to 1, such as 0.05 for 5%",
+);
+
+const filled: Check<Record<string, number>> = (value, path) => {
+  if (!isPlainObject(value)) reject(path, "an object such as { price: 0.95 }", value);
+  const fields = Object.entries(value);
+  return Object.fromEntries(fields.map(([name, least]) => [name, share(least, `${path}.${name}`)]));
+};
 
 /** How each setting is checked. */
 export const SETTING_CHECKS = {
@@ -85,6 +98,10 @@ export const SETTING_CHECKS = {
   maxTime: orForever(positiveDurationMs),
   maxErrors: cap(1),
 
+  expect: objectOf(
+    { maxLost: share, minItems: wholeNumber(0), maxShrink: share, filled },
+    "an object such as { minItems: 50 }",
+  ),
   incremental: switchable(objectOf({ maxAge: orForever(durationMs) }, "true, false or { maxAge }")),
   rememberFailures: orForever(durationMs),
   csv: objectOf({ bom: boolean, escapeFormulas: boolean }, "an object such as { bom: true }"),

@@ -1,4 +1,5 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
+import type { Expectations } from "../spider/expectations.js";
 import type { Middleware, Pipeline } from "../spider/extensions.js";
 import type { Throttle } from "../spider/throttle.js";
 
@@ -66,6 +67,8 @@ export interface Settings {
   maxTimeMs: number;
   maxErrors: number;
 
+  /** The defaults of `minItems` and `maxShrink` depend on the run, and are not filled in. */
+  expect: Expectations & Required<Pick<Expectations, "maxLost" | "filled">>;
   incremental: { maxAgeMs: number } | false;
   rememberFailuresMs: number;
   csv: { bom: boolean; escapeFormulas: boolean };

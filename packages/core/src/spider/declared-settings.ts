@@ -1,5 +1,6 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import type { Duration } from "../checks/duration.js";
+import type { Expectations } from "./expectations.js";
 import type { Middleware, Pipeline } from "./extensions.js";
 import type { Throttle } from "./throttle.js";
 
@@ -103,9 +104,11 @@ export interface SpiderSettings<Item = any> extends Limits {
   maxTime?: Duration;
   /** Fail the run at this many errors. */
   maxErrors?: number;
+  /** What a good run looks like. Default: at most 5% of the requests are lost. */
+  expect?: Expectations;
   /** Later passes of a saved job skip pages that have not changed. Default `false`. */
   incremental?: boolean | { maxAge?: Duration };
-  /** How long later passes of a saved job skip a URL that failed for good. Default `"30d"`. */
+  /** The longest that later passes of a saved job skip a dead URL. Default `"30d"`. */
   rememberFailures?: Duration;
   /** Keep cookies and send them back. Default `true`. */
   cookies?: boolean;

@@ -1,4 +1,5 @@
 import type { SpiderSettings } from "./declared-settings.js";
+import type { Miss } from "./expectations.js";
 import type { CrawlStats } from "./stats.js";
 
 /** The options of `start()` and `stream()`. They mirror the flags of `crawl run`. */
@@ -68,6 +69,10 @@ export interface CrawlResult<Item = any> {
   items: ItemList<Item>;
   /** Why the run ended. */
   reason: EndReason;
+  /** The expectations that the run did not meet. Any of them is exit code 3. */
+  missed: Miss[];
+  /** Why the run came to nothing, if it did, though no error ended it. That is exit code 1. */
+  failure?: string;
   /** The cause, when `reason` is `"failed"` or `"stalled"`. */
   error?: Error;
 }

@@ -40,6 +40,8 @@ export interface CrawlStats {
   pagesCount: number;
   /** Requests that failed for good. */
   failedRequestsCount: number;
+  /** Requests whose data is missing from the result. `expect.maxLost` judges them. */
+  lostRequestsCount: number;
   /** Errors thrown by callbacks, hooks and pipelines. */
   spiderErrorsCount: number;
   /** Failed attempts that were to be tried again. */
@@ -63,6 +65,8 @@ export interface CrawlStats {
   itemsScraped: number;
   /** Items that `onItem`, `itemSchema` or a pipeline turned away. */
   itemsDropped: number;
+  /** For each field, the share of the items in which it has a value. */
+  fields: Record<string, number>;
   /** The time spent running. */
   elapsedSeconds: number;
   /** `requestsCount` over `elapsedSeconds`. */
@@ -82,6 +86,7 @@ export function emptyStats(): CrawlStats {
     requestsCount: 0,
     pagesCount: 0,
     failedRequestsCount: 0,
+    lostRequestsCount: 0,
     spiderErrorsCount: 0,
     retriesCount: 0,
     blockedRequestsCount: 0,
@@ -93,6 +98,7 @@ export function emptyStats(): CrawlStats {
     failures: {},
     itemsScraped: 0,
     itemsDropped: 0,
+    fields: {},
     elapsedSeconds: 0,
     requestsPerSecond: 0,
     custom: {},

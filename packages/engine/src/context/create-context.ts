@@ -42,7 +42,14 @@ export function createContext(sources: ContextSources): Context {
     throttlesFor: (domain) => throttles.forDomain(domain),
     keepsTally: (domain) => settingsFor(context.settings, domain).maxPages < Infinity,
   });
-  const stats = new Stats({ clock, sites, tallies, job, settings: () => context.settings });
+  const stats = new Stats({
+    clock,
+    sites,
+    tallies,
+    job,
+    settings: () => context.settings,
+    expectedFields: Object.keys(settings.expect.filled),
+  });
   const context: Context = {
     ...sources,
     alarms,

@@ -25,8 +25,14 @@ export const SKIP_EXPLANATIONS: Record<SkipReason, string> = {
   maxPagesPerDomain: "its domain has reached its page cap",
   acceptTypes: "its type is not in acceptTypes",
   unchanged: "it has not changed since the last pass",
-  failedBefore: "it failed for good in an earlier pass",
+  failedBefore: "earlier passes found it gone",
 };
+
+/** A start value, or a line of a list, that makes no request. */
+export function countBadStart({ stats }: Context): void {
+  stats.totals.lostRequestsCount++;
+  stats.evidence.badStarts++;
+}
 
 export function countFailure(context: Context, error: RequestError): void {
   const { stats, events, log, settings, ending } = context;
@@ -41,7 +47,7 @@ export function countFailure(context: Context, error: RequestError): void {
     log.warn({ url, kind }, message);
   }
   events.emit("failed", error);
-  if (++stats.errorsThisRun < settings.maxErrors) return;
-  const count = `${stats.errorsThisRun} errors, which is maxErrors`;
+  if (++stats.thisRun.errors < settings.maxErrors) return;
+  const count = `${stats.thisRun.errors} errors, which is maxErrors`;
   ending.abort("maxErrors", new Error(`There were ${count}. The last, at ${url}: ${message}`));
 }

@@ -3,6 +3,8 @@ import { emptyStats, type Settings } from "@crawl/core/internal";
 import type { Sites } from "../scheduler/sites.js";
 import type { Clock } from "../time/clock.js";
 import type { Tallies, Tally } from "../scheduler/tallies.js";
+import { emptyEvidence, type Evidence } from "./evidence.js";
+import { FieldFill, sharesOf } from "./field-fill.js";
 
 export interface StatsSources {
   clock: Clock;
@@ -10,6 +12,18 @@ export interface StatsSources {
   tallies: Tallies;
   job: { readonly pending: number };
   settings: () => Settings;
+  /** Those that `expect.filled` names. */
+  expectedFields: readonly string[];
+}
+
+/** What a retry of the failures starts from, so that the stats tell how many still fail. */
+export function beforeRetry({ badStarts }: Pick<Evidence, "badStarts">): Partial<CrawlStats> {
+  return {
+    failedRequestsCount: 0,
+    lostRequestsCount: badStarts,
+    spiderErrorsCount: 0,
+    failures: {},
+  };
 }
 
 export function increment<Name extends string>(
@@ -22,9 +36,10 @@ export function increment<Name extends string>(
 /** Keeps a crawl's `CrawlStats`. The parts of the crawl count in `totals` directly. */
 export class Stats {
   readonly totals = emptyStats();
-  errorsThisRun = 0;
-  /** Calls of `this.fetch` that got their response, and pages whose callback did not throw. */
-  readonly successesThisRun = { fetches: 0, callbacks: 0 };
+  readonly evidence = emptyEvidence();
+  /** The totals of a resumed job would hide these. `brokenPages` are those whose callback threw. */
+  readonly thisRun = { errors: 0, pages: 0, brokenPages: 0, items: 0 };
+  fieldFill: FieldFill;
 
   readonly #sources: StatsSources;
   #startedAtMs: number;
@@ -32,8 +47,18 @@ export class Stats {
   constructor(sources: StatsSources) {
     this.#sources = sources;
     this.#startedAtMs = sources.clock.now();
+    this.fieldFill = this.#newFieldFill();
     // On demand, because a spider may reach for `this.stats.custom` on every page.
-    Object.defineProperty(this.totals, "domains", { get: () => this.#domains(), enumerable: true });
+    Object.defineProperties(this.totals, {
+      domains: { get: () => this.#domains(), enumerable: true },
+      fields: { get: () => sharesOf(this.evidence.fill), enumerable: true },
+    });
+  }
+
+  countItem(item: object): void {
+    this.totals.itemsScraped++;
+    this.thisRun.items++;
+    this.fieldFill.add(item);
   }
 
   /** `totals`, with its derived figures brought up to date. */
@@ -57,19 +82,24 @@ export class Stats {
     return JSON.parse(JSON.stringify(this.current(), bigIntAsText));
   }
 
-  /** All but the domains, whose tallies are saved one by one. */
+  /** With the evidence, and without what is derived from that and from the domains' tallies. */
   save(): string {
     const current = this.current();
-    const names = Object.keys(current).filter((name) => name !== "domains") as (keyof CrawlStats)[];
-    return JSON.stringify(
-      Object.fromEntries(names.map((name) => [name, current[name]])),
-      bigIntAsText,
-    );
+    const names = Object.keys(current).filter((name) => name !== "domains" && name !== "fields");
+    const kept = Object.fromEntries(names.map((name) => [name, Reflect.get(current, name)]));
+    return JSON.stringify({ ...kept, evidence: this.evidence }, bigIntAsText);
   }
 
   restore(saved: string): void {
-    Object.assign(this.totals, JSON.parse(saved));
+    const { evidence, ...totals } = JSON.parse(saved);
+    Object.assign(this.totals, totals);
+    Object.assign(this.evidence, evidence);
+    this.fieldFill = this.#newFieldFill();
     this.#startedAtMs -= this.totals.elapsedSeconds * 1000;
+  }
+
+  #newFieldFill(): FieldFill {
+    return new FieldFill(this.evidence.fill, this.#sources.expectedFields);
   }
 
   #domains(): Record<string, DomainStats> {

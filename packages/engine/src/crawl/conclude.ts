@@ -19,8 +19,8 @@ export async function conclude<Item>(
   { items, statsFile, crew, closers }: Remains<Item>,
 ): Promise<CrawlResult<Item>> {
   const { ending, settings } = context;
-  const own = context.stats.snapshot();
-  const stats = crew ? await crew.sumStats(own) : own;
+  const own = { stats: context.stats.snapshot(), evidence: context.stats.evidence };
+  const { stats } = crew ? await crew.sumUp(own) : own;
   if (statsFile !== undefined) {
     const text = `${JSON.stringify(stats, undefined, 2)}\n`;
     closers.add(() => writingTo(statsFile, writeFile(statsFile, text)));
@@ -31,6 +31,6 @@ export async function conclude<Item>(
   Object.defineProperty(items, "save", {
     value: (file: string) => saveItems(items, file, settings.csv),
   });
-  const result = { stats, items: items as ItemList<Item>, reason: ending.reason! };
+  const result = { stats, items: items as ItemList<Item>, reason: ending.reason!, missed: [] };
   return ending.error ? { ...result, error: ending.error } : result;
 }

@@ -2,6 +2,7 @@ import { Request } from "@crawl/core";
 import { checkNotFetchRequest, recordOf, resultsOf } from "@crawl/core/internal";
 import { deferred, type Deferred } from "../collections/deferred.js";
 import type { Context } from "../context/context.js";
+import { countBadStart } from "../context/outcomes.js";
 import type { Boundaries } from "../download/boundaries.js";
 import type { Crew } from "../saved/crew.js";
 import type { Pass } from "../saved/pass.js";
@@ -118,11 +119,13 @@ export class Starts {
         record.publicOnly = true;
       intake.check(record);
       this.#usable++;
+      if (!isRepeat) this.#context.stats.evidence.starts++;
       const entry = intake.admit(record, { isRepeat });
       if (entry && (entry.unique || !isRepeat)) progress.add(entry);
     } catch (error) {
       this.#firstError ??= error;
       if (isRepeat) return;
+      countBadStart(this.#context);
       this.#context.stats.totals.spiderErrorsCount++;
       this.#context.log.error(`A start request is left out. ${(error as Error).message}`);
     }

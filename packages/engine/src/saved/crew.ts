@@ -1,5 +1,5 @@
-import type { CrawlStats } from "@crawl/core";
 import type { Allowance, Cap } from "../collections/allowance.js";
+import type { Totals } from "../context/evidence.js";
 
 /** The other processes that work on a shared job, as far as a run has to reckon with them. */
 export interface Crew {
@@ -12,6 +12,6 @@ export interface Crew {
   agreesToStall(): boolean;
   /** A cap that all the workers draw on together. */
   allowanceFor(cap: Cap): Allowance;
-  /** The stats of the whole job. */
-  sumStats(own: CrawlStats): Promise<CrawlStats>;
+  /** The totals of the whole job. */
+  sumUp(own: Totals): Promise<Totals>;
 }

@@ -1,6 +1,7 @@
 import type { FailureKind, RequestError } from "@crawl/core";
 import type { RequestRecord } from "@crawl/core/internal";
 import type { Context } from "../context/context.js";
+import { beforeRetry } from "../context/stats.js";
 import type { Entry, Job, Lease } from "../job/job.js";
 import { decodeRecord, encodeRecord } from "../job/record-codec.js";
 import { originOf } from "../origins/domain-key.js";
@@ -66,8 +67,7 @@ export async function requeueFailures(
     });
     notes.set(name, undefined);
   }
-  // The stats then tell how many are still failing, not how many ever did.
-  Object.assign(stats.totals, { failedRequestsCount: 0, spiderErrorsCount: 0, failures: {} });
+  Object.assign(stats.totals, beforeRetry(stats.evidence));
   pass.areStartsDone = true;
   await progress.commit({ added, notes });
 }

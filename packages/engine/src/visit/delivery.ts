@@ -44,7 +44,7 @@ export class Delivery {
   }
 
   count(item: object, tally: Tally): void {
-    this.#context.stats.totals.itemsScraped++;
+    this.#context.stats.countItem(item);
     tally.items++;
     this.#context.events.emit("item", item);
   }

@@ -60,7 +60,7 @@ export class InlineFetch {
       const verdict = await this.#try(record);
       switch (verdict.type) {
         case "page":
-          context.stats.successesThisRun.fetches++;
+          context.stats.evidence.fetches++;
           return verdict.download.response;
         case "redirect":
           record = verdict.next;

@@ -73,7 +73,8 @@ export class Settlement {
     const parse = (): Promise<void> => harvest.parse(response, isPublic);
     await this.#step(visit, harvest, parse, () => {
       if (job.saved) this.#countPage(visit);
-      if (!harvest.error) stats.successesThisRun.callbacks++;
+      stats.thisRun.pages++;
+      if (harvest.error) stats.thisRun.brokenPages++;
       if (harvest.error) this.#noteFailure(visit, harvest.error, harvest);
       else pageMemory?.note(lease, response, harvest.yielded, notes);
       return this.#finish(visit, harvest.heldEntries, this.#deliverHeld(visit, harvest));

@@ -1,4 +1,3 @@
-import type { CrawlStats } from "@crawl/core";
 import {
   type Cap,
   type Context,
@@ -7,6 +6,7 @@ import {
   type Pass,
   type Progress,
   requeueFailures,
+  type Totals,
 } from "@crawl/engine/internal";
 import {
   type Message,
@@ -17,7 +17,7 @@ import {
 } from "../job/protocol.js";
 import { type RedisJob, STARTS_NOTE } from "../job/redis-job.js";
 import type { Party, Session } from "../job/session.js";
-import { statsOf } from "./job-stats.js";
+import { totalsOf } from "./job-stats.js";
 import { SharedAllowance } from "./shared-allowance.js";
 
 /** A worker takes on more domains than this only while it has slots to spare. */
@@ -76,11 +76,11 @@ export class FarmCrew implements Crew, Party {
     return allowance;
   }
 
-  async sumStats(own: CrawlStats): Promise<CrawlStats> {
+  async sumUp(own: Totals): Promise<Totals> {
     const { link, prefix } = this.#session;
     // If the server is gone, the run has failed already and has said so.
     const survey = await link.run<Survey>(SURVEY, prefix, {}).catch(() => undefined);
-    return survey?.job.id ? statsOf(survey) : own;
+    return survey?.job.id ? totalsOf(survey) : own;
   }
 
   speak(message: Message): void {

@@ -1,13 +1,22 @@
 import type { CrawlStats } from "@crawl/core";
 import { emptyStats, isPlainObject } from "@crawl/core/internal";
-import { domainStats, emptyTally, type Tally } from "@crawl/engine/internal";
+import {
+  beforeRetry,
+  domainStats,
+  emptyEvidence,
+  emptyTally,
+  type Evidence,
+  sharesOf,
+  type Tally,
+  type Totals,
+} from "@crawl/engine/internal";
 import type { SavedTally, Survey } from "../job/protocol.js";
 import { listOf } from "../server/script.js";
 
 /** What one worker's run has counted. */
 export interface RunNote {
   startedAtMs: number;
-  stats: Omit<CrawlStats, "domains">;
+  stats: Omit<CrawlStats, "domains" | "fields"> & { evidence?: Evidence };
 }
 
 const SETTINGS = [
@@ -22,16 +31,17 @@ export function tallyFrom({ rest = "{}", ...counts }: SavedTally): Tally {
 }
 
 /** The sums over all the runs of the pass. The settings are those of the latest. */
-export function statsOf({ job, runs, domains }: Survey): CrawlStats {
+export function totalsOf({ job, runs, domains }: Survey): Totals {
   const notes = listOf(runs)
     .map((text): RunNote => JSON.parse(text))
     .sort((a, b) => a.startedAtMs - b.startedAtMs);
-  const stats = emptyStats();
-  for (const { startedAtMs, stats: run } of notes) {
+  const [stats, evidence] = [emptyStats(), emptyEvidence()];
+  for (const { startedAtMs, stats: saved } of notes) {
+    const { evidence: own = emptyEvidence(), ...run } = saved;
     // Failures that have been queued again count only if they fail again.
     const wasRetried = job.isRetrying === "1" && startedAtMs < Number(job.roundBeganAtMs);
-    const cleared = wasRetried && { failedRequestsCount: 0, spiderErrorsCount: 0, failures: {} };
-    addUp(stats, { ...run, ...cleared });
+    addUp(stats, { ...run, ...(wasRetried && beforeRetry(own)) });
+    addUp(evidence, own);
     Object.assign(stats, Object.fromEntries(SETTINGS.map((name) => [name, run[name]])));
   }
   const elapsedSeconds = Math.round(busyMs(notes)) / 1000;
@@ -39,13 +49,14 @@ export function statsOf({ job, runs, domains }: Survey): CrawlStats {
     domain,
     domainStats(tallyFrom(tally), queued),
   ]);
-  return {
-    ...stats,
+  Object.assign(stats, {
+    fields: sharesOf(evidence.fill),
     pendingRequestsCount: Number(job.pending),
     elapsedSeconds,
     requestsPerSecond: elapsedSeconds && Number((stats.requestsCount / elapsedSeconds).toFixed(3)),
     domains: Object.fromEntries(rows),
-  };
+  });
+  return { stats, evidence };
 }
 
 /** Numbers are added, at any depth. Of other values, the later stands. */

@@ -1,10 +1,10 @@
 import type { CrawlStats, EndReason } from "@crawl/core";
 import type { Settings } from "@crawl/core/internal";
 import { describeDuration } from "../../throttles/wording.js";
+import type { Fill } from "../../context/evidence.js";
 import type { Snapshot } from "../monitor.js";
 import { type DomainRow, domainsSection } from "./domains-section.js";
 import type { Cause } from "./failure-causes.js";
-import type { FieldFill } from "./field-fill.js";
 import { count, counted, percent, timestamp } from "./figures.js";
 import { type Markup, markup } from "./markup.js";
 import { STYLE } from "./style.js";
@@ -23,7 +23,7 @@ export interface Findings {
   isResumed: boolean;
   domains: DomainRow[];
   failures: [name: string, cause: Cause][];
-  fields: FieldFill;
+  fields: Fill & { isCutShort: boolean };
 }
 
 export function reportPage(findings: Findings): string {
@@ -49,7 +49,7 @@ function heading(findings: Findings): Markup {
     : "did not consult robots.txt";
   return markup`<h1>Crawl report: ${settings.name}</h1>
     <p>${timestamp(startedAtMs)} to ${timestamp(nowMs)} UTC. <b>${stateOf(findings)}</b>
-    ${isResumed && "Totals include the job's earlier runs; plots and fields are this run's."}</p>
+    ${isResumed && "Totals include the job's earlier runs; plots are this run's."}</p>
     <p>It gave its name as <code>${settings.headers["user-agent"] ?? settings.userAgent}</code>, and ${robots}.</p>`;
 }
 
@@ -90,7 +90,7 @@ function failuresSection({ failures }: Findings): Markup {
     ${failures.length > 0 ? markup`<div class="card" id="failures">${causes}</div>` : markup`<p>Nothing failed.</p>`}`;
 }
 
-function fieldsSection({ items, filled, isCutShort }: FieldFill): Markup {
+function fieldsSection({ items, filled, isCutShort }: Findings["fields"]): Markup {
   if (items === 0) return markup`<h2>Item fields</h2><p>There were no items.</p>`;
   const fields = table<[name: string, filled: number]>(
     [
@@ -103,7 +103,7 @@ function fieldsSection({ items, filled, isCutShort }: FieldFill): Markup {
           markup`<div class="bar" style="--share:${percent(times, items)}"></div>`,
       },
     ],
-    [...filled],
+    Object.entries(filled),
   );
   return markup`<h2>Item fields</h2>
     <p>How often each had a value, in ${counted(items, "item")}.${isCutShort && " There were more fields than these."}</p>

@@ -4,7 +4,6 @@ import { replaceFile } from "../../outputs/replace-file.js";
 import { writingTo } from "../../outputs/sink.js";
 import { Monitor } from "../monitor.js";
 import { FailureCauses } from "./failure-causes.js";
-import { FieldFill } from "./field-fill.js";
 import { reportPage } from "./page.js";
 import { Traffic } from "./traffic.js";
 
@@ -19,8 +18,7 @@ export class ReportFile {
   readonly #monitor: Monitor;
   readonly #traffic: Traffic;
   readonly #failures = new FailureCauses();
-  readonly #fields = new FieldFill();
-  readonly #stopListening: (() => void)[];
+  readonly #stopListening: () => void;
   #cancelTimer: () => void;
   #drafting: Promise<void> | undefined;
 
@@ -31,16 +29,13 @@ export class ReportFile {
     this.#isResumed = context.stats.totals.requestsCount > 0;
     this.#monitor = new Monitor(context);
     this.#traffic = new Traffic(context);
-    this.#stopListening = [
-      context.spider.on("item", (item) => this.#fields.add(item)),
-      context.spider.on("failed", (error) => this.#failures.add(error)),
-    ];
+    this.#stopListening = context.spider.on("failed", (error) => this.#failures.add(error));
     this.#cancelTimer = this.#schedule();
   }
 
   async close(): Promise<void> {
     this.#cancelTimer();
-    for (const stop of this.#stopListening) stop();
+    this.#stopListening();
     await this.#drafting;
     const written = (await this.#isStream())
       ? writeFile(this.#file, this.#page())
@@ -76,6 +71,7 @@ export class ReportFile {
 
   #page(): string {
     const { settings, clock, ending } = this.#context;
+    const { evidence, fieldFill } = this.#context.stats;
     const stats = this.#context.stats.current();
     return reportPage({
       settings,
@@ -89,7 +85,7 @@ export class ReportFile {
         .map(([name, domain]) => ({ ...domain, name, traffic: this.#traffic.byDomain.get(name) }))
         .sort((a, b) => b.requests - a.requests),
       failures: this.#failures.list(stats.failures),
-      fields: this.#fields,
+      fields: { ...evidence.fill, isCutShort: fieldFill.isCutShort },
     });
   }
 }
