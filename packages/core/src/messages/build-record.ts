@@ -90,8 +90,15 @@ function checkOption(name: string, value: unknown): void {
     const names = [...known, ...Object.keys(KEPT_OPTIONS)].join(", ");
     throw new TypeError(`A Request has no option "${name}". Its options are: ${names}.`);
   }
-  if (value === undefined) return;
-  const [isValid, expected] = KEPT_OPTIONS[name]!;
+  const check = KEPT_OPTIONS[name]!;
+  if (value === undefined) {
+    // `this.parseProdcut` is undefined, and its pages would go to parse() unnoticed.
+    if (check !== HANDLER) return;
+    throw new TypeError(
+      `The ${name} is undefined. Check the spelling of the method's name, or leave ${name} out.`,
+    );
+  }
+  const [isValid, expected] = check;
   if (!isValid(value)) throw new TypeError(`A Request's ${name} must be ${expected}.`);
 }
 

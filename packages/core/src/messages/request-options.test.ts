@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Request, Response } from "../index.js";
+import { CrawlSpider, Request, Response, SitemapSpider } from "../index.js";
 
 const url = "http://a.test/";
 
@@ -30,4 +30,26 @@ test("one meta can be changed and given again", () => {
   const meta = { page: 0 };
   const requests = [1, 2].map((page) => new Request(url, { meta: Object.assign(meta, { page }) }));
   expect(requests.map((request) => request.meta.page)).toEqual([1, 2]);
+});
+
+test.each(["callback", "errback"])("a misspelt %s is refused wherever it is given", (role) => {
+  const options = { [role]: undefined };
+  const page = new Response(url, { body: '<a href="/a"></a><form></form><form method=post id=p>' });
+  const ruled = (Base, fields) => Object.assign(new Base(), fields);
+  for (const make of [
+    () => new Request(url, options),
+    () => new Request(url).replace(options),
+    () => page.follow("/a", options),
+    () => page.followAll("a", options),
+    () => page.submit("form", options),
+    () => page.submit("#p", options),
+    () => ruled(CrawlSpider, { rules: [options] }).followRules(page),
+    () => ruled(SitemapSpider, { sitemapRules: [options], parse() {} }).startRequests(),
+  ]) {
+    expect(make).toThrow(`The ${role} is undefined`);
+  }
+});
+
+test("any other option may be undefined", () => {
+  expect(new Request(url, { meta: undefined, priority: undefined }).priority).toBe(0);
 });

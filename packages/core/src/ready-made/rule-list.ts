@@ -1,7 +1,8 @@
-import { foldName } from "../checks/nearest-name.js";
+import { foldName, nearestName } from "../checks/nearest-name.js";
 import { checkOptionNames } from "../checks/option-names.js";
 import type { RequestOptions } from "../messages/request-options.js";
 import { Request } from "../messages/request.js";
+import { OwnCode } from "../settings/own-code.js";
 import { SetupError } from "../setup-error.js";
 import { savedHandler } from "../spider/handlers.js";
 import type { Spider } from "../spider/spider.js";
@@ -43,20 +44,20 @@ export function inField<Value>(field: string, read: () => Value): Value {
   }
 }
 
-/** A member that is spelled as in Scrapy, such as `sitemap_rules`, would silently do nothing. */
+/** A member that is misspelt, or spelt as in Scrapy (`sitemap_rules`), would silently do nothing. */
 export function checkSpelling(spider: Spider, names: readonly string[]): void {
   const written = [spider, Object.getPrototypeOf(spider)].flatMap(Object.getOwnPropertyNames);
   for (const name of written.filter((each) => !each.startsWith("_"))) {
-    const meant = names.find((known) => known !== name && foldName(known) === foldName(name));
-    if (meant) throw new SetupError(`${name} is not read. Rename it to ${meant}.`);
+    const meant = nearestName(name, names);
+    if (!meant || meant === name) continue;
+    const isOwn =
+      foldName(meant) !== foldName(name) && (meant in spider || new OwnCode(spider).reads(name));
+    if (!isOwn) throw new SetupError(`${name} is not read. Rename it to ${meant}.`);
   }
 }
 
 function requestOptionsOf(spider: Spider, rule: RuleRequestOptions): RequestOptions {
-  const given = REQUEST_OPTIONS.filter((name) => rule[name] !== undefined);
-  if ("callback" in rule && rule.callback === undefined) {
-    throw new TypeError("Its callback is undefined. Check the spelling of the method's name.");
-  }
+  const given = REQUEST_OPTIONS.filter((name) => name in rule);
   const options: RequestOptions = Object.fromEntries(given.map((name) => [name, rule[name]]));
   const { callback, errback } = new Request("http://rule.invalid/", options);
   if (callback) options.callback = savedHandler(spider, callback);

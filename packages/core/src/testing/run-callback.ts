@@ -66,12 +66,13 @@ function runtimeOf(spider: Spider): OfflineRuntime {
 }
 
 function requestFor(
-  { request, url, callback, meta }: SavedPage,
+  { request, url, meta, ...page }: SavedPage,
   startUrl: string | undefined,
 ): Request {
   const address = url ?? request?.url ?? startUrl;
   if (address === undefined) throw new TypeError("runCallback() needs the page's url.");
-  return (request ?? new Request(address)).replace({ url: address, callback, meta });
+  const handler = "callback" in page && { callback: page.callback };
+  return (request ?? new Request(address)).replace({ url: address, meta, ...handler });
 }
 
 function withNamedHandlers(spider: Spider, request: Request): Request {

@@ -163,7 +163,7 @@ function fromJson(object: any): Request {
   if (!("failedAt" in object && "kind" in object)) return withMeta(url, fields.toSpliced(index, 1));
 
   const { method = "GET", callback, meta } = object;
-  if (method === "GET") return new Request(url, { callback, meta });
+  if (method === "GET") return new Request(url, { meta, ...(callback && { callback }) });
   throw new Error(`A ${method} cannot be sent again from a failures file, which has no bodies.`);
 }
 
