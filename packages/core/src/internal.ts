@@ -14,6 +14,7 @@ export type { Handler, RequestRecord } from "./messages/request-record.js";
 export { recordOf, requestOf } from "./messages/request.js";
 export { headerRecordOf } from "./messages/response.js";
 export { cssValues, parseDocument } from "./selectors/selector.js";
+export { OwnCode } from "./settings/own-code.js";
 export { resolveSettings } from "./settings/resolve-settings.js";
 export { isSettingName } from "./settings/setting-checks.js";
 export {
@@ -23,6 +24,7 @@ export {
   type Settings,
   settingsFor,
 } from "./settings/settings.js";
+export { restraintMeantBy } from "./settings/slips.js";
 export type { ItemStep } from "./spider/extensions.js";
 export { namedHandler, savedHandler } from "./spider/handlers.js";
 export { checkNotFetchRequest, checkResult, isSequence, resultsOf } from "./spider/results.js";

@@ -14,7 +14,7 @@ describe.concurrent("crawl run", () => {
       "b.jsonl": "{}\n",
     });
     const flags =
-      "-O a.json -o b.jsonl --stats s.json -s downloadDelay=20ms -a colour=a=b -a maxPages=1";
+      "-O a.json -o b.jsonl --stats s.json -s downloadDelay=20ms -a colour=a=b -a timeout=1";
     const { code, stdout, stderr } = await crawl("run", "shop.ts", ...flags.split(" "));
 
     expect({ code, stdout }).toEqual({ code: 0, stdout: "" });
@@ -22,9 +22,7 @@ describe.concurrent("crawl run", () => {
     expect(jsonLines(read("b.jsonl"))).toEqual([{}, { colour: "a=b" }]);
     expect(JSON.parse(read("s.json"))).toMatchObject({ downloadDelay: 0.02, requestsCount: 1 });
     expect(stderr).toMatch(/CrawlStats: Shop finished[^]*\n127\.0\.0\.1 +1 +1 /);
-    expect(stderr.match(/warning: .*/g)).toEqual([
-      expect.stringMatching(/never read.*-s maxPages/),
-    ]);
+    expect(stderr.match(/warning: .*/g)).toEqual([expect.stringMatching(/never read.*-s timeout/)]);
   });
 
   test.for<[string, string, string[], RegExp]>([

@@ -1,4 +1,5 @@
-import { isSettingName } from "@crawl/core/internal";
+import { SetupError } from "@crawl/core";
+import { isSettingName, type OwnCode, restraintMeantBy } from "@crawl/core/internal";
 import type { Pair } from "./pairs.js";
 
 /** The `-a` flags, watched so that one that the spider never reads can be pointed out. */
@@ -27,14 +28,29 @@ export class WatchedArgs {
     Object.assign(this.values, defaults, this.#given);
   }
 
+  /** Throws for one that was meant as a limit, since a warning at the end would come too late. */
+  checkNoneIsALimit(code: OwnCode): void {
+    for (const name of this.#unread()) {
+      const [first = name, ...keys] = name.split(".");
+      const meant = restraintMeantBy(first);
+      if (!meant || code.reads("args", name)) continue;
+      throw new SetupError(
+        `-a ${name} only fills this.args, where the spider does not read it. ` +
+          `To change the setting, use -s ${[meant, ...keys].join(".")}=….`,
+      );
+    }
+  }
+
   warnings(): string[] {
-    return Object.keys(this.#given)
-      .filter((name) => !this.#read.has(name))
-      .map((name) => {
-        const fix = isSettingName(name)
-          ? `To change the setting, use -s ${name}=….`
-          : `The spider would find it in this.args.${name}.`;
-        return `-a ${name} was never read. ${fix}`;
-      });
+    return this.#unread().map((name) => {
+      const fix = isSettingName(name)
+        ? `To change the setting, use -s ${name}=….`
+        : `The spider would find it in this.args.${name}.`;
+      return `-a ${name} was never read. ${fix}`;
+    });
+  }
+
+  #unread(): string[] {
+    return Object.keys(this.#given).filter((name) => !this.#read.has(name));
   }
 }

@@ -67,3 +67,40 @@ describe.concurrent("loading", () => {
     expect(code).toBe(2);
   });
 });
+
+describe.concurrent("a spider's name", () => {
+  const body = `extends Spider { startUrls = ["SITE/"]; parse() { return { name: this.name }; } }`;
+  const module = `import { Spider } from "@crawl/core"; export default class ${body}`;
+
+  test.for([
+    ["books.ts", module, "books"],
+    ["games/index.ts", module, "games"],
+    ["toys/src/index.ts", module, "toys"],
+    ["old.cjs", `const { Spider } = require("@crawl/core"); module.exports = class ${body}`, "old"],
+    ["own.ts", module.replace("startUrls", 'name = "mine"; startUrls'), "mine"],
+  ])("in %s, with an anonymous class", async ([file, source, name], t) => {
+    const { crawl } = await project(t, { [file!]: source! });
+    expect(jsonLines((await crawl("run", file!)).stdout)).toEqual([{ name }]);
+  });
+});
+
+describe.concurrent("-a with the name of a limit", () => {
+  test.for([
+    ["", "downloadDelay=2"],
+    ["downloadDelay = 0; get colour() { return this.args.colour; }", "downloadDelay=2"],
+    ["onStart() { const { colour } = this.args; }", "crawl_delay=2"],
+  ])("is refused if nothing reads it: %j, %s", async ([members, arg], t) => {
+    const { crawl } = await project(t, { "shop.ts": spider(members + PARSE) });
+    const { code, stdout, stderr } = await crawl("run", "shop.ts", "-a", arg!);
+    expect(stderr).toContain("use -s downloadDelay=");
+    expect({ code, stdout }).toEqual({ code: 2, stdout: "" });
+  });
+
+  test.for([
+    "downloadDelay = Number(this.args.delay);",
+    "onClose() { this.log.debug(this.args.delay); }",
+  ])("is the spider's own in: %s", async (members, t) => {
+    const { crawl } = await project(t, { "shop.ts": spider(members + PARSE) });
+    expect((await crawl("run", "shop.ts", "-a", "delay=0")).code).toBe(0);
+  });
+});

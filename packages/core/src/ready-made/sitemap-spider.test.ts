@@ -165,6 +165,7 @@ describe("one sitemap", () => {
 test.each<[object, string]>([
   [{ sitemapUrls: [] }, "needs sitemapUrls"],
   [{ sitemapUrls: ["a.test/s.xml"] }, 'sitemapUrls: "a.test/s.xml" is not an http(s) URL'],
+  [{ sitemapRule: [] }, "Rename it to sitemapRules"],
   [{ sitemap_rules: [] }, "Rename it to sitemapRules"],
   [{ sitemapRules: [["/news/", "parseNews"]] }, "sitemapRules[0]: A rule takes an object"],
   [{ sitemapFollow: "(" }, "sitemapFollow takes regular expressions"],

@@ -1,13 +1,9 @@
-import { foldName, nearestName } from "../checks/nearest-name.js";
+import { foldName } from "../checks/nearest-name.js";
 import { isPlainObject } from "../checks/plain-object.js";
 import { Spider, type SpiderHooks } from "../spider/spider.js";
-import { ourNameFor } from "./foreign-names.js";
+import { prototypesOf } from "./own-code.js";
 import { SETTING_NAMES } from "./setting-checks.js";
-
-interface Findings {
-  errors: string[];
-  warnings: string[];
-}
+import { type Findings, findSlips } from "./slips.js";
 
 const HOOK_NAMES = Object.keys({
   parse: true,
@@ -25,12 +21,9 @@ const YIELDING_HOOKS = ["parse", "startRequests", "onError"];
 
 const KNOWN_NAMES: readonly string[] = [...SETTING_NAMES, ...HOOK_NAMES];
 const KNOWN_BY_FOLDED = new Map(KNOWN_NAMES.map((name) => [foldName(name), name]));
-/** A short name is one slip away from many ordinary words: `parser`, `games`, `tlds`. */
-const DISTINCTIVE_NAMES = KNOWN_NAMES.filter((name) => name.length >= 7);
-const ORDINARY_NAMES = ["domain", "header", "cookie", "fingerprints"];
 
 /** Finds the fields and methods of a spider that would not do what their author meant. */
-export function checkMemberNames(spider: Spider): Findings {
+export function checkMemberNames(spider: Spider, overridden: readonly string[]): Findings {
   const prototypes = prototypesOf(spider);
   const names = new Set([spider, ...prototypes].flatMap(Object.getOwnPropertyNames));
   const errors = [
@@ -38,17 +31,15 @@ export function checkMemberNames(spider: Spider): Findings {
     ...prototypes.flatMap(({ constructor }) => staticSettings(constructor, spider)),
     ...wrongKinds(spider),
   ];
-  const warnings = Array.from(names, (name) => !misspelling(name) && nearMiss(name, spider));
+  const slips = findSlips(spider, {
+    known: KNOWN_NAMES,
+    overridden,
+    isSettled: (name) => isPrivate(name) || KNOWN_BY_FOLDED.has(foldName(name)),
+  });
   return {
-    errors: errors.filter((error) => typeof error === "string"),
-    warnings: warnings.filter((warning) => typeof warning === "string"),
+    errors: [...errors.filter((error) => typeof error === "string"), ...slips.errors],
+    warnings: slips.warnings,
   };
-}
-
-/** Those of the user's own classes, from the spider's down to the one that extends ours. */
-function prototypesOf(object: object): object[] {
-  const prototype = Object.getPrototypeOf(object);
-  return prototype && prototype !== Spider.prototype ? [prototype, ...prototypesOf(prototype)] : [];
 }
 
 function overwriting(spider: Spider, prototypes: object[], name: string): string | undefined {
@@ -67,15 +58,6 @@ function misspelling(name: string): string | undefined {
   }
   const meant = KNOWN_BY_FOLDED.get(foldName(name));
   return meant && meant !== name ? `${name} is not read. Rename it to ${meant}.` : undefined;
-}
-
-function nearMiss(name: string, spider: Spider): string | undefined {
-  if (isPrivate(name) || KNOWN_NAMES.includes(name) || ORDINARY_NAMES.includes(name)) return;
-  const meant = ourNameFor(name) ?? nearestName(name, DISTINCTIVE_NAMES);
-  if (name === "closed" && typeof Reflect.get(spider, name) !== "function") return;
-  // Beside the real one, it only feeds it: `startUrls = [this.startUrl]`.
-  if (!meant || meant in spider || (meant === "startUrls" && spider.startRequests)) return;
-  return `${name} means nothing to the crawler. Did you mean ${meant}?`;
 }
 
 function isPrivate(name: string): boolean {

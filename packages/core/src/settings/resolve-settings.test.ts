@@ -160,8 +160,10 @@ describe("errors name the cause and the fix", () => {
 });
 
 test.each([
-  [{ downloadDealy: 1 }, /Did you mean downloadDelay/],
-  [{ concurrency: 1 }, /Did you mean concurrentRequests/],
+  [{ userAgnet: "a" }, /Did you mean userAgent/],
+  [{ timeoutMs: 1 }, /Did you mean timeout/],
+  [{ AUTOTHROTTLE_ENABLED: true }, /Did you mean autoThrottle/],
+  [{ settings: { userAgent: "a" } }, /settings.userAgent .* field userAgent/],
   [{ maxRetries: 1 }, /Did you mean maxAttempts/],
   [{ robots_txt_obey: true }, /Did you mean obeyRobots/],
   [{ startRequest() {} }, /Did you mean startRequests/],

@@ -28,20 +28,23 @@ export function resolveSettings(
   const changes = Object.fromEntries(
     Object.entries(overrides).filter(([, value]) => value !== undefined),
   );
-  const { errors, warnings } = checkMemberNames(spider);
+  const { errors, warnings } = checkMemberNames(spider, Object.keys(changes));
   errors.push(...Object.keys(changes).flatMap(unknownSetting));
 
   const checked: CheckedSettings = {};
   for (const name of SETTING_NAMES) {
+    let value: unknown;
     try {
-      const value = name in changes ? changes[name] : spider[name];
+      value = name in changes ? changes[name] : spider[name];
       if (value == null) continue;
       Object.assign(checked, { [name]: SETTING_CHECKS[name](value, name) });
       warnings.push(...unitWarnings(name, value));
     } catch (error) {
-      errors.push(
-        error instanceof SetupError ? error.message : `Reading ${name}: ${String(error)}`,
-      );
+      const fault =
+        error instanceof SetupError ? error.message : `Reading ${name}: ${String(error)}`;
+      const isMethod = typeof value === "function" && !(name in changes);
+      const hint = ` If ${name}() is a method of your own, rename it: ${name} is a setting.`;
+      errors.push(isMethod ? fault + hint : fault);
     }
   }
   if (errors.length > 0) throw new SetupError(listErrors(errors));
@@ -54,7 +57,7 @@ export function resolveSettings(
 
 function unknownSetting(name: string): string[] {
   if (isSettingName(name)) return [];
-  const meant = ourNameFor(name) ?? nearestName(name, SETTING_NAMES);
+  const meant = ourNameFor(name, SETTING_NAMES) ?? nearestName(name, SETTING_NAMES);
   const fix = meant ? `Did you mean ${meant}?` : `The settings are: ${SETTING_NAMES.join(", ")}.`;
   return [`There is no setting "${name}". ${fix}`];
 }

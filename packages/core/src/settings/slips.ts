@@ -1,0 +1,132 @@
+import { foldName } from "../checks/nearest-name.js";
+import { isPlainObject } from "../checks/plain-object.js";
+import type { Spider } from "../spider/spider.js";
+import { ourNameFor } from "./foreign-names.js";
+import { OwnCode, prototypesOf } from "./own-code.js";
+import { isSettingName, SETTING_NAMES, type SettingName } from "./setting-checks.js";
+
+export interface Findings {
+  errors: string[];
+  warnings: string[];
+}
+
+interface Names {
+  /** Our settings and hooks. */
+  known: readonly string[];
+  /** The settings that were given from outside the class. */
+  overridden: readonly string[];
+  /** Whether a member has been judged already, or is not to be. */
+  isSettled(name: string): boolean;
+}
+
+interface Member {
+  name: string;
+  isStatic: boolean;
+  descriptor: PropertyDescriptor;
+  owner: object;
+}
+
+/** What a member, or one key of it, seems to have been meant as. */
+interface Guess {
+  meant: string;
+  key?: string;
+  value: unknown;
+}
+
+/** Without one of these, a crawl goes faster or further than its author meant. */
+const RESTRAINTS: readonly string[] = [
+  "downloadDelay",
+  "concurrentRequests",
+  "concurrentRequestsPerDomain",
+  "autoThrottle",
+  "rateLimit",
+  "rateLimitPerDomain",
+  "domains",
+  "throttles",
+  "allowedDomains",
+  "maxPages",
+  "maxPagesPerDomain",
+  "maxItems",
+  "maxDepth",
+  "maxTime",
+] satisfies SettingName[];
+
+const ORDINARY_NAMES = ["domain", "header", "cookie", "fingerprints", "throttled"];
+/** Names under which other frameworks keep all their settings together. */
+const HOLDER = /(settings?|config|configuration|options|opts|defaults|limits|politeness)$/;
+
+/** The setting that a name stands for, if it is one that holds a crawl back. */
+export function restraintMeantBy(name: string): string | undefined {
+  const meant = guessAt(name, SETTING_NAMES);
+  return meant && RESTRAINTS.includes(meant) ? meant : undefined;
+}
+
+/** Finds the members that nothing reads and that look like ours. A lost restraint is an error. */
+export function findSlips(spider: Spider, names: Names): Findings {
+  const findings: Findings = { errors: [], warnings: [] };
+  const code = new OwnCode(spider);
+  for (const member of membersOf(spider).filter(({ name }) => !names.isSettled(name))) {
+    for (const guess of guessesAt(member, names.known)) {
+      const { meant, key, value } = guess;
+      const isGiven = meant in spider || names.overridden.includes(meant);
+      if (isGiven || (meant === "startUrls" && spider.startRequests)) continue;
+      if (code.reads(member.name, key)) continue;
+      const isDefault = value == null || (meant === "autoThrottle" && value === true);
+      const isError = RESTRAINTS.includes(meant) && !isDefault;
+      const wayOut = isError ? ` If it is your own, begin its name with "_".` : "";
+      findings[isError ? "errors" : "warnings"].push(describe(member, guess) + wayOut);
+    }
+  }
+  return findings;
+}
+
+function membersOf(spider: Spider): Member[] {
+  const prototypes = prototypesOf(spider);
+  const of = (holder: object, owner: object): Member[] =>
+    Object.entries(Object.getOwnPropertyDescriptors(holder)).map(([name, descriptor]) => ({
+      name,
+      descriptor,
+      owner,
+      isStatic: owner !== spider,
+    }));
+  return [
+    ...[spider, ...prototypes].flatMap((holder) => of(holder, spider)),
+    ...prototypes.flatMap(({ constructor }) => of(constructor, constructor)),
+  ];
+}
+
+function guessesAt(member: Member, known: readonly string[]): Guess[] {
+  const { name, descriptor } = member;
+  if (HOLDER.test(foldName(name)) && !guessAt(name, known)) {
+    return Object.entries(contentsOf(member)).flatMap(([key, value]) => {
+      const meant = key !== "name" && typeof value !== "function" && guessAt(key, SETTING_NAMES);
+      return meant ? [{ meant, key, value }] : [];
+    });
+  }
+  const meant = guessAt(name, known);
+  // A method can only be a slip for a hook, and a value only for a setting.
+  if (!meant || isSettingName(meant) === (typeof descriptor.value === "function")) return [];
+  return [{ meant, value: descriptor.get ? descriptor : descriptor.value }];
+}
+
+function guessAt(name: string, known: readonly string[]): string | undefined {
+  return ORDINARY_NAMES.includes(name) ? undefined : ourNameFor(name, known);
+}
+
+function contentsOf({ owner, name }: Member): Record<string, unknown> {
+  try {
+    const value: unknown = Reflect.get(owner, name);
+    return isPlainObject(value) ? { ...value } : {};
+  } catch {
+    return {}; // A getter that works only once the crawl has begun.
+  }
+}
+
+function describe({ name, isStatic }: Member, { meant, key }: Guess): string {
+  const written = isStatic ? `static ${name}` : name;
+  if (key !== undefined) {
+    return `${written}.${key} is not read. Declare it on the spider itself, as the field ${meant}.`;
+  }
+  const fix = isStatic ? `${meant}, without "static"` : meant;
+  return `${written} means nothing to the crawler. Did you mean ${fix}?`;
+}
