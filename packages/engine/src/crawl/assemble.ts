@@ -5,6 +5,7 @@ import type { Cache } from "../download/cache.js";
 import { Downloader } from "../download/downloader.js";
 import { MiddlewareChain } from "../download/middleware.js";
 import { Outages } from "../download/outages.js";
+import { Replays } from "../download/replays.js";
 import { CookieJars } from "../http/cookie-jars.js";
 import type { Transport } from "../http/transport.js";
 import type { FailuresFile } from "../outputs/failures-file.js";
@@ -48,6 +49,7 @@ export async function assemble(context: Context, resources: Resources): Promise<
   const { pass, crew } = storage;
 
   const cookies = new CookieJars();
+  const replays = cache && new Replays(context, cache, cookies);
   const progress = new Progress(context, outputs);
   const { gate, savedState, failureMemory, pageMemory, robotsMemory, outageMemory } =
     await storage.recall(context, progress, cookies);
@@ -68,7 +70,7 @@ export async function assemble(context: Context, resources: Resources): Promise<
     cookies,
     outages,
     boundaries,
-    cache,
+    replays,
   });
   const middleware = new MiddlewareChain(context, downloader);
   const robots = new Robots(context, downloader, outages, robotsMemory);

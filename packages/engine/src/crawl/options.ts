@@ -72,6 +72,10 @@ function checkCombination(options: RunOptions): void {
   refuse(job && !redis, "--job names a job on Redis. Add --redis URL.");
   refuse(recrawl && retryFailed, "Give either --recrawl or --retry-failed.");
   refuse(
+    recrawl && options.cache,
+    "--recrawl looks for what has changed, and --cache would replay the old pages. Leave one out.",
+  );
+  refuse(
     recrawl && !state && !redis,
     "--recrawl begins a new pass of a saved job. Add --state DIR.",
   );

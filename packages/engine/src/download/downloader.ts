@@ -10,11 +10,11 @@ import type { Permit } from "../scheduler/permit.js";
 import type { Turn } from "../scheduler/scheduler.js";
 import { isRefusal } from "../throttles/refusal.js";
 import type { Boundaries } from "./boundaries.js";
-import type { Cache } from "./cache.js";
 import { DownloadError, SkipError, spiderError } from "./errors.js";
 import { exchangeFor, isAccepted, joinedHeaders } from "./exchange.js";
 import type { Gate } from "./gate.js";
 import type { Outages } from "./outages.js";
+import type { Asking, Replays } from "./replays.js";
 
 /** A response, and what the engine knows about it. */
 export interface Download {
@@ -36,7 +36,7 @@ export interface DownloaderParts {
   cookies: CookieJars;
   outages: Outages;
   boundaries: Boundaries;
-  cache: Cache | undefined;
+  replays: Replays | undefined;
 }
 
 /** One request at the gate or on the wire. */
@@ -44,6 +44,7 @@ interface Send extends SendOptions {
   readonly record: RequestRecord;
   readonly request: Request;
   readonly origin: Origin;
+  readonly asking: Asking | undefined;
 }
 
 /** A connection's faults that are forgiven in a row, before they count as the site's. */
@@ -61,16 +62,29 @@ export class Downloader {
     this.#parts = parts;
   }
 
-  async send(
-    record: RequestRecord,
-    { turn, purpose = "page" }: SendOptions = {},
-  ): Promise<Download> {
-    const { sites, ending } = this.#context;
-    const { gate, cache } = this.#parts;
-    const origin = sites.origin(originOf(record.url));
-    const send: Send = { record, request: requestOf(record), origin, turn, purpose };
+  send(record: RequestRecord, { turn, purpose = "page" }: SendOptions = {}): Promise<Download> {
+    const { replays } = this.#parts;
+    const origin = this.#context.sites.origin(originOf(record.url));
+    let asking: Asking | undefined;
+    if (purpose === "page") asking = replays?.ask(record, origin.domain.key, this.#jarOf(record));
+    else if (purpose === "robots") asking = replays?.askForRobots(record);
+    const getting = this.#get({
+      record,
+      request: requestOf(record),
+      origin,
+      turn,
+      purpose,
+      asking,
+    });
+    return asking ? getting.finally(() => asking.end()) : getting;
+  }
+
+  async #get(send: Send): Promise<Download> {
+    const { ending } = this.#context;
+    const { gate } = this.#parts;
+    const { origin, turn, purpose, asking } = send;
     const maxAgeMs = purpose === "robots" ? ROBOTS_CACHED_FOR_MS : Infinity;
-    const replayed = cache && (await this.#replay(send, cache, maxAgeMs));
+    const replayed = asking && (await this.#replay(send, maxAgeMs));
     if (replayed) return replayed;
 
     for (let resends = 0; ; resends++) {
@@ -83,7 +97,7 @@ export class Downloader {
         if (!(error instanceof TransportError)) throw error;
         if (error.recovery === "resend" && resends < MOST_RESENDS) continue;
         // Offline, old rules are better than a cache that cannot be used.
-        const stale = cache && purpose === "robots" && (await this.#replay(send, cache, Infinity));
+        const stale = purpose === "robots" && (await this.#replay(send, Infinity));
         if (stale) return stale;
         throw this.#failure(send, permit, error, startedAtMs);
       } finally {
@@ -93,20 +107,20 @@ export class Downloader {
     }
   }
 
-  async #replay(send: Send, cache: Cache, maxAgeMs: number): Promise<Download | undefined> {
+  async #replay(send: Send, maxAgeMs: number): Promise<Download | undefined> {
     const { clock, stats } = this.#context;
-    if (send.purpose === "probe") return undefined;
-    const wire = await cache.get(send.record, clock.now() - maxAgeMs);
-    if (!wire) return undefined;
+    const entry = await send.asking?.find(clock.now() - maxAgeMs);
+    if (!entry) return undefined;
     send.turn?.end();
     if (send.purpose !== "robots") stats.totals.cacheHits++;
-    return { response: this.#receive(send, wire), refusal: undefined, isPublic: wire.isPublic };
+    const response = this.#receive(send, entry.response, clock.now() - entry.storedAtMs);
+    return { response, refusal: undefined, isPublic: entry.response.isPublic };
   }
 
   async #exchange(send: Send, permit: Permit, startedAtMs: number): Promise<Download> {
-    const { settings, clock } = this.#context;
-    const { transport, cookies, cache } = this.#parts;
-    const { record, request, origin, purpose } = send;
+    const { settings } = this.#context;
+    const { transport, cookies } = this.#parts;
+    const { record, request, origin, purpose, asking } = send;
     const { url } = record;
     const jar = this.#jarOf(record);
     let headers: Answer["headers"] = {};
@@ -130,6 +144,7 @@ export class Downloader {
     });
     if (record.homeOrigin && purpose === "page") this.#explainWithheld(origin, exchange.headers);
 
+    asking?.leave();
     const wire = await transport.send(exchange);
     const { status } = wire;
     const response = this.#receive(send, wire);
@@ -152,7 +167,7 @@ export class Downloader {
     if (!isWanted) throw new SkipError("acceptTypes", request);
     // For robots.txt, a 404 is an answer like any other.
     const isKept = !refusal && status !== 304 && status < (purpose === "robots" ? 500 : 400);
-    if (cache && isKept) await cache.put(record, wire, clock.now());
+    if (asking && isKept) await asking.keep(wire);
     return download;
   }
 
@@ -181,12 +196,18 @@ export class Downloader {
     events.emit("request", request);
   }
 
-  #receive({ record, request, origin, purpose }: Send, wire: WireResponse): Response {
+  #receive(
+    { record, request, origin, purpose, asking }: Send,
+    wire: WireResponse,
+    ageMs = 0,
+  ): Response {
     const { stats, events, activities } = this.#context;
     const { cookies, boundaries } = this.#parts;
     const { status, headers, body } = wire;
     const jar = this.#jarOf(record);
-    if (jar && headers["set-cookie"]) cookies.store(jar, record.url, headers["set-cookie"]);
+    const lines = headers["set-cookie"];
+    const changedCookies = jar && lines ? cookies.store(jar, record.url, lines, ageMs) : false;
+    asking?.hear(wire, changedCookies);
     activities.touch();
 
     const response = new Response(record.url, { status, headers, body, request });

@@ -8,6 +8,9 @@ const MAX_DOMAINS = 50_000;
 
 /** A crawl's cookies, in named jars that share nothing. */
 export class CookieJars {
+  /** Told of the changes that no response made, with a text that stands for the change. */
+  onGiven: ((shelf: string, text: string) => void) | undefined;
+
   readonly #changed = new Set<string>();
   /** By `DOMAIN/JAR`, the domain that has been unused longest first. */
   readonly #cookies = new BoundedMap<string, Cookie[]>(MAX_DOMAINS, (key) =>
@@ -23,15 +26,21 @@ export class CookieJars {
     );
   }
 
-  /** Takes in a response's `Set-Cookie` lines, ignoring the bad ones. */
-  store(jar: string, url: string, setCookie: string | string[]): void {
+  /**
+   * Takes in a response's `Set-Cookie` lines, ignoring the bad ones, and tells whether a value
+   * changed. The cookies of a response that is `ageMs` old live as long as they did when it was new.
+   */
+  store(jar: string, url: string, setCookie: string | string[], ageMs = 0): boolean {
     const source = new URL(url);
     const key = keyOf(jar, source);
     const nowMs = Date.now();
+    let hasChanged = false;
     for (const line of [setCookie].flat()) {
-      const cookie = parseCookie(line, source, nowMs);
-      if (cookie) this.#put(key, cookie, nowMs);
+      const cookie = parseCookie(line, source, nowMs - ageMs);
+      if (cookie?.expiresMs !== undefined) cookie.expiresMs += ageMs;
+      if (cookie && this.#put(key, cookie, nowMs)) hasChanged = true;
     }
+    return hasChanged;
   }
 
   open(jar: string): CookieJar {
@@ -42,10 +51,15 @@ export class CookieJars {
         const cookies = this.#cookiesFor(jar, new URL(url)).reverse();
         return Object.fromEntries(cookies.map(({ name, value }) => [text(name), text(value)]));
       },
-      set: (cookie, url) => this.store(jar, url, Buffer.from(cookie).toString("latin1")),
+      set: (cookie, url) => {
+        if (this.store(jar, url, Buffer.from(cookie).toString("latin1")))
+          this.onGiven?.(shelfOf(jar, url), cookie.split(";", 1)[0]!);
+      },
       clear: () => {
         for (const key of this.#cookies.keys()) {
-          if (key.slice(key.indexOf("/") + 1) === jar) this.#replace(key, []);
+          if (key.slice(key.indexOf("/") + 1) !== jar) continue;
+          this.#replace(key, []);
+          this.onGiven?.(key, "");
         }
       },
     };
@@ -65,6 +79,7 @@ export class CookieJars {
   /** Puts back an entry that `takeChanges` gave. */
   restore(key: string, text: string): void {
     this.#cookies.set(key, JSON.parse(text) as Cookie[]);
+    this.onGiven?.(key, text);
   }
 
   /** In the order of sending: the longest path first, then the oldest. */
@@ -79,13 +94,14 @@ export class CookieJars {
       .sort((a, b) => b.path.length - a.path.length);
   }
 
-  #put(key: string, cookie: Cookie, nowMs: number): void {
+  #put(key: string, cookie: Cookie, nowMs: number): boolean {
     const cookies = this.#cookies.get(key) ?? [];
     const index = cookies.findIndex((other) => isSameCookie(cookie, other));
-    if (JSON.stringify(cookies[index]) === JSON.stringify(cookie)) return;
+    if (JSON.stringify(cookies[index]) === JSON.stringify(cookie)) return false;
     const updated = index < 0 ? [...cookies, cookie] : cookies.with(index, cookie);
     const live = updated.filter((each) => isLive(each, nowMs));
     if (cookies.length + live.length > 0) this.#replace(key, live.slice(-MAX_COOKIES_PER_DOMAIN));
+    return cookies[index]?.value !== (isLive(cookie, nowMs) ? cookie.value : undefined);
   }
 
   #replace(key: string, cookies: Cookie[]): void {
@@ -93,6 +109,11 @@ export class CookieJars {
     else this.#cookies.delete(key);
     this.#changed.add(key);
   }
+}
+
+/** The name under which a jar keeps the cookies of a URL's site. */
+export function shelfOf(jar: string, url: string): string {
+  return keyOf(jar, new URL(url));
 }
 
 function keyOf(jar: string, url: URL): string {
