@@ -1,8 +1,42 @@
 import type { Writable } from "node:stream";
+import type { RunOptions } from "@crawl/core";
+import { STANDARD_OUTPUT } from "../outputs/check-outputs.js";
 import type { Consumer } from "../visit/delivery.js";
+import { targetsOf } from "./options.js";
+
+/** Who takes the items, beside the files. With nobody else, they are kept in `items`. */
+export function consumerOf(
+  options: RunOptions,
+  { consumer, itemsTo }: { consumer?: Consumer; itemsTo?: Writable },
+  { items, isSaved }: { items: object[]; isSaved: boolean },
+): Consumer | undefined {
+  const linesTo = isSaved ? confirmedLinesTo : bufferedLinesTo;
+  const files = targetsOf(options).map(({ file }) => file);
+  if (files.includes(STANDARD_OUTPUT)) {
+    const print = linesTo(itemsTo ?? process.stdout);
+    if (!consumer) return print;
+    return (item, line) => Promise.all([consumer(item, line), print(item, line)]).then(() => {});
+  }
+  if (consumer || files.length > 0) return consumer;
+  return itemsTo ? linesTo(itemsTo) : (item) => void items.push(item);
+}
+
+/** A saved job will not give an item again, so its request waits until it has left the process. */
+function confirmedLinesTo(stream: Writable): Consumer {
+  return (_item, line) => {
+    const text = `${line()}\n`;
+    return new Promise((resolve, reject) => {
+      stream.write(text, (cause) => {
+        if (!cause) return resolve();
+        const problem = `Cannot write the items to standard output: ${cause.message}.`;
+        reject(new Error(`${problem} The job is unfinished. Run it again to carry on.`, { cause }));
+      });
+    });
+  };
+}
 
 /** Writes items as JSON Lines, no faster than the stream takes them. Its errors are its owner's. */
-export function linesTo(stream: Writable): Consumer {
+function bufferedLinesTo(stream: Writable): Consumer {
   let drained: Promise<void> | undefined;
   return (_item, line) => {
     if (stream.write(`${line()}\n`) || stream.destroyed) return undefined;
@@ -15,8 +49,4 @@ export function linesTo(stream: Writable): Consumer {
       stream.on("drain", goOn).on("close", goOn);
     }));
   };
-}
-
-export function keptIn(items: object[]): Consumer {
-  return (item) => void items.push(item);
 }

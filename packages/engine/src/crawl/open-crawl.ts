@@ -25,9 +25,10 @@ import type { Consumer } from "../visit/delivery.js";
 import { assemble } from "./assemble.js";
 import { Closers } from "./closers.js";
 import { conclude } from "./conclude.js";
-import { keptIn, linesTo } from "./consumers.js";
+import { consumerOf } from "./consumers.js";
+import { openFiles } from "./open-files.js";
 import { openStorage } from "./open-storage.js";
-import { checkOptions, targetsOf } from "./options.js";
+import { checkOptions } from "./options.js";
 import { Run } from "./run.js";
 import { chooseStartSource } from "./start-source.js";
 
@@ -128,24 +129,24 @@ async function open<Item>(
       ),
   });
 
+  const { outputs, hasFiles } = await openFiles(options, { storage, csv: settings.csv, closers });
   if (pass.isFinished) {
     await restoreStats(context);
     // The report of the run that did the work says more than this one could.
     if (!existsSync(options.report ?? "")) await keepReport(context, options, closers);
     log.logger.info("The job is finished already. --recrawl begins a new pass.");
-    return crawlOf(async () => context.ending.complete("finished"));
+    return crawlOf(async () => {
+      context.ending.complete("finished");
+      // The run that finished the pass may have been killed before it came to this.
+      await outputs.accept().catch((error) => context.ending.fail(error));
+    });
   }
 
-  const targets = targetsOf(options);
-  const hasFiles = targets.length > 0;
-  const outputs = await storage.begin(targets, settings.csv);
-  closers.add(() => outputs.close());
   const append = isResumed && !options.retryFailed;
   const failuresFile =
     options.failures === undefined ? undefined : new FailuresFile(options.failures, { append });
   closers.add(() => failuresFile?.close());
-  const withoutFiles = extras.itemsTo ? linesTo(extras.itemsTo) : keptIn(items);
-  const consumer = extras.consumer ?? (hasFiles ? undefined : withoutFiles);
+  const consumer = consumerOf(options, extras, { items, isSaved: job.saved });
 
   const parts = await assemble(context, {
     storage,

@@ -138,6 +138,9 @@ export class Run {
     middleware.close();
     this.#notePass();
     await attempt(() => progress.commit());
+    const isCapped = /^max(Pages|Items|Time)$/.test(ending.reason!);
+    if (ending.reason === "finished" || (isCapped && !this.#context.job.saved))
+      await attempt(() => this.#parts.outputs.accept());
   }
 
   async #closeOutputs(timeUp: AbortSignal | undefined): Promise<void> {

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { access, constants, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { SetupError } from "@crawl/core";
@@ -5,9 +6,32 @@ import { kindOf } from "./file-kind.js";
 import { existingContent } from "./item-file.js";
 import { realPathOf } from "./replace-file.js";
 
+/** Given in place of a file's name. */
+export const STANDARD_OUTPUT = "-";
+
 export interface Target {
   readonly file: string;
   readonly overwrite: boolean;
+  /** It was given with `-O`, even if this run adds to what the pass has written. Default: `overwrite`. */
+  readonly keepsLastGood?: boolean;
+}
+
+/** Whether there is a last good file to keep, which a device or a pipe does not have. */
+export function isReplaced({ file, overwrite, keepsLastGood = overwrite }: Target): boolean {
+  return keepsLastGood && isFileOrMissing(file);
+}
+
+export function replacedAmong(targets: readonly Target[]): string[] {
+  return targets.filter(isReplaced).map(({ file }) => file);
+}
+
+export function isFileOrMissing(file: string): boolean {
+  try {
+    // As a bigint, because once a plain statSync has seen a pipe, Node's next import ignores symlinks.
+    return statSync(file, { bigint: true }).isFile();
+  } catch {
+    return true;
+  }
 }
 
 /**
@@ -22,9 +46,10 @@ export async function checkOutputs(targets: readonly Target[]): Promise<void> {
 /** The checks that do not look at what the files hold. */
 export async function checkPlaces(targets: readonly Target[]): Promise<void> {
   const seen = new Map<string, string>();
-  for (const { file } of targets) {
-    const { isPlainLines } = await kindOf(file);
-    const identity = await identifyWritable(file, isPlainLines).catch((cause) => {
+  for (const target of targets) {
+    const { file } = target;
+    const staysInPlace = (await kindOf(file)).isPlainLines && !isReplaced(target);
+    const identity = await identifyWritable(file, staysInPlace).catch((cause) => {
       const problem = `Cannot write to the output ${file}: ${cause.message}.`;
       throw new SetupError(`${problem} Choose another place, or change its permissions.`, {
         cause,
@@ -51,13 +76,13 @@ export async function checkAppendable(file: string): Promise<void> {
 }
 
 /** Gives a text that is the same for all the names of one file. */
-export async function identifyWritable(file: string, isPlainLines: boolean): Promise<string> {
+export async function identifyWritable(file: string, staysInPlace: boolean): Promise<string> {
   const stats = await stat(file, { bigint: true }).catch(() => undefined);
   if (stats?.isDirectory()) throw new Error("it is a folder");
-  if (stats && !stats.isFile() && !isPlainLines) throw new Error("it is not a regular file");
+  if (stats && !stats.isFile() && !staysInPlace) throw new Error("it is not a regular file");
   if (stats) await access(file, constants.W_OK);
-  // The other formats may be rewritten through a temporary file beside them.
-  if (!stats || !isPlainLines) await checkFolder(dirname(await realPathOf(file)));
+  // Any other may be replaced, through a temporary file beside it.
+  if (!stats || !staysInPlace) await checkFolder(dirname(await realPathOf(file)));
   return stats ? `${stats.dev}:${stats.ino}` : realPathOf(file);
 }
 

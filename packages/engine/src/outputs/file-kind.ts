@@ -4,16 +4,15 @@ import { jsonLines } from "./formats/json-lines.js";
 import { json } from "./formats/json.js";
 import { xml } from "./formats/xml.js";
 
-const FORMATS = new Map<string, () => Format | Promise<Format>>([
-  ["jsonl", () => jsonLines],
-  ["ndjson", () => jsonLines],
-  ["jl", () => jsonLines],
-  ["json", () => json],
-  ["csv", async () => (await import("./formats/csv.js")).csv],
-  ["xml", () => xml],
-]);
+const FORMATS = {
+  jsonl: () => jsonLines,
+  json: () => json,
+  csv: async () => (await import("./formats/csv.js")).csv,
+  xml: () => xml,
+};
 
 export interface FileKind {
+  readonly type: keyof typeof FORMATS;
   readonly format: Format;
   readonly gzip: boolean;
   /** Uncompressed JSON Lines, which is only ever appended to. */
@@ -23,12 +22,13 @@ export interface FileKind {
 /** What a file's extension asks for. */
 export async function kindOf(file: string): Promise<FileKind> {
   const [, extension = "", gz] = /\.(\w+?)(\.gz)?$/.exec(file.toLowerCase()) ?? [];
-  const format = await FORMATS.get(extension)?.();
-  if (!format) {
+  const type = extension.replace(/^(ndjson|jl)$/, "jsonl") as FileKind["type"];
+  if (!Object.hasOwn(FORMATS, type)) {
     throw new SetupError(
       `Cannot tell the format of the output ${file}. ` +
         "End its name with .jsonl, .json, .csv or .xml, and add .gz to compress it.",
     );
   }
-  return { format, gzip: Boolean(gz), isPlainLines: format === jsonLines && !gz };
+  const format = await FORMATS[type]();
+  return { type, format, gzip: Boolean(gz), isPlainLines: format === jsonLines && !gz };
 }

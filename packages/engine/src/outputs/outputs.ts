@@ -1,12 +1,12 @@
-import { mkdir } from "node:fs/promises";
-import { dirname } from "node:path";
+import { existsSync } from "node:fs";
 import { SetupError } from "@crawl/core";
 import { checkOutputs, type Target } from "./check-outputs.js";
-import { kindOf } from "./file-kind.js";
+import { countItems } from "./count-items.js";
 import type { CsvOptions } from "./formats/format.js";
-import { ItemFile } from "./item-file.js";
+import { dropLastGood, previousOf } from "./last-good.js";
 import { checkSavedOutputs, type SavedJob } from "./saved/saved-outputs.js";
-import { allSinks, type CheckedFiles, openEach, type Sink, writingTo } from "./sink.js";
+import { type CheckedFiles, type Sink, writingTo } from "./sink.js";
+import { checkStreamedFiles } from "./streamed-files.js";
 
 export { checkOutputs };
 
@@ -16,7 +16,9 @@ const BATCH_LENGTH = 256 * 1024;
 
 /** The files that a crawl's items go to. Once a write has failed, every later call rejects. */
 export interface Outputs {
-  /** Makes the files, or empties them. Until this or the first item, they are as they were found. */
+  /** Some regular file was given with `-O`. */
+  readonly replacesFile: boolean;
+  /** Opens the files that are added to. One that is replaced stays as it is until the first item. */
   begin(): Promise<void>;
   /** Takes an item from `encodeItem`. A promise asks the caller to wait before it writes more. */
   write(line: string): Promise<void> | undefined;
@@ -24,6 +26,10 @@ export interface Outputs {
   flush(): Promise<string>;
   /** Tells whether the files are whole. At `timeUp`, a saved job leaves the rest to its next run. */
   close(timeUp?: AbortSignal): Promise<boolean>;
+  /** The items in the last good `-O` file, if there is one, or in the fullest. Valid until `accept`. */
+  lastGoodItemsCount(atMost?: number): Promise<number | undefined>;
+  /** After `close`, if the run was good and left no pass unfinished: the last good files give way. */
+  accept(): Promise<void>;
 }
 
 /** Checks all the targets, and touches none. With `job`, they resume from its marks. */
@@ -31,7 +37,7 @@ export async function openOutputs(
   targets: readonly Target[],
   { csv, job }: { csv: CsvOptions; job?: SavedJob },
 ): Promise<Outputs> {
-  const checking = job ? checkSavedOutputs(targets, job, csv) : checkStreams(targets, csv);
+  const checking = job ? checkSavedOutputs(targets, job, csv) : checkStreamedFiles(targets, csv);
   return new BatchedOutputs(await asSetup(checking));
 }
 
@@ -43,27 +49,8 @@ async function asSetup<Result>(work: Promise<Result>): Promise<Result> {
   }
 }
 
-async function checkStreams(targets: readonly Target[], csv: CsvOptions): Promise<CheckedFiles> {
-  await checkOutputs(targets);
-  return { open: () => openStreams(targets, csv) };
-}
-
-async function openStreams(targets: readonly Target[], csv: CsvOptions): Promise<Sink> {
-  for (const { file } of targets) await writingTo(file, mkdir(dirname(file), { recursive: true }));
-  const sinks = await openEach(targets, async ({ file, overwrite }): Promise<Sink> => {
-    const items = await writingTo(
-      file,
-      ItemFile.open(file, await kindOf(file), { overwrite, csv }),
-    );
-    return {
-      append: (lines) => writingTo(file, items.append(lines)),
-      close: () => writingTo(file, items.close()),
-    };
-  });
-  return allSinks(sinks);
-}
-
 class BatchedOutputs implements Outputs {
+  readonly replacesFile: boolean;
   readonly #files: CheckedFiles;
   #opening: Promise<Sink> | undefined;
   #lines: string[] = [];
@@ -75,6 +62,7 @@ class BatchedOutputs implements Outputs {
   #hasFailed = false;
 
   constructor(files: CheckedFiles) {
+    this.replacesFile = files.replaced.length > 0;
     this.#files = files;
     this.#flushed = Promise.resolve(files.marks ?? "");
   }
@@ -111,6 +99,22 @@ class BatchedOutputs implements Outputs {
         throw error;
       },
     ));
+  }
+
+  async lastGoodItemsCount(atMost = Infinity): Promise<number | undefined> {
+    const counts: number[] = [];
+    for (const file of this.#files.replaced) {
+      const places = [await previousOf(file)];
+      if (await this.#files.isUntouched(file)) places.push(file);
+      const lastGood = places.find(existsSync);
+      if (lastGood) counts.push(await countItems(lastGood, file, atMost));
+    }
+    return counts.length > 0 ? Math.max(...counts) : undefined;
+  }
+
+  async accept(): Promise<void> {
+    await this.#files.emptyUntouched();
+    for (const file of this.#files.replaced) await writingTo(file, dropLastGood(file));
   }
 
   #sink(): Promise<Sink> {

@@ -16,6 +16,7 @@ export async function replaceFile<Result>(
   try {
     const result = await write(temporary);
     await handle.datasync();
+    if (old) await handle.chown(old.uid, old.gid).catch(() => {}); // Not everybody may.
     if (old) await chmod(temporary, old.mode);
     await rename(temporary, real);
     return result;

@@ -11,7 +11,13 @@ export interface Sink {
 export interface CheckedFiles {
   /** In a saved job, where they will carry on from. */
   readonly marks?: string;
+  /** The regular files that were given with `-O`. */
+  readonly replaced: readonly string[];
   open(): Promise<Sink>;
+  /** Whether this file is to be replaced, and no item has come to replace it. */
+  isUntouched(file: string): Promise<boolean>;
+  /** Replaces each such file with an empty one of its format. */
+  emptyUntouched(): Promise<void>;
 }
 
 /** Several sinks as one. A failure in one does not keep the batch from the others. */

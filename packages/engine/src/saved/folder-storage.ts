@@ -41,11 +41,9 @@ export async function openFolderStorage(
       async begin(targets, csv) {
         // A finished pass has let go of its files. A retry adds to whichever it is given.
         const marks = isNew || beginsRetry ? undefined : await job.readNote("outputs");
-        const files = targets.map(({ file, overwrite }) => ({
-          file,
-          overwrite: overwrite && isNew,
-        }));
-        const outputs = await openOutputs(files, { csv, job: { folder, marks } });
+        const files = isNew ? targets : targets.map((target) => ({ ...target, overwrite: false }));
+        const { isFinished } = pass;
+        const outputs = await openOutputs(files, { csv, job: { folder, marks, isFinished } });
         if (isNew) await beginPass(job, pass, owner, await outputs.flush());
         return outputs;
       },

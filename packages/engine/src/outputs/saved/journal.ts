@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { fstatSync, type Stats, statSync, writeSync } from "node:fs";
-import { type FileHandle, mkdir, open } from "node:fs/promises";
+import { type FileHandle, mkdir, open, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { crc32 } from "node:zlib";
 import { checkAppendable } from "../check-outputs.js";
 import { checksumOf, samplePlain } from "../content.js";
 import { joinLines } from "../formats/json-lines.js";
+import { setLastGoodAside } from "../last-good.js";
 import { type Sink, writingTo } from "../sink.js";
 import { readRecord, writeRecord } from "./record-file.js";
 
@@ -20,6 +21,8 @@ interface Guard {
   start: number;
   /** The file is no longer than this: it is raised before each write. */
   reach: number;
+  /** The file is to be replaced, and still holds what it did before the pass. */
+  isWaiting?: boolean;
 }
 
 /** The guard is written over in place, so it is padded to one size. */
@@ -48,13 +51,29 @@ export class Journal implements Sink {
     return [this.#guard.epoch, this.#length, this.#checksum];
   }
 
-  /** Takes the file as it is, or notes that `open` is to empty it. The file is not touched. */
+  /** Takes the file as it is, or notes that the first item is to replace it. The file is not touched. */
   async adopt(overwrite: boolean): Promise<Guard> {
-    const size = this.#stat()?.size ?? 0;
+    const size = overwrite ? 0 : (this.#stat()?.size ?? 0);
     const epoch = randomBytes(4).toString("hex");
-    const guard = { epoch, start: overwrite ? 0 : size, reach: size };
+    const guard = { epoch, start: size, reach: size, isWaiting: overwrite || undefined };
     await writeRecord(this.#guardFile, guard);
     return guard;
+  }
+
+  async isUntouched(): Promise<boolean> {
+    return (await readRecord<Guard>(this.#guardFile))?.isWaiting ?? false;
+  }
+
+  /** Makes an untouched file the pass's own. */
+  async empty(): Promise<void> {
+    const replace = async (): Promise<void> => {
+      const { epoch } = (await readRecord<Guard>(this.#guardFile))!;
+      await setLastGoodAside(this.file);
+      await mkdir(dirname(this.file), { recursive: true });
+      await writeFile(this.file, "");
+      await writeRecord(this.#guardFile, (this.#guard = { epoch, start: 0, reach: 0 }));
+    };
+    await writingTo(this.file, replace());
   }
 
   /** Throws unless the file holds what it did at the mark. The file is not touched. */
@@ -72,23 +91,26 @@ export class Journal implements Sink {
     const size = stats?.size ?? 0;
     if (size < this.#length) throw this.#changed(stats ? "cut short" : "deleted or moved");
     await this.#checkContent();
-    if (size > reach) throw this.#changed("added to");
+    if (size > reach && !this.#guard.isWaiting) throw this.#changed("added to");
   }
 
   /** Drops whatever came after the mark that was checked. */
   async open(): Promise<this> {
+    if (this.#guard.isWaiting) return this;
     // The spider's `onStart` has run since the check, and may have taken long.
     if ((this.#stat()?.size ?? 0) > this.#guard.reach) throw this.#changed("added to");
     return writingTo(this.file, this.#open());
   }
 
   async append(lines: readonly string[]): Promise<void> {
+    if (this.#guard.isWaiting) await this.empty().then(() => this.open());
     this.#checkUnchanged();
     await writingTo(this.file, this.#write(joinLines(lines)));
     if (performance.now() >= this.#restUntilMs) await writingTo(this.file, this.#sync());
   }
 
   async close(): Promise<void> {
+    if (!this.#handle) return;
     try {
       this.#checkUnchanged();
       await writingTo(this.file, this.#handle.datasync());

@@ -30,7 +30,7 @@ export class Pass {
   readonly rendered: RenderedFile[] = [];
   /** The journal that the rendered files are made from. */
   readonly source: Journal;
-  readonly #outputs: (Journal | RenderedFile)[] = [];
+  readonly outputs: (Journal | RenderedFile)[] = [];
 
   /** Begins a pass, and clears the earlier ones away. The outputs are not touched. */
   static async begin(folder: string, targets: readonly Target[]): Promise<Pass> {
@@ -38,10 +38,10 @@ export class Pass {
     const files = targets.map(({ file }) => resolve(file));
     const pass = await new Pass(folder, id).#add(folder, files);
     await mkdir(join(folder, id), { recursive: true, mode: 0o700 });
-    for (const [index, output] of pass.#outputs.entries()) {
+    for (const [index, output] of pass.outputs.entries()) {
       await output.adopt(targets[index]!.overwrite);
     }
-    if (pass.rendered.length > 0) await pass.source.adopt(true);
+    if (pass.rendered.length > 0) await pass.source.adopt(false);
 
     const outputs = files.map((file) => ({ absolute: file, relative: relative(folder, file) }));
     await writeRecord(join(folder, PLAN), { id, outputs } satisfies Plan);
@@ -77,6 +77,11 @@ export class Pass {
     return plan && new Pass(folder, plan.id).#add(folder, locate(plan, folder, targets));
   }
 
+  /** Whether this file is to be replaced, and the pass has given no item to replace it. */
+  async isUntouched(file: string): Promise<boolean> {
+    return this.outputs.find((output) => output.file === resolve(file))?.isUntouched() ?? false;
+  }
+
   private constructor(folder: string, id: string) {
     this.id = id;
     this.source = new Journal(join(folder, id, "items.jsonl"), join(folder, id, "items.guard"));
@@ -88,7 +93,7 @@ export class Pass {
       const output = (await kindOf(file)).isPlainLines
         ? new Journal(file, `${stem}.guard`)
         : new RenderedFile(file, `${stem}.guard`, `${stem}.base`);
-      this.#outputs.push(output);
+      this.outputs.push(output);
       if (output instanceof Journal) this.journals.push(output);
       else this.rendered.push(output);
     }

@@ -5,6 +5,7 @@ import { checksumOf, readRange } from "../content.js";
 import { kindOf } from "../file-kind.js";
 import type { CsvOptions } from "../formats/format.js";
 import { ItemFile } from "../item-file.js";
+import { keepLastGood } from "../last-good.js";
 import { replaceFile } from "../replace-file.js";
 import { writingTo } from "../sink.js";
 import type { Mark } from "./journal.js";
@@ -15,6 +16,8 @@ interface Guard {
   stamps: string[];
   /** The journal as it was when the output was last rendered. */
   shows?: Mark;
+  /** The output is to be replaced, and still holds what it did before the pass. */
+  isWaiting?: boolean;
 }
 
 /**
@@ -22,31 +25,41 @@ interface Guard {
  * again gives the same file, so it does not matter when a process is killed.
  */
 export class RenderedFile {
-  readonly #file: string;
+  readonly file: string;
   readonly #guardFile: string;
   readonly #baseFile: string;
 
   constructor(file: string, guardFile: string, baseFile: string) {
-    this.#file = file;
+    this.file = file;
     this.#guardFile = guardFile;
     this.#baseFile = baseFile;
   }
 
   /** Notes what the file holds as the pass begins. The file is not touched. */
   async adopt(overwrite: boolean): Promise<void> {
-    if (!overwrite && existsSync(this.#file)) {
-      await copyFile(this.#file, this.#baseFile, constants.COPYFILE_FICLONE);
+    if (overwrite) return writeRecord(this.#guardFile, { stamps: [], isWaiting: true });
+    if (existsSync(this.file)) {
+      await copyFile(this.file, this.#baseFile, constants.COPYFILE_FICLONE);
     }
-    await writeRecord(this.#guardFile, { stamps: [await stampOf(this.#file)] });
+    await writeRecord(this.#guardFile, { stamps: [await stampOf(this.file)] });
+  }
+
+  async isUntouched(): Promise<boolean> {
+    return (await readRecord<Guard>(this.#guardFile))?.isWaiting ?? false;
+  }
+
+  /** Makes an untouched file the pass's own. */
+  empty(csv: CsvOptions): Promise<void> {
+    return this.#replace("", ["", 0, 0], csv);
   }
 
   /** Throws unless the file is as we left it. Gives its stamp. */
   async check(): Promise<string> {
-    const stamp = await stampOf(this.#file);
+    const stamp = await stampOf(this.file);
     const guard = await readRecord<Guard>(this.#guardFile);
-    if (!guard || guard.stamps.includes(stamp)) return stamp;
+    if (!guard || guard.isWaiting || guard.stamps.includes(stamp)) return stamp;
     throw new Error(
-      `${this.#file} was ${stamp ? "changed" : "deleted or moved"} while the job was using it. ` +
+      `${this.file} was ${stamp ? "changed" : "deleted or moved"} while the job was using it. ` +
         "The job still has its items. Put the file back as it was and run again. " +
         `Or, to have it written afresh over what is there now, delete ${this.#guardFile}.`,
     );
@@ -60,20 +73,30 @@ export class RenderedFile {
   }
 
   async render(journal: string, mark: Mark, csv: CsvOptions, timeUp?: AbortSignal): Promise<void> {
-    const old = await this.check();
     const guard = await readRecord<Guard>(this.#guardFile);
-    if (guard?.shows?.join() === mark.join()) return;
+    if (guard?.isWaiting && mark[1] === 0) return;
+    if (guard?.shows?.join() === mark.join()) await this.check();
+    else await this.#replace(journal, mark, csv, timeUp);
+  }
 
+  async #replace(
+    journal: string,
+    mark: Mark,
+    csv: CsvOptions,
+    timeUp?: AbortSignal,
+  ): Promise<void> {
+    const old = await this.check();
     const replace = async (): Promise<void> => {
-      const stamp = await replaceFile(this.#file, async (temporary) => {
+      const stamp = await replaceFile(this.file, async (temporary) => {
         await this.#fill(temporary, readRange(journal, 0, mark[1]), csv, timeUp);
         const stamp = await stampOf(temporary);
+        if (await this.isUntouched()) await keepLastGood(this.file);
         await writeRecord(this.#guardFile, { stamps: [old, stamp] });
         return stamp;
       });
       await writeRecord(this.#guardFile, { stamps: [stamp], shows: mark });
     };
-    await writingTo(this.#file, replace());
+    await writingTo(this.file, replace());
   }
 
   async #fill(
@@ -85,7 +108,7 @@ export class RenderedFile {
     if (existsSync(this.#baseFile)) {
       await pipeline(createReadStream(this.#baseFile), createWriteStream(file));
     }
-    const items = await ItemFile.open(file, await kindOf(this.#file), { overwrite: false, csv });
+    const items = await ItemFile.open(file, await kindOf(this.file), { overwrite: false, csv });
     try {
       for await (const lines of wholeLines(journal)) {
         timeUp?.throwIfAborted();

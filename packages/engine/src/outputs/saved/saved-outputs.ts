@@ -1,5 +1,11 @@
 import { resolve } from "node:path";
-import { checkOutputs, checkPlaces, type Target } from "../check-outputs.js";
+import {
+  checkOutputs,
+  checkPlaces,
+  isReplaced,
+  replacedAmong,
+  type Target,
+} from "../check-outputs.js";
 import type { CsvOptions } from "../formats/format.js";
 import { allSinks, type CheckedFiles, openEach, settleAll, type Sink } from "../sink.js";
 import type { Mark } from "./journal.js";
@@ -9,6 +15,8 @@ export interface SavedJob {
   readonly folder: string;
   /** The last marks that were committed, or `undefined` to begin a pass. */
   readonly marks: string | undefined;
+  /** The pass is over, so nothing is written, and its files may be anywhere by now. */
+  readonly isFinished?: boolean;
 }
 
 /** Checks a saved job's outputs, which then open as they were at its marks. */
@@ -18,6 +26,7 @@ export async function checkSavedOutputs(
   csv: CsvOptions,
 ): Promise<CheckedFiles> {
   const folder = resolve(job.folder, "outputs");
+  if (job.isFinished) return finishedFiles(await Pass.last(folder, targets), targets, csv);
   await checkPlaces(targets);
   const pass = await (job.marks ? Pass.resume(folder, targets) : beginPass(folder, targets, csv));
 
@@ -27,7 +36,34 @@ export async function checkSavedOutputs(
     await journal.check(id === pass.id ? marks[index] : undefined);
   }
   if (job.marks) for (const file of pass.rendered) await file.check();
-  return { marks: marksOf(pass), open: () => open(pass, csv) };
+  return {
+    marks: marksOf(pass),
+    replaced: replacedAmong(targets),
+    open: () => open(pass, csv),
+    isUntouched: (file) => pass.isUntouched(file),
+    emptyUntouched: () => emptyUntouched(pass.outputs, csv),
+  };
+}
+
+function finishedFiles(
+  pass: Pass | undefined,
+  targets: readonly Target[],
+  csv: CsvOptions,
+): CheckedFiles {
+  const given = targets.map(({ file }) => resolve(file));
+  const outputs = pass?.outputs.filter(({ file }) => given.includes(file)) ?? [];
+  return {
+    replaced: replacedAmong(targets).filter((name) =>
+      outputs.some(({ file }) => file === resolve(name)),
+    ),
+    open: async () => allSinks([]),
+    isUntouched: async (file) => pass?.isUntouched(file) ?? false,
+    emptyUntouched: () => emptyUntouched(outputs, csv),
+  };
+}
+
+async function emptyUntouched(outputs: Pass["outputs"], csv: CsvOptions): Promise<void> {
+  for (const output of outputs) if (await output.isUntouched()) await output.empty(csv);
 }
 
 function marksOf({ id, journals }: Pass): string {
@@ -52,8 +88,13 @@ async function beginPass(
   targets: readonly Target[],
   csv: CsvOptions,
 ): Promise<Pass> {
-  await checkOutputs(targets);
   const last = await Pass.last(folder, targets);
+  // A retry adds to what its pass wrote. If that was nothing, the file is still an earlier pass's.
+  const withOverwrite = async (target: Target): Promise<Target> =>
+    isReplaced(target) && (await last?.isUntouched(target.file))
+      ? { ...target, overwrite: true }
+      : target;
+  await checkOutputs(await Promise.all(targets.map(withOverwrite)));
   for (const file of last?.rendered ?? []) await file.catchUp(last!.source.file, csv);
-  return Pass.begin(folder, targets);
+  return Pass.begin(folder, await Promise.all(targets.map(withOverwrite)));
 }
