@@ -213,11 +213,11 @@ describe("a saved job refuses", () => {
 
   test.each(["parse", "detail"])("a spider that has lost %s()", async (name) => {
     const { run, paths, site } = await savedCrawl(hub());
-    const callback = name === "parse" ? undefined : name;
+    const options = name === "parse" ? {} : { callback: name };
     const fields = {
       maxPages: 1,
       startRequests: () => [new Request(site.url(), { callback: "first" })],
-      first: (response) => response.follow("/a", { callback }),
+      first: (response) => response.follow("/a", options),
       [name]: () => ({ path: "/a" }),
     };
     await run(fields);
