@@ -3,7 +3,9 @@ import type * as Adapter from "parse5-htmlparser2-tree-adapter";
 import { loadLibrary } from "../load-library.js";
 import { checkDepth } from "./depth-limit.js";
 import type { DocumentSource } from "./document.js";
+import { MAX_OBJECT_NODES } from "./node-limit.js";
 import { buildDocument } from "./parse-html.js";
+import { parseXml } from "./parse-xml.js";
 
 /** Cheerio's `html()` and `text()` recurse, so it gets less depth than selectors do. */
 const MAX_CHEERIO_DEPTH = 1000;
@@ -15,6 +17,8 @@ interface Branch {
 /** Cheerio over a tree of its own, so that changes made through it are invisible to selectors. */
 export function loadCheerio(source: DocumentSource): Cheerio.CheerioAPI {
   const { load } = loadLibrary("cheerio") as typeof Cheerio;
+  // Cheerio's own reading of XML cannot be stopped, so ours measures it first.
+  if (source.xml) parseXml(source.text(), MAX_OBJECT_NODES);
   const $ = source.xml
     ? load(source.text(), { xml: true })
     : load(parseForCheerio(source.text()), { scriptingEnabled: false });

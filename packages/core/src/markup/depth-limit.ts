@@ -1,7 +1,7 @@
 /** The deepest nesting that is read. Chrome stops nesting at 512. */
 export const MAX_DEPTH = 10_000;
 
-/** A page nests its elements further than any real one does, and is not read. */
+/** A page is nested deeper, or has more nodes, than any real one, and is not read. */
 export class MarkupTooDeepError extends Error {
   override name = "MarkupTooDeepError";
 }

@@ -1,10 +1,13 @@
 import type {
   DefaultTreeAdapterTypes as Parsed,
   Parser,
+  Token,
+  Tokenizer,
   TreeAdapter,
   TreeAdapterTypeMap,
 } from "parse5";
 import { checkDepth, checkElementCount, MAX_DEPTH } from "./depth-limit.js";
+import { checkCount, MAX_OBJECT_NODES, MAX_PARSED_CHARACTERS } from "./node-limit.js";
 import { parse5 } from "./parse5.js";
 import { Kind, type Tree } from "./tree.js";
 import { WrittenTree } from "./written-tree.js";
@@ -51,6 +54,7 @@ export function buildDocument<Nodes extends TreeAdapterTypeMap>(
   adapter: TreeAdapter<Nodes>,
   maxDepth: number,
 ): Nodes["document"] {
+  checkCount(markup.length, MAX_PARSED_CHARACTERS, "characters");
   const { html, Parser } = parse5();
   const earlyNoscripts: Nodes["element"][] = [];
   const limited = withLimits(adapter, markup.length, maxDepth);
@@ -68,6 +72,7 @@ export function buildDocument<Nodes extends TreeAdapterTypeMap>(
       },
     },
   });
+  limitAttributes(parser.tokenizer);
   parser.tokenizer.write(markup, true);
   for (const noscript of earlyNoscripts) parseContent(noscript, limited);
   return parser.document;
@@ -95,8 +100,30 @@ function withLimits<Nodes extends TreeAdapterTypeMap>(
 ): TreeAdapter<Nodes> {
   let depth = 0;
   let count = 0;
+  let nodes = 0;
+  const add = (more: number): void => checkCount((nodes += more), MAX_OBJECT_NODES);
+  const childCount = (parent: Nodes["parentNode"]): number => adapter.getChildNodes(parent).length;
   return {
     ...adapter,
+    createElement(name, namespace, attributes) {
+      add(1 + attributes.length);
+      return adapter.createElement(name, namespace, attributes);
+    },
+    createCommentNode(data) {
+      add(1);
+      return adapter.createCommentNode(data);
+    },
+    // Text comes a word at a time, and mostly joins the node before it.
+    insertText(parent, text) {
+      const before = childCount(parent);
+      adapter.insertText(parent, text);
+      add(childCount(parent) - before);
+    },
+    insertTextBefore(parent, text, reference) {
+      const before = childCount(parent);
+      adapter.insertTextBefore(parent, text, reference);
+      add(childCount(parent) - before);
+    },
     onItemPush() {
       checkDepth(++depth, maxDepth);
       checkElementCount(++count, markupLength);
@@ -104,5 +131,15 @@ function withLimits<Nodes extends TreeAdapterTypeMap>(
     onItemPop() {
       depth--;
     },
+  };
+}
+
+/** The tree hears of a tag only at its end, and parse5 has no public way to look in sooner. */
+function limitAttributes(tokenizer: Tokenizer): void {
+  const inner = tokenizer as unknown as { currentToken: Token.TagToken; _leaveAttrName(): void };
+  const keepAttribute = inner._leaveAttrName.bind(inner);
+  inner._leaveAttrName = () => {
+    keepAttribute();
+    checkCount(inner.currentToken.attrs.length, MAX_OBJECT_NODES);
   };
 }

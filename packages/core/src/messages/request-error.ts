@@ -17,7 +17,7 @@ export type FailureKind =
   | "timeout"
   /** The answer was not HTTP, or its body could not be decompressed. */
   | "protocol"
-  /** The URL, the headers, the body or the depth of the markup passed its limit. */
+  /** The URL, the headers, the body, or the depth or size of the markup passed its limit. */
   | "tooLarge"
   /** A public page led to a loopback, private or link-local address. */
   | "privateAddress"

@@ -6,7 +6,7 @@
 //
 // It follows the tree construction rules of the HTML standard (§13.2.6) as parse5 reads them. What
 // it does not model exactly, it declines, and parse5 reads the page instead. So deleting the folder,
-// with its one call in document.ts, would change no result.
+// with its one call in document.ts, would change no result but the limit on nodes.
 
 import type { Tree } from "../tree.js";
 import { Declined, decline } from "./decline.js";

@@ -1,5 +1,6 @@
 import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 import { asciiLowerCase } from "../ascii-case.js";
+import { checkCount, MAX_INDEXED_NODES } from "../node-limit.js";
 import { type Attribute, Kind } from "../tree.js";
 import { decline } from "./decline.js";
 import { spells } from "./page-bytes.js";
@@ -58,6 +59,7 @@ export class NodeTable {
 
   create(tag: Tag, start: number, end: number): number {
     const node = (this.#tags.push(tag) - 1) * ROW;
+    this.#checkSize();
     if (node === this.#rows.length) this.#rows = doubled(this.#rows);
     this.#rows[node + START] = start;
     this.#rows[node + END] = end;
@@ -94,7 +96,10 @@ export class NodeTable {
 
   addAttribute(nameStart: number, nameEnd: number, valueStart: number, valueEnd: number): void {
     const row = this.attributesEnd;
-    if (row === this.#attributes.length) this.#attributes = doubled(this.#attributes);
+    if (row === this.#attributes.length) {
+      this.#checkSize();
+      this.#attributes = doubled(this.#attributes);
+    }
     const attributes = this.#attributes;
     attributes[row] = nameStart;
     attributes[row + 1] = nameEnd;
@@ -164,6 +169,10 @@ export class NodeTable {
   decode(start: number, end: number): string {
     const text = this.bytes.toString(undefined, start, end);
     return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+  }
+
+  #checkSize(): void {
+    checkCount(this.size + this.attributesEnd / ATTRIBUTE_ROW, MAX_INDEXED_NODES);
   }
 
   #value(row: number): string {

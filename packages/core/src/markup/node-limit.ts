@@ -1,0 +1,24 @@
+import { MarkupTooDeepError } from "./depth-limit.js";
+
+const HEAP_BYTES = process.getBuiltinModule("node:v8").getHeapStatistics().heap_size_limit;
+
+// The most elements, attributes, texts and comments in a tree. A 10 MB table has about 1.5 million.
+export const MAX_INDEXED_NODES = withinHeap(5_000_000, 25);
+export const MAX_XML_NODES = withinHeap(5_000_000, 150);
+/** parse5 and cheerio make several objects for each node. */
+export const MAX_OBJECT_NODES = withinHeap(2_000_000, 500);
+/** parse5 joins text a character at a time, and V8 keeps every join. */
+export const MAX_PARSED_CHARACTERS = withinHeap(Infinity, 32);
+
+/** A small heap lowers a limit, so that no tree takes more than about half of it. */
+function withinHeap(most: number, bytesEach: number): number {
+  return Math.min(most, Math.floor(HEAP_BYTES / 2 / bytesEach / 1000) * 1000);
+}
+
+export function checkCount(count: number, most: number, things = "nodes"): void {
+  if (count <= most) return;
+  throw new MarkupTooDeepError(
+    `The page has more than ${most} ${things}, which is too many to hold as a tree. ` +
+      "Read response.text instead.",
+  );
+}
