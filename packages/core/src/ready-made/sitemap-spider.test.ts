@@ -77,6 +77,33 @@ describe("a crawl", () => {
     expect(stats).toMatchObject({ requestsCount: 9, spiderErrorsCount: 1 });
   });
 
+  describe.each([
+    ["XML", (text: string) => Buffer.from(text)],
+    ["gzip", (text: string) => gzipSync(text)],
+  ])("with %s that is cut short", (_format, pack) => {
+    async function crawl(cutTimes: number) {
+      const file = pack(urlset(Array.from({ length: 60 }, (_, n) => `/p/${n ** 3}`)));
+      let asked = 0;
+      const site = await serve((path) => {
+        if (path !== "/s.xml") return undefined;
+        return ++asked > cutTimes ? file : file.subarray(0, file.length * 0.7);
+      });
+      const fields = { sitemapUrls: [site.url("/s.xml")], maxAttempts: 2, maxDepth: 1 };
+      const { items, stats } = await shopWith(fields).start(quiet);
+      return { pages: items.length, asked, errors: stats.spiderErrorsCount };
+    }
+
+    test("once, gets every page once", async () => {
+      expect(await crawl(1)).toEqual({ pages: 60, asked: 2, errors: 0 });
+    });
+
+    test("for good, fails and keeps the pages that it has", async () => {
+      const { pages, ...rest } = await crawl(Infinity);
+      expect(pages).toBeGreaterThan(20);
+      expect(rest).toEqual({ asked: 2, errors: 1 });
+    });
+  });
+
   test("each night fetches only the pages whose lastmod has changed", async () => {
     const dates = Array<string>(300).fill("2030-01-01");
     const part = (from: number) =>

@@ -1,12 +1,14 @@
 /* oxlint-disable typescript/no-unsafe-declaration-merging -- every merged member is optional */
+import { setTimeout as sleep } from "node:timers/promises";
 import { asList, compilePatterns, passes, type Patterns } from "../links/patterns.js";
 import { compileUrlFilter, type UrlFilterOptions } from "../links/url-filter.js";
 import type { RequestOptions } from "../messages/request-options.js";
-import { Request } from "../messages/request.js";
+import { recordOf, Request } from "../messages/request.js";
 import type { Response } from "../messages/response.js";
 import { MAX_RESPONSE_SIZE } from "../settings/defaults.js";
 import { SetupError } from "../setup-error.js";
 import { sitemapsInRobots } from "../sitemaps/address.js";
+import { CutShortError } from "../sitemaps/cut-short.js";
 import type { SitemapEntry } from "../sitemaps/entry.js";
 import { checkFields, Spider, type SpiderHooks } from "../spider/spider.js";
 import { checkSpelling, compileRules, inField, type RuleRequestOptions } from "./rule-list.js";
@@ -36,6 +38,8 @@ const MEMBERS = [
 ];
 /** An index that names itself with a new query each time is no duplicate, and would never end. */
 const DEEPEST_INDEX = 8;
+/** The waits before each further try of a sitemap that is cut short. */
+const RETRY_WAITS_MS = [250, 500, 1000, 2000];
 const NO_ROBOTS_TXT = [401, 403, 404, 410];
 
 /** A spider that finds its pages in sitemaps and feeds. */
@@ -70,14 +74,9 @@ export class SitemapSpider<Item = any> extends Spider<Item> {
 
   /** The callback for a sitemap, an index or a feed. */
   async *parseSitemap(response: Response): AsyncGenerator<Request | undefined> {
-    const { readSitemap } = await import("../sitemaps/read-sitemap.js");
     const rules = this.#compileRules();
     const followed = compilePatterns(this.sitemapFollow, "sitemapFollow");
-    const entries = readSitemap(response, {
-      maxBytes: this.maxResponseSize ?? MAX_RESPONSE_SIZE,
-      warn: (problem) => this.log.warn({ url: response.url }, problem),
-    });
-    for await (const entry of entries) {
+    for await (const entry of this.#entriesOf(response)) {
       if (this.sitemapFilter && !this.sitemapFilter(entry)) continue;
       if (entry.kind === "sitemap") {
         checkNesting(response);
@@ -88,6 +87,29 @@ export class SitemapSpider<Item = any> extends Spider<Item> {
       for (const url of new Set([entry.url, ...alternates])) {
         const rule = rules.find(({ takes }) => takes(url));
         if (rule) yield response.follow(url, { ...rule.request, lastmod: entry.lastmod });
+      }
+    }
+  }
+
+  /**
+   * A file that is cut short is fetched again from here, not through the queue, so that it stays
+   * one request at one depth, which fails if the file stays so. Entries that repeat are duplicates.
+   */
+  async *#entriesOf(first: Response): AsyncGenerator<SitemapEntry> {
+    const { readSitemap } = await import("../sitemaps/read-sitemap.js");
+    const { url, request } = first;
+    const { retry = request.method === "GET" } = recordOf(request);
+    const waitsMs = RETRY_WAITS_MS.slice(0, retry ? (this.maxAttempts ?? Infinity) - 1 : 0);
+    for (let response = first; ; response = await this.fetch(request)) {
+      try {
+        return yield* readSitemap(response, {
+          maxBytes: this.maxResponseSize ?? MAX_RESPONSE_SIZE,
+          warn: (problem) => this.log.warn({ url }, problem),
+        });
+      } catch (error) {
+        if (!(error instanceof CutShortError) || waitsMs.length === 0) throw error;
+        this.log.info({ url }, `Will try again: ${error.message}`);
+        await sleep(waitsMs.shift());
       }
     }
   }

@@ -1,5 +1,6 @@
 import { finished } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
+import { CutShortError } from "./cut-short.js";
 
 /** Even at gzip's best ratio, this much unpacks to only 4 MB. */
 const PIECE_BYTES = 4096;
@@ -18,7 +19,9 @@ export async function* gunzip(file: Uint8Array): AsyncGenerator<Uint8Array> {
   yield* inflate(file, fault.at, 1);
   // The file was whole, and something such as a cache's comment came after it.
   if (fault.error.message === "incorrect header check") return;
-  throw new Error(`The sitemap's gzip is damaged: ${fault.error.message}.`, { cause: fault.error });
+  throw new CutShortError(`The sitemap's gzip is damaged: ${fault.error.message}.`, {
+    cause: fault.error,
+  });
 }
 
 /** What the bytes from `from` on unpack to, when they are fed `step` at a time. */

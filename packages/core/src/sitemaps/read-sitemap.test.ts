@@ -128,12 +128,20 @@ test("a chunk may end anywhere", async () => {
 describe("faults", () => {
   test("a file that is cut short says so, and never gives half an address", async () => {
     const xml = urlset("https://a.test/one", "<![CDATA[https://a.test/two]]>");
-    for (let length = "<urlset>".length; length < xml.length - 1; length++) {
-      const { paths, warnings } = await read(xml.slice(0, length));
+    for (let length = 1; length < xml.length - 1; length++) {
+      const { paths, error } = await read(xml.slice(0, length));
       expect(["/one", "/two"].slice(0, paths.length)).toEqual(paths);
       expect(paths.length).toBeGreaterThanOrEqual(xml.slice(0, length).split("</loc>").length - 1);
-      expect(warnings[0]).toContain("cut short");
+      expect(error).toContain("cut short");
     }
+  });
+
+  test("a list that ends in part of its own origin is cut short", async () => {
+    for (const last of ["h", "https://", "https://a.te"]) {
+      const { paths, error } = await read(`https://a.test/1\n${last}`);
+      expect([paths, error]).toEqual([["/1"], expect.stringContaining("cut short")]);
+    }
+    expect((await read("https://a.test/10\nhttps://a.test/1")).error).toBeUndefined();
   });
 
   test("damaged gzip gives what it can, and then fails", async () => {
@@ -190,7 +198,7 @@ describe("faults", () => {
     const soup = fc.string({ unit: fc.constantFrom(...pieces), maxLength: 20 });
     const safe = fc.asyncProperty(soup, async (text) => {
       const { entries, error = "not a sitemap" } = await read(text);
-      expect(error).toContain("not a sitemap");
+      expect(error).toMatch(/not a sitemap|cut short/);
       for (const { url } of entries) expect(url).toMatch(/^https?:\/\//);
     });
     await fc.assert(safe, { seed: 1, numRuns: 1000 });

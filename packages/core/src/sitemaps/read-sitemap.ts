@@ -1,6 +1,7 @@
 import { contentTypeOf } from "../messages/header-record.js";
 import { headerRecordOf, type Response } from "../messages/response.js";
 import { listedUrl } from "./address.js";
+import { CutShortError } from "./cut-short.js";
 import { decodeChunks } from "./decode-chunks.js";
 import type { EntryReader, SitemapEntry } from "./entry.js";
 import { TextEntries } from "./text-entries.js";
@@ -14,7 +15,10 @@ export interface ReadOptions {
   warn(problem: string): void;
 }
 
-/** The entries of a sitemap, an index or a feed, as they are read. Throws if it is none of those. */
+/**
+ * The entries of a sitemap, an index or a feed, as they are read. Throws if it is none of those,
+ * or, after the entries that it has, if it is cut short.
+ */
 export async function* readSitemap(
   response: Response,
   { maxBytes, warn }: ReadOptions,
@@ -46,11 +50,13 @@ export async function* readSitemap(
   }
 
   const { reader, beginning } = file;
+  if (reader?.isCutShort) {
+    throw new CutShortError(`The sitemap is cut short. Entries read: ${usable}.`);
+  }
   if (reader && !reader.isSitemap && usable === 0) {
     throw new Error(`This is not a sitemap or a feed. It begins ${quoted(beginning)}.`);
   }
   if (!reader) warn("The sitemap is empty.");
-  if (reader?.isCutShort) warn(`The sitemap is cut short. Entries read: ${usable}.`);
   if (firstUnusable === undefined) return;
   warn(
     `Entries left out for want of an http(s) URL: ${unusable}. The first is ${quoted(firstUnusable)}.`,

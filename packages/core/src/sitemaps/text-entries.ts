@@ -3,18 +3,25 @@ import type { EntryReader, SitemapEntry } from "./entry.js";
 /** Reads a text sitemap, which has a URL on each line. */
 export class TextEntries implements EntryReader {
   readonly isSitemap = false;
-  readonly isCutShort = false;
+  isCutShort = false;
   #unfinished = "";
+  #lastUrl = "";
 
   write(text: string): SitemapEntry[] {
     const lines = text.split(/[\r\n]/);
     lines[0] = this.#unfinished + lines[0];
     this.#unfinished = lines.pop()!;
-    return lines.flatMap(entryOn);
+    const entries = lines.flatMap(entryOn);
+    this.#lastUrl = entries.at(-1)?.url ?? this.#lastUrl;
+    return entries;
   }
 
   end(): SitemapEntry[] {
-    return entryOn(this.#unfinished);
+    // Text has no closing mark. A cut shows only if it left less than the site's own origin.
+    const last = this.#unfinished.trim();
+    const [origin = ""] = /^https?:\/\/[^/?#]+/i.exec(this.#lastUrl) ?? [];
+    this.isCutShort = last !== "" && last !== origin && origin.startsWith(last);
+    return this.isCutShort ? [] : entryOn(last);
   }
 }
 

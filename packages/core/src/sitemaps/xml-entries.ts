@@ -22,6 +22,7 @@ export class XmlEntries implements EntryReader {
   /** The last few characters, which tell whether the text ends in a closing tag. */
   #tail = "";
   #isEnding = false;
+  #hasElement = false;
 
   constructor() {
     const { Parser } = loadLibrary("htmlparser2") as typeof Htmlparser2;
@@ -40,7 +41,8 @@ export class XmlEntries implements EntryReader {
   }
 
   end(): SitemapEntry[] {
-    this.isCutShort = this.#entry !== undefined || this.#depth > this.#rootDepth;
+    this.isCutShort =
+      !this.#hasElement || this.#entry !== undefined || this.#depth > this.#rootDepth;
     // The first half of an address is the address of some other page.
     if (!/<\/[\w:]+$/.test(this.#tail)) {
       this.#field = undefined;
@@ -52,6 +54,7 @@ export class XmlEntries implements EntryReader {
   }
 
   #open(qualifiedName: string, attributes: Record<string, string>): void {
+    this.#hasElement = true;
     if (++this.#depth > MAX_DEPTH) {
       throw new Error(`The sitemap nests elements more than ${MAX_DEPTH} deep.`);
     }
