@@ -33,8 +33,9 @@ export class SavedOutages implements OutageMemory {
   }
 
   stalledOn(origin: string): void {
-    if (this.#stalledAtMs.has(origin)) return;
     const atMs = this.#context.clock.now();
+    // A time still to come was noted by a wrong clock, and is replaced.
+    if ((this.#stalledAtMs.get(origin) ?? Infinity) <= atMs) return;
     this.#stalledAtMs.set(origin, atMs);
     this.#note(origin, JSON.stringify({ atMs }));
   }

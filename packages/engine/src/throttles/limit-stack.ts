@@ -1,5 +1,8 @@
 import type { Answer, Load } from "@crawl/core";
+import { USER_PREFIX } from "./declared/user-throttle.js";
+import { withDefaults } from "./defaults.js";
 import type { Limit, Notice } from "./limit.js";
+import { latestEventMs, rewound } from "./rewind.js";
 import { ROBOTS_DELAY, type RobotsDelays, setOriginDelay } from "./stated/robots-delay.js";
 import { NEVER } from "./spacing.js";
 import type { Hold, Pace, ThrottleStack } from "./throttle-stack.js";
@@ -33,6 +36,8 @@ export class LimitStack implements ThrottleStack {
   #limits: readonly Limit[] = [];
   #states: unknown[] = [];
   #isUntouched = true;
+  /** The time of the last send or answer, which dates the saved states. */
+  #changedAtMs = NEVER;
   #announcedWait: { limit: string; atMs: number; untilMs: number } | undefined;
 
   constructor(source: LimitSource, domain: string | undefined) {
@@ -75,10 +80,12 @@ export class LimitStack implements ThrottleStack {
   }
 
   onSend(nowMs: number): void {
+    this.#changedAtMs = Math.max(this.#changedAtMs, nowMs);
     this.#forChange().forEach((limit, index) => limit.onSend?.(this.#states[index], nowMs));
   }
 
   onAnswer(answer: Answer): void {
+    this.#changedAtMs = Math.max(this.#changedAtMs, answer.nowMs);
     this.#forChange().forEach((limit, index) => {
       const notice = limit.onAnswer?.(this.#states[index], answer);
       if (notice) this.#announce(limit.name, notice, answer.nowMs);
@@ -105,12 +112,24 @@ export class LimitStack implements ThrottleStack {
 
   save(): unknown {
     this.#current();
-    return JSON.parse(JSON.stringify(this.#statesById()));
+    return JSON.parse(JSON.stringify({ ...this.#statesById(), atMs: this.#changedAtMs }));
   }
 
-  restore(saved: unknown): void {
-    if (typeof saved !== "object" || saved === null) return;
-    this.#adopt(this.#forChange(), structuredClone(saved) as Record<string, unknown>);
+  restore(saved: unknown, nowMs = Infinity): boolean {
+    if (typeof saved !== "object" || saved === null) return false;
+    const limits = this.#forChange();
+    const ours = Object.entries(saved).filter(([id]) => !id.startsWith(USER_PREFIX));
+    const savedAtMs = Math.max(NEVER, latestEventMs(Object.fromEntries(ours)));
+    this.#changedAtMs = Math.min(savedAtMs, nowMs);
+    const isAhead = savedAtMs > nowMs;
+    this.#adopt(limits, isAhead ? rewound(saved, savedAtMs, nowMs) : structuredClone({ ...saved }));
+    this.#states = limits.map((limit, index) => {
+      const defaults = limit.initialState(this.#domain);
+      const state = withDefaults(this.#states[index], defaults, limit.isForeign);
+      limit.mend?.(state);
+      return state;
+    });
+    return isAhead;
   }
 
   /** The limits in force. A stack catches up with changed settings when it is next used. */

@@ -16,6 +16,8 @@ export interface Limit<State = any> extends Throttle<State> {
   initialState(domain?: string): State;
   /** Makes a state from those of other settings, none of which has its `id`. */
   inherit?(states: Readonly<Record<string, unknown>>): State | undefined;
+  /** Completes the lists of a saved state, whose entries `initialState` has no defaults for. */
+  mend?(state: State): void;
   onAnswer?(state: State, answer: Answer): Notice | void;
   /** The average time between sends that it imposes on a run of them lasting `withinMs`. */
   delayMs?(state: State, nowMs: number, withinMs: number): number;

@@ -30,6 +30,9 @@ export interface ThrottleStack {
   forgettableAt(nowMs: number): number;
   /** The states, as plain JSON. */
   save(): unknown;
-  /** Takes on saved states, which other settings may have written. */
-  restore(saved: unknown): void;
+  /**
+   * Takes on saved states, which other settings or another release may have written. If they were
+   * saved later than `nowMs`, by a wrong clock, they count as saved now, and it gives `true`.
+   */
+  restore(saved: unknown, nowMs?: number): boolean;
 }

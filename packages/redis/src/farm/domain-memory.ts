@@ -107,11 +107,14 @@ export class DomainMemory implements Party {
   #restoreLimits(domain: Domain, memory: Record<string, string>): void {
     const { throttles } = domain;
     const note: LimitsNote | undefined = memory.limits ? JSON.parse(memory.limits) : undefined;
-    if (note) throttles.restore(note.throttles);
+    const errorMs = (note?.clockErrorMs ?? 0) + this.#clockErrorMs;
+    // Beyond that error, a saved time is ahead only if the server's own clock has been put back.
+    const latestMs = this.#context.clock.now() + errorMs;
+    if (throttles.restore(note?.throttles, latestMs)) this.changed(domain);
     for (const origin of note?.answered ?? []) domain.answered.add(origin);
     for (const [origin, delayMs] of domain.robotsDelaysMs ?? [])
       throttles.setRobotsDelay(origin, delayMs);
-    if (note) this.#allowForClocks(domain, note.clockErrorMs + this.#clockErrorMs);
+    if (note) this.#allowForClocks(domain, errorMs);
     if (!memory.orphaned) return;
     // Its holder died. Every send that it may have made unseen counts as made now.
     const unseen = (note?.unsent ?? 0) + (this.#mostUnsaved(domain) ?? 1);

@@ -28,6 +28,12 @@ export function slidingWindow(name: string, { requests, perMs }: Quota): Limit<S
     id: ID_PREFIX + perMs,
     initialState: () => ({ batches: [], total: 0, openedAtMs: NEVER }),
     inherit: longestHistory,
+    mend(state) {
+      state.batches = state.batches.filter((batch) =>
+        [batch?.[0], batch?.[1]].every(Number.isFinite),
+      );
+      state.total = state.batches.reduce((total, [, sends]) => total + sends, 0);
+    },
     nextSendAt(state, _nowMs, load) {
       let excess = state.total + load.unsent + 1 - requests;
       if (excess <= 0) return NEVER;

@@ -3,6 +3,8 @@ import { messageOf } from "@crawl/core/internal";
 import type { Limit } from "../limit.js";
 import { NEVER } from "../spacing.js";
 
+export const USER_PREFIX = "user:";
+
 /** Makes a user's throttle safe to stack: it sees unstamped sends, and its errors bear its name. */
 export function userThrottle(throttle: Throttle): Limit {
   function guarded<Result>(method: string, call: () => Result): Result {
@@ -17,7 +19,7 @@ export function userThrottle(throttle: Throttle): Limit {
   const remembers = throttle.onSend !== undefined || throttle.onAnswer !== undefined;
   return {
     name: throttle.name,
-    id: `user:${throttle.name}`,
+    id: USER_PREFIX + throttle.name,
     isForeign: true,
     initialState: (domain) => guarded("initialState", () => throttle.initialState?.(domain) ?? {}),
     nextSendAt: (state, nowMs, load) =>

@@ -1,5 +1,6 @@
 import type { Answer } from "@crawl/core";
 import type { AutoThrottleSettings } from "@crawl/core/internal";
+import { withDefaults } from "../defaults.js";
 import type { Limit, Notice } from "../limit.js";
 import { isServed } from "../refusal.js";
 import { afterGap, NEVER, type Spaced, stampSend } from "../spacing.js";
@@ -84,6 +85,10 @@ export function autoThrottle(options: AutoThrottleSettings, cap: number): Limit<
       isFragile: false,
       announcedWindow: 0,
     }),
+    mend(state) {
+      const { window, gapMs, base } = state;
+      state.trial &&= withDefaults(state.trial, { window, gapMs, latency: base.latency });
+    },
     nextSendAt(state, _nowMs, load) {
       const gapMs = Math.min(state.gapMs, options.maxDelayMs);
       if (load.inFlight < state.window || state.window >= cap) return afterGap(state, gapMs, load);

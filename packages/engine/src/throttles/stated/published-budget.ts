@@ -1,4 +1,5 @@
 import type { Answer } from "@crawl/core";
+import { withDefaults } from "../defaults.js";
 import { MOST_BUDGETS, readBudgets } from "../headers/budgets.js";
 import { DAY_MS } from "../headers/times.js";
 import type { Limit } from "../limit.js";
@@ -19,6 +20,9 @@ const LONGEST_WAIT_MS = DAY_MS + 5000;
 export const publishedBudget: Limit<State> = {
   name: "RateLimit",
   initialState: () => ({ sentAtMs: NEVER, budgets: [], isAnnounced: false }),
+  mend(state) {
+    state.budgets = state.budgets.map((budget) => withDefaults(budget, newBudget("")));
+  },
   nextSendAt: (state, _nowMs, load) =>
     state.budgets.reduce(
       (atMs, budget) => Math.max(atMs, nextSendWithin(budget, state, load)),
@@ -39,7 +43,7 @@ export const publishedBudget: Limit<State> = {
   },
   delayMs: ({ budgets }, _nowMs, withinMs) =>
     budgets
-      .filter(({ windowMs }) => windowMs <= withinMs)
+      .filter(({ windowMs, limit }) => windowMs <= withinMs && limit > 0)
       .reduce((delayMs, { windowMs, limit }) => Math.max(delayMs, windowMs / limit), 0),
   // A site that goes on refusing after its resets is not keeping its side of the budget.
   isPause: ({ budgets }, nowMs, untilMs) =>

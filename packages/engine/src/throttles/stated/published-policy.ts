@@ -1,4 +1,5 @@
 import { slidingWindow } from "../declared/sliding-window.js";
+import { withDefaults } from "../defaults.js";
 import { type Policy, readBarePolicies } from "../headers/budgets.js";
 import { DAY_MS } from "../headers/times.js";
 import type { Limit } from "../limit.js";
@@ -17,6 +18,16 @@ const NAME = "RateLimit-Policy";
 export const publishedPolicy: Limit<{ kept: Kept[] }> = {
   name: NAME,
   initialState: () => ({ kept: [] }),
+  mend(state) {
+    // A quota has no default, and the site's next answer states it again.
+    const whole = state.kept.filter((kept) => kept?.policy?.requests > 0 && kept.policy.perMs > 0);
+    state.kept = whole.map(({ policy, sends: saved }) => {
+      const window = slidingWindow(NAME, policy);
+      const sends = withDefaults(saved, window.initialState());
+      window.mend!(sends);
+      return { policy, sends };
+    });
+  },
   nextSendAt: ({ kept }, nowMs, load) =>
     most(kept, NEVER, (window, sends) => window.nextSendAt(sends, nowMs, load)),
   onSend({ kept }, nowMs) {

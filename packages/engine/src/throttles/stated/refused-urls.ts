@@ -13,13 +13,17 @@ export interface RefusedUrl {
 
 const MOST_URLS = 64;
 
+export function newRefusedUrl(id: number, served: number): RefusedUrl {
+  return { id, served, refusals: 0, repeats: 0 };
+}
+
 /** Records a refusal in the list, and gives the URL's entry. */
 export function noteRefusal(list: RefusedUrl[], url: string, served: number): RefusedUrl {
   const id = crc32(url);
   let entry = list.find((known) => known.id === id);
   if (!entry) {
     if (list.length >= MOST_URLS) list.shift();
-    list.push((entry = { id, served, refusals: 0, repeats: 0 }));
+    list.push((entry = newRefusedUrl(id, served)));
   }
   entry.refusals++;
   if (served > entry.served) entry.repeats++;

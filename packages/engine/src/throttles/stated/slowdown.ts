@@ -1,5 +1,6 @@
 import type { Answer } from "@crawl/core";
 import type { Settings } from "@crawl/core/internal";
+import { withDefaults } from "../defaults.js";
 import { retryAfterMs } from "../headers/retry-after.js";
 import { isRobotsFile } from "../inferred/latency.js";
 import type { Limit, Notice } from "../limit.js";
@@ -17,6 +18,7 @@ import { describeDuration, describePace } from "../wording.js";
 import {
   isAlwaysRefused,
   isWall,
+  newRefusedUrl,
   noteRefusal,
   noteServed,
   type RefusedUrl,
@@ -77,6 +79,9 @@ export function slowdown(options: Options): Limit<State> {
       warrantedGapMs: 0,
       blamesUrlsUntilMs: NEVER,
     }),
+    mend(state) {
+      state.refused = state.refused.map((url) => withDefaults(url, newRefusedUrl(0, state.served)));
+    },
     nextSendAt(state, _nowMs, load) {
       const gapMs = gapAt(state, state.meter.sentAtMs, options);
       return Math.max(state.pausedUntilMs, afterGap(state.meter, gapMs, load));
