@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { SitemapSpider } from "@crawl/core";
+import { type Request, type Response, SitemapSpider } from "@crawl/core";
 import { runCallback } from "@crawl/core/testing";
 import type { Outcome } from "../data-set.js";
 import { readJson } from "../read-json.js";
@@ -12,7 +12,18 @@ interface Case {
 }
 
 class Everything extends SitemapSpider {
+  override maxAttempts = 1;
+
   override parse(): void {}
+
+  /** A file that is cut short fails, and is judged by the entries that it gave before that. */
+  override async *parseSitemap(response: Response): AsyncGenerator<Request | undefined> {
+    try {
+      yield* super.parseSitemap(response);
+    } catch (error) {
+      if (!String(error).includes("is cut short")) throw error;
+    }
+  }
 }
 
 export default async function check(dataFolder: string): Promise<Outcome> {
