@@ -2,20 +2,23 @@ import { redactUrl } from "@crawl/core/internal";
 import { deferred } from "../collections/deferred.js";
 import type { Activity } from "../context/activities.js";
 import type { Context } from "../context/context.js";
+import { guardHeap } from "./heap-guard.js";
 
 const STUCK_AFTER_MS = 60_000;
 const MOST_NAMED = 5;
 
-/** Names the spider's code that never returns, and ends a crawl that nothing else is left of. */
+/** Names the spider's code that never returns, and ends a crawl that cannot go on. */
 export class Watchdog {
   readonly #context: Context;
   readonly #warned = new WeakSet<Activity>();
   readonly #deadlock = deferred();
+  readonly #cancelHeapGuard: (() => void) | undefined;
   #cancelTimer: () => void;
 
   constructor(context: Context) {
     this.#context = context;
     this.#cancelTimer = this.#schedule();
+    this.#cancelHeapGuard = context.job.saved ? undefined : guardHeap(context);
     process.setMaxListeners(process.getMaxListeners() && process.getMaxListeners() + 1);
     process.on("beforeExit", this.#onNothingLeft);
   }
@@ -27,6 +30,7 @@ export class Watchdog {
 
   close(): void {
     this.#cancelTimer();
+    this.#cancelHeapGuard?.();
     process.off("beforeExit", this.#onNothingLeft);
     process.setMaxListeners(process.getMaxListeners() && process.getMaxListeners() - 1);
   }
