@@ -21,7 +21,7 @@ export { loadRedisPackage, type StorageSources } from "./crawl/open-storage.js";
 export { type Gate, plainGate } from "./download/gate.js";
 export { cookieDomainOf } from "./http/cookie.js";
 export type { CookieJars } from "./http/cookie-jars.js";
-export type { Job, Lease, QueueWatcher, Step } from "./job/job.js";
+export type { Job, Lease, QueueWatcher, Step, Trail } from "./job/job.js";
 export { decodeRecord, encodeRecord } from "./job/record-codec.js";
 export type { Target } from "./outputs/check-outputs.js";
 export { openOutputs } from "./outputs/outputs.js";

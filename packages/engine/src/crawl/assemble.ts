@@ -23,6 +23,7 @@ import { PageCaps } from "../visit/page-caps.js";
 import { Retries } from "../visit/retries.js";
 import { Settlement } from "../visit/settlement.js";
 import { Visits } from "../visit/visits.js";
+import { CrashGuard } from "./crash-guard.js";
 import type { RunParts } from "./run.js";
 import { runtimeOf } from "./runtime.js";
 import type { StartSource } from "./start-source.js";
@@ -112,7 +113,15 @@ export async function assemble(context: Context, resources: Resources): Promise<
     failureMemory,
     pageMemory,
   });
-  const visits = new Visits(context, { attempts, settlement, middleware, caps });
+  const guard =
+    job.trail &&
+    new CrashGuard(context, job.trail, { attempts, settlement, progress, failuresFile });
+  const visits = new Visits(context, {
+    attempts: (guard?.attempts as Attempts | undefined) ?? attempts,
+    settlement: (guard?.settlement as Settlement | undefined) ?? settlement,
+    middleware,
+    caps,
+  });
   const waits = new Waits(context, outages, retries, crew);
 
   attachRuntime(spider, runtimeOf(context, inline, cookies));

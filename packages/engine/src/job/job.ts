@@ -55,10 +55,21 @@ export interface Frontier {
   commit(step: Step): Promise<boolean[]>;
 }
 
+/** For each pending request, the number of crashes that it has been in if the process dies now. */
+export interface Trail {
+  /** A mark is kept as soon as the call returns, and costs next to nothing. */
+  readonly isInstant: boolean;
+  /** Ask before the first mark of each lease. */
+  crashesOf(lease: Lease): number | Promise<number>;
+  /** Gives a promise if the mark is not kept yet. It never fails. */
+  mark(lease: Lease, crashes: number): Promise<unknown> | undefined;
+}
+
 /** Where a crawl keeps its progress: the frontier, and named notes on everything else. */
 export interface Job extends Frontier {
   /** It outlives the process. A job that does not takes no notes. */
   readonly saved: boolean;
+  readonly trail?: Trail;
   /** In a shared job: how many times this process has lost its leases. */
   readonly lapses?: number;
   /** In a shared job: whether the lease is still this process's. A promise while that is in doubt. */

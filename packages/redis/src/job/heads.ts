@@ -37,6 +37,10 @@ export class Heads implements Party {
     return this.#out.has(lease);
   }
 
+  tenureOf(lease: Lease): Tenure | undefined {
+    return this.#out.get(lease)?.tenure;
+  }
+
   serves(queue: string): boolean {
     return this.#heads.has(queue);
   }

@@ -11,6 +11,7 @@ import { Holdings } from "./holdings.js";
 import { readNote, readNotes, shelfOf } from "./notes.js";
 import type { Message, Reply } from "./protocol.js";
 import type { Party, Session } from "./session.js";
+import { SharedTrail } from "./shared-trail.js";
 
 /** The note in which the reader of the start requests tells how far it has come. */
 export const STARTS_NOTE = "starts";
@@ -28,6 +29,7 @@ export class RedisJob implements Job, Party {
   readonly saved = true;
   readonly holdings: Holdings;
   readonly heads: Heads;
+  readonly trail: SharedTrail;
   pending = 0;
 
   readonly #session: Session;
@@ -40,6 +42,7 @@ export class RedisJob implements Job, Party {
     this.#session = session;
     this.holdings = new Holdings(session);
     this.heads = new Heads(session, this.holdings);
+    this.trail = new SharedTrail(this, this.heads);
     session.parties.push(this, this.holdings, this.heads);
   }
 

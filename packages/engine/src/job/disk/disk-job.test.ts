@@ -88,7 +88,7 @@ describe("the folder", () => {
     const folder = tempFolder(onTestFinished);
     await (await open(folder)).close();
     fs.rmSync(join(folder, "crawl-store"), { recursive: true });
-    await expectRefusal(folder, "Cannot open the job");
+    await expectRefusal(folder, "crawl-store is missing");
     fs.writeFileSync(join(folder, "crawl-job.json"), '{"format":2}');
     await expectRefusal(folder, "newer version");
   });

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { SetupError } from "@crawl/core";
 import type { Entry, Job, Lease, QueueWatcher, Step } from "../job.js";
 import { decodeRecord, encodeRecord } from "../record-codec.js";
@@ -11,8 +12,11 @@ import {
   type Store,
   type Totals,
   TOTALS_KEY,
+  TRAIL,
 } from "./layout.js";
 import { QueueTable } from "./queue-table.js";
+import { explainFailure } from "./store-errors.js";
+import { TrailFile } from "./trail-file.js";
 
 export type { DiskJob };
 
@@ -35,8 +39,7 @@ export async function openDiskJob(folder: string, options: OpenOptions = {}): Pr
     return new DiskJob(folder, store, table, totals === undefined ? undefined : JSON.parse(totals));
   } catch (cause: any) {
     await store.close();
-    const fix = "Restore it from a backup, or use another folder.";
-    throw new SetupError(`The job in ${folder} is damaged: ${cause.message}. ${fix}`, { cause });
+    throw new SetupError(explainFailure(folder, "open", cause), { cause });
   }
 }
 
@@ -46,6 +49,7 @@ export async function openDiskJob(folder: string, options: OpenOptions = {}): Pr
  */
 class DiskJob implements Job {
   readonly saved = true;
+  readonly trail: TrailFile;
   pending = 0;
 
   readonly #folder: string;
@@ -66,6 +70,7 @@ class DiskJob implements Job {
     this.#table = table;
     this.#totals = totals ?? { nextId: 0, pass: 0, handlers: [] };
     for (const queue of table.all()) this.pending += queue.size;
+    this.trail = new TrailFile(join(folder, TRAIL), this.pending > 0);
   }
 
   /** The names of the callbacks and errbacks that pending requests name. */
@@ -86,7 +91,8 @@ class DiskJob implements Job {
     this.#table.report(queue);
 
     const slot = await taken;
-    const [id, request] = [idAt(slot.place), decodeRecord(slot.value.slice(KEY_DIGITS))];
+    const id = idAt(slot.place);
+    const request = this.#read(() => decodeRecord(slot.value.slice(KEY_DIGITS)));
     this.#loans.set(id, { queue, slot, callback: request.callback, errback: request.errback });
     return { id, key: slot.value.slice(0, KEY_DIGITS), queue: queue.name, request };
   }
@@ -120,12 +126,16 @@ class DiskJob implements Job {
 
   async readNote(name: string): Promise<string | undefined> {
     await this.#changingNotes.get(name);
-    return this.#store.getSync(noteKey(name));
+    return this.#read(() => this.#store.getSync(noteKey(name)));
   }
 
   async *readNotes(prefix: string): AsyncIterable<[name: string, text: string]> {
     await Promise.all(this.#changingNotes.values());
-    for await (const notes of entriesOf(this.#store, noteKey(prefix))) yield* notes;
+    try {
+      for await (const notes of entriesOf(this.#store, noteKey(prefix))) yield* notes;
+    } catch (cause) {
+      throw this.#unreadable(cause);
+    }
   }
 
   /** A key counts as seen only in the pass that is noted with it, so this is one small write. */
@@ -135,7 +145,21 @@ class DiskJob implements Job {
   }
 
   close(): Promise<void> {
+    this.trail.close();
     return (this.#closed ??= Promise.resolve(this.#working).then(() => this.#store.close()));
+  }
+
+  #read<Value>(read: () => Value): Value {
+    try {
+      return read();
+    } catch (cause) {
+      throw this.#unreadable(cause);
+    }
+  }
+
+  #unreadable(cause: unknown): unknown {
+    if (this.#closed) return cause;
+    return new SetupError(explainFailure(this.#folder, "read", cause), { cause });
   }
 
   #checkUsable(): void {
@@ -222,11 +246,7 @@ class DiskJob implements Job {
 
   /** Nothing is written after a failure, since later steps may depend on the one that was lost. */
   #fail(cause: Error, commits: readonly Commit[]): void {
-    this.#failure = new Error(
-      `Cannot save the job in ${this.#folder}: ${cause.message}. ` +
-        "If the disk is full, free some space; the same command then carries on.",
-      { cause },
-    );
+    this.#failure = new Error(explainFailure(this.#folder, "save", cause), { cause });
     for (const { reject } of [...commits, ...this.#commits]) reject(this.#failure);
     this.#table.fail(this.#failure);
   }

@@ -1,15 +1,16 @@
+import { existsSync } from "node:fs";
 import { chmod, mkdir, readdir, readFile, realpath, writeFile } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SetupError } from "@crawl/core";
 import { ClassicLevel } from "classic-level";
 import { replaceFile } from "../../outputs/replace-file.js";
-import type { Store } from "./layout.js";
+import { MARKER, STORE, type Store } from "./layout.js";
+import { explainDamage, explainFailure } from "./store-errors.js";
+import { findDamage } from "./store-files.js";
 
 /** Raise it when an older version would misread what this one writes, in the store or beside it. */
 const FORMAT = 1;
-const MARKER = "crawl-job.json";
-const STORE = "crawl-store";
 /** What a folder may hold and still be new: a start that was cut short, a log, what systems leave. */
 const HARMLESS =
   /^(crawl-store|\.crawl-job\.json.*|.*\.log|lost\+found|\.DS_Store|\.git(keep|ignore)|\.keep)$/;
@@ -47,6 +48,7 @@ export async function openStore(
     const isNew = await checkFolder(folder, create, companions);
     if (isNew) await mkdir(folder, { recursive: true });
     if (isNew) await mkdir(join(folder, STORE), { recursive: true, mode: 0o700 });
+    if (!isNew || existsSync(join(folder, STORE, "CURRENT"))) await checkStore(folder);
     const store = await lock(folder, isNew, patienceMs);
     await claim(folder, isNew).catch(async (error) => {
       await store.close();
@@ -55,11 +57,21 @@ export async function openStore(
     return store;
   } catch (error: any) {
     if (error instanceof SetupError) throw error;
-    const { message } = error.cause ?? error;
-    throw new SetupError(
-      `Cannot open the job in ${folder}: ${message}. Put that right, or use another folder.`,
-      { cause: error },
-    );
+    throw new SetupError(explainFailure(folder, "open", error), { cause: error });
+  }
+}
+
+/** A crawl that holds the store changes its files under the reader, but never twice alike. */
+async function checkStore(folder: string): Promise<void> {
+  const location = join(folder, STORE);
+  for (let last: string | undefined; ; await sleep(LOCK_RETRY_MS)) {
+    const damage = await findDamage(location).catch((error) => {
+      if (error.code !== "ENOENT") throw error;
+      return { what: `${relative(folder, error.path)} is missing` };
+    });
+    if (!damage) return;
+    if (damage.what === last) throw new SetupError(explainDamage(folder, damage));
+    last = damage.what;
   }
 }
 
@@ -74,8 +86,10 @@ async function checkFolder(
     throw error;
   });
   if (names.includes(MARKER)) {
-    const { format } = JSON.parse(await readFile(join(folder, MARKER), "utf8"));
-    if (!Number.isInteger(format)) throw new Error(`${MARKER} is damaged`);
+    const marker = join(folder, MARKER);
+    const format = Number(/"format":\s*(\d+)/.exec(await readFile(marker, "utf8"))?.[1]);
+    if (!format)
+      throw new SetupError(`${marker} is damaged. Delete it; the same command then carries on.`);
     if (format <= FORMAT) return false;
     throw new SetupError(
       `The job in ${folder} was saved by a newer version of crawl (format ${format}; this one ` +
@@ -85,6 +99,8 @@ async function checkFolder(
   if (!create) {
     throw new SetupError(`There is no saved job in ${folder}. Name a folder given to --state.`);
   }
+  // A job whose damaged parts have been deleted still has its items here.
+  if (existsSync(join(folder, "outputs", "pass.json"))) return true;
   const ours = companions.map((path) => relative(folder, path).split(sep)[0]);
   const foreign = names.find((name) => !HARMLESS.test(name) && !ours.includes(name));
   if (foreign === undefined) return true;

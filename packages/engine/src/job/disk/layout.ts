@@ -22,6 +22,11 @@ export interface Totals {
   handlers: [name: string, count: number][];
 }
 
+/** In the job's folder: the file that gives its format, the store, and the trail of crashes. */
+export const MARKER = "crawl-job.json";
+export const STORE = "crawl-store";
+export const TRAIL = "crawl-trail";
+
 export const TOTALS_KEY = "j";
 export const KEY_DIGITS = 24;
 export const PLACE_DIGITS = 28;
