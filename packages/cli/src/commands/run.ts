@@ -25,8 +25,11 @@ Examples:
   crawl run spider.ts -o items.jsonl --state job --recrawl
 
 Exit codes:
-  0 finished, or reached a cap    2 bad usage, settings or spider file
-  1 failed                        130, 143 stopped by a signal`;
+  0  finished, or reached a cap
+  1  failed
+  2  bad usage, settings or spider file
+  3  the run missed what the spider expects: too much lost, too few items
+  129, 130, 143  stopped by a signal`;
 
 export function addRunCommand(program: Command): void {
   const command = program
@@ -36,8 +39,12 @@ export function addRunCommand(program: Command): void {
   addSpiderFlags(command)
     .option("--urls <file>", "read the start URLs from a list, or - for stdin")
     .optionsGroup("Items (.jsonl, .json, .csv, .xml, each with .gz; default: stdout):")
-    .option("-o, --output <file>", "append to a file (repeatable)", collect)
-    .option("-O, --overwrite <file>", "replace a file (repeatable)", collect)
+    .option("-o, --output <file>", "append to a file, or - for stdout (repeatable)", collect)
+    .option(
+      "-O, --overwrite <file>",
+      "replace a file, keeping the last good one (repeatable)",
+      collect,
+    )
     .optionsGroup("Saved and shared jobs:")
     .option("--state <dir>", "save the job here, and resume it if it is unfinished")
     .option("--recrawl", "if the job is finished, begin a new pass")
@@ -61,14 +68,15 @@ export function addRunCommand(program: Command): void {
 
 async function run(file: string, { set, arg, ...options }: RunFlags): Promise<number> {
   const { spider, settings, args } = await loadSpider(file, { set, arg });
-  const interrupts = watchInterrupts();
+  const interrupts = watchInterrupts(Boolean(options.state ?? options.redis));
   const crawl = await openCrawl(
     spider,
     { ...options, settings, signal: interrupts.signal },
     { itemsTo: itemStream(), logTo: stderrLog, timeUp: interrupts.timeUp },
   );
   if (crawl.context.job.saved) curbHeapGrowth();
-  const stopProgress = showProgress(crawl, !options.output && !options.overwrite);
+  const files = [options.output ?? [], options.overwrite ?? []].flat();
+  const stopProgress = showProgress(crawl, files.length === 0 || files.includes("-"));
   const result = await guardAgainstStrayErrors(spider, () => crawl.run()).finally(stopProgress);
 
   const ending = crawl.alreadyFinished ? "was already finished" : ENDINGS[result.reason];
@@ -97,7 +105,7 @@ async function conclude(
 ): Promise<number> {
   await flush(process.stdout);
   const { exitCode, stdoutError } = interrupts;
-  if (stdoutError)
+  if (stdoutError && result.reason !== "failed")
     throw new Error(`Cannot write the items to standard output: ${stdoutError.message}`);
   if (exitCode !== undefined && result.reason !== "failed") return exitCode;
   if (failure === undefined) return ExitCode.ok;

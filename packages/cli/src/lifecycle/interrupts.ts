@@ -1,5 +1,6 @@
+import { constants } from "node:os";
 import { printNotice } from "../terminal/messages.js";
-import { ExitCode } from "./exit.js";
+import { isUnderNohup, letGoOfLostTerminals } from "./hang-up.js";
 
 /** npm and `timeout` pass on a signal that the whole process group has just been sent. */
 const ECHO_MS = 100;
@@ -7,9 +8,9 @@ const ECHO_MS = 100;
 const SIGTERM_PATIENCE_MS = 4000;
 
 export interface Interrupts {
-  /** Aborts on Ctrl-C, on SIGTERM, and when standard output can take no more. */
+  /** Aborts on Ctrl-C, on SIGTERM or SIGHUP, and when standard output can take no more. */
   readonly signal: AbortSignal;
-  /** Aborts a few seconds after SIGTERM. */
+  /** Aborts a few seconds after SIGTERM or SIGHUP. */
   readonly timeUp: AbortSignal;
   /** The exit code of the signal that came first, if one did. */
   exitCode?: number;
@@ -18,29 +19,35 @@ export interface Interrupts {
 }
 
 /** The first signal asks the crawl to stop, and a second ends the process. */
-export function watchInterrupts(): Interrupts {
+export function watchInterrupts(isSaved: boolean): Interrupts {
   const controller = new AbortController();
   const timeUp = new AbortController();
   const interrupts: Interrupts = { signal: controller.signal, timeUp: timeUp.signal };
   let firstAtMs: number | undefined;
 
-  for (const name of ["SIGINT", "SIGTERM"] as const) {
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    const exitCode = 128 + constants.signals[name];
     process.on(name, () => {
+      // One lost terminal can send several, from the system and from the shell.
+      if (name === "SIGHUP" && (firstAtMs !== undefined || isUnderNohup())) return;
       if (firstAtMs === undefined) {
-        interrupts.exitCode = ExitCode[name];
+        interrupts.exitCode = exitCode;
         printNotice(`Stopping on ${name}. Press Ctrl-C again to force it.`);
         controller.abort();
-        if (name === "SIGTERM") setTimeout(() => timeUp.abort(), SIGTERM_PATIENCE_MS).unref();
+        if (name !== "SIGINT") setTimeout(() => timeUp.abort(), SIGTERM_PATIENCE_MS).unref();
         firstAtMs = performance.now();
       } else if (performance.now() - firstAtMs > ECHO_MS) {
         printNotice("Forced to stop. The outputs may be incomplete.");
-        process.exit(ExitCode[name]);
+        process.exit(exitCode);
       }
     });
   }
+  letGoOfLostTerminals();
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-    // `crawl run … | head` is no failure: the reader has all that it wants.
-    if (error.code !== "EPIPE") interrupts.stdoutError ??= error;
+    // `crawl run … | head` is no failure, unless it leaves a saved job unfinished.
+    const hasHungUp = error.code === "EIO" && process.stdout.isTTY;
+    if (hasHungUp) interrupts.exitCode ??= 128 + constants.signals.SIGHUP;
+    else if (error.code !== "EPIPE" || isSaved) interrupts.stdoutError ??= error;
     controller.abort();
   });
   return interrupts;
