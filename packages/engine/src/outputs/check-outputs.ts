@@ -77,6 +77,10 @@ export async function checkAppendable(file: string): Promise<void> {
 
 /** Gives a text that is the same for all the names of one file. */
 export async function identifyWritable(file: string, staysInPlace: boolean): Promise<string> {
+  if (file === STANDARD_OUTPUT) return file;
+  if (/^[a-z][a-z\d+.-]+:\/\//i.test(file)) {
+    throw new Error("it is a URL, and only local files can be written");
+  }
   const stats = await stat(file, { bigint: true }).catch(() => undefined);
   if (stats?.isDirectory()) throw new Error("it is a folder");
   if (stats && !stats.isFile() && !staysInPlace) throw new Error("it is not a regular file");

@@ -3,6 +3,8 @@ import { SetupError } from "@crawl/core";
 import { checkOutputs, type Target } from "./check-outputs.js";
 import { countItems } from "./count-items.js";
 import type { CsvOptions } from "./formats/format.js";
+import { mendHeader } from "./item-file.js";
+import { forgetColumns } from "./late-columns.js";
 import { dropLastGood, previousOf } from "./last-good.js";
 import { checkSavedOutputs, type SavedJob } from "./saved/saved-outputs.js";
 import { type CheckedFiles, type Sink, writingTo } from "./sink.js";
@@ -32,13 +34,25 @@ export interface Outputs {
   accept(): Promise<void>;
 }
 
-/** Checks all the targets, and touches none. With `job`, they resume from its marks. */
+/** Checks all the targets, and touches none but to mend it. With `job`, they resume from its marks. */
 export async function openOutputs(
   targets: readonly Target[],
   { csv, job }: { csv: CsvOptions; job?: SavedJob },
 ): Promise<Outputs> {
+  for (const target of targets) await mend(target, csv);
   const checking = job ? checkSavedOutputs(targets, job, csv) : checkStreamedFiles(targets, csv);
   return new BatchedOutputs(await asSetup(checking));
+}
+
+async function mend({ file, overwrite }: Target, csv: CsvOptions): Promise<void> {
+  try {
+    await mendHeader(file, csv);
+  } catch (cause: any) {
+    if (cause instanceof SetupError) throw cause;
+    if (overwrite) return forgetColumns(file); // It is about to be replaced.
+    const problem = `Cannot mend the header of ${file}, which a killed run left: ${cause.message}.`;
+    throw new SetupError(`${problem} Repair it, or choose another file.`, { cause });
+  }
 }
 
 async function asSetup<Result>(work: Promise<Result>): Promise<Result> {

@@ -63,6 +63,6 @@ class StreamedFile implements Sink {
     await mkdir(dirname(this.file), { recursive: true });
     if (this.isWaiting) await setLastGoodAside(this.file);
     this.isWaiting = false;
-    return ItemFile.open(this.file, await kindOf(this.file), this.#options);
+    return ItemFile.open(this.file, await kindOf(this.file), { ...this.#options, isLasting: true });
   }
 }

@@ -22,8 +22,12 @@ interface Layout {
 }
 
 /** A header and a row for each item. An existing file keeps its delimiter and line ends. */
-export function csv(existing: Sample | undefined, options: CsvOptions): Encoder {
-  return new CsvEncoder(existing, options);
+export function csv(
+  existing: Sample | undefined,
+  options: CsvOptions,
+  lateColumns?: readonly string[],
+): Encoder {
+  return new CsvEncoder(existing, options, lateColumns);
 }
 
 class CsvEncoder implements Encoder {
@@ -36,15 +40,27 @@ class CsvEncoder implements Encoder {
   /** How many columns the header in the file has. */
   #written: number;
 
-  constructor(existing: Sample | undefined, { bom, escapeFormulas }: CsvOptions) {
+  constructor(
+    existing: Sample | undefined,
+    { bom, escapeFormulas }: CsvOptions,
+    lateColumns?: readonly string[],
+  ) {
     this.#layout = existing
-      ? layoutOf(existing)
+      ? layoutOf(existing, lateColumns !== undefined)
       : { bom, delimiter: ",", newline: "\r\n", header: [] };
-    this.#layout.header.forEach((name, index) => this.#columns.set(name, index));
-    this.#written = this.#layout.header.length;
+    const { header } = this.#layout;
+    this.#written = header.length;
+    if (lateColumns && header.every((name, index) => name === lateColumns[index])) {
+      header.push(...lateColumns.slice(header.length));
+    }
+    header.forEach((name, index) => this.#columns.set(name, index));
     this.#escapeFormulas = escapeFormulas;
     this.kept = existing?.size ?? 0;
     this.opening = existing && existing.tail.at(-1) !== 0x0a ? this.#layout.newline : "";
+  }
+
+  get lateColumns(): readonly string[] | undefined {
+    return this.#written < this.#layout.header.length ? this.#layout.header : undefined;
   }
 
   encode(lines: readonly string[]): string {
@@ -54,7 +70,7 @@ class CsvEncoder implements Encoder {
   }
 
   revise(read: () => AsyncIterable<Buffer>): AsyncIterable<string> | undefined {
-    return this.#written < this.#layout.header.length ? this.#widen(read()) : undefined;
+    return this.lateColumns && this.#widen(read());
   }
 
   async *#widen(content: AsyncIterable<Buffer>): AsyncIterable<string> {
@@ -111,7 +127,7 @@ class CsvEncoder implements Encoder {
   }
 }
 
-function layoutOf({ head, size }: Sample): Layout {
+function layoutOf({ head, size }: Sample, hasWideRows: boolean): Layout {
   const isWhole = head.length === size;
   const unquoted = head.toString().replace(/"[^"]*"/g, "");
   const delimiter = /^[^\n]*?([,;\t])/.exec(unquoted)?.[1] ?? ",";
@@ -121,7 +137,7 @@ function layoutOf({ head, size }: Sample): Layout {
   } catch {
     throw new Error("it is not in UTF-8");
   }
-  const [header] = parseAll(head, { ...READING, delimiter, to: isWhole ? -1 : 1 });
+  const [header] = parseAll(head, { ...READING, delimiter, to: isWhole && !hasWideRows ? -1 : 1 });
   if (!header) throw new Error("it has no header");
   return { bom: unquoted.startsWith("\ufeff"), delimiter, newline, header };
 }

@@ -10,12 +10,18 @@ export interface Encoder {
   readonly opening: string;
   readonly closing: string;
   encode(lines: readonly string[]): string;
+  /** All the columns, while the header that has been written lacks some. */
+  readonly lateColumns?: readonly string[];
   /** If what has been written no longer fits the items, gives the whole text anew. */
   revise?(read: () => AsyncIterable<Buffer>): AsyncIterable<string> | undefined;
 }
 
 /** Begins a file, or continues an existing one. Throws the reason if it cannot be continued. */
-export type Format = (existing: Sample | undefined, csv: CsvOptions) => Encoder;
+export type Format = (
+  existing: Sample | undefined,
+  csv: CsvOptions,
+  lateColumns?: readonly string[],
+) => Encoder;
 
 /** Where the content ends once `closing` and the white space around it are taken off. */
 export function lengthBefore(closing: string, { tail, size }: Sample): number {
