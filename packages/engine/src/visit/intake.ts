@@ -1,5 +1,10 @@
 import type { SkipReason } from "@crawl/core";
-import { namedHandler, type RequestRecord, savedHandler } from "@crawl/core/internal";
+import {
+  namedHandler,
+  type RequestRecord,
+  savedHandler,
+  type Settings,
+} from "@crawl/core/internal";
 import type { Context } from "../context/context.js";
 import { countSkip } from "../context/outcomes.js";
 import type { Boundaries } from "../download/boundaries.js";
@@ -59,14 +64,25 @@ export class Intake {
     if (unique && isKeyedByUrl && this.#recent.has(record.url)) return skip("duplicate");
 
     const origin = originOf(record.url);
-    if (this.#boundaries.isOffsite(origin)) return skip("offsite");
-    if ((record.depth ?? 0) > settings.maxDepth) return skip("maxDepth");
+    const reason = whyOutOfScope(record, origin, this.#boundaries, settings);
+    if (reason) return skip(reason);
 
     const key = keyOf(record, spider);
     if (unique && isKeyedByUrl) this.#recent.add(record.url);
     const { name: queue, domain } = sites.origin(this.#cache?.has(record) ? CACHE_QUEUE : origin);
     return { key, queue, domain: domain.key, unique, request: record, isRepeat };
   }
+}
+
+/** Asked when a request is queued, and again at its turn, since a later run may be narrower. */
+export function whyOutOfScope(
+  { depth = 0 }: RequestRecord,
+  origin: string,
+  boundaries: Pick<Boundaries, "isOffsite">,
+  { maxDepth }: Settings,
+): SkipReason | undefined {
+  if (boundaries.isOffsite(origin)) return "offsite";
+  return depth > maxDepth ? "maxDepth" : undefined;
 }
 
 /** A redirect back into its own chain, as at a cookie wall, is not a duplicate. */
