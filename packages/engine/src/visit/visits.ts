@@ -1,11 +1,12 @@
 import type { Activity } from "../context/activities.js";
 import type { Context } from "../context/context.js";
 import { Stopped } from "../context/ending.js";
+import { Boundaries } from "../download/boundaries.js";
 import type { MiddlewareChain } from "../download/middleware.js";
 import { originOf } from "../origins/domain-key.js";
 import type { Turn } from "../scheduler/scheduler.js";
 import type { Attempts, Outcome } from "./attempt.js";
-import { CACHE_QUEUE } from "./intake.js";
+import { CACHE_QUEUE, whyOutOfScope } from "./intake.js";
 import type { PageCaps } from "./page-caps.js";
 import type { Settlement } from "./settlement.js";
 import type { Visit } from "./visit.js";
@@ -27,10 +28,12 @@ const MOST_WAITING_FOR_PERMITS = 256;
 export class Visits {
   readonly #context: Context;
   readonly #parts: VisitsParts;
+  readonly #scope: Pick<Boundaries, "isOffsite">;
 
   constructor(context: Context, parts: VisitsParts) {
     this.#context = context;
     this.#parts = parts;
+    this.#scope = new Boundaries(context.settings);
   }
 
   hasRoom(): boolean {
@@ -69,7 +72,7 @@ export class Visits {
       const origin =
         lease.queue === CACHE_QUEUE ? sites.origin(originOf(activity.url)) : turn.origin;
       visit = { lease, turn, origin, activity, notes: new Map() };
-      outcome = await attempts.make(visit);
+      outcome = this.#leaveOut(visit) ?? (await attempts.make(visit));
       ending.signal.throwIfAborted();
       // Before the origin is unlocked, so that the request is first in its queue again.
       if (outcome.type === "later") return await settlement.settle(visit, outcome);
@@ -85,5 +88,13 @@ export class Visits {
     }
     if (job.holds && !(await job.holds(visit.lease))) return;
     await settlement.settle(visit, outcome);
+  }
+
+  #leaveOut({ lease, origin, turn }: Visit): Outcome | undefined {
+    const { job, settings, scheduler } = this.#context;
+    const reason = job.saved && whyOutOfScope(lease.request, origin.name, this.#scope, settings);
+    // Nothing in its queue will be sent, so none of it need wait for the domain's limits.
+    if (reason === "offsite") scheduler.setUngated(turn.origin, true);
+    return reason ? { type: "skipped", reason } : undefined;
   }
 }
