@@ -29,6 +29,7 @@ export type { RobotsMemory } from "./robots/robots.js";
 export type { Crew } from "./saved/crew.js";
 export { FailureMemory, requeueFailures } from "./saved/failure-memory.js";
 export { SavedOutages } from "./saved/outage-memory.js";
+export { claimJob, ownerOf } from "./saved/owner.js";
 export { pageMemoryOf } from "./saved/page-memory.js";
 export { newPass, type Pass } from "./saved/pass.js";
 export type { Progress } from "./saved/progress.js";

@@ -10,9 +10,21 @@ local function reopen(isRetrying)
   call("HSET", key("job"), "isRetrying", isRetrying and 1 or 0, "roundBeganAtMs", now)
 end
 
+local others = call("ZCOUNT", key("workers"), now, "+inf")
 local isNew = not before.id or (before.isFinished == "1" and input.recrawl)
+
+-- Nothing is touched until the caller has seen whose job it is, and has answered for just that state.
+if not isNew and before.owner then
+  local openedAtMs = tonumber(before.openedAtMs) or 0
+  local isBeingJoined = openedAtMs > (tonumber(before.syncedAtMs) or 0) and now < openedAtMs + input.leaseMs
+  local found = { owner = before.owner, isFinished = before.isFinished == "1", isInUse = others > 0 or isBeingJoined }
+  for name, value in pairs(found) do
+    if not input.found or input.found[name] ~= value then return cjson.encode({ found = found }) end
+  end
+end
+
 if isNew then
-  call("HSET", key("job"), "id", before.id or input.newId, "passBeganAtMs", now)
+  call("HSET", key("job"), "id", before.id or input.newId, "passBeganAtMs", now, "owner", input.owner)
   call("HSETNX", key("job"), "pending", 0)
   call("HSETNX", key("job"), "lastId", 0)
   call("HINCRBY", key("job"), "pass", 1)
@@ -20,10 +32,13 @@ if isNew then
   reopen(false)
 elseif before.isFinished == "1" and input.retryFailed then
   reopen(true)
+elseif input.addsStarts then
+  call("HSET", key("job"), "owner", input.owner, "areStartsDone", 0, "startsRead", 0, "isRetrying", 0)
+  call("HDEL", key("job"), "reader")
 end
+call("HSET", key("job"), "openedAtMs", now)
 
 -- With nobody else at work, new limits are a decision and not a mistake.
-local others = call("ZCOUNT", key("workers"), now, "+inf")
 if others == 0 then call("HSET", key("job"), "limits", input.limits) end
 -- Once a cap has ended the farm's run, the next run gets a full allowance.
 if others == 0 and call("HEXISTS", key("used"), "isSpent") == 1 then call("DEL", key("used")) end

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { SetupError } from "@crawl/core";
-import type { StorageSources } from "@crawl/engine/internal";
+import { claimJob, ownerOf, type StorageSources } from "@crawl/engine/internal";
 import { type JobFields, OPEN } from "../job/protocol.js";
+import { LEASE_MS } from "../job/session.js";
 import type { Link } from "../server/link.js";
 import { declaredLimits, differences } from "./declared-limits.js";
 
@@ -15,6 +16,8 @@ interface Opened extends Partial<Enrolment> {
   others: number;
   /** The job's limits until now. */
   limits?: string;
+  /** In place of all else: whose job it is, for the worker to judge before it is let in. */
+  found?: { owner: string; isFinished: boolean; isInUse: boolean };
 }
 
 /** Finds the job or makes it, and warns of whatever would make it behave unlike one crawler. */
@@ -24,12 +27,15 @@ export async function enrol(
   sources: StorageSources,
 ): Promise<Enrolment> {
   const { settings, options, log } = sources;
-  const { recrawl, retryFailed } = options;
   const own = declaredLimits(settings);
-  const input = { recrawl, retryFailed, newId: randomUUID(), limits: JSON.stringify(own) };
-  const { job, isNew = false, others, limits } = await link.run<Opened>(OPEN, prefix, input);
+  const {
+    job,
+    isNew = false,
+    others,
+    limits,
+  } = await open(link, prefix, sources, JSON.stringify(own));
   if (!job) throw new SetupError("There are no failures to retry: this job has never run.");
-  if (retryFailed && job.isRetrying !== "1")
+  if (options.retryFailed && job.isRetrying !== "1")
     throw new SetupError(
       "The job is unfinished. Finish it first, by running it without --retry-failed.",
     );
@@ -47,6 +53,27 @@ export async function enrol(
       "This Redis evicts keys when it is full, which would lose requests. Set maxmemory-policy noeviction.",
     );
   return { job, isNew };
+}
+
+async function open(
+  link: Link,
+  prefix: string,
+  { spider, settings, options, log, leaseMs = LEASE_MS }: StorageSources,
+  limits: string,
+): Promise<Opened> {
+  const { recrawl, retryFailed, job: name = settings.name } = options;
+  const own = await ownerOf(spider, options);
+  const owner = JSON.stringify(own);
+  const input = { recrawl, retryFailed, newId: randomUUID(), limits, owner, leaseMs };
+  const words = { title: `The job "${name}"`, elsewhere: "give it a name of its own with --job" };
+  let opened = await link.run<Opened>(OPEN, prefix, input);
+  while (opened.found) {
+    const { found } = opened;
+    const job = { ...found, ...words, owner: JSON.parse(found.owner) };
+    const addsStarts = claimJob(job, own, options, log);
+    opened = await link.run<Opened>(OPEN, prefix, { ...input, found, addsStarts });
+  }
+  return opened;
 }
 
 async function mayEvict(link: Link): Promise<boolean> {

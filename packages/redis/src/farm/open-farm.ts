@@ -77,6 +77,7 @@ async function open(link: Link, sources: StorageSources): Promise<Storage> {
       session.parties.push(memory);
       crew.attach(context, progress);
       link.persist(context.ending.decided);
+      session.soon(); // The job must be seen to be in use, however long `onStart` takes.
       const inner = new LedgerGate(context, {
         inner: plainGate(context.scheduler),
         ledger,
