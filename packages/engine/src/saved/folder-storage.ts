@@ -7,7 +7,7 @@ import { FailureMemory, handlersOfFailures, requeueFailures } from "./failure-me
 import { keepStatusFile } from "./folder-status.js";
 import { carryCookies, carryStats } from "./memories.js";
 import { SavedOutages } from "./outage-memory.js";
-import { checkOwner, ownerOf } from "./owner.js";
+import { claimJob, findInFolder, OWNER_NOTE, ownerOf } from "./owner.js";
 import { pageMemoryOf } from "./page-memory.js";
 import { beginPass, choosePass, PASS_NOTE } from "./pass.js";
 import { SavedGate } from "./saved-gate.js";
@@ -29,9 +29,10 @@ export async function openFolderStorage(
     checkHandlers(job.handlersInUse(), spider, folder);
     const { pass, isNew, beginsRetry } = await choosePass(job, options);
     if (beginsRetry) checkHandlers(await handlersOfFailures(job), spider, folder);
-    const owner = ownerOf(spider);
-    const warning = await checkOwner(job, owner, isNew);
-    if (warning) log.warn(warning);
+    const owner = await ownerOf(spider, options);
+    const found = await findInFolder(job, folder, isNew || pass.isFinished);
+    const addsStarts = claimJob(found, owner, options, log);
+    if (addsStarts) Object.assign(pass, { startsRead: 0, areStartsDone: false, isRetrying: false });
     return {
       job,
       pass,
@@ -52,6 +53,7 @@ export async function openFolderStorage(
         const followsCrash = pass.isRunning;
         pass.isRunning = true;
         progress.keepNote(PASS_NOTE, () => JSON.stringify(pass));
+        if (addsStarts) progress.keepNote(OWNER_NOTE, () => JSON.stringify(owner));
         const savedState = await SavedState.open(context, progress);
         await carryStats(context, progress);
         await carryCookies(context, progress, cookies);
