@@ -1,9 +1,14 @@
 import { type RunOptions, SetupError, type Spider } from "@crawl/core";
 import { checkFields, type HasFields } from "@crawl/core/internal";
 import type { Logger } from "pino";
+import type { FailuresFile } from "../outputs/failures-file.js";
 
-/** Gives the start requests, unchecked. It is called once `onStart` has completed. */
-export type StartSource = () => unknown;
+export interface StartSource {
+  /** Gives the start requests, unchecked. It is called once `onStart` has completed. */
+  read(): unknown;
+  /** Where those that are of no use are listed. */
+  failuresFile?: FailuresFile;
+}
 
 const NO_PARSE =
   "The spider has no parse(). Add one: async *parse(response) { yield { url: response.url }; }";
@@ -17,16 +22,17 @@ export async function chooseStartSource(
   { urls, retryFailed }: RunOptions,
   log: Logger,
 ): Promise<StartSource> {
-  if (retryFailed) return () => [];
+  if (retryFailed) return { read: () => [] };
   const isGivenUrls = urls !== undefined;
   if (!spider.onStart) checkSpider(spider, isGivenUrls);
   else if (!isGivenUrls) checkParse(spider);
   const list = isGivenUrls ? await listSource(spider, urls, log) : undefined;
-  return () => {
+  const read = (): unknown => {
     if (spider.onStart) checkSpider(spider, isGivenUrls);
     if (list) return list();
     return spider.startRequests ? spider.startRequests() : (spider.startUrls ?? []);
   };
+  return { read };
 }
 
 function checkSpider(spider: Spider & HasFields, isGivenUrls: boolean): void {
@@ -45,18 +51,15 @@ function checkParse({ startRequests, startUrls, parse }: Spider): void {
   if (!startRequests && startUrls?.length && !parse) throw new SetupError(NO_PARSE);
 }
 
-async function listSource(spider: Spider, file: string, log: Logger): Promise<StartSource> {
+async function listSource(spider: Spider, file: string, log: Logger): Promise<() => unknown> {
   const { openUrlList, peekUrlList } = await import("../url-list/read-url-list.js");
   const name = file === "-" ? "standard input" : file;
   const first = await peekUrlList(file);
   if (first && !first.callback && !spider.parse) throw new SetupError(NO_PARSE);
   return () =>
-    openUrlList(
-      file,
-      (line, problem) => log.warn({ line }, `Line ${line} of ${name} is left out: ${problem}`),
-      () =>
-        log.warn(
-          `The text of ${name} is not UTF-8, and is read as Windows-1252. If that is wrong, save it as UTF-8.`,
-        ),
+    openUrlList(file, () =>
+      log.warn(
+        `The text of ${name} is not UTF-8, and is read as Windows-1252. If that is wrong, save it as UTF-8.`,
+      ),
     );
 }

@@ -1,5 +1,11 @@
-import { Request } from "@crawl/core";
-import { checkNotFetchRequest, recordOf, resultsOf } from "@crawl/core/internal";
+import { Request, RequestError } from "@crawl/core";
+import {
+  checkNotFetchRequest,
+  recordOf,
+  requestOf,
+  type RequestRecord,
+  resultsOf,
+} from "@crawl/core/internal";
 import { deferred, type Deferred } from "../collections/deferred.js";
 import type { Context } from "../context/context.js";
 import { countBadStart } from "../context/outcomes.js";
@@ -8,6 +14,7 @@ import type { Crew } from "../saved/crew.js";
 import type { Pass } from "../saved/pass.js";
 import type { Progress } from "../saved/progress.js";
 import { nextTurn } from "../time/clock.js";
+import { BadLine } from "../url-list/bad-line.js";
 import type { Intake } from "../visit/intake.js";
 import type { StartSource } from "./start-source.js";
 
@@ -24,6 +31,7 @@ export interface StartsParts {
 const MOST_READ_AHEAD = 100_000;
 const SMALLEST_BATCH = 16;
 const LARGEST_BATCH = 1024;
+const LONGEST_QUOTE = 500;
 
 /** Feeds the start requests to the frontier: a list at once, a generator as slots fall idle. */
 export class Starts {
@@ -77,7 +85,7 @@ export class Starts {
     const { clock } = this.#context;
     const { source, pass, progress } = this.#parts;
     this.isReading = true;
-    const starts = await resultsOf(source());
+    const starts = await resultsOf(source.read());
     const isList = Array.isArray(starts);
     let batch = isList ? LARGEST_BATCH : SMALLEST_BATCH;
     let read = 0;
@@ -113,6 +121,7 @@ export class Starts {
   #take(start: unknown, isRepeat: boolean): void {
     const { intake, progress, boundaries } = this.#parts;
     if (start == null) return;
+    if (start instanceof BadLine) return isRepeat ? undefined : this.#loseLine(start);
     try {
       const record = recordOf(requestFrom(start));
       if (record.referer !== undefined && boundaries.isPublicPage(record.referer))
@@ -125,10 +134,25 @@ export class Starts {
     } catch (error) {
       this.#firstError ??= error;
       if (isRepeat) return;
-      countBadStart(this.#context);
+      const message = `A start request is left out. ${(error as Error).message}`;
       this.#context.stats.totals.spiderErrorsCount++;
-      this.#context.log.error(`A start request is left out. ${(error as Error).message}`);
+      this.#context.log.error(message);
+      this.#lose(start instanceof Request ? recordOf(start) : { url: "" }, message);
     }
+  }
+
+  #loseLine({ number: line, text, problem }: BadLine): void {
+    const message = `Line ${line} of the list is left out: ${problem}`;
+    this.#context.log.warn({ line }, message);
+    // When `--urls` reads the failures back, a row that begins with a URL must not pass for one.
+    const url = /^https?:/i.test(text) ? "" : text.slice(0, LONGEST_QUOTE);
+    this.#lose({ url, meta: { line } }, message);
+  }
+
+  #lose(record: RequestRecord, message: string): void {
+    countBadStart(this.#context);
+    const error = new RequestError("skipped", message, { request: requestOf(record) });
+    this.#parts.source.failuresFile?.write(record, error, this.#context.clock.now());
   }
 }
 

@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import { SetupError } from "@crawl/core";
 import { tempFolder } from "crawl-testkit";
 import { expect, onTestFinished, test } from "vitest";
+import { BadLine } from "./bad-line.js";
 import { Lines } from "./lines.js";
 import { openUrlList } from "./read-url-list.js";
 
@@ -13,8 +14,10 @@ async function read(content, name = "list.csv") {
   const file = join(tempFolder(onTestFinished), name);
   fs.writeFileSync(file, content);
   const [requests, bad] = [[], {}];
-  const list = await openUrlList(file, (line, problem) => (bad[line] = problem));
-  for await (const request of list) requests.push(request);
+  for await (const listed of await openUrlList(file)) {
+    if (listed instanceof BadLine) bad[listed.number] = listed.problem;
+    else requests.push(listed);
+  }
   return { requests, rows: requests.map(({ url, meta }) => [url, meta]), bad };
 }
 
@@ -138,8 +141,8 @@ test("a failures file gives back its callbacks and meta", async () => {
 
 test("a missing file or a folder is refused at once", async () => {
   const folder = tempFolder(onTestFinished);
-  await expect(openUrlList(join(folder, "none.txt"), () => {})).rejects.toThrow(SetupError);
-  await expect(openUrlList(folder, () => {})).rejects.toThrow("it is a folder");
+  await expect(openUrlList(join(folder, "none.txt"))).rejects.toThrow(SetupError);
+  await expect(openUrlList(folder)).rejects.toThrow("it is a folder");
 });
 
 test("lines are read only as they are asked for, wherever the chunks break", async () => {

@@ -1,13 +1,14 @@
 import { access, constants, stat } from "node:fs/promises";
 import { Request, SetupError } from "@crawl/core";
 import { redactUrl } from "@crawl/core/internal";
-import { readContent } from "../outputs/content.js";
+import { BadLine } from "./bad-line.js";
 import { cellsOf, readRow } from "./cells.js";
+import { contentOfList } from "./content.js";
 import { type JsonArray, readJsonArray } from "./json-array.js";
 import { type Line, Lines } from "./lines.js";
 import { findTable, indexOfUrlName, isComment, isUrl, type Table } from "./table.js";
 
-type OnBadLine = (line: number, problem: string) => void;
+type Listed = Request | BadLine;
 
 /**
  * The requests in a list of URLs, which is read as they are asked for: text, CSV, JSON, JSON Lines or
@@ -16,11 +17,10 @@ type OnBadLine = (line: number, problem: string) => void;
  */
 export async function openUrlList(
   file: string,
-  onBadLine: OnBadLine,
   onGuess: () => void = () => {},
-): Promise<AsyncIterable<Request>> {
+): Promise<AsyncIterable<Listed>> {
   if (file !== "-") await checkReadable(file);
-  return readRequests(file, onBadLine, onGuess);
+  return readRequests(file, onGuess);
 }
 
 async function checkReadable(file: string): Promise<void> {
@@ -37,20 +37,13 @@ async function checkReadable(file: string): Promise<void> {
   }
 }
 
-async function* readRequests(
-  file: string,
-  onBadLine: OnBadLine,
-  onGuess: () => void,
-): AsyncIterable<Request> {
+async function* readRequests(file: string, onGuess: () => void): AsyncIterable<Listed> {
   let firstProblem: string | undefined;
   let isEmpty = true;
-  const report: OnBadLine = (line, problem) => {
-    firstProblem ??= `Line ${line}: ${problem}`;
-    onBadLine(line, problem);
-  };
-  for await (const request of readAnyLayout(file, report, onGuess)) {
-    isEmpty = false;
-    yield request;
+  for await (const listed of readAnyLayout(file, onGuess)) {
+    if (listed instanceof BadLine) firstProblem ??= `Line ${listed.number}: ${listed.problem}`;
+    else isEmpty = false;
+    yield listed;
   }
   if (isEmpty && firstProblem) throw new Error(`${noUrlIn(file)} ${firstProblem}`);
 }
@@ -60,19 +53,12 @@ function noUrlIn(file: string): string {
   return `${name} has no http(s) URL. Put one on each line, or in a column named url.`;
 }
 
-async function* readAnyLayout(
-  file: string,
-  onBadLine: OnBadLine,
-  onGuess: () => void,
-): AsyncIterable<Request> {
-  const lines = new Lines(
-    file === "-" ? process.stdin : readContent(file, /\.gz$/i.test(file)),
-    onGuess,
-  );
+async function* readAnyLayout(file: string, onGuess: () => void): AsyncIterable<Listed> {
+  const lines = new Lines(contentOfList(file), onGuess);
   try {
     const array = await readJsonArray(lines);
-    if (array) yield* fromArray(array, onBadLine);
-    else yield* fromLines(lines, /\.[ct]sv(?:\.gz)?$/i.test(file), onBadLine);
+    if (array) yield* fromArray(array);
+    else yield* fromLines(lines, /\.[ct]sv(?:\.gz)?$/i.test(file));
   } catch (cause: any) {
     throw new Error(`Cannot read URLs from ${file}: ${cause.message}.`, { cause });
   } finally {
@@ -80,29 +66,29 @@ async function* readAnyLayout(
   }
 }
 
-function* fromArray({ line, values }: JsonArray, onBadLine: OnBadLine): Iterable<Request> {
+function* fromArray({ line, values }: JsonArray): Iterable<Listed> {
   for (const [index, value] of values.entries()) {
     try {
       yield fromJson(value);
     } catch (error: any) {
-      onBadLine(line, `Entry ${index + 1} of the array: ${error.message}`);
+      yield new BadLine(
+        line,
+        JSON.stringify(value),
+        `Entry ${index + 1} of the array: ${error.message}`,
+      );
     }
   }
 }
 
-async function* fromLines(
-  lines: Lines,
-  isCsv: boolean,
-  onBadLine: OnBadLine,
-): AsyncIterable<Request> {
+async function* fromLines(lines: Lines, isCsv: boolean): AsyncIterable<Listed> {
   const table = await findTable(lines, isCsv);
   for (let line: Line | undefined; (line = await lines.next());) {
-    const { number } = line;
-    const request = await requestAt(line, lines, table).catch((error) => {
+    const { number, text } = line;
+    const listed = await requestAt(line, lines, table).catch((error) => {
       if (error.code) throw error; // The fault is the file's, not the line's.
-      onBadLine(number, error.message);
+      return new BadLine(number, text.trim(), error.message);
     });
-    if (request) yield request;
+    if (listed) yield listed;
   }
 }
 
@@ -183,10 +169,10 @@ function checkDecoded(text: string): string {
 
 /** The first request of a file, which must have one. A pipe can be read only once, and gives none. */
 export async function peekUrlList(file: string): Promise<Request | undefined> {
-  const requests = await openUrlList(file, () => {});
+  const list = await openUrlList(file);
   if (file === "-" || !(await stat(file)).isFile()) return undefined;
   try {
-    for await (const request of requests) return request;
+    for await (const listed of list) if (listed instanceof Request) return listed;
   } catch (cause: any) {
     throw new SetupError(cause.message, { cause });
   }
