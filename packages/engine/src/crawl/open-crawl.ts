@@ -156,7 +156,7 @@ async function open<Item>(
     consumer,
     cache,
     failuresFile,
-    source,
+    source: { ...source, failuresFile },
   });
   metrics?.serve(context);
   await keepReport(context, options, closers);
