@@ -145,18 +145,17 @@ describe.each(HAS_REDIS ? ["state", "redis"] : ["state"])("a job under --%s", (p
     const { folder, site, run, list } = await shop(place);
     // The last lines lie past the first batch, and so are not read by a run that is stopped early.
     const lines = ["shop.test/1", ...Array(2000).fill("/a"), `${site.url("/b")} sale`];
-    const failures = join(folder, "failures.jsonl");
-    const options = { urls: list("list.txt", ...lines), failures, output: undefined };
+    const files = (place === "redis" ? [1, 2] : [1]).map((n) => join(folder, `failed-${n}.jsonl`));
+    const options = { urls: list("list.txt", ...lines), failures: files[0], output: undefined };
     const stopsEarly = {
       onStart() {
         this.on("skipped", () => this.stop());
       },
     };
     expect((await run(stopsEarly, options)).stats.lostRequestsCount).toBe(1);
-    const workers = place === "redis" ? [1, 2] : [1];
-    const runs = await Promise.all(workers.map(() => run({}, options)));
+    const runs = await Promise.all(files.map((failures) => run({}, { ...options, failures })));
     expect(Math.max(...runs.map(({ stats }) => stats.lostRequestsCount))).toBe(2);
-    const listed = fs.readFileSync(failures, "utf8").trim().split("\n");
+    const listed = files.flatMap((file) => fs.readFileSync(file, "utf8").match(/.+/g) ?? []);
     expect(listed.map((line) => JSON.parse(line))).toMatchObject([
       { url: "shop.test/1", message: expect.stringMatching(/^Line 1 .*https:/) },
       { url: "", message: expect.stringMatching(/^Line 2002 .*more than a URL/) },
