@@ -42,7 +42,7 @@ async function setUp(job: string, { onTestFinished }: TestContext) {
 const addressOf = ({ host, path }) => host + path;
 
 describe.concurrent("whole jobs", () => {
-  test("the weekly survey is killed, resumes, and skips dead URLs a week later", async (t) => {
+  test("the weekly survey is killed, resumes, and asks for every listed URL a week later", async (t) => {
     const { demo, cwd, port, start, run, lines } = await setUp("weekly-survey.ts", t);
     const list = readFileSync(join(import.meta.dirname, "jobs/sites.txt"), "utf8");
     writeFileSync(join(cwd, "sites.txt"), list.replaceAll("8900", port));
@@ -88,8 +88,7 @@ describe.concurrent("whole jobs", () => {
     const second = await run(flags, {
       NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(A_WEEK_LATER)}`,
     });
-    expect(second.hits.map(addressOf).filter((address) => dead.includes(address))).toEqual([]);
-    expect(second.stats.skipped.failedBefore).toBe(2);
+    expect(second.hits.map(addressOf)).toEqual(expect.arrayContaining(dead));
     expect(second.hits.some(({ host }) => host === "down")).toBe(true);
     expect(lines("pages.jsonl")).toHaveLength(pages.length);
   });

@@ -2,7 +2,7 @@
 //   npx --no crawl run examples/jobs/weekly-survey.ts --urls examples/jobs/sites.txt \
 //     --state survey --recrawl -O survey.jsonl --failures dead.jsonl
 // That one line does it all. If a run is killed, it resumes; if the last run finished, it begins a
-// new week, and skips the URLs that it found dead. Crawl-delay and old encodings need no code.
+// new week. dead.jsonl lists what failed. Crawl-delay and old encodings need no code.
 import { type Response, Spider } from "@crawl/core";
 
 export default class WeeklySurvey extends Spider {

@@ -6,6 +6,7 @@ export { start } from "./crawl/library.js";
 export { type Crawl, openCrawl } from "./crawl/open-crawl.js";
 export { createHttpTransport } from "./http/http-transport.js";
 export { encodeItem } from "./outputs/encode-item.js";
+export { faultsOf } from "./verdict/judge.js";
 export { parseRobots } from "./robots/rules/parse.js";
 export { type DomainSnapshot, Monitor, type Snapshot, type Stall } from "./observe/monitor.js";
 
@@ -33,7 +34,7 @@ export { claimJob, ownerOf } from "./saved/owner.js";
 export { pageMemoryOf } from "./saved/page-memory.js";
 export { newPass, type Pass } from "./saved/pass.js";
 export type { Progress } from "./saved/progress.js";
-export { liveStatus, readFailureStatus } from "./saved/status.js";
+export { liveStatus, readNotedStatus } from "./saved/status.js";
 export type { Storage } from "./saved/storage.js";
 export type { Domain } from "./scheduler/domain.js";
 export type { Permit } from "./scheduler/permit.js";

@@ -2,7 +2,7 @@ import { layeringOf } from "crawl-testkit";
 import { expect, test } from "vitest";
 
 /** From the top down, as in docs/architecture.md. */
-const LAYERS = `crawl observe visit saved robots download context scheduler throttles
+const LAYERS = `crawl observe visit saved verdict robots download context scheduler throttles
   http job url-list outputs origins time collections`;
 
 test("each folder imports only from those below it", () => {

@@ -22,7 +22,9 @@ test.skipIf(!findProgram("redis-server"))(
 
     const run = await crawl("run", "spider.js");
     expect([run.code, run.stdout.trim().split("\n").length]).toEqual([0, 3]);
-    expect((await crawl("status")).stdout).toMatch(/^Pass 1 is finished.*\ndone +3 pages, 3 items/);
+    expect((await crawl("status")).stdout).toMatch(
+      /^Pass 1 is finished.*\ngood .*\ndone +3 pages, 3 items/,
+    );
     expect((await crawl("remove")).code).toBe(0);
     const { code, stderr } = await crawl("status");
     expect([code, stderr]).toEqual([2, expect.stringContaining('There is no job "books"')]);

@@ -1,7 +1,7 @@
 import { SetupError } from "@crawl/core";
-import { type JobStatus, liveStatus, newPass, readFailureStatus } from "@crawl/engine/internal";
+import { type JobStatus, liveStatus, newPass, readNotedStatus } from "@crawl/engine/internal";
 import { totalsOf } from "./farm/job-stats.js";
-import { readNotes } from "./job/notes.js";
+import { readNote, readNotes } from "./job/notes.js";
 import { SURVEY, type Survey } from "./job/protocol.js";
 import { jobPrefix } from "./server/keys.js";
 import { Link } from "./server/link.js";
@@ -12,12 +12,19 @@ export function readFarmStatus(url: string, name: string): Promise<JobStatus> {
   return withJob(url, name, async (survey, link) => {
     const pass = {
       ...newPass(Number(survey.job.pass)),
+      isFinished: survey.job.isFinished === "1",
       areStartsDone: survey.job.areStartsDone === "1",
     };
     const notes = { link, prefix: jobPrefix(name) };
     return {
       ...liveStatus(pass, totalsOf(survey).stats),
-      ...(await readFailureStatus({ readNotes: (start) => readNotes(notes, start) })),
+      ...(await readNotedStatus(
+        {
+          readNote: (note) => readNote(notes, note),
+          readNotes: (start) => readNotes(notes, start),
+        },
+        pass,
+      )),
       phase: phaseOf(survey),
       workers: listOf(survey.workers),
     };

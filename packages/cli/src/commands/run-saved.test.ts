@@ -133,7 +133,9 @@ test.concurrent("a held folder refuses a second crawl, and tells its status", as
     stderr: expect.stringContaining("in use"),
   });
   const counts = { pages: 1, items: 1, pending: 1, failures: { status: 1 } };
-  await expect.poll(status, { timeout: 30_000 }).toMatchObject({ phase: "running", ...counts });
+  await context.expect
+    .poll(status, { timeout: 30_000 })
+    .toMatchObject({ phase: "running", ...counts });
 
   child.kill("SIGTERM");
   expect((await ended).code).toBe(143);
@@ -143,7 +145,9 @@ test.concurrent("a held folder refuses a second crawl, and tells its status", as
   isHanging = false;
   await crawl(...command);
   const { stdout } = await crawl("status", "job");
-  expect(stdout).toMatch(/Pass 1 is finished.*\ndone +2 pages, 2 items\npending +0\nfailed +1/);
+  expect(stdout).toMatch(
+    /Pass 1 is finished.*\ngood .*\ndone +2 pages, 2 items, 0 lost\npending +0\nfailed +1/,
+  );
   expect(stdout).toContain(`${site.url("/gone")}  The server answered 404`);
 });
 

@@ -68,11 +68,17 @@ describe.concurrent("crawl run", () => {
     expect(errors).toMatch(/boom\n.*shop\.ts:5:45/);
     expect(errors).toMatch(/fetch's global Request/);
     expect(errors).toMatch(/stray\n.*shop\.ts:7:/);
-    expect(JSON.parse(read("s.json"))).toMatchObject({ pagesCount: 3, spiderErrorsCount: 3 });
-    expect(code).toBe(0);
+    expect(JSON.parse(read("s.json"))).toMatchObject({ pagesCount: 3, spiderErrorsCount: 4 });
+    expect(code).toBe(3);
   });
 
   test.for<[string, string, number, RegExp]>([
+    [
+      "too few items",
+      "expect = { minItems: 4 };",
+      3,
+      /error: The items came to 3, and at least 4 must/,
+    ],
     ["a cap", "maxItems = 1;", 0, /reached maxItems/],
     [
       "nothing but failures",
@@ -83,8 +89,8 @@ describe.concurrent("crawl run", () => {
     [
       "a failure after a this.fetch that succeeded",
       `async startRequests() { await this.fetch("SITE/"); return ["SITE/gone"]; }`,
-      0,
-      /Shop finished/,
+      1,
+      /No start request gave a page/,
     ],
     [
       "a fatal error",

@@ -1,10 +1,10 @@
-import { type CrawlResult, type EndReason, type RunOptions, SetupError } from "@crawl/core";
+import { type CrawlResult, type EndReason, type RunOptions } from "@crawl/core";
 import { openCrawl } from "@crawl/engine/internal";
 import type { Command } from "commander";
 import { collect } from "../flags/pairs.js";
 import { parsePort } from "../flags/port.js";
 import { addSpiderFlags, type SpiderFlags } from "../flags/spider-flags.js";
-import { ExitCode, failureOf, flush } from "../lifecycle/exit.js";
+import { flush, outcomeOf } from "../lifecycle/exit.js";
 import { curbHeapGrowth } from "../lifecycle/heap-growth.js";
 import { type Interrupts, watchInterrupts } from "../lifecycle/interrupts.js";
 import { guardAgainstStrayErrors } from "../lifecycle/stray-errors.js";
@@ -72,7 +72,13 @@ async function run(file: string, { set, arg, ...options }: RunFlags): Promise<nu
   const crawl = await openCrawl(
     spider,
     { ...options, settings, signal: interrupts.signal },
-    { itemsTo: itemStream(), logTo: stderrLog, timeUp: interrupts.timeUp },
+    {
+      itemsTo: itemStream(),
+      logTo: stderrLog,
+      timeUp: interrupts.timeUp,
+      spiderFile: file,
+      printsVerdict: true,
+    },
   );
   if (crawl.context.job.saved) curbHeapGrowth();
   const files = [options.output ?? [], options.overwrite ?? []].flat();
@@ -81,10 +87,9 @@ async function run(file: string, { set, arg, ...options }: RunFlags): Promise<nu
 
   const ending = crawl.alreadyFinished ? "was already finished" : ENDINGS[result.reason];
   print(`\n${formatStats(`${spider.name} ${ending}`, result.stats)}`);
-  if (crawl.alreadyFinished) return ExitCode.ok;
   // A crawl that was cut short may not have come to the code that reads them.
-  if (result.reason !== "stopped") args.warnings().forEach(printWarning);
-  return conclude(result, failureOf(result, crawl.context.stats), interrupts);
+  if (result.reason !== "stopped" && !crawl.alreadyFinished) args.warnings().forEach(printWarning);
+  return conclude(result, interrupts);
 }
 
 const ENDINGS: Record<EndReason, string> = {
@@ -98,17 +103,13 @@ const ENDINGS: Record<EndReason, string> = {
   failed: "failed",
 };
 
-async function conclude(
-  result: CrawlResult,
-  failure: Error | string | undefined,
-  interrupts: Interrupts,
-): Promise<number> {
+async function conclude(result: CrawlResult, interrupts: Interrupts): Promise<number> {
   await flush(process.stdout);
   const { exitCode, stdoutError } = interrupts;
   if (stdoutError && result.reason !== "failed")
     throw new Error(`Cannot write the items to standard output: ${stdoutError.message}`);
   if (exitCode !== undefined && result.reason !== "failed") return exitCode;
-  if (failure === undefined) return ExitCode.ok;
-  printError(describeError(failure));
-  return failure instanceof SetupError ? ExitCode.badUsage : ExitCode.failed;
+  const { code, problems } = outcomeOf(result);
+  for (const problem of problems) printError(describeError(problem));
+  return code;
 }

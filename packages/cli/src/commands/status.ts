@@ -1,5 +1,5 @@
 import { SetupError } from "@crawl/core";
-import { type JobStatus, loadRedisPackage, statusOfFolder } from "@crawl/engine/internal";
+import { faultsOf, type JobStatus, loadRedisPackage, statusOfFolder } from "@crawl/engine/internal";
 import type { Command } from "commander";
 import { type RedisJobFlags, addRedisJobFlags, redisJobOf } from "../flags/redis-job.js";
 import { printable, printableLine } from "../terminal/printable.js";
@@ -46,6 +46,14 @@ async function statusOf(folder: string | undefined, flags: RedisJobFlags): Promi
   return (await loadRedisPackage()).readFarmStatus(redis, job);
 }
 
+function verdictLines({ verdict }: JobStatus): string[] {
+  if (!verdict) return [];
+  const faults = faultsOf(verdict);
+  return faults.length > 0
+    ? faults.map((fault) => `bad      ${fault}`)
+    : ["good     It met its expectations."];
+}
+
 function formatStatus(status: JobStatus): string {
   const { pass, phase, pages, items, pending, hasUnreadStarts, backlogs, latestFailures } = status;
   const kinds = Object.entries(status.failures);
@@ -56,7 +64,8 @@ function formatStatus(status: JobStatus): string {
     ...(status.workers ?? []).map(
       ({ name, domains }) => `worker   ${name}, holding ${formatCount(domains)} domains`,
     ),
-    `done     ${formatCount(pages)} pages, ${formatCount(items)} items`,
+    ...verdictLines(status),
+    `done     ${formatCount(pages)} pages, ${formatCount(items)} items, ${formatCount(status.lost)} lost`,
     `pending  ${formatCount(pending)}${hasUnreadStarts ? ", and start requests not yet read" : ""}`,
     ...backlogs.map((backlog) => `  ${formatCount(backlog.pending).padStart(9)}  ${backlog.name}`),
     `failed   ${formatCount(failed)}${causes && ` (${causes})`}`,

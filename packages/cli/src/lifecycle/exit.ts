@@ -1,28 +1,28 @@
 import type { Writable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
-import type { CrawlResult } from "@crawl/core";
-import type { Crawl } from "@crawl/engine/internal";
+import { type CrawlResult, SetupError } from "@crawl/core";
 
-export const ExitCode = { ok: 0, failed: 1, badUsage: 2, SIGINT: 130, SIGTERM: 143 } as const;
+export const ExitCode = {
+  ok: 0,
+  failed: 1,
+  badUsage: 2,
+  missed: 3,
+  SIGINT: 130,
+  SIGTERM: 143,
+} as const;
 
-/** Why the run counts as a failure, if it does. */
-export function failureOf(
-  { reason, error, stats }: CrawlResult,
-  { evidence, thisRun }: Crawl["context"]["stats"],
-): Error | string | undefined {
+/** The code of a run that no signal stopped, and what to tell the user about it. */
+export function outcomeOf(result: CrawlResult): { code: number; problems: (Error | string)[] } {
+  const failure = failureOf(result);
+  if (failure instanceof SetupError) return { code: ExitCode.badUsage, problems: [failure] };
+  if (failure !== undefined) return { code: ExitCode.failed, problems: [failure] };
+  const problems = result.missed.map(({ message }) => message);
+  return { code: problems.length > 0 ? ExitCode.missed : ExitCode.ok, problems };
+}
+
+function failureOf({ reason, error, failure }: CrawlResult): Error | string | undefined {
   if (reason === "failed" || reason === "stalled") return error ?? `The crawl ${reason}.`;
-  if (reason === "maxErrors") return "The crawl reached maxErrors.";
-  const { pagesCount, failedRequestsCount, spiderErrorsCount, itemsScraped, skipped } = stats;
-  if (skipped.unchanged) return undefined;
-  if (failedRequestsCount > 0 && pagesCount + evidence.fetches === 0)
-    return "Every request failed.";
-  if (
-    pagesCount > 0 &&
-    spiderErrorsCount >= pagesCount &&
-    itemsScraped + thisRun.pages - thisRun.brokenPages === 0
-  )
-    return "Every callback threw, and no item was scraped.";
-  return undefined;
+  return reason === "maxErrors" ? "The crawl reached maxErrors." : failure;
 }
 
 /** Exits outright, since a timer or a connection that the spider left open would never let go. */

@@ -44,6 +44,7 @@ function totalsOf(stats: CrawlStats): Record<string, string[]> {
         pending: stats.pendingRequestsCount,
         "from the cache": stats.cacheHits,
       }),
+      `${formatCount(stats.lostRequestsCount)} lost`,
     ],
     statuses: Object.entries(stats.responseStatusCount).map(
       ([status, count]) => `${status} × ${formatCount(count)}`,

@@ -105,12 +105,12 @@ describe("a crawl", () => {
   });
 
   test("each night fetches only the pages whose lastmod has changed", async () => {
-    const dates = Array<string>(300).fill("2030-01-01");
+    const dates = Array<string>(300).fill("2020-01-01");
     const part = (from: number) =>
       urlset(dates.map((date, n) => `/p/${n} ${date}`).slice(from, from + 150));
     const files: Record<string, () => string> = {
       "/robots.txt": () => "Sitemap: /index.xml",
-      "/index.xml": () => index(["/a.xml 2030-01-01", "/b.xml 2030-01-01"]),
+      "/index.xml": () => index(["/a.xml 2020-01-01", "/b.xml 2020-01-01"]),
       "/a.xml": () => part(0),
       "/b.xml": () => part(150),
     };
@@ -129,7 +129,7 @@ describe("a crawl", () => {
 
     expect((await night()).items).toHaveLength(300);
     expect(await night()).toEqual({ items: [], fetched: new Set(Object.keys(files)) });
-    dates.fill("2030-01-03", 100, 200);
+    dates.fill("2020-01-03", 100, 200);
     const { items, fetched } = await night();
     expect(items.toSorted((a, b) => a.localeCompare(b))).toEqual(
       Array.from({ length: 100 }, (_, n) => `/p/${100 + n}`),

@@ -16,6 +16,8 @@ import type { Stats } from "./stats.js";
 /** What the parts of one crawl have in common. Two crawls share none of it. */
 export interface Context {
   readonly spider: Spider;
+  /** The file that has the spider's code, or imports it. */
+  readonly spiderFile?: string;
   /** Replaced when the spider changes its limits, so read it afresh. */
   settings: Settings;
   readonly log: Logger;

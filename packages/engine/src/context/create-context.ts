@@ -17,6 +17,7 @@ import { Stats } from "./stats.js";
 
 export interface ContextSources {
   spider: Spider;
+  spiderFile?: string;
   settings: Settings;
   job: Job;
   log: Logger;

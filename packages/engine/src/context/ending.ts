@@ -1,4 +1,4 @@
-import type { EndReason } from "@crawl/core";
+import type { CrawlResult, EndReason } from "@crawl/core";
 import { deferred } from "../collections/deferred.js";
 
 /** Unwinds whatever was waiting when the crawl ended. The request stays pending. */
@@ -14,6 +14,8 @@ export class Stopped extends Error {
 export class Ending {
   reason: EndReason | undefined;
   error: Error | undefined;
+  /** Whether it was good, once it has been judged. */
+  verdict: Pick<CrawlResult, "failure" | "missed"> | undefined;
 
   readonly #decided = deferred();
   readonly #abort = new AbortController();

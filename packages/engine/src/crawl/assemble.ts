@@ -117,8 +117,8 @@ export async function assemble(context: Context, resources: Resources): Promise<
     job.trail &&
     new CrashGuard(context, job.trail, { attempts, settlement, progress, failuresFile });
   const visits = new Visits(context, {
-    attempts: (guard?.attempts as Attempts | undefined) ?? attempts,
-    settlement: (guard?.settlement as Settlement | undefined) ?? settlement,
+    attempts: guard?.attempts ?? attempts,
+    settlement: guard?.settlement ?? settlement,
     middleware,
     caps,
   });

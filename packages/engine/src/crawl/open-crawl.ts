@@ -13,6 +13,7 @@ import { resolveSettings } from "@crawl/core/internal";
 import type { DestinationStream } from "pino";
 import type { Context } from "../context/context.js";
 import { createContext } from "../context/create-context.js";
+import type { Totals } from "../context/evidence.js";
 import { openLog } from "../context/log.js";
 import { Cache } from "../download/cache.js";
 import { createHttpTransport } from "../http/http-transport.js";
@@ -22,6 +23,8 @@ import { FailuresFile } from "../outputs/failures-file.js";
 import { restoreStats } from "../saved/memories.js";
 import { type Clock, SystemClock } from "../time/clock.js";
 import type { Consumer } from "../visit/delivery.js";
+import type { Verdict } from "../verdict/judge.js";
+import { passVerdict } from "../verdict/verdicts.js";
 import { assemble } from "./assemble.js";
 import { Closers } from "./closers.js";
 import { conclude } from "./conclude.js";
@@ -42,6 +45,10 @@ export interface Extras {
   logTo?: DestinationStream;
   /** The process must end now, so a saved job leaves its large outputs for the next run to write. */
   timeUp?: AbortSignal;
+  /** The file that the spider was loaded from. Default: the program's main file. */
+  spiderFile?: string;
+  /** The caller shows the verdict on standard error, so the log need not. */
+  printsVerdict?: boolean;
   clock?: Clock;
   transport?: Transport;
   random?: () => number;
@@ -113,9 +120,34 @@ async function open<Item>(
   });
   const { job, pass, isResumed } = storage;
   closers.add(() => storage.close());
-  const { clock = storage.clock ?? new SystemClock(), random = Math.random } = extras;
-  const context = createContext({ spider, settings, job, log: log.logger, clock, random });
+  const {
+    clock = storage.clock ?? new SystemClock(),
+    random = Math.random,
+    spiderFile = process.argv[1],
+  } = extras;
+  const context = createContext({
+    spider,
+    spiderFile,
+    settings,
+    job,
+    log: log.logger,
+    clock,
+    random,
+  });
 
+  const { outputs, hasFiles } = await openFiles(options, { storage, csv: settings.csv, closers });
+  const { isFinished: isRepeat, isRetrying: isRetry } = pass;
+  const judge = (totals: Totals): Promise<Verdict> => {
+    const isFromOutside = options.signal?.aborted === true || extras.consumer !== undefined;
+    return passVerdict(context, totals, {
+      pass: pass.number,
+      files: outputs,
+      isRetry,
+      isRepeat,
+      isShared: storage.crew !== undefined,
+      wasInterrupted: context.ending.reason === "stopped" && isFromOutside,
+    });
+  };
   const items: any[] = [];
   const crawlOf = (run: () => Promise<void>): Crawl<Item> => ({
     context,
@@ -125,21 +157,23 @@ async function open<Item>(
     alreadyFinished: pass.isFinished,
     run: () =>
       run().then(() =>
-        conclude(context, { items, statsFile: options.stats, crew: storage.crew, closers }),
+        conclude(context, {
+          items,
+          statsFile: options.stats,
+          crew: storage.crew,
+          judge,
+          isAloud: !extras.printsVerdict || options.logFile !== undefined,
+          closers,
+        }),
       ),
   });
 
-  const { outputs, hasFiles } = await openFiles(options, { storage, csv: settings.csv, closers });
   if (pass.isFinished) {
     await restoreStats(context);
     // The report of the run that did the work says more than this one could.
     if (!existsSync(options.report ?? "")) await keepReport(context, options, closers);
     log.logger.info("The job is finished already. --recrawl begins a new pass.");
-    return crawlOf(async () => {
-      context.ending.complete("finished");
-      // The run that finished the pass may have been killed before it came to this.
-      await outputs.accept().catch((error) => context.ending.fail(error));
-    });
+    return crawlOf(async () => context.ending.complete("finished"));
   }
 
   const append = isResumed && !options.retryFailed;

@@ -77,7 +77,7 @@ test.each([
 ])("%s is an error that names the fix", async (_name, fields, message) => {
   const result = await simulate({ startUrls, ...fields });
   expect(result.items).toEqual([]);
-  expect(messagesOf(result)).toEqual([expect.stringMatching(message)]);
+  expect(messagesOf(result)).toEqual([expect.stringMatching(message), result.failure]);
 });
 
 test("Scrapy's closed() gets a warning, and a field of that name does not", async () => {
@@ -124,5 +124,8 @@ test("a saved job takes a method that was bound in the constructor", async () =>
 
 test("the log names the page of an item that the schema rejects", async () => {
   const itemSchema = { "~standard": { validate: () => ({ issues: [{ message: "No." }] }) } };
-  expect((await simulate({ startUrls, itemSchema })).logs).toMatchObject([{ url: startUrls[0] }]);
+  expect((await simulate({ startUrls, itemSchema })).logs).toMatchObject([
+    { url: startUrls[0] },
+    { msg: expect.stringContaining("Lost 1 of 1") },
+  ]);
 });

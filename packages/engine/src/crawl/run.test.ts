@@ -60,6 +60,7 @@ describe("hooks", () => {
     expect(errors).toMatchObject([{ kind: "spider", cause: error }]);
     expect(logs).toMatchObject([
       { url: "http://a.com/1", err: { stack: expect.stringContaining("run.test.ts") } },
+      { msg: expect.stringContaining("Lost 1 of 3 requests") },
     ]);
   });
 

@@ -6,6 +6,7 @@ import type { Outputs } from "../outputs/outputs.js";
 import type { Pass } from "../saved/pass.js";
 import type { Progress } from "../saved/progress.js";
 import { alarm } from "../time/alarms.js";
+import { nextTurn } from "../time/clock.js";
 import type { Delivery } from "../visit/delivery.js";
 import type { InlineFetch } from "../visit/inline-fetch.js";
 import type { Items } from "../visit/items.js";
@@ -136,11 +137,10 @@ export class Run {
     await attempt(() => Promise.race([this.#onClose(), deadlock]));
     ending.abort(ending.reason!);
     middleware.close();
+    // A rejection that nothing awaits is reported only after this turn, and must still be counted.
+    await nextTurn(this.#context.clock);
     this.#notePass();
     await attempt(() => progress.commit());
-    const isCapped = /^max(Pages|Items|Time)$/.test(ending.reason!);
-    if (ending.reason === "finished" || (isCapped && !this.#context.job.saved))
-      await attempt(() => this.#parts.outputs.accept());
   }
 
   async #closeOutputs(timeUp: AbortSignal | undefined): Promise<void> {

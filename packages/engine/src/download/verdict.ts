@@ -18,7 +18,7 @@ export type Verdict =
   | { type: "skipped"; reason: SkipReason };
 
 const FIRST_BACKOFF_MS = 500;
-const LONGEST_BACKOFF_MS = 60_000;
+export const LONGEST_BACKOFF_MS = 60_000;
 
 export function judgeDownload(
   record: RequestRecord,

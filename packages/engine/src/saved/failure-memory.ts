@@ -2,6 +2,7 @@ import type { FailureKind, RequestError } from "@crawl/core";
 import type { RequestRecord } from "@crawl/core/internal";
 import type { Context } from "../context/context.js";
 import { beforeRetry } from "../context/stats.js";
+import { keyOf } from "../download/fingerprint.js";
 import type { Entry, Job, Lease } from "../job/job.js";
 import { decodeRecord, encodeRecord } from "../job/record-codec.js";
 import { originOf } from "../origins/domain-key.js";
@@ -16,20 +17,22 @@ export interface FailureNote {
   pass: number;
   /** Encoded, and ready to be queued again. */
   request: string;
+  /** For a page that was not found: when that was first seen, in an unbroken row of passes. */
+  goneSinceMs?: number;
+  /** It gave 410, or 404 in two passes running. */
+  isDead?: boolean;
 }
 
 const PREFIX = "failed/";
-/** A site that was merely down or busy tonight must be tried again tomorrow night. */
-const PASSING_FAULTS_REMEMBERED_MS = 12 * 3_600_000;
-const PASSING_KINDS: readonly FailureKind[] = [
-  "dns",
-  "refused",
-  "connection",
-  "timeout",
-  "tls",
-  "proxy",
-  "blocked",
-];
+/** Marks the requests that other pages hang on. */
+const VITAL = "vital/";
+/** When each origin last served a page. */
+const ANSWERED = "answered/";
+const LEAST_SKIPPED_MS = 3_600_000;
+
+export function isGone(status: number | undefined): boolean {
+  return status === 404 || status === 410;
+}
 
 export async function* readFailures(
   job: Pick<Job, "readNotes">,
@@ -72,10 +75,13 @@ export async function requeueFailures(
   await progress.commit({ added, notes });
 }
 
-/** The requests of a saved job that failed for good, with their cause and date. */
+/** The requests of a saved job that failed or were lost, and which of them are dead for certain. */
 export class FailureMemory {
   readonly #context: Context;
   readonly #pass: Pass;
+  /** For a request that is under way: how it failed in an earlier pass. */
+  readonly #earlier = new WeakMap<Lease, FailureNote>();
+  readonly #answered = new Set<string>();
   #hasOlder = false;
 
   static async open(context: Context, pass: Pass): Promise<FailureMemory> {
@@ -92,24 +98,45 @@ export class FailureMemory {
     this.#pass = pass;
   }
 
-  /** Whether an earlier pass failed on it, lately. An expired memory is struck out in `notes`. */
-  async rulesOut({ key, request }: Lease, notes: Notes): Promise<boolean> {
-    const text = this.#hasOlder && (await this.#context.job.readNote(PREFIX + key));
+  /** Whether to leave it alone. If not, its earlier failure is struck out in `notes`. */
+  async rulesOut(lease: Lease, notes: Notes): Promise<boolean> {
+    const { job } = this.#context;
+    const { key, request } = lease;
+    const text = this.#hasOlder && (await job.readNote(PREFIX + key));
     if (!text) return false;
     const failure: FailureNote = JSON.parse(text);
-    const isRemembered = this.#context.clock.now() < failure.atMs + this.#lastsMs(failure);
-    const isRevised =
-      request.lastmod !== undefined && request.lastmod !== decodeRecord(failure.request).lastmod;
-    if (isRemembered && !isRevised && failure.pass < this.#pass.number) return true;
+    const maySkip = this.#isStillDead(failure, request) && !this.#isMissedIfSkipped(request);
+    if (maySkip && (await job.readNote(VITAL + key)) === undefined) return true;
+    this.#earlier.set(lease, failure);
     notes.set(PREFIX + key, undefined);
     return false;
   }
 
-  note(lease: Lease, error: RequestError, notes: Notes, itemsDelivered: number): void {
-    const { failedAttempts: _attempts, notBeforeMs: _time, ...fresh } = lease.request;
-    // A callback that threw has delivered its earlier items, and a retry must not repeat them.
-    const request: RequestRecord =
-      error.kind === "spider" && itemsDelivered ? { ...fresh, itemsDelivered } : fresh;
+  /** Whether the origin has served a page within `rememberFailures`. */
+  async hasAnswered(origin: string): Promise<boolean> {
+    const { job, clock, settings } = this.#context;
+    const atMs = Number(await job.readNote(ANSWERED + origin));
+    return clock.now() < atMs + settings.rememberFailuresMs;
+  }
+
+  /** The request was answered. Whatever leads to other pages must never be skipped. */
+  noteLive(
+    { key, queue }: Lease,
+    { leadsOn, nextPage }: { leadsOn?: boolean; nextPage?: RequestRecord },
+    notes: Notes,
+  ): void {
+    const { spider, clock } = this.#context;
+    if (leadsOn) notes.set(VITAL + key, "1");
+    if (nextPage) notes.set(VITAL + keyOf(nextPage, spider), "1");
+    if (this.#answered.has(queue)) return;
+    if (this.#answered.size >= 10_000) this.#answered.clear();
+    this.#answered.add(queue);
+    notes.set(ANSWERED + queue, String(clock.now()));
+  }
+
+  /** `again` is the request as a retry should make it. */
+  note(lease: Lease, again: RequestRecord, error: RequestError, notes: Notes): void {
+    const { failedAttempts: _attempts, notBeforeMs: _time, ...request } = again;
     const failure: FailureNote = {
       kind: error.kind,
       message: error.message,
@@ -118,18 +145,32 @@ export class FailureMemory {
       pass: this.#pass.number,
       request: encodeRecord(request),
     };
+    if (failure.kind === "status" && isGone(failure.status)) {
+      const earlier = this.#earlier.get(lease);
+      const isAgain =
+        earlier && isGone(earlier.status) && (earlier.isDead || earlier.pass === failure.pass - 1);
+      const sinceMs = isAgain ? (earlier.goneSinceMs ?? earlier.atMs) : Infinity;
+      failure.goneSinceMs = Math.min(sinceMs, failure.atMs);
+      failure.isDead = isAgain || failure.status === 410;
+    }
     notes.set(PREFIX + lease.key, JSON.stringify(failure));
   }
 
-  #lastsMs({ kind, status }: FailureNote): number {
-    const { rememberFailuresMs, retryStatuses } = this.#context.settings;
-    if (kind === "spider") return 0; // The fault was not the URL's.
-    // With no status of its own, it was never sent: its host was down, and answering with errors.
-    const mayHavePassed =
-      PASSING_KINDS.includes(kind) ||
-      (status === undefined ? kind === "status" : retryStatuses.includes(status));
-    return mayHavePassed
-      ? Math.min(rememberFailuresMs, PASSING_FAULTS_REMEMBERED_MS)
-      : rememberFailuresMs;
+  /** A URL is left alone for as long as it had been dead, so one that comes back is soon found. */
+  #isStillDead(failure: FailureNote, { lastmod }: RequestRecord): boolean {
+    const { clock, settings } = this.#context;
+    const { isDead, pass, atMs, goneSinceMs = atMs } = failure;
+    if (!isDead || pass >= this.#pass.number) return false;
+    if (lastmod !== undefined && lastmod !== decodeRecord(failure.request).lastmod) return false;
+    const forMs = Math.max(atMs - goneSinceMs, LEAST_SKIPPED_MS);
+    const skippedMs = clock.now() - atMs;
+    return skippedMs >= 0 && skippedMs < Math.min(forMs, settings.rememberFailuresMs);
+  }
+
+  /** The user named it, it stands for the URL that redirected to it, or the spider would hear of it. */
+  #isMissedIfSkipped({ depth, redirects, errback, handleStatuses }: RequestRecord): boolean {
+    const { spider, settings } = this.#context;
+    const isHandled = (handleStatuses ?? settings.handleStatuses).some(isGone);
+    return !depth || isHandled || (redirects ?? errback ?? spider.onError) !== undefined;
   }
 }

@@ -76,6 +76,8 @@ test("a job that was saved in format 1 is finished, and crawled again", async ()
   const csv = fs.readFileSync(join(folder, "items.csv"), "utf8");
   expect(csv).toMatch(/^path,count,at,big\r\n\/,1,,\r\n\/a,2,,\r\n\/search,.*\r\n$/);
 
-  const { skipped } = (await run({}, { recrawl: true })).stats;
-  expect(skipped).toMatchObject({ failedBefore: 1, unchanged: 2 });
+  // Its pages are trusted, but one 404 is no reason to skip a URL.
+  const next = await run({}, { recrawl: true });
+  expect(next.stats.skipped).toMatchObject({ unchanged: 2 });
+  expect(next.visits.map(({ path }) => path)).toContain("http://shop.test/gone");
 });

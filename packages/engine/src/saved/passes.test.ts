@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { Request } from "@crawl/core";
 import { describe, expect, test } from "vitest";
-import { DAY_MS, HOUR_MS, hub, linksTo, savedCrawl } from "./saved-crawl.suite.js";
+import { HOUR_MS, hub, linksTo, savedCrawl } from "./saved-crawl.suite.js";
 
 const recrawl = { recrawl: true };
 const retryFailed = { retryFailed: true };
@@ -25,38 +25,6 @@ test("--recrawl finishes an unfinished pass, and only then begins another", asyn
 });
 
 describe("failures", () => {
-  test("are skipped until their memory expires, which is soon for a passing fault", async () => {
-    const statuses = { "/gone": 404, "/busy": 500 };
-    const { run, clock } = await savedCrawl(answering(statuses));
-    const askedAfter = async (aheadMs) => {
-      clock.aheadMs = aheadMs;
-      return (await run({ maxAttempts: 1 }, recrawl)).asked;
-    };
-    expect(await askedAfter(0)).toEqual(["/", "/busy", "/gone"]);
-    expect(await askedAfter(HOUR_MS)).toEqual(["/"]);
-    statuses["/busy"] = 200;
-    expect(await askedAfter(13 * HOUR_MS)).toEqual(["/", "/busy"]);
-    expect(await askedAfter(29 * DAY_MS)).toEqual(["/", "/busy"]);
-    expect(await askedAfter(31 * DAY_MS)).toEqual(["/", "/busy", "/gone"]);
-  });
-
-  test("are tried again when their lastmod changes", async () => {
-    const { run, site } = await savedCrawl(answering({ "/": 404 }));
-    const askedWith = async (lastmod) =>
-      (await run({ startRequests: () => [new Request(site.url(), { lastmod })] }, recrawl)).asked;
-    expect(await askedWith("2020-01-01")).toEqual(["/"]);
-    expect(await askedWith("2020-01-01")).toEqual([]);
-    expect(await askedWith("2020-01-02")).toEqual(["/"]);
-  });
-
-  test("of a start URL are not skipped in silence", async () => {
-    const { run } = await savedCrawl(answering({ "/": 404 }));
-    await run();
-    const { asked, logged, stats } = await run({}, recrawl);
-    expect([asked, stats.skipped]).toEqual([[], { failedBefore: 1 }]);
-    expect(logged.join()).toContain("failed for good in an earlier pass");
-  });
-
   test("of the spider's own code are never skipped, and a retry repeats no item", async () => {
     const { run, paths } = await savedCrawl(hub());
     const spider = (isBroken) => ({
@@ -70,6 +38,40 @@ describe("failures", () => {
     expect((await run(spider(true), recrawl)).asked).toEqual(["/"]);
     await run(spider(false), retryFailed);
     expect(paths()).toEqual(["first", "first", "second"]);
+  });
+
+  test("of one item among several cost a retry that item alone", async () => {
+    const { run, paths } = await savedCrawl(hub());
+    const failingOn = (...bad) => ({
+      parse: () => ["a", "b", "c", "d"].map((path) => ({ path })),
+      onError: () => ({ path: "error" }),
+      pipelines: [
+        ({ path }) => {
+          if (bad.includes(path)) throw new Error("The database is down.");
+        },
+      ],
+    });
+    expect((await run(failingOn("b", "c"))).stats.lostRequestsCount).toBe(1);
+    await run(failingOn("c"), retryFailed);
+    expect(paths()).toEqual(["a", "b", "d", "error", "error"]);
+    expect((await run(failingOn(), retryFailed)).stats.lostRequestsCount).toBe(0);
+    expect(paths()).toEqual(["a", "b", "c", "d", "error", "error"]);
+  });
+
+  test("do not let onError's items stand for those that the callback never gave", async () => {
+    const { run, paths } = await savedCrawl(hub());
+    const onError = () => ({ path: "error" });
+    await run({ onError, parse: () => Promise.reject(new Error("A bug.")) });
+    await run({ onError }, retryFailed);
+    expect(paths()).toEqual(["/", "error"]);
+  });
+
+  test("include a page whose item itemSchema turned away", async () => {
+    const { run, paths } = await savedCrawl(hub("/a"));
+    const validate = (value) => (value.path === "/a" ? { issues: [{ message: "no" }] } : { value });
+    await run({ itemSchema: { "~standard": { validate } } });
+    expect((await run({}, retryFailed)).asked).toEqual(["/a"]);
+    expect(paths()).toEqual(["/", "/a"]);
   });
 
   test("alone are run by --retry-failed, which appends even with -O", async () => {
@@ -87,7 +89,7 @@ describe("failures", () => {
       1,
     ]);
     expect((await run({ startUrls: [] }, options)).asked).toEqual(["/b"]);
-    expect((await run({}, recrawl)).asked).toEqual(["/", "/a", "/c"]);
+    expect((await run({}, recrawl)).asked).toEqual(["/", "/a", "/b", "/c"]);
   });
 
   test("can be retried into another file, after the first has been taken away", async () => {
@@ -123,65 +125,6 @@ describe("failures", () => {
     statuses["/a"] = 200;
     await run(fields, { state: undefined, urls: failures });
     expect(items()).toEqual([{ id: 7 }]);
-  });
-});
-
-describe("an incremental pass", () => {
-  const VALIDATORS = [
-    ["etag", "if-none-match", (version) => `"${version}"`],
-    ["last-modified", "if-modified-since", (version) => new Date(version * 1000).toUTCString()],
-  ];
-
-  /** A chain from the root to /a to /b, each page at the version that the table gives. */
-  const versioned =
-    (versions, [name, condition, textOf] = VALIDATORS[0]) =>
-    ({ url, headers }, response) => {
-      const validator = textOf(versions[url] ?? 1);
-      response.writeHead(headers[condition] === validator ? 304 : 200, { [name]: validator });
-      response.end(linksTo(url === "/" ? "/a" : "/b"));
-    };
-
-  test.each(VALIDATORS)("follows unchanged pages to a changed one, by %s", async (...validator) => {
-    const versions = {};
-    const { run, paths } = await savedCrawl(versioned(versions, validator));
-    await run({ incremental: true });
-    versions["/b"] = 2;
-    const { asked, stats } = await run({ incremental: true }, recrawl);
-    expect([asked, stats.skipped.unchanged]).toEqual([["/", "/a", "/b"], 2]);
-    expect((await run({ incremental: true }, recrawl)).stats.skipped.unchanged).toBe(3);
-    expect(paths()).toEqual(["/", "/a", "/b", "/b"]);
-  });
-
-  test("does not fetch a page whose lastmod is the same", async () => {
-    const { run, site } = await savedCrawl(versioned({}));
-    const askedWith = async (lastmod) => {
-      const startRequests = () => [new Request(site.url("/a"), { lastmod })];
-      return (await run({ incremental: true, startRequests }, recrawl)).asked;
-    };
-    expect(await askedWith("2030-01-01")).toEqual(["/a", "/b"]);
-    expect(await askedWith("2030-01-01")).toEqual(["/b"]);
-    expect(await askedWith("2030-01-02")).toEqual(["/a", "/b"]);
-    expect(await askedWith("2030-01-02")).toEqual(["/b"]);
-  });
-
-  test("fetches afresh past maxAge, however many 304s came between", async () => {
-    const { run, clock } = await savedCrawl(versioned({}));
-    const counts = [];
-    for (const days of [0, 4, 8, 12]) {
-      clock.aheadMs = days * DAY_MS;
-      counts.push((await run({ incremental: { maxAge: "7d" } }, recrawl)).stats.itemsScraped);
-    }
-    expect(counts).toEqual([3, 0, 3, 0]);
-  });
-
-  test("keeps no record of a page whose items were not kept", async () => {
-    const { run, paths } = await savedCrawl(versioned({}));
-    const failing = ({ path }) => {
-      if (path === "/a") throw new Error("The database is down.");
-    };
-    await run({ incremental: true, pipelines: [failing] });
-    await run({ incremental: true }, recrawl);
-    expect(paths()).toEqual(["/", "/a", "/b"]);
   });
 });
 

@@ -92,7 +92,8 @@ export class SavedGate implements Gate {
     const text = await this.#context.job.readNote(`domain/${domain.key}`);
     const note: DomainNote | undefined = text && JSON.parse(text);
     this.#context.scheduler.change(domain, () => {
-      if (note) this.#restore(domain, note);
+      // Times that were moved back must be saved so, or every run would begin their wait anew.
+      if (note && this.#restore(domain, note)) this.changed(domain);
       if (note?.pass === this.#run.pass)
         for (const origin of note.answered) domain.answered.add(origin);
       // A delay needs no record of the last send: it is enough to assume one just before the crash.
@@ -102,9 +103,11 @@ export class SavedGate implements Gate {
     this.#known.add(domain);
   }
 
-  #restore({ throttles }: Scope, note: ScopeNote): void {
-    throttles.restore(note.throttles);
+  /** Tells whether the note was written under a clock that was ahead. */
+  #restore({ throttles }: Scope, note: ScopeNote): boolean {
+    const wasAhead = throttles.restore(note.throttles, this.#context.clock.now());
     for (let left = note.unsent; left > 0; left--) throttles.onSend(this.#openedAtMs);
+    return wasAhead;
   }
 
   #noteDomains(notes: Notes): void {

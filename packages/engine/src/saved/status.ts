@@ -3,6 +3,8 @@ import { emptyStats, redactUrl } from "@crawl/core/internal";
 import { increment } from "../context/stats.js";
 import type { Job } from "../job/job.js";
 import { decodeRecord } from "../job/record-codec.js";
+import type { Verdict } from "../verdict/judge.js";
+import { readVerdict } from "../verdict/verdicts.js";
 import { type FailureNote, readFailures } from "./failure-memory.js";
 import { newPass, type Pass, readPass } from "./pass.js";
 
@@ -21,6 +23,9 @@ export interface JobStatus {
   pages: number;
   items: number;
   pending: number;
+  lost: number;
+  /** For a finished pass: whether it was good. */
+  verdict?: Verdict;
   /** More start requests may follow those that are pending. */
   hasUnreadStarts: boolean;
   /** The origins or domains with the most pending requests. */
@@ -45,20 +50,24 @@ export async function readStatus(job: Job): Promise<JobStatus> {
   return {
     ...statusOf(pass, { ...stats, pendingRequestsCount: job.pending }, [...backlogs]),
     phase: pass.isFinished ? "finished" : pass.isRunning ? "interrupted" : "unfinished",
-    ...(await readFailureStatus(job)),
+    ...(await readNotedStatus(job, pass)),
   };
 }
 
-export async function readFailureStatus(
-  job: Pick<Job, "readNotes">,
-): Promise<Pick<JobStatus, "failures" | "latestFailures">> {
+export async function readNotedStatus(
+  job: Pick<Job, "readNote" | "readNotes">,
+  pass: Pass,
+): Promise<Pick<JobStatus, "failures" | "latestFailures" | "verdict">> {
+  const note = pass.isFinished ? await readVerdict(job) : undefined;
+  const verdict =
+    note?.pass === pass.number ? { failure: note.failure, missed: note.missed } : undefined;
   const failures: JobStatus["failures"] = {};
   let latest: FailureNote[] = [];
   for await (const [, failure] of readFailures(job)) {
     increment(failures, failure.kind);
     latest = [...latest, failure].sort((a, b) => b.atMs - a.atMs).slice(0, MOST_LISTED);
   }
-  return { failures, latestFailures: latest.map(failedRequestOf) };
+  return { verdict, failures, latestFailures: latest.map(failedRequestOf) };
 }
 
 /** The status of a run that is under way, from what it holds in memory. */
@@ -78,6 +87,7 @@ function statusOf(pass: Pass, stats: CrawlStats, backlogs: [string, number][]): 
     pages: stats.pagesCount,
     items: stats.itemsScraped,
     pending: stats.pendingRequestsCount,
+    lost: stats.lostRequestsCount,
     hasUnreadStarts: !pass.areStartsDone,
     backlogs: backlogs
       .filter(([, pending]) => pending > 0)

@@ -6,7 +6,12 @@ import { DownloadError } from "../download/errors.js";
 import type { Gate } from "../download/gate.js";
 import type { MiddlewareChain } from "../download/middleware.js";
 import type { Outages } from "../download/outages.js";
-import { judgeDownload, judgeError, type Verdict } from "../download/verdict.js";
+import {
+  judgeDownload,
+  judgeError,
+  LONGEST_BACKOFF_MS,
+  type Verdict,
+} from "../download/verdict.js";
 import type { Robots } from "../robots/robots.js";
 import type { FailureMemory } from "../saved/failure-memory.js";
 import type { KnownPage, PageMemory } from "../saved/page-memory.js";
@@ -60,6 +65,9 @@ export class Attempts {
     const { gate, caps, failureMemory, pageMemory } = this.#parts;
     const { lease, origin, turn, notes } = visit;
     const nowMs = this.#context.clock.now();
+    // No backoff is this long, so it was saved under a clock that was ahead.
+    if ((lease.request.notBeforeMs ?? 0) > nowMs + 2 * LONGEST_BACKOFF_MS)
+      lease.request = { ...lease.request, notBeforeMs: nowMs };
     if ((lease.request.notBeforeMs ?? 0) > nowMs) return LATER;
     if (this.#givesWay(visit)) return { type: "later", untilMs: nowMs + GIVE_WAY_MS };
     if (!gate.knows(origin.domain)) return gate.recall(origin.domain).then(() => LATER);
@@ -112,7 +120,7 @@ export class Attempts {
       if (robots.needsLoading(origin)) await robots.load(origin, request, turn);
       if (!robots.allows(origin, request.url)) return { type: "skipped", reason: "robots" };
       const download = await middleware.send(page?.conditional(request) ?? request, turn, activity);
-      if (page && download.response.status === 304) return { type: "unchanged", page };
+      if (page?.isConfirmedBy(download.response)) return { type: "unchanged", page };
       return judgeDownload(
         this.#asJudged(request, outages.isAwaited(origin)),
         download,

@@ -21,7 +21,8 @@ import { traceHome } from "../http/credentials.js";
 import { nextTurn } from "../time/clock.js";
 import type { Delivery, Scraped } from "./delivery.js";
 import type { Intake } from "./intake.js";
-import type { Items } from "./items.js";
+import { ItemLedger } from "./item-ledger.js";
+import { Invalid, type Items } from "./items.js";
 
 export interface HarvestParts {
   intake: Intake;
@@ -41,12 +42,18 @@ export class Harvest {
   readonly heldEntries: Entry[] = [];
   /** Every request that was given, if the crawl is incremental. */
   readonly yielded: RequestRecord[] = [];
-  /** How many items were given, in this run and in earlier ones. */
-  itemsGiven = 0;
+  /** Which items have been dealt with, in this run and in earlier ones. */
+  readonly ledger: ItemLedger;
+  /** It gave an item or a request. */
+  hasYielded = false;
+  /** It gave a request. */
+  leadsOn = false;
   /** `maxItems` left no room for the next item. */
   isCut = false;
   /** The first error in the spider's code. */
   error: RequestError | undefined;
+  /** The first reason why something that it should have given is missing. */
+  loss: RequestError | undefined;
 
   readonly #context: Context;
   readonly #parts: HarvestParts;
@@ -55,6 +62,8 @@ export class Harvest {
   readonly #tally: Tally;
   #response: Response | undefined;
   #isFromPublicPage: boolean;
+  /** `null` once there are several. */
+  #nextPage: RequestRecord | null | undefined;
 
   constructor(
     context: Context,
@@ -67,18 +76,26 @@ export class Harvest {
     this.#activity = visit.activity;
     this.#tally = visit.tally;
     this.#isFromPublicPage = visit.request.publicOnly === true;
+    this.ledger = new ItemLedger(visit.request);
+  }
+
+  /** Its only request for its own callback, which is how a list leads to its next page. */
+  get nextPage(): RequestRecord | undefined {
+    return this.#nextPage ?? undefined;
   }
 
   async parse(response: Response, isPublic: boolean): Promise<void> {
     this.#response = response;
     this.#isFromPublicPage = isPublic;
     await this.#run(this.#source.callback ?? "parse", response);
-    if (this.error && this.#context.spider.onError && !this.isCut)
-      await this.#run("onError", this.error);
+    if (this.isCut) return;
+    this.ledger.endCallback();
+    if (this.error && this.#context.spider.onError) await this.#run("onError", this.error);
   }
 
   async handle(error: RequestError): Promise<void> {
     this.#response = error.response;
+    this.ledger.endCallback();
     if (error.response)
       this.#isFromPublicPage ||= this.#parts.boundaries.isPublicPage(error.response.url);
     const handler = this.#source.errback ?? (this.#context.spider.onError && "onError");
@@ -117,6 +134,7 @@ export class Harvest {
   #take(value: unknown, where: string): Promise<void> | undefined {
     try {
       const result = checkResult(value);
+      if (result) this.hasYielded = true;
       if (result instanceof Request) this.#takeRequest(recordOf(result));
       else if (result) return this.#takeItem(result);
     } catch (error) {
@@ -138,7 +156,15 @@ export class Harvest {
       record.publicOnly = true;
     intake.check(record);
     if (this.#context.settings.incremental) this.yielded.push(record);
+    this.#noteLead(record);
     this.#queue(record);
+  }
+
+  #noteLead(record: RequestRecord): void {
+    this.leadsOn = true;
+    if (this.#nextPage === null) return;
+    if ((record.callback ?? "parse") !== (this.#source.callback ?? "parse")) return;
+    this.#nextPage = !this.#nextPage || this.#nextPage.url === record.url ? record : null;
   }
 
   /** A request that was built by hand, or copied from one that has been sent, starts afresh. */
@@ -159,10 +185,7 @@ export class Harvest {
   async #takeItem(given: object): Promise<void> {
     const { items, delivery } = this.#parts;
     const { job, ending } = this.#context;
-    if (this.itemsGiven < (this.#source.itemsDelivered ?? 0)) {
-      this.itemsGiven++;
-      return;
-    }
+    if (this.ledger.passesOver()) return;
     while (!items.allowance.hasRoom && !items.allowance.isSpent) await items.allowance.settled();
     if (items.allowance.isSpent) return void (this.isCut = true);
 
@@ -170,25 +193,38 @@ export class Harvest {
     const reserving = items.allowance.reserve();
     try {
       if (reserving && !(await reserving)) return void (this.isCut = true);
-      this.itemsGiven++;
       this.#activity.enter("pipeline");
       const item = await items.process(given, this.#source.url);
-      if (!item) return;
+      if (item instanceof Invalid) return this.#loseInvalid(item);
+      if (!item) return this.ledger.dealtWith();
       const scraped = delivery.prepare(item);
       this.#activity.enter("output");
       const taken = delivery.send(scraped);
       isKept = true;
+      this.ledger.dealtWith();
       if (job.saved) this.heldItems.push(scraped);
       else delivery.count(item, this.#tally);
       if (taken) await taken;
     } catch (error) {
-      if (!(error instanceof Stopped)) items.drop(given, this.#source.url, "it caused an error");
+      if (error instanceof Stopped) throw error;
+      items.drop(given, this.#source.url, "it caused an error");
+      this.ledger.lose();
       this.#report(error, "the handling of an item");
     } finally {
       items.allowance.settle(isKept);
       if (items.allowance.isSpent) ending.abort("maxItems");
       this.#activity.enter("callback");
     }
+  }
+
+  #loseInvalid({ problems }: Invalid): void {
+    const details = { request: requestOf(this.#source), response: this.#response };
+    this.ledger.lose();
+    this.loss ??= new RequestError(
+      "spider",
+      `An item does not match itemSchema: ${problems}`,
+      details,
+    );
   }
 
   #report(cause: unknown, where: string): void {
@@ -200,6 +236,7 @@ export class Harvest {
         ? new RequestError("tooLarge", cause.message, { request, response, cause })
         : spiderError(where, cause, request, response);
     this.error ??= error;
+    this.loss ??= error;
     countFailure(this.#context, error);
   }
 }
@@ -210,6 +247,7 @@ const HISTORY = [
   "failedAttempts",
   "notBeforeMs",
   "itemsDelivered",
+  "itemsLost",
 ] as const;
 
 function hasHistory({ redirects, failedAttempts, itemsDelivered }: RequestRecord): boolean {

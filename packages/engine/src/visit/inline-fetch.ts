@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { type Request, RequestError, type Response } from "@crawl/core";
 import { recordOf, type RequestRecord, requestOf } from "@crawl/core/internal";
 import { deferred, type Deferred } from "../collections/deferred.js";
@@ -28,6 +29,7 @@ export class InlineFetch {
   readonly #context: Context;
   readonly #parts: InlineFetchParts;
   readonly #sleeping = new Set<Deferred>();
+  readonly #caller = new AsyncLocalStorage<{ hasFetched: boolean }>();
 
   constructor(context: Context, parts: InlineFetchParts) {
     this.#context = context;
@@ -38,7 +40,14 @@ export class InlineFetch {
     );
   }
 
+  /** Tells `caller` if its work fetches. That slows every promise, so only `incremental` asks. */
+  watch(caller: { hasFetched: boolean }, work: () => Promise<void>): Promise<void> {
+    return this.#context.settings.incremental ? this.#caller.run(caller, work) : work();
+  }
+
   async fetch(request: Request): Promise<Response> {
+    const caller = this.#caller.getStore();
+    if (caller) caller.hasFetched = true;
     const record = { ...recordOf(request) };
     if (this.#parts.boundaries.mayBeSteered(record)) record.publicOnly = true;
     if (record.referer) traceHome(record, { url: record.referer, homeOrigin: record.homeOrigin });

@@ -39,14 +39,16 @@ export class Items {
       await runClosing(this.#context, "A pipeline's close()", close);
   }
 
-  /** The item to keep, or `undefined` if a step dropped it. `url` is its page's. */
-  async process(item: object, url: string): Promise<object | undefined> {
+  /** The item to keep, or `undefined` if a step dropped it on purpose. `url` is its page's. */
+  async process(item: object, url: string): Promise<object | Invalid | undefined> {
     let current = item;
     for (const [name, step] of this.#steps) {
       const next = await step(current, this.#context.spider);
       if (next === null) return this.drop(current, url, `${name} dropped it`);
-      if (next instanceof Invalid)
-        return this.drop(current, url, `it does not match itemSchema: ${next.problems}`, "warn");
+      if (next instanceof Invalid) {
+        this.drop(current, url, `it does not match itemSchema: ${next.problems}`, "warn");
+        return next;
+      }
       if (next !== undefined && (typeof next !== "object" || isSequence(next))) {
         const kind = typeof next === "object" ? "list" : typeof next;
         throw new TypeError(`${name} gave a ${kind}. Give the item, null to drop it, or nothing.`);
@@ -76,6 +78,7 @@ export class Items {
   }
 }
 
-class Invalid {
+/** What is wrong with an item that does not match `itemSchema`. */
+export class Invalid {
   constructor(readonly problems: string) {}
 }

@@ -7,7 +7,7 @@ import type { Download } from "../download/downloader.js";
 import type { Gate } from "../download/gate.js";
 import type { Entry } from "../job/job.js";
 import type { FailuresFile } from "../outputs/failures-file.js";
-import type { FailureMemory } from "../saved/failure-memory.js";
+import { type FailureMemory, isGone } from "../saved/failure-memory.js";
 import type { KnownPage, PageMemory } from "../saved/page-memory.js";
 import type { SavedState } from "../saved/saved-state.js";
 import type { Outcome } from "./attempt.js";
@@ -64,31 +64,46 @@ export class Settlement {
 
   async #parse(visit: Visit, { response, isPublic }: Download): Promise<void> {
     const { job, activities, stats } = this.#context;
-    const { pageMemory } = this.#parts;
+    const { pageMemory, failureMemory } = this.#parts;
     const { lease, activity, notes } = visit;
     const harvest = this.#harvestFor(visit);
     activities.hold(activity, response.body.length);
     if (job.saved) await this.#parts.progress.room();
     else this.#countPage(visit);
-    const parse = (): Promise<void> => harvest.parse(response, isPublic);
+    const inputs = { hasFetched: false };
+    const parse = (): Promise<void> =>
+      this.#parts.inline.watch(inputs, () => harvest.parse(response, isPublic));
     await this.#step(visit, harvest, parse, () => {
       if (job.saved) this.#countPage(visit);
       stats.thisRun.pages++;
-      if (harvest.error) stats.thisRun.brokenPages++;
-      if (harvest.error) this.#noteFailure(visit, harvest.error, harvest);
-      else pageMemory?.note(lease, response, harvest.yielded, notes);
+      if (harvest.error?.kind === "spider") stats.thisRun.brokenPages++;
+      failureMemory?.noteLive(lease, harvest, notes);
+      if (harvest.loss) this.#noteFailure(visit, harvest.loss, harvest, true);
+      // What came by `this.fetch` can change while the page does not.
+      if (harvest.loss || inputs.hasFetched) pageMemory?.forget(lease.key, notes);
+      else pageMemory?.note(lease, response, harvest, notes);
       return this.#finish(visit, harvest.heldEntries, this.#deliverHeld(visit, harvest));
     });
   }
 
   async #fail(visit: Visit, error: RequestError): Promise<void> {
     const harvest = this.#harvestFor(visit);
+    const isExcused = await this.#isExcused(visit, error);
     countFailure(this.#context, error);
     const handle = (): Promise<void> => harvest.handle(error);
     await this.#step(visit, harvest, handle, () => {
-      this.#noteFailure(visit, error, harvest);
+      const isLost = harvest.loss !== undefined || !(isExcused || harvest.hasYielded);
+      this.#noteFailure(visit, error, harvest, isLost);
       return this.#finish(visit, harvest.heldEntries, this.#deliverHeld(visit, harvest));
     });
+  }
+
+  /** The web is full of dead links, and nothing was there to lose. */
+  async #isExcused({ lease, origin }: Visit, error: RequestError): Promise<boolean> {
+    if (isGone(error.response?.status)) return true;
+    const isOwnFault = error.kind === "spider" || error.kind === "proxy";
+    if (isOwnFault || !lease.request.depth || origin.domain.answered.has(origin.name)) return false;
+    return !(await this.#parts.failureMemory?.hasAnswered(origin.name));
   }
 
   /** Runs the spider's code, and commits what it gave unless it was cut off. */
@@ -116,7 +131,7 @@ export class Settlement {
   }
 
   #redirect(visit: Visit, next: RequestRecord): Promise<void> {
-    this.#parts.pageMemory?.note(visit.lease, undefined, [next], visit.notes);
+    this.#parts.failureMemory?.noteLive(visit.lease, { leadsOn: true }, visit.notes);
     const entry = this.#parts.intake.admit(next);
     return this.#finish(visit, entry ? [entry] : []);
   }
@@ -125,6 +140,7 @@ export class Settlement {
     const harvest = this.#harvestFor(visit);
     harvest.replay(page.yielded);
     this.#parts.pageMemory!.confirm(visit.lease, page, visit.notes);
+    this.#parts.failureMemory?.noteLive(visit.lease, {}, visit.notes);
     countSkip(this.#context, visit.lease.request, "unchanged");
     return this.#finish(visit, harvest.heldEntries);
   }
@@ -132,8 +148,7 @@ export class Settlement {
   /** `maxItems` cut the callback short. The next run calls it again, and passes over these items. */
   #keepForLater(visit: Visit, harvest: Harvest): Promise<void> {
     const { lease } = visit;
-    const itemsDelivered = Math.max(harvest.itemsGiven, lease.request.itemsDelivered ?? 0);
-    lease.request = { ...lease.request, itemsDelivered };
+    lease.request = { ...lease.request, ...harvest.ledger.marks };
     return this.#parts.progress.commit({
       updated: lease,
       lines: this.#deliverHeld(visit, harvest),
@@ -170,10 +185,15 @@ export class Settlement {
     return heldItems.flatMap(({ line }) => line ?? []);
   }
 
-  #noteFailure({ lease, notes }: Visit, error: RequestError, harvest: Harvest): void {
-    const { failuresFile, failureMemory, pageMemory } = this.#parts;
+  #noteFailure(
+    { lease, notes }: Visit,
+    error: RequestError,
+    harvest: Harvest,
+    isLost: boolean,
+  ): void {
+    const { failuresFile, failureMemory } = this.#parts;
+    if (isLost) this.#context.stats.totals.lostRequestsCount++;
     failuresFile?.write(lease.request, error, this.#context.clock.now());
-    failureMemory?.note(lease, error, notes, harvest.itemsGiven);
-    if (error.kind === "spider") pageMemory?.forget(lease.key, notes);
+    failureMemory?.note(lease, { ...lease.request, ...harvest.ledger.callbackMarks }, error, notes);
   }
 }

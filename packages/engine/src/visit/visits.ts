@@ -12,8 +12,8 @@ import type { Settlement } from "./settlement.js";
 import type { Visit } from "./visit.js";
 
 export interface VisitsParts {
-  attempts: Attempts;
-  settlement: Settlement;
+  attempts: Pick<Attempts, "needsScout" | "make">;
+  settlement: Pick<Settlement, "settle">;
   middleware: MiddlewareChain;
   caps: PageCaps;
 }

@@ -21,7 +21,9 @@ describe.skipIf(!findProgram("redis-server"))("a job on Redis", () => {
 
   async function open(prefix = jobPrefix(`job ${made++}`), leaseMs = 60_000) {
     const link = new Link(redis.url);
-    const opened = await link.run(OPEN, prefix, { newId: prefix, limits: "{}" });
+    const input = { newId: prefix, limits: "{}", owner: "test", leaseMs };
+    let opened = await link.run(OPEN, prefix, input);
+    while (opened.found) opened = await link.run(OPEN, prefix, { ...input, found: opened.found });
     link.persist();
     const session = new Session(link, prefix, opened.job, leaseMs);
     const job = new RedisJob(session);

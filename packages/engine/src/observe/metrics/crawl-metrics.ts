@@ -3,6 +3,7 @@ import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import type { Context } from "../../context/context.js";
 import type { Domain } from "../../scheduler/domain.js";
 import type { ObservedAnswer, Observer } from "../../scheduler/observer.js";
+import { missedShares } from "../../verdict/judge.js";
 import { Monitor, type Snapshot, STEADY_WITHIN_MS } from "../monitor.js";
 import { wasRefused } from "../was-refused.js";
 
@@ -60,6 +61,11 @@ export class CrawlMetrics implements Observer {
     this.#one("requests_total", "Requests sent, robots.txt aside.", () => totals.requestsCount);
     this.#one("retries_total", "Requests queued to be tried again.", () => totals.retriesCount);
     this.#one("pages_total", "Responses given to callbacks.", () => totals.pagesCount);
+    this.#one(
+      "lost_requests_total",
+      "Requests whose data is missing.",
+      () => totals.lostRequestsCount,
+    );
     this.#one("items_total", "Items that reached the outputs.", () => totals.itemsScraped);
     this.#one("items_dropped_total", "Items that were dropped.", () => totals.itemsDropped);
     this.#one("response_bytes_total", "Bytes downloaded.", () => totals.responseBytes);
@@ -76,6 +82,10 @@ export class CrawlMetrics implements Observer {
   }
 
   #defineState(): void {
+    const { stats, settings } = this.#context;
+    const missed = (): number =>
+      missedShares({ stats: stats.totals, evidence: stats.evidence }, settings.expect).length;
+    this.#one("missed_expectations", "Those of maxLost and filled that are missed so far.", missed);
     this.#one("pending_requests", "Requests not yet finished.", (now) => now.pending);
     this.#one("in_flight_requests", "Requests on the wire.", (now) => now.inFlight);
     this.#one("stalled_requests", "Requests stuck in one stage.", (now) => now.stalls.length);

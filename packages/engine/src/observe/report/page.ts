@@ -2,6 +2,7 @@ import type { CrawlStats, EndReason } from "@crawl/core";
 import type { Settings } from "@crawl/core/internal";
 import { describeDuration } from "../../throttles/wording.js";
 import type { Fill } from "../../context/evidence.js";
+import { faultsOf, type Verdict } from "../../verdict/judge.js";
 import type { Snapshot } from "../monitor.js";
 import { type DomainRow, domainsSection } from "./domains-section.js";
 import type { Cause } from "./failure-causes.js";
@@ -19,6 +20,7 @@ export interface Findings {
   nowMs: number;
   /** Absent while the crawl runs. */
   reason: EndReason | undefined;
+  verdict: Verdict | undefined;
   /** The stats include earlier runs of the job. */
   isResumed: boolean;
   domains: DomainRow[];
@@ -34,7 +36,7 @@ export function reportPage(findings: Findings): string {
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <title>Crawl report: ${settings.name}</title>
     <style>${STYLE}</style></head>
-    <body>${heading(findings)}${totals(findings)}
+    <body>${heading(findings)}${verdictOf(findings)}${totals(findings)}
     ${domainsSection(domains, settings, nowMs)}
     ${failuresSection(findings)}
     ${fieldsSection(findings.fields)}</body></html>
@@ -62,6 +64,11 @@ function stateOf({ reason, snapshot: { pending, leftMs } }: Findings): string {
   return `The crawl ${ending}, with ${left}.`;
 }
 
+function verdictOf({ verdict }: Findings): Markup[] {
+  const faults = verdict ? faultsOf(verdict) : [];
+  return faults.map((fault) => markup`<p class="verdict"><b>Not a good run.</b> ${fault}</p>`);
+}
+
 function totals({ stats, snapshot }: Findings): Markup {
   const figures = Object.entries({
     Duration: describeDuration(snapshot.elapsedMs),
@@ -70,6 +77,7 @@ function totals({ stats, snapshot }: Findings): Markup {
     Items: count(snapshot.items),
     Refusals: count(stats.blockedRequestsCount),
     Failures: count(snapshot.errors),
+    Lost: count(stats.lostRequestsCount),
   }).map(([name, figure]) => markup`<div><dt>${name}</dt><dd>${figure}</dd></div>`);
   return markup`<dl class="totals">${figures}</dl>`;
 }

@@ -9,6 +9,9 @@ import { openCrawl } from "../../crawl/open-crawl.js";
 import { pagesOf, simulation, spiderWith } from "../../crawl/simulate.suite.js";
 import { Traffic } from "./traffic.js";
 
+/** A run that has ended still takes a few turns of its clock. */
+const LAST_TURNS_MS = 1;
+
 const reportFile = () => join(tempFolder(onTestFinished), "new folder", "report.html");
 
 /** Runs a crawl on a virtual clock, and writes its report, on the real one, once it has ended. */
@@ -18,7 +21,7 @@ async function report(fields, world = {}) {
   const spider = spiderWith({ obeyRobots: false, autoThrottle: false, ...fields });
   const crawl = await openCrawl(spider, { report: file }, extras);
   const result = crawl.run();
-  await clock.run(crawl.context.ending.decided);
+  await clock.run(crawl.context.ending.decided.then(() => clock.sleep(LAST_TURNS_MS)));
   return { ...(await result), file, context: crawl.context, html: readFileSync(file, "utf8") };
 }
 
@@ -48,6 +51,7 @@ test("a report is written every minute, in case the crawl is killed", async () =
   await vi.waitUntil(() => existsSync(file), { timeout: 30_000 });
   expect(readFileSync(file, "utf8")).toMatch(/Still running, with 9\d requests left: about 15/);
   spider.stop();
+  await clock.run(clock.sleep(LAST_TURNS_MS));
   await result;
 });
 

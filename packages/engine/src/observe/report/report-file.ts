@@ -80,6 +80,7 @@ export class ReportFile {
       startedAtMs: this.#startedAtMs,
       nowMs: clock.now(),
       reason: ending.reason,
+      verdict: ending.verdict,
       isResumed: this.#isResumed,
       domains: Object.entries(stats.domains)
         .map(([name, domain]) => ({ ...domain, name, traffic: this.#traffic.byDomain.get(name) }))

@@ -1,0 +1,100 @@
+import type { CrawlResult, Miss } from "@crawl/core";
+import type { Settings } from "@crawl/core/internal";
+import { countOf, type Totals } from "../context/evidence.js";
+
+/** Was the run good? It was if there is no failure and nothing was missed. */
+export type Verdict = Pick<CrawlResult, "failure" | "missed">;
+
+type Expected = Settings["expect"];
+
+/** What the number of items is held against. */
+export interface Yardstick {
+  /** How many the last good result had. */
+  lastGoodItems?: number;
+  /** A file was given with `-O`, which is what calls for the defaults. */
+  replacesFile: boolean;
+  /** An earlier pass of the same job gave that result. */
+  isSameJob: boolean;
+}
+
+/** A smaller result may well be empty the next time, as a list of dead links may. */
+const LEAST_ITEMS_FOR_DEFAULTS = 10;
+const DEFAULT_MAX_SHRINK = 0.5;
+
+/** All that is wrong with a run, a line for each. */
+export function faultsOf({ failure, missed }: Verdict): string[] {
+  return failure ? [failure] : missed.map(({ message }) => message);
+}
+
+/** Why the work came to nothing, if it did. */
+export function failureOf({ stats, evidence }: Totals, isFinished: boolean): string | undefined {
+  if (stats.pagesCount > 0 || stats.skipped.unchanged) return undefined;
+  if (stats.failedRequestsCount > 0 && evidence.fetches === 0) return "Every request failed.";
+  if (!isFinished || evidence.starts === 0) return undefined;
+  const reasons = Object.entries(stats.skipped).map(([reason, count]) => `${count} ${reason}`);
+  return `No start request gave a page.${reasons.length > 0 ? ` Skipped: ${reasons.join(", ")}.` : ""}`;
+}
+
+/** The misses that any part of a pass can show. */
+export function missedShares(totals: Totals, expected: Expected): Miss[] {
+  return [...missedLost(totals, expected), ...missedFields(totals, expected)];
+}
+
+/** The items of the pass, with those of its unchanged pages. Nothing, if that is not known. */
+export function itemsOf({ stats, evidence }: Totals): number | undefined {
+  return evidence.uncountedPages > 0 ? undefined : stats.itemsScraped + evidence.unchanged.items;
+}
+
+/** The misses that only a whole pass can show. */
+export function missedCounts(totals: Totals, expected: Expected, yardstick: Yardstick): Miss[] {
+  const { lastGoodItems = 0, replacesFile, isSameJob } = yardstick;
+  const items = itemsOf(totals);
+  if (items === undefined) return [];
+  const hasDefaults = replacesFile && lastGoodItems >= LEAST_ITEMS_FOR_DEFAULTS;
+  const { minItems = hasDefaults ? 1 : 0 } = expected;
+  const { maxShrink = hasDefaults && isSameJob ? DEFAULT_MAX_SHRINK : 1 } = expected;
+  const shrink = lastGoodItems && (lastGoodItems - items) / lastGoodItems;
+
+  const missed: Miss[] = [];
+  if (items < minItems) {
+    const fact = `The items came to ${items}, and at least ${minItems} must`;
+    missed.push(miss({ name: "minItems", expected: minItems, actual: items }, fact, 0));
+  }
+  if (shrink > maxShrink) {
+    const fact = `The items fell from ${lastGoodItems} to ${items}, by more than ${percent(maxShrink)}`;
+    missed.push(miss({ name: "maxShrink", expected: maxShrink, actual: shrink }, fact, 1));
+  }
+  return missed;
+}
+
+function missedLost({ stats, evidence }: Totals, expected: Expected): Miss[] {
+  const { pagesCount, failedRequestsCount, skipped, lostRequestsCount } = stats;
+  const ended = pagesCount + (skipped.unchanged ?? 0) + failedRequestsCount + evidence.badStarts;
+  return missedLostOf(lostRequestsCount, ended, expected);
+}
+
+export function missedLostOf(lost: number, ended: number, { maxLost }: Expected): Miss[] {
+  const actual = lost && lost / Math.max(lost, ended);
+  if (actual <= maxLost) return [];
+  const fact = `Lost ${lost} of ${ended} requests, which is more than ${percent(maxLost)}`;
+  return [miss({ name: "maxLost", expected: maxLost, actual }, fact, 1)];
+}
+
+function missedFields({ evidence: { fill, unchanged } }: Totals, { filled }: Expected): Miss[] {
+  const items = fill.items + unchanged.items;
+  return Object.entries(filled).flatMap(([field, expected]) => {
+    const count = countOf(fill.filled, field) + unchanged.items - countOf(unchanged.empty, field);
+    if (items === 0 || count / items >= expected) return [];
+    const fact = `${field} is filled in ${count} of ${items} items, which is less than ${percent(expected)}`;
+    return miss({ name: "filled", field, expected, actual: count / items }, fact, 0);
+  });
+}
+
+function miss(figures: Omit<Miss, "message">, fact: string, acceptingAll: number): Miss {
+  const setting = ["expect", figures.name, figures.field].filter(Boolean).join(".");
+  return { ...figures, message: `${fact}. To accept that: -s ${setting}=${acceptingAll}` };
+}
+
+function percent(share: number): string {
+  return `${Number((share * 100).toPrecision(6))}%`;
+}

@@ -1,0 +1,171 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { freePort, startSite } from "crawl-testkit";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { linksTo, savedCrawl } from "../saved/saved-crawl.suite.js";
+
+const pathsUpTo = (count) => Array.from({ length: count }, (_, n) => `/${n}`);
+const namesOf = ({ missed }) => missed.map(({ name }) => name);
+const broken = () => Promise.reject(new Error("A bug."));
+
+/** A root that links to `size` pages, which answer with `status`. Each page gives one item. */
+async function shop(size = 19) {
+  const site = { size, status: () => 200, more: [] };
+  const crawl = await savedCrawl(({ url }, response) => {
+    if (url === "/") return response.end(linksTo(...pathsUpTo(site.size), ...site.more));
+    response.writeHead(site.status(Number(url.slice(1)))).end();
+  });
+  const run = (fields, options) => crawl.run({ maxAttempts: 1, ...fields }, options);
+  const file = join(crawl.folder, "all.jsonl");
+  const night = (fields, options) =>
+    run(fields, { output: undefined, overwrite: file, recrawl: true, ...options });
+  return { ...crawl, site, run, night, file, hasPrevious: () => fs.existsSync(`${file}.previous`) };
+}
+
+describe("a request", () => {
+  test.each([
+    ["that fails", 400, {}, 1],
+    ["that gives 404", 404, {}, 0],
+    ["that gives 410", 410, {}, 0],
+    ["whose onError yields", 400, { onError: () => ({ isDead: true }) }, 0],
+    ["whose onError yields nothing", 400, { onError() {} }, 1],
+    ["whose onError throws", 404, { onError: broken }, 1],
+    ["whose item is dropped on purpose", 200, { onItem: () => null }, 0],
+    [
+      "whose item makes a step throw",
+      200,
+      { onItem: ({ path }) => (path === "/0" ? broken() : null) },
+      1,
+    ],
+  ])("%s is lost: %i, %o, %i", async (_what, status, fields, lost) => {
+    const { site, run } = await shop(1);
+    site.status = () => status;
+    expect((await run(fields, { state: undefined })).stats.lostRequestsCount).toBe(lost);
+  });
+
+  test("whose this.fetch fails is lost unless that is caught", async () => {
+    const { site, run } = await shop(0);
+    site.status = () => 400;
+    const lostWith = async (onFailure) => {
+      async function parse({ url }) {
+        await this.fetch(`${url}1`).catch(onFailure);
+      }
+      return (await run({ parse }, { state: undefined })).stats.lostRequestsCount;
+    };
+    expect([await lostWith(() => {}), await lostWith(broken)]).toEqual([0, 1]);
+  });
+
+  test("to a dead host is lost if the user named it, or if the host used to answer", async () => {
+    const { site, run } = await shop(0);
+    const other = await startSite((_request, response) => response.end());
+    onTestFinished(() => other.close());
+    const nowhere = `http://127.0.0.1:${await freePort()}/`;
+    site.more = [other.url(), nowhere];
+    const lostIn = async (fields) => (await run(fields, { recrawl: true })).stats.lostRequestsCount;
+    expect(await lostIn({})).toBe(0);
+    await other.close();
+    expect([await lostIn({}), await lostIn({})]).toEqual([1, 1]);
+    expect(await lostIn({ startUrls: [nowhere] })).toBe(1);
+  });
+});
+
+describe("expect", () => {
+  test("allows one request in twenty to be lost, and no more", async () => {
+    const { site, night } = await shop();
+    site.status = (n) => (n < 1 ? 400 : 200);
+    expect((await night()).missed).toEqual([]);
+    site.status = (n) => (n < 2 ? 400 : 200);
+    const { missed, reason } = await night();
+    const message =
+      "Lost 2 of 20 requests, which is more than 5%. To accept that: -s expect.maxLost=1";
+    expect([reason, missed]).toEqual([
+      "finished",
+      [{ name: "maxLost", expected: 0.05, actual: 0.1, message }],
+    ]);
+  });
+
+  test("judges the fill of a field, even one that no item has", async () => {
+    const { run } = await shop(3);
+    const onItem = ({ path }) => ({ path, price: path === "/0" ? " " : 0 });
+    const { missed, stats } = await run({
+      onItem,
+      expect: { filled: { price: 0.8, path: 1, constructor: 0.1 } },
+    });
+    expect(stats.fields).toEqual({ path: 1, price: 0.75, constructor: 0 });
+    expect(missed.map(({ field }) => field)).toEqual(["price", "constructor"]);
+  });
+
+  test("holds a fall against the last good pass, until one run accepts it", async () => {
+    const { site, night, hasPrevious } = await shop();
+    await night();
+    site.size = 8;
+    expect([namesOf(await night()), namesOf(await night())]).toEqual([
+      ["maxShrink"],
+      ["maxShrink"],
+    ]);
+    expect(namesOf(await night({}, { recrawl: false }))).toEqual(["maxShrink"]);
+    expect(hasPrevious()).toBe(true);
+    const accepting = await night({ expect: { maxShrink: 1 } }, { recrawl: false });
+    expect([accepting.missed, accepting.asked, hasPrevious()]).toEqual([[], [], false]);
+    expect((await night({}, { recrawl: false })).missed).toEqual([]);
+    expect((await night()).missed).toEqual([]);
+  });
+
+  test("goes by the file without a job, where only an empty result is a miss", async () => {
+    const { site, night, paths, file } = await shop();
+    const unsaved = { state: undefined, recrawl: undefined };
+    await night({}, unsaved);
+    expect(namesOf(await night({ onItem: () => null }, unsaved))).toEqual(["minItems"]);
+    expect(paths(file)).toHaveLength(20);
+    site.size = 1;
+    expect((await night({}, unsaved)).missed).toEqual([]);
+    expect((await night({ onItem: () => null }, unsaved)).missed).toEqual([]);
+    expect(paths(file)).toEqual([]);
+  });
+
+  test("does not count the items of a run that a cap ended", async () => {
+    const { night } = await shop();
+    expect((await night({ maxPages: 2, expect: { minItems: 9 } })).missed).toEqual([]);
+    expect((await night({ expect: { minItems: 20 } })).missed).toEqual([]);
+  });
+
+  test("nor those of a retry, which does not make a bad night good either", async () => {
+    const { site, night, hasPrevious } = await shop();
+    await night();
+    site.size = 2;
+    await night();
+    expect((await night({}, { recrawl: false, retryFailed: true })).missed).toEqual([]);
+    expect([hasPrevious(), namesOf(await night())]).toEqual([true, ["maxShrink"]]);
+  });
+
+  test("lets a retry that mends the losses make the pass good", async () => {
+    const { site, night, hasPrevious, paths, file } = await shop();
+    await night();
+    site.status = (n) => (n < 5 ? 400 : 200);
+    await night();
+    site.status = () => 200;
+    expect((await night({}, { recrawl: false, retryFailed: true })).missed).toEqual([]);
+    expect([hasPrevious(), paths(file).length]).toEqual([false, 20]);
+  });
+});
+
+describe("a run has come to nothing", () => {
+  test("if no start request gives a page, and says so again when it is run again", async () => {
+    const { run } = await shop();
+    const failure = "No start request gave a page. Skipped: 1 offsite.";
+    for (const _ of [1, 2])
+      expect((await run({ allowedDomains: ["a.test"] })).failure).toBe(failure);
+  });
+
+  test("but not if it had none", async () => {
+    const { run } = await shop();
+    expect(await run({ startRequests: () => [] })).not.toHaveProperty("failure");
+  });
+
+  test("if every callback throws, however well the job's earlier runs did", async () => {
+    const { run } = await shop(40);
+    await run({ maxPages: 40 });
+    for (const _ of [1, 2])
+      expect((await run({ parse: broken })).failure).toMatch(/Every callback/);
+  });
+});
