@@ -4,29 +4,29 @@ import type { JobStatus } from "./saved/status.js";
 
 export { start } from "./crawl/library.js";
 export { type Crawl, openCrawl } from "./crawl/open-crawl.js";
-export { createHttpTransport } from "./http/http-transport.js";
-export { encodeItem } from "./outputs/encode-item.js";
+export { createHttpTransport } from "./transport/http/http-transport.js";
+export { encodeItem } from "./items/encode-item.js";
 export { faultsOf } from "./verdict/judge.js";
-export { parseRobots } from "./robots/rules/parse.js";
-export { type DomainSnapshot, Monitor, type Snapshot, type Stall } from "./observe/monitor.js";
+export { parseRobots } from "./fetch/robots/rules/parse.js";
+export { type DomainSnapshot, Monitor, type Snapshot, type Stall } from "./monitor/monitor.js";
 
 // What a storage in another package is built from.
-export { Allowance, type Cap } from "./collections/allowance.js";
-export { deferred } from "./collections/deferred.js";
+export { Allowance, type Cap } from "./lib/allowance.js";
+export { deferred } from "./lib/deferred.js";
 export type { Context } from "./context/context.js";
 export { type Ending, Stopped } from "./context/ending.js";
 export { emptyEvidence, type Evidence, type Totals } from "./context/evidence.js";
 export { sharesOf } from "./context/field-fill.js";
 export { beforeRetry, domainStats } from "./context/stats.js";
 export { loadRedisPackage, type StorageSources } from "./crawl/open-storage.js";
-export { type Gate, plainGate } from "./download/gate.js";
-export { cookieDomainOf } from "./http/cookie.js";
-export type { CookieJars } from "./http/cookie-jars.js";
-export type { Job, Lease, QueueWatcher, Step, Trail } from "./job/job.js";
-export { decodeRecord, encodeRecord } from "./job/record-codec.js";
-export type { Target } from "./outputs/check-outputs.js";
-export { openOutputs } from "./outputs/outputs.js";
-export type { RobotsMemory } from "./robots/robots.js";
+export { type Gate, plainGate } from "./scheduler/gate.js";
+export { cookieDomainOf } from "./cookies/cookie.js";
+export type { CookieJars } from "./cookies/cookie-jars.js";
+export type { Job, Lease, QueueWatcher, Step, Trail } from "./store/job.js";
+export { decodeRecord, encodeRecord } from "./store/record-codec.js";
+export type { Target } from "./items/files/check-outputs.js";
+export { openOutputs } from "./items/files/outputs.js";
+export type { RobotsMemory } from "./fetch/robots/robots.js";
 export type { Crew } from "./saved/crew.js";
 export { FailureMemory, requeueFailures } from "./saved/failure-memory.js";
 export { SavedOutages } from "./saved/outage-memory.js";
@@ -43,7 +43,7 @@ export { emptyTally, type Tally } from "./scheduler/tallies.js";
 export { retryAfter } from "./throttles/stated/retry-after.js";
 export { marginMs } from "./throttles/spacing.js";
 export { describeDuration } from "./throttles/wording.js";
-export { type Clock, SystemClock } from "./time/clock.js";
+export { type Clock, SystemClock } from "./lib/clock.js";
 export type { JobStatus };
 
 /** What is done, pending and failed in the job in a folder. The store is loaded only if asked. */

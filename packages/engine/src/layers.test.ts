@@ -2,8 +2,8 @@ import { layeringOf } from "crawl-testkit";
 import { expect, test } from "vitest";
 
 /** From the top down, as in docs/architecture.md. */
-const LAYERS = `crawl observe visit saved verdict robots download context scheduler throttles
-  http job url-list outputs origins time collections`;
+const LAYERS = `crawl monitor requests saved verdict fetch context scheduler throttles
+  cookies transport store url-list items lib`;
 
 test("each folder imports only from those below it", () => {
   const { imports, unlisted, upward } = layeringOf(import.meta.dirname, LAYERS);

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { findProgram, startCrawl, tempFolder } from "crawl-testkit";
 import { expect, onTestFinished, test } from "vitest";
-import { redisForTest, serveShops } from "./farm.suite.js";
+import { redisForTest, serveShops } from "./farm.helper.js";
 
 test.skipIf(!findProgram("redis-server"))(
   "the command runs, describes and removes a job",

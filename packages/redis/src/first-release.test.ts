@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { findProgram, startCrawl, startSite, tempFolder } from "crawl-testkit";
 import { expect, onTestFinished, test } from "vitest";
-import { redisForTest } from "./farm.suite.js";
-import { dumpKeys, restoreKeys } from "./keys.suite.js";
+import { redisForTest } from "./farm.helper.js";
+import { dumpKeys, restoreKeys } from "./keys.helper.js";
 
 // Each fixture is what the command of the first release left behind when it was killed in mid-pass.
 // They were written by the first test, with FIRST_RELEASE naming that build's `crawl` script.

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { Request } from "@crawl/core";
 import { findProgram, startSite } from "crawl-testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { redisForTest, work } from "./farm.suite.js";
+import { redisForTest, work } from "./farm.helper.js";
 import { readFarmStatus } from "./internal.js";
-import { callerOf, dumpKeys, restoreKeys } from "./keys.suite.js";
+import { callerOf, dumpKeys, restoreKeys } from "./keys.helper.js";
 
 // Users' servers hold these keys. If a change breaks a test here, it needs a new version in
 // server/keys.ts, a migration, and a fixture of its own. A released fixture is never written again.

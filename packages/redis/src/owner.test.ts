@@ -5,7 +5,7 @@ import { SetupError, SitemapSpider, Spider } from "@crawl/core";
 import { openCrawl } from "@crawl/engine/internal";
 import { findProgram, startSite, tempFolder } from "crawl-testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { redisForTest } from "./farm.suite.js";
+import { redisForTest } from "./farm.helper.js";
 
 const HAS_REDIS = Boolean(findProgram("redis-server"));
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { findProgram, freePort, peakInFlight, tempFolder } from "crawl-testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { agentsOf, quickest, redisForTest, sentAtMs, serveShops } from "./farm.suite.js";
+import { agentsOf, quickest, redisForTest, sentAtMs, serveShops } from "./farm.helper.js";
 import { sharedNowMs } from "./fixtures/stamp-requests.mjs";
 import { readFarmStatus } from "./internal.js";
 

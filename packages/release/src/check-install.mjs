@@ -49,7 +49,7 @@ async function check(project, sources, url) {
     readdirSync(join(ours, id, "dist"), { recursive: true }),
   );
   assert.deepEqual(
-    files.filter((file) => /\.(test|suite)\.|fixtures/.test(file)),
+    files.filter((file) => /\.(test|helper|contract)\.|fixtures/.test(file)),
     [],
   );
 }

@@ -15,7 +15,7 @@ export function layeringOf(root: string, layers: string): Layering {
   const order = layers.trim().split(/\s+/);
   const layerOf = (file: string): number => order.indexOf(file.split(sep)[0]!);
   const sources = readdirSync(root, { recursive: true, encoding: "utf8" }).filter(
-    (file) => file.includes(sep) && /(?<!\.test|\.suite)\.ts$/.test(file),
+    (file) => file.includes(sep) && /(?<!\.test|\.helper|\.contract)\.ts$/.test(file),
   );
   const imports = sources.flatMap((from) => {
     const found = readFileSync(join(root, from), "utf8").matchAll(/"(\.\.\/[^"]+\.js)"/g);

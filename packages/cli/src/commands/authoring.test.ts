@@ -3,7 +3,7 @@ import { symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
-import { jsonLines, project, spider } from "../project.suite.js";
+import { jsonLines, project, spider } from "../project.helper.js";
 
 const MODULES = resolve(import.meta.dirname, "../../../../node_modules");
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { project, spider } from "../project.suite.js";
+import { project, spider } from "../project.helper.js";
 
 const COMMAND = "run shop.js --urls - --state job -o items.jsonl".split(" ");
 

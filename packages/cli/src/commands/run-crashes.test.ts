@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startCrawl } from "crawl-testkit";
 import { expect, test, vi } from "vitest";
-import { jsonLines, project, spider } from "../project.suite.js";
+import { jsonLines, project, spider } from "../project.helper.js";
 
 vi.setConfig({ testTimeout: 120_000 }); // Each starts the command many times.
 

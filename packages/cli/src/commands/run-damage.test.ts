@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { jsonLines, project, spider } from "../project.suite.js";
+import { jsonLines, project, spider } from "../project.helper.js";
 
 const PAGES = 150;
 const ALL = Array.from({ length: PAGES }, (_, page) => page);

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { jsonLines, project, spider } from "../project.suite.js";
+import { jsonLines, project, spider } from "../project.helper.js";
 
 const NIGHTLY = ["run", "spider.js", "-O", "teas.jsonl", "--state", "job", "--recrawl"];
 const TEAS = 24;

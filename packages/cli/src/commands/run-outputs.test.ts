@@ -4,7 +4,7 @@ import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CRAWL_BIN } from "crawl-testkit";
 import { expect, test, vi } from "vitest";
-import { jsonLines, PARSE, project, spider } from "../project.suite.js";
+import { jsonLines, PARSE, project, spider } from "../project.helper.js";
 
 const until = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
 const titles = (text) => jsonLines(text).map(({ title }) => title);

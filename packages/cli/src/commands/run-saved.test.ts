@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CRAWL_BIN } from "crawl-testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { jsonLines, project, spider } from "../project.suite.js";
+import { jsonLines, project, spider } from "../project.helper.js";
 
 const SAVED = ["run", "spider.js", "--state", "job"];
 

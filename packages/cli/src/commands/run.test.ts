@@ -1,6 +1,6 @@
 import { startCrawl } from "crawl-testkit";
 import { describe, expect, test, vi } from "vitest";
-import { jsonLines, PARSE, project, spider } from "../project.suite.js";
+import { jsonLines, PARSE, project, spider } from "../project.helper.js";
 
 const until = (condition: () => boolean) => vi.waitUntil(condition, { timeout: 30_000 });
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { jsonLines, PARSE, project, spider } from "../project.suite.js";
+import { jsonLines, PARSE, project, spider } from "../project.helper.js";
 
 describe.concurrent("loading", () => {
   test("TypeScript runs under a CommonJS package.json, beside another @crawl/core", async (t) => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { CRAWL_BIN, findProgram, tempFolder } from "crawl-testkit";
 import { describe, expect, test, type TestContext, vi } from "vitest";
-import { jsonLines, PARSE, project, spider } from "../project.suite.js";
+import { jsonLines, PARSE, project, spider } from "../project.helper.js";
 
 const PATIENCE = { timeout: 50_000, interval: 100 };
 const tmuxPath = findProgram("tmux");

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { sourceOf } from "../markup/source.suite.js";
+import { sourceOf } from "../markup/source.helper.js";
 import { parseDocument } from "./selector.js";
 
 const read = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8");

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { describe, expect, test } from "vitest";
-import { sourceOf } from "../markup/source.suite.js";
+import { sourceOf } from "../markup/source.helper.js";
 import { cssValues, loadCheerio, parseDocument } from "./selector.js";
 
 const html = (markup: string) => parseDocument(sourceOf(markup));

@@ -1,5 +1,5 @@
-import { deferred, type Deferred } from "../collections/deferred.js";
-import type { Clock } from "../time/clock.js";
+import { deferred, type Deferred } from "../lib/deferred.js";
+import type { Clock } from "../lib/clock.js";
 
 export type Stage = "onStart" | "download" | "middleware" | "callback" | "pipeline" | "output";
 

@@ -1,13 +1,13 @@
 import type { Spider } from "@crawl/core";
 import type { Settings } from "@crawl/core/internal";
 import type { Logger } from "pino";
-import type { Job } from "../job/job.js";
+import type { Job } from "../store/job.js";
 import type { Scheduler } from "../scheduler/scheduler.js";
 import type { Sites } from "../scheduler/sites.js";
 import type { Tallies } from "../scheduler/tallies.js";
 import type { Throttles } from "../throttles/throttles.js";
-import type { Alarms } from "../time/alarms.js";
-import type { Clock } from "../time/clock.js";
+import type { Alarms } from "../lib/alarms.js";
+import type { Clock } from "../lib/clock.js";
 import type { Activities } from "./activities.js";
 import type { Ending } from "./ending.js";
 import type { Events } from "./events.js";

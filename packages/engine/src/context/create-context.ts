@@ -1,14 +1,14 @@
 import type { Spider } from "@crawl/core";
 import { type Settings, settingsFor } from "@crawl/core/internal";
 import type { Logger } from "pino";
-import type { Job } from "../job/job.js";
-import { domainKeyOf } from "../origins/domain-key.js";
+import type { Job } from "../store/job.js";
+import { domainKeyOf } from "../lib/domain-key.js";
 import { Scheduler } from "../scheduler/scheduler.js";
 import { Sites } from "../scheduler/sites.js";
 import { Tallies } from "../scheduler/tallies.js";
 import { Throttles } from "../throttles/throttles.js";
-import { Alarms } from "../time/alarms.js";
-import type { Clock } from "../time/clock.js";
+import { Alarms } from "../lib/alarms.js";
+import type { Clock } from "../lib/clock.js";
 import { Activities } from "./activities.js";
 import type { Context } from "./context.js";
 import { Ending } from "./ending.js";

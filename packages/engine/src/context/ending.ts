@@ -1,5 +1,5 @@
 import type { CrawlResult, EndReason } from "@crawl/core";
-import { deferred } from "../collections/deferred.js";
+import { deferred } from "../lib/deferred.js";
 
 /** Unwinds whatever was waiting when the crawl ended. The request stays pending. */
 export class Stopped extends Error {

@@ -1,7 +1,7 @@
 import type { CrawlStats, DomainStats } from "@crawl/core";
 import { emptyStats, type Settings } from "@crawl/core/internal";
 import type { Sites } from "../scheduler/sites.js";
-import type { Clock } from "../time/clock.js";
+import type { Clock } from "../lib/clock.js";
 import type { Tallies, Tally } from "../scheduler/tallies.js";
 import { emptyEvidence, type Evidence } from "./evidence.js";
 import { FieldFill, sharesOf } from "./field-fill.js";

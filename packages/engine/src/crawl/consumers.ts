@@ -1,7 +1,7 @@
 import type { Writable } from "node:stream";
 import type { RunOptions } from "@crawl/core";
-import { STANDARD_OUTPUT } from "../outputs/check-outputs.js";
-import type { Consumer } from "../visit/delivery.js";
+import { STANDARD_OUTPUT } from "../items/files/check-outputs.js";
+import type { Consumer } from "../requests/delivery.js";
 import { targetsOf } from "./options.js";
 
 /** Who takes the items, beside the files. With nobody else, they are kept in `items`. */

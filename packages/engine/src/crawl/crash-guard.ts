@@ -3,12 +3,12 @@ import { RequestError } from "@crawl/core";
 import { redactUrl, requestOf } from "@crawl/core/internal";
 import type { Context } from "../context/context.js";
 import { countFailure } from "../context/outcomes.js";
-import type { Trail } from "../job/job.js";
-import type { FailuresFile } from "../outputs/failures-file.js";
+import type { Trail } from "../store/job.js";
+import type { FailuresFile } from "../items/files/failures-file.js";
 import type { Progress } from "../saved/progress.js";
-import type { Attempts, Outcome } from "../visit/attempt.js";
-import type { Settlement } from "../visit/settlement.js";
-import type { Visit } from "../visit/visit.js";
+import type { Attempts, Outcome } from "../requests/attempt.js";
+import type { Settlement } from "../requests/settlement.js";
+import type { Visit } from "../requests/visit.js";
 import { Solitude } from "./solitude.js";
 
 export interface CrashGuardParts {

@@ -1,5 +1,5 @@
 import type { CrawlResult, RunOptions, Spider } from "@crawl/core";
-import { deferred, type Deferred } from "../collections/deferred.js";
+import { deferred, type Deferred } from "../lib/deferred.js";
 import { Stopped } from "../context/ending.js";
 import { type Extras, openCrawl } from "./open-crawl.js";
 

@@ -4,7 +4,7 @@ import { SetupError } from "@crawl/core";
 import { startSite, tempFolder } from "crawl-testkit";
 import { expect, onTestFinished, test } from "vitest";
 import "../index.js";
-import { spiderWith } from "./simulate.suite.js";
+import { spiderWith } from "./simulate.helper.js";
 
 async function setUp() {
   const folder = tempFolder(onTestFinished);

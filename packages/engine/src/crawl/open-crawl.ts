@@ -15,14 +15,14 @@ import type { Context } from "../context/context.js";
 import { createContext } from "../context/create-context.js";
 import type { Totals } from "../context/evidence.js";
 import { openLog } from "../context/log.js";
-import { Cache } from "../download/cache.js";
-import { createHttpTransport } from "../http/http-transport.js";
-import type { Transport } from "../http/transport.js";
-import type { MetricsServer } from "../observe/metrics/server.js";
-import { FailuresFile } from "../outputs/failures-file.js";
+import { Cache } from "../fetch/cache/cache-folder.js";
+import { createHttpTransport } from "../transport/http/http-transport.js";
+import type { Transport } from "../transport/transport.js";
+import type { MetricsServer } from "../monitor/metrics/server.js";
+import { FailuresFile } from "../items/files/failures-file.js";
 import { restoreStats } from "../saved/memories.js";
-import { type Clock, SystemClock } from "../time/clock.js";
-import type { Consumer } from "../visit/delivery.js";
+import { type Clock, SystemClock } from "../lib/clock.js";
+import type { Consumer } from "../requests/delivery.js";
 import type { Verdict } from "../verdict/judge.js";
 import { passVerdict } from "../verdict/verdicts.js";
 import { assemble } from "./assemble.js";
@@ -203,7 +203,7 @@ async function open<Item>(
 }
 
 async function openMetrics(port: number): Promise<MetricsServer> {
-  const { MetricsServer } = await import("../observe/metrics/server.js");
+  const { MetricsServer } = await import("../monitor/metrics/server.js");
   return MetricsServer.open(port);
 }
 
@@ -213,7 +213,7 @@ async function keepReport(
   closers: Closers,
 ): Promise<void> {
   if (report === undefined) return;
-  const { ReportFile } = await import("../observe/report/report-file.js");
+  const { ReportFile } = await import("../monitor/report/report-file.js");
   const file = new ReportFile(context, report);
   closers.add(() => file.close());
 }

@@ -4,11 +4,11 @@ import {
   isFileOrMissing,
   STANDARD_OUTPUT,
   type Target,
-} from "../outputs/check-outputs.js";
-import { kindOf } from "../outputs/file-kind.js";
-import { lockFile } from "../outputs/file-lock.js";
-import type { CsvOptions } from "../outputs/formats/format.js";
-import type { Outputs } from "../outputs/outputs.js";
+} from "../items/files/check-outputs.js";
+import { kindOf } from "../items/files/file-kind.js";
+import { lockFile } from "../items/files/file-lock.js";
+import type { CsvOptions } from "../items/files/formats/format.js";
+import type { Outputs } from "../items/files/outputs.js";
 import type { Storage } from "../saved/storage.js";
 import type { Closers } from "./closers.js";
 import { targetsOf } from "./options.js";

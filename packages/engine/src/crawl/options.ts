@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import { type RunOptions, SetupError } from "@crawl/core";
-import { identifyWritable, type Target } from "../outputs/check-outputs.js";
+import { identifyWritable, type Target } from "../items/files/check-outputs.js";
 
 const isText = (value: unknown): boolean => typeof value === "string" && value !== "";
 const isObject = (value: unknown): boolean => typeof value === "object" && value !== null;

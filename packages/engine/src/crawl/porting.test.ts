@@ -4,7 +4,7 @@ import { CrawlSpider, Request, SetupError, SitemapSpider } from "@crawl/core";
 import { startSite, tempFolder } from "crawl-testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
 import "../index.js";
-import { linksTo, simulate, spiderWith } from "./simulate.suite.js";
+import { linksTo, simulate, spiderWith } from "./simulate.helper.js";
 
 const startUrls = ["http://a.com/0"];
 const nextOf = ({ url }) => url.replace(/\d+$/, (n) => Number(n) + 1);

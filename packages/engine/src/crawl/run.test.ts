@@ -2,7 +2,7 @@ import { Request, SetupError } from "@crawl/core";
 import { VirtualClock } from "crawl-testkit";
 import { describe, expect, test } from "vitest";
 import { start, stream } from "./library.js";
-import { linksTo, pagesOf, simulate, simulation, spiderWith } from "./simulate.suite.js";
+import { linksTo, pagesOf, simulate, simulation, spiderWith } from "./simulate.helper.js";
 
 const endless = { reply: ({ path }) => linksTo(`${path}0`, `${path}1`) };
 const never = () => new Promise(() => {});

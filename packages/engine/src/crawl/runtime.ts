@@ -1,8 +1,8 @@
 import { type Limits, SetupError } from "@crawl/core";
 import { resolveSettings, type Runtime } from "@crawl/core/internal";
 import type { Context } from "../context/context.js";
-import type { CookieJars } from "../http/cookie-jars.js";
-import type { InlineFetch } from "../visit/inline-fetch.js";
+import type { CookieJars } from "../cookies/cookie-jars.js";
+import type { InlineFetch } from "../requests/inline-fetch.js";
 
 const LIMIT_NAMES: readonly string[] = Object.keys({
   downloadDelay: true,

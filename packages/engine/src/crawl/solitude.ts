@@ -1,6 +1,6 @@
-import { deferred, type Deferred } from "../collections/deferred.js";
+import { deferred, type Deferred } from "../lib/deferred.js";
 import type { Context } from "../context/context.js";
-import type { Visit } from "../visit/visit.js";
+import type { Visit } from "../requests/visit.js";
 
 /** A callback may be waiting for one of those that are held back, so none is held for ever. */
 const LONGEST_STANDSTILL_MS = 60_000;

@@ -1,7 +1,7 @@
 import { type RunOptions, SetupError, type Spider } from "@crawl/core";
 import { checkFields, type HasFields } from "@crawl/core/internal";
 import type { Logger } from "pino";
-import type { FailuresFile } from "../outputs/failures-file.js";
+import type { FailuresFile } from "../items/files/failures-file.js";
 
 export interface StartSource {
   /** Gives the start requests, unchecked. It is called once `onStart` has completed. */

@@ -6,16 +6,16 @@ import {
   type RequestRecord,
   resultsOf,
 } from "@crawl/core/internal";
-import { deferred, type Deferred } from "../collections/deferred.js";
+import { deferred, type Deferred } from "../lib/deferred.js";
 import type { Context } from "../context/context.js";
 import { countBadStart } from "../context/outcomes.js";
-import type { Boundaries } from "../download/boundaries.js";
+import type { Boundaries } from "../fetch/boundaries.js";
 import type { Crew } from "../saved/crew.js";
 import type { Pass } from "../saved/pass.js";
 import type { Progress } from "../saved/progress.js";
-import { nextTurn } from "../time/clock.js";
+import { nextTurn } from "../lib/clock.js";
 import { BadLine } from "../url-list/bad-line.js";
-import type { Intake } from "../visit/intake.js";
+import type { Intake } from "../requests/intake.js";
 import type { StartSource } from "./start-source.js";
 
 export interface StartsParts {

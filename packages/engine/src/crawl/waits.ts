@@ -1,10 +1,10 @@
 import type { Context } from "../context/context.js";
-import type { Outages } from "../download/outages.js";
+import type { Outages } from "../fetch/outages.js";
 import type { Crew } from "../saved/crew.js";
 import type { Hold } from "../throttles/throttle-stack.js";
 import { describeDuration } from "../throttles/wording.js";
-import { alarm } from "../time/alarms.js";
-import type { Retries } from "../visit/retries.js";
+import { alarm } from "../lib/alarms.js";
+import type { Retries } from "../requests/retries.js";
 
 interface Wait {
   readonly hold: Hold;

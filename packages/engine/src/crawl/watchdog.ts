@@ -1,5 +1,5 @@
 import { redactUrl } from "@crawl/core/internal";
-import { deferred } from "../collections/deferred.js";
+import { deferred } from "../lib/deferred.js";
 import type { Activity } from "../context/activities.js";
 import type { Context } from "../context/context.js";
 import { guardHeap } from "./heap-guard.js";

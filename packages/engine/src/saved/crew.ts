@@ -1,4 +1,4 @@
-import type { Allowance, Cap } from "../collections/allowance.js";
+import type { Allowance, Cap } from "../lib/allowance.js";
 import type { Totals } from "../context/evidence.js";
 
 /** The other processes that work on a shared job, as far as a run has to reckon with them. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { HOUR_MS, linksTo, savedCrawl } from "./saved-crawl.suite.js";
+import { HOUR_MS, linksTo, savedCrawl } from "../store/saved-crawl.helper.js";
 
 /** The root links to /ok and /x. The test says how /x answers in each pass, and when that is. */
 async function nights(fields = {}) {

@@ -2,10 +2,10 @@ import type { FailureKind, RequestError } from "@crawl/core";
 import type { RequestRecord } from "@crawl/core/internal";
 import type { Context } from "../context/context.js";
 import { beforeRetry } from "../context/stats.js";
-import { keyOf } from "../download/fingerprint.js";
-import type { Entry, Job, Lease } from "../job/job.js";
-import { decodeRecord, encodeRecord } from "../job/record-codec.js";
-import { originOf } from "../origins/domain-key.js";
+import { keyOf } from "../store/fingerprint.js";
+import type { Entry, Job, Lease } from "../store/job.js";
+import { decodeRecord, encodeRecord } from "../store/record-codec.js";
+import { originOf } from "../lib/domain-key.js";
 import type { Pass } from "./pass.js";
 import type { Notes, Progress } from "./progress.js";
 

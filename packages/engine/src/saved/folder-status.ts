@@ -1,9 +1,9 @@
 import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Context } from "../context/context.js";
-import { openDiskJob } from "../job/disk/disk-job.js";
-import { JobInUseError } from "../job/disk/job-folder.js";
-import { readRecord } from "../outputs/saved/record-file.js";
+import { openDiskJob } from "../store/disk/disk-job.js";
+import { JobInUseError } from "../store/disk/job-folder.js";
+import { readRecord } from "../items/files/saved/record-file.js";
 import type { Pass } from "./pass.js";
 import { type JobStatus, liveStatus, readStatus } from "./status.js";
 

@@ -1,8 +1,8 @@
 import { type RunOptions, SetupError, type Spider } from "@crawl/core";
 import type { Logger } from "pino";
-import { openDiskJob } from "../job/disk/disk-job.js";
-import { encodeValue } from "../job/record-codec.js";
-import { openOutputs } from "../outputs/outputs.js";
+import { openDiskJob } from "../store/disk/disk-job.js";
+import { encodeValue } from "../store/record-codec.js";
+import { openOutputs } from "../items/files/outputs.js";
 import { FailureMemory, handlersOfFailures, requeueFailures } from "./failure-memory.js";
 import { keepStatusFile } from "./folder-status.js";
 import { carryCookies, carryStats } from "./memories.js";

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { Request } from "@crawl/core";
 import { expect, test } from "vitest";
 import { readFolderStatus } from "./folder-status.js";
-import { HOUR_MS, linksTo, savedCrawl } from "./saved-crawl.suite.js";
+import { HOUR_MS, linksTo, savedCrawl } from "../store/saved-crawl.helper.js";
 
 const FIXTURE = fileURLToPath(new URL("fixtures/format-1", import.meta.url));
 const WRITTEN_AT_MS = Date.UTC(2020, 0, 1);

@@ -1,5 +1,5 @@
 import type { Context } from "../context/context.js";
-import type { CookieJars } from "../http/cookie-jars.js";
+import type { CookieJars } from "../cookies/cookie-jars.js";
 import type { Progress } from "./progress.js";
 
 // What a crawl holds in memory and a saved job carries over. Each is loaded, then kept noted.

@@ -1,5 +1,5 @@
 import type { Context } from "../context/context.js";
-import type { OutageMemory } from "../download/outages.js";
+import type { OutageMemory } from "../fetch/outages.js";
 import type { Progress } from "./progress.js";
 
 const PREFIX = "stalled/";

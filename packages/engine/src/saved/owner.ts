@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { type RunOptions, SetupError, SitemapSpider, type Spider } from "@crawl/core";
 import { redactUrl } from "@crawl/core/internal";
 import type { Logger } from "pino";
-import type { Job } from "../job/job.js";
+import type { Job } from "../store/job.js";
 
 export const OWNER_NOTE = "owner";
 

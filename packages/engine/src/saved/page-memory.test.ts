@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { Request } from "@crawl/core";
 import { describe, expect, test } from "vitest";
-import { DAY_MS, linksTo, savedCrawl } from "./saved-crawl.suite.js";
+import { DAY_MS, linksTo, savedCrawl } from "../store/saved-crawl.helper.js";
 
 const recrawl = { recrawl: true };
 

@@ -1,5 +1,5 @@
 import { type RunOptions, SetupError } from "@crawl/core";
-import type { Job } from "../job/job.js";
+import type { Job } from "../store/job.js";
 import { type Owner, OWNER_NOTE } from "./owner.js";
 import type { Notes } from "./progress.js";
 

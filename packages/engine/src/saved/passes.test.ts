@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { Request } from "@crawl/core";
 import { describe, expect, test } from "vitest";
-import { HOUR_MS, hub, linksTo, savedCrawl } from "./saved-crawl.suite.js";
+import { HOUR_MS, hub, linksTo, savedCrawl } from "../store/saved-crawl.helper.js";
 
 const recrawl = { recrawl: true };
 const retryFailed = { retryFailed: true };

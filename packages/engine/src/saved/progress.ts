@@ -1,9 +1,9 @@
-import { deferred, type Deferred } from "../collections/deferred.js";
+import { deferred, type Deferred } from "../lib/deferred.js";
 import type { Context } from "../context/context.js";
 import { countSkip } from "../context/outcomes.js";
-import type { Entry, Lease } from "../job/job.js";
-import type { Outputs } from "../outputs/outputs.js";
-import { nextTurn } from "../time/clock.js";
+import type { Entry, Lease } from "../store/job.js";
+import type { Outputs } from "../items/files/outputs.js";
+import { nextTurn } from "../lib/clock.js";
 
 export type Notes = Map<string, string | undefined>;
 

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Request, SetupError } from "@crawl/core";
 import { smallestGap } from "crawl-testkit";
 import { describe, expect, test } from "vitest";
-import { DAY_MS, HOUR_MS, hub, linksTo, savedCrawl } from "./saved-crawl.suite.js";
+import { DAY_MS, HOUR_MS, hub, linksTo, savedCrawl } from "../store/saved-crawl.helper.js";
 
 const numbered = (count) => Array.from({ length: count }, (_, n) => `/${n}`);
 

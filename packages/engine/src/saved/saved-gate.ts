@@ -1,6 +1,6 @@
 import { settingsFor } from "@crawl/core/internal";
 import type { Context } from "../context/context.js";
-import type { Gate } from "../download/gate.js";
+import type { Gate } from "../scheduler/gate.js";
 import type { Domain } from "../scheduler/domain.js";
 import type { Permit } from "../scheduler/permit.js";
 import type { Turn } from "../scheduler/scheduler.js";

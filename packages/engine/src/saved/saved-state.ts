@@ -1,8 +1,8 @@
-import { deferred, type Deferred } from "../collections/deferred.js";
+import { deferred, type Deferred } from "../lib/deferred.js";
 import type { Context } from "../context/context.js";
 import { Stopped } from "../context/ending.js";
-import { decodeValue, encodeValue } from "../job/record-codec.js";
-import { alarm } from "../time/alarms.js";
+import { decodeValue, encodeValue } from "../store/record-codec.js";
+import { alarm } from "../lib/alarms.js";
 import type { Notes, Progress } from "./progress.js";
 
 const NOTE = "state";

@@ -1,8 +1,8 @@
 import type { CrawlStats, FailureKind } from "@crawl/core";
 import { emptyStats, redactUrl } from "@crawl/core/internal";
 import { increment } from "../context/stats.js";
-import type { Job } from "../job/job.js";
-import { decodeRecord } from "../job/record-codec.js";
+import type { Job } from "../store/job.js";
+import { decodeRecord } from "../store/record-codec.js";
 import type { Verdict } from "../verdict/judge.js";
 import { readVerdict } from "../verdict/verdicts.js";
 import { type FailureNote, readFailures } from "./failure-memory.js";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { DAY_MS, HOUR_MS, hub, savedCrawl } from "./saved-crawl.suite.js";
+import { DAY_MS, HOUR_MS, hub, savedCrawl } from "../store/saved-crawl.helper.js";
 
 describe("after a run under a clock that was a year ahead", () => {
   async function crawlAhead(handle) {

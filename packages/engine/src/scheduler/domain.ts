@@ -1,8 +1,8 @@
-import { Chain, Link } from "../collections/chain.js";
-import { Heap, type Placed } from "../collections/heap.js";
+import { LinkedList, ListNode } from "../lib/linked-list.js";
+import { Heap, type Placed } from "../lib/heap.js";
 import type { Tally } from "./tallies.js";
 import type { Hold, ThrottleStack } from "../throttles/throttle-stack.js";
-import type { Alarm } from "../time/alarms.js";
+import type { Alarm } from "../lib/alarms.js";
 import { Scope } from "./scope.js";
 
 const MOST_ORIGINS_NOTED = 100;
@@ -24,7 +24,7 @@ export class Origin implements Placed {
   turn = 0;
   place = -1;
   alarm: Alarm | undefined;
-  readonly link: Link<Origin> = new Link(this);
+  readonly link: ListNode<Origin> = new ListNode(this);
 
   constructor(
     readonly name: string,
@@ -41,7 +41,7 @@ export class Domain extends Scope implements Placed {
   /** The origins that have a request to start, the best first. */
   readonly open = new Heap(originPrecedes);
   /** Requests that wait for a permit. They go ahead of the queues. */
-  readonly lane = new Chain<{ grant(): void; refuse(error: Error): void }>();
+  readonly lane = new LinkedList<{ grant(): void; refuse(error: Error): void }>();
   /** The origins that have ever given a response. */
   readonly answered = new Set<string>();
   /** The gaps that this process has read in robots.txt, by origin. Restored throttles may lack them. */
@@ -65,8 +65,8 @@ export class Domain extends Scope implements Placed {
 
   alarm: Alarm | undefined;
   /** Its place in whichever of the scheduler's lines it stands in. */
-  readonly link: Link<Domain> = new Link(this);
-  line: Chain<Domain> | undefined;
+  readonly link: ListNode<Domain> = new ListNode(this);
+  line: LinkedList<Domain> | undefined;
   isStale = false;
 
   constructor(
@@ -86,7 +86,7 @@ export class Domain extends Scope implements Placed {
     return [...this.answered].slice(0, MOST_ORIGINS_NOTED);
   }
 
-  standIn(line: Chain<Domain> | undefined): void {
+  standIn(line: LinkedList<Domain> | undefined): void {
     if (line === this.line) return;
     this.line?.remove(this.link);
     line?.add(this.link);

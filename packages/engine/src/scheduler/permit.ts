@@ -1,6 +1,6 @@
 import type { Answer } from "@crawl/core";
 import { asksToSlowDown } from "../throttles/refusal.js";
-import type { Clock } from "../time/clock.js";
+import type { Clock } from "../lib/clock.js";
 import type { Domain } from "./domain.js";
 import type { Observer } from "./observer.js";
 import type { Scope } from "./scope.js";

@@ -2,7 +2,7 @@ import { Request } from "@crawl/core";
 import { peakInFlight, shortestSpan, smallestGap, UnevenWeb } from "crawl-testkit";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { linksTo, pagesOf, redirectTo, simulate } from "../crawl/simulate.suite.js";
+import { linksTo, pagesOf, redirectTo, simulate } from "../crawl/simulate.helper.js";
 
 const hostOf = (index) => `site${index}.com`;
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);

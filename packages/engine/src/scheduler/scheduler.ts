@@ -1,8 +1,8 @@
-import { Chain, Link } from "../collections/chain.js";
-import { Heap } from "../collections/heap.js";
+import { LinkedList, ListNode } from "../lib/linked-list.js";
+import { Heap } from "../lib/heap.js";
 import type { Hold, ThrottleStack } from "../throttles/throttle-stack.js";
-import { alarm, type Alarms } from "../time/alarms.js";
-import type { Clock } from "../time/clock.js";
+import { alarm, type Alarms } from "../lib/alarms.js";
+import type { Clock } from "../lib/clock.js";
 import { type Domain, domainPrecedes, type Origin } from "./domain.js";
 import type { Observer } from "./observer.js";
 import { Permit, type PermitIssuer } from "./permit.js";
@@ -39,7 +39,7 @@ export class Scheduler implements PermitIssuer {
   readonly clock: Clock;
   readonly crawl: Scope;
   /** Domains that their own throttles hold back. */
-  readonly held = new Chain<Domain>();
+  readonly held = new LinkedList<Domain>();
   /** Origins with queued requests whose host is failing. */
   readonly parked = new Set<Origin>();
   /** What keeps a ready domain waiting, if the crawl-wide throttles do. */
@@ -49,11 +49,11 @@ export class Scheduler implements PermitIssuer {
   readonly observers: Observer[] = [];
 
   /** Domains that may send a request of their lane. */
-  readonly #cleared = new Chain<Domain>();
+  readonly #cleared = new LinkedList<Domain>();
   /** Domains that may start a queued request: in order of arrival, and by rank. */
-  readonly #ready = new Chain<Domain>();
+  readonly #ready = new LinkedList<Domain>();
   readonly #ranked = new Heap(domainPrecedes);
-  readonly #ungated = new Chain<Origin>();
+  readonly #ungated = new LinkedList<Origin>();
   #stale: Domain[] = [];
 
   readonly #alarms: Alarms;
@@ -100,7 +100,7 @@ export class Scheduler implements PermitIssuer {
         this.inLanes--;
         resolve(new Permit(domain, this));
       };
-      const link = new Link({ grant, refuse });
+      const link = new ListNode({ grant, refuse });
       domain.lane.add(link);
       this.inLanes++;
       this.wake(domain);

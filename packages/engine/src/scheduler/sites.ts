@@ -1,6 +1,6 @@
 import type { Tallies } from "./tallies.js";
 import type { ThrottleStack } from "../throttles/throttle-stack.js";
-import type { Clock } from "../time/clock.js";
+import type { Clock } from "../lib/clock.js";
 import { Domain, Origin } from "./domain.js";
 
 export interface SitesOptions {

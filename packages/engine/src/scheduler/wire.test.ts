@@ -3,8 +3,8 @@ import { monitorEventLoopDelay } from "node:perf_hooks";
 import { peakInFlight, smallestGap, startSite } from "crawl-testkit";
 import { expect, onTestFinished, test } from "vitest";
 import { start } from "../crawl/library.js";
-import { spiderWith } from "../crawl/simulate.suite.js";
-import { createHttpTransport } from "../http/http-transport.js";
+import { spiderWith } from "../crawl/simulate.helper.js";
+import { createHttpTransport } from "../transport/http/http-transport.js";
 
 const DELAY_MS = 200;
 

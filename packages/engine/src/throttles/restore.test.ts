@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { answerOf, IDLE, START_MS, throttlesOf } from "./simulation.suite.js";
+import { answerOf, IDLE, START_MS, throttlesOf } from "./simulation.helper.js";
 
 const YEAR_MS = 365 * 86_400_000;
 const own = {

@@ -1,7 +1,7 @@
 import { VirtualClock } from "crawl-testkit";
 import { describe, expect, test } from "vitest";
-import { pagesOf, simulate } from "../crawl/simulate.suite.js";
-import { fixedWindow, leakyBucket, slidingLog, START_MS } from "./simulation.suite.js";
+import { pagesOf, simulate } from "../crawl/simulate.helper.js";
+import { fixedWindow, leakyBucket, slidingLog, START_MS } from "./simulation.helper.js";
 
 /** Crawls one site with the default settings. Its pages take 20 ms, and its refusals 1 ms. */
 async function crawl(pages, server, robots = () => ({ status: 404 })) {

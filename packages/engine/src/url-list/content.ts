@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { stat } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
-import { readContent } from "../outputs/content.js";
+import { readContent } from "../items/files/content.js";
 
 /** A pipe may never end, so it is read ahead only this far. */
 const MOST_PIPED_BYTES = 32 * 1024 * 1024;

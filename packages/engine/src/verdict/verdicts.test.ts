@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { freePort, startSite } from "crawl-testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { linksTo, savedCrawl } from "../saved/saved-crawl.suite.js";
+import { linksTo, savedCrawl } from "../store/saved-crawl.helper.js";
 
 const pathsUpTo = (count) => Array.from({ length: count }, (_, n) => `/${n}`);
 const namesOf = ({ missed }) => missed.map(({ name }) => name);

@@ -1,7 +1,7 @@
 import type { Settings } from "@crawl/core/internal";
 import type { Context } from "../context/context.js";
 import type { Totals } from "../context/evidence.js";
-import type { Job } from "../job/job.js";
+import type { Job } from "../store/job.js";
 import {
   failureOf,
   itemsOf,

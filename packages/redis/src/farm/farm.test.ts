@@ -12,7 +12,7 @@ import {
   together,
   urlsIn,
   work,
-} from "../farm.suite.js";
+} from "../farm.helper.js";
 import { readFarmStatus, removeFarmJob } from "../internal.js";
 import { Link } from "../server/link.js";
 

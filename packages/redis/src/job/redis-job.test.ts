@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { findProgram, startRedis } from "crawl-testkit";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { drain, entry, jobSuite, pathOf, watched } from "../../../engine/src/job/job.suite.js";
+import { drain, entry, jobSuite, pathOf, watched } from "../../../engine/src/store/job.contract.js";
 import { jobPrefix } from "../server/keys.js";
 import { Link } from "../server/link.js";
 import { OPEN } from "./protocol.js";

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { findProgram, tempFolder } from "crawl-testkit";
 import { expect, onTestFinished, test } from "vitest";
-import { redisForTest, serveShops } from "../farm.suite.js";
+import { redisForTest, serveShops } from "../farm.helper.js";
 
 const WORKER = `
   import { Spider } from "@crawl/core";

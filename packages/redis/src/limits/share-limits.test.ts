@@ -1,6 +1,6 @@
 import { findProgram, peakInFlight } from "crawl-testkit";
 import { describe, expect, test } from "vitest";
-import { agentsOf, quickest, redisForTest, serveShops, together, work } from "../farm.suite.js";
+import { agentsOf, quickest, redisForTest, serveShops, together, work } from "../farm.helper.js";
 
 function twoSpiders(fields, options) {
   const onStart = together(2);

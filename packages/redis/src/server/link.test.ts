@@ -1,7 +1,7 @@
 import { SetupError } from "@crawl/core";
 import { findProgram, freePort } from "crawl-testkit";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { redisForTest, serveShops, urlsIn, work } from "../farm.suite.js";
+import { redisForTest, serveShops, urlsIn, work } from "../farm.helper.js";
 import { readFarmStatus, removeFarmJob } from "../internal.js";
 import { Link } from "./link.js";
 

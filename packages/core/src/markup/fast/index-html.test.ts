@@ -3,7 +3,7 @@ import { MarkupTooDeepError } from "../depth-limit.js";
 import { parseTree } from "../document.js";
 import { outline } from "../outline.js";
 import { parseHtml } from "../parse-html.js";
-import { sourceOf } from "../source.suite.js";
+import { sourceOf } from "../source.helper.js";
 import { indexHtml } from "./index-html.js";
 
 test.each(

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { outline } from "../outline.js";
 import { parseHtml } from "../parse-html.js";
-import { soup, soupRuns } from "../soup.suite.js";
+import { soup, soupRuns } from "../soup.helper.js";
 import { indexHtml } from "./index-html.js";
 
 test(

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseTree } from "../../markup/document.js";
 import { parseHtml } from "../../markup/parse-html.js";
-import { soup, soupRuns } from "../../markup/soup.suite.js";
+import { soup, soupRuns } from "../../markup/soup.helper.js";
 import { childrenOf, isElement, Kind, type Tree } from "../../markup/tree.js";
 import { compiledCss, selectCss } from "./select.js";
 

@@ -9,7 +9,7 @@ import {
   simulate,
   START_MS,
   throttlesOf,
-} from "../simulation.suite.js";
+} from "../simulation.helper.js";
 
 const crawl = (pages, settings, scenario = {}) =>
   simulate(() => ({ takesMs: 20 }), {

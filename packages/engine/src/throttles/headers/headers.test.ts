@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { isRefusal } from "../refusal.js";
-import { answerOf, IDLE, throttlesOf } from "../simulation.suite.js";
+import { answerOf, IDLE, throttlesOf } from "../simulation.helper.js";
 import { readBudgets } from "./budgets.js";
 import { retryAfterMs } from "./retry-after.js";
 import { DAY_MS } from "./times.js";

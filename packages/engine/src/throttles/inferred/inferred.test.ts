@@ -11,7 +11,7 @@ import {
   START_MS,
   throttlesOf,
   workerPool,
-} from "../simulation.suite.js";
+} from "../simulation.helper.js";
 
 const meanLatency = (visits) =>
   visits.reduce((sum, { startMs, endMs }) => sum + endMs - startMs, 0) / visits.length;

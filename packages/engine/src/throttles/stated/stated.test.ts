@@ -9,7 +9,7 @@ import {
   slidingLog,
   START_MS,
   throttlesOf,
-} from "../simulation.suite.js";
+} from "../simulation.helper.js";
 
 const MINUTE_MS = 60_000;
 const secondsTo = (atMs, nowMs) => String(Math.ceil((atMs - nowMs) / 1000));

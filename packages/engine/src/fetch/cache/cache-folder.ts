@@ -1,0 +1,132 @@
+import { hash, randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import {
+  access,
+  constants,
+  mkdir,
+  readdir,
+  readFile,
+  rename,
+  rm,
+  writeFile,
+} from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { SetupError, type Spider } from "@crawl/core";
+import type { RequestRecord } from "@crawl/core/internal";
+import type { WireResponse } from "../../transport/transport.js";
+import { writingTo } from "../../items/files/sink.js";
+import { keyOf } from "../../store/fingerprint.js";
+import type { Moment, Standing } from "./sessions.js";
+
+// The layout of a cache. Every name is a digest or a number.
+//
+//   v2/PLACE/VARIANT-N-RUN   the answer that a run got when it asked for the Nth time
+//   v1/PLACE                 the one answer that the first format kept, for whoever asked
+//   v2/PLACE/heir            the VARIANT that the v1 answer has been taken to belong to
+
+const NEWLINE = 10;
+
+export interface CacheEntry {
+  readonly response: WireResponse;
+  readonly storedAtMs: number;
+  readonly answered: Moment;
+  /** Absent if cookies play no part. */
+  readonly standing?: Standing;
+}
+
+/**
+ * Responses kept for replay, one file each: a line of JSON, then the decompressed body. A file that
+ * cannot be read is a miss.
+ */
+export class Cache {
+  readonly #folder: string;
+  readonly #spider: Spider;
+
+  static async open(folder: string, spider: Spider): Promise<Cache> {
+    try {
+      await mkdir(join(folder, "v2"), { recursive: true, mode: 0o700 }); // It holds cookies.
+      await access(join(folder, "v2"), constants.W_OK);
+    } catch (cause) {
+      const problem = (cause as NodeJS.ErrnoException).code;
+      throw new SetupError(
+        `Cannot keep a cache in ${folder} (${problem}). Choose another folder.`,
+        { cause },
+      );
+    }
+    return new Cache(folder, spider);
+  }
+
+  private constructor(folder: string, spider: Spider) {
+    this.#folder = folder;
+    this.#spider = spider;
+  }
+
+  /** Whether any answer is kept for the request. It may turn out to be somebody else's. */
+  has(request: RequestRecord): boolean {
+    const place = this.placeOf(request);
+    return ["v2", "v1"].some((format) => existsSync(join(this.#folder, format, place)));
+  }
+
+  placeOf(request: RequestRecord): string {
+    // One URL can answer differently at the end of a redirect: after a login, or a cookie wall.
+    const route = [request.cookieJar, request.unfilteredChain, request.redirects];
+    const name = hash("sha256", JSON.stringify([keyOf(request, this.#spider), ...route]));
+    return join(name.slice(0, 2), name.slice(2, 32));
+  }
+
+  /** What each run got for one asking, the newest first. */
+  async entries(place: string, asking: string): Promise<CacheEntry[]> {
+    const folder = join(this.#folder, "v2", place);
+    const names = await readdir(folder).catch((): string[] => []);
+    const files = names.filter((name) => name.startsWith(`${asking}-`));
+    const entries = await Promise.all(files.map((name) => read(join(folder, name))));
+    return entries.filter((each) => each !== undefined).sort((a, b) => b.storedAtMs - a.storedAtMs);
+  }
+
+  /** The first format did not note the headers, so its answer goes to the first variant that asks. */
+  async inherit(place: string, variant: string): Promise<CacheEntry | undefined> {
+    const entry = await read(join(this.#folder, "v1", place));
+    if (!entry) return undefined;
+    const file = join(this.#folder, "v2", place, "heir");
+    await this.#makeFolderFor(file);
+    const heir = await writeFile(file, variant, { flag: "wx" }).then(
+      () => variant,
+      () => readFile(file, "utf8").catch(() => undefined),
+    );
+    return heir === variant ? { ...entry, answered: { run: "v1", tick: 0 } } : undefined;
+  }
+
+  async put(place: string, asking: string, { response, ...rest }: CacheEntry): Promise<void> {
+    const { status, headers, isPublic, body } = response;
+    const head = JSON.stringify({ status, headers, isPublic, size: body.length, ...rest });
+    const file = join(this.#folder, "v2", place, `${asking}-${rest.answered.run}`);
+    const draft = join(dirname(file), `.${randomUUID()}`);
+    try {
+      await this.#makeFolderFor(file);
+      await writingTo(this.#folder, writeFile(draft, [`${head}\n`, body]));
+    } catch (error) {
+      await rm(draft, { force: true });
+      throw error;
+    }
+    await rename(draft, file);
+  }
+
+  async #makeFolderFor(file: string): Promise<void> {
+    await writingTo(this.#folder, mkdir(dirname(file), { recursive: true, mode: 0o700 }));
+  }
+}
+
+async function read(file: string): Promise<CacheEntry | undefined> {
+  try {
+    const bytes = await readFile(file);
+    const headEnd = bytes.indexOf(NEWLINE);
+    const { status, headers, isPublic, size, ...rest } = JSON.parse(
+      bytes.toString("utf8", 0, headEnd),
+    );
+    const body = bytes.subarray(headEnd + 1);
+    if (body.length !== size) return undefined;
+    return { ...rest, response: { status, headers, isPublic, body, wireBytes: 0 } };
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,159 @@
+import { hash, randomBytes } from "node:crypto";
+import { type RequestRecord, settingsFor } from "@crawl/core/internal";
+import type { Context } from "../../context/context.js";
+import { type CookieJars, shelfOf } from "../../cookies/cookie-jars.js";
+import { withoutCredentials } from "../../transport/http/credentials.js";
+import { headersFor } from "../request-headers.js";
+import type { WireResponse } from "../../transport/transport.js";
+import type { Cache, CacheEntry } from "./cache-folder.js";
+import { type Moment, Session, type Standing } from "./sessions.js";
+
+/** These differ from run to run, and say nothing of who asks or for what. */
+const INCIDENTAL =
+  /^(referer|if-none-match|if-modified-since|traceparent|(x-)?(request|correlation)-id)$/;
+const LOGIN_PATH = /(log|sign)[-_]?(in|on|out|off)\b|\b(auth|sessions?)\b/i;
+const LOGIN_FIELD = /(passw(or)?d|\bpass|\bpwd)("\s|["\]]?[=:]|%5D=)/i;
+const LOGIN_QUERY = /[?&](user\w*|name|email|token|code)=/i;
+
+/** One request's dealings with the cache, from the look-up until it has an answer or none. */
+export interface Asking {
+  /** The kept answer that this request would get from the site, if there is one. */
+  find(notBeforeMs: number): Promise<CacheEntry | undefined>;
+  /** It goes to the site, with the cookies as they are now. */
+  leave(): void;
+  /** Call it as soon as the answer's cookies are in the jar. */
+  hear(response: WireResponse, changedCookies: boolean): void;
+  keep(response: WireResponse): Promise<void>;
+  end(): void;
+}
+
+/** Decides which kept answer is a request's own: by its headers, its session, and its turn. */
+export class Replays {
+  readonly #context: Context;
+  readonly #cache: Cache;
+  readonly #cookies: CookieJars;
+  readonly #run = randomBytes(6).toString("hex");
+  readonly #sessions = new Map<string, Session>();
+  /** How often each variant has been asked for, and the numbers of the askings that got nothing. */
+  readonly #counts = new Map<string, { asked: number; unanswered: number[] }>();
+  #tick = 0;
+  #begun = 0;
+  #underWay = 0;
+
+  constructor(context: Context, cache: Cache, cookies: CookieJars) {
+    this.#context = context;
+    this.#cache = cache;
+    this.#cookies = cookies;
+    cookies.onGiven = (shelf, text) => this.#sessionOf(shelf).give(text);
+  }
+
+  /** robots.txt is the same for everybody, however often it is asked for. */
+  askForRobots(record: RequestRecord): Asking {
+    const [cache, place] = [this.#cache, this.#cache.placeOf(record)];
+    return {
+      find: async (notBeforeMs) => {
+        const entry =
+          (await cache.entries(place, "robots"))[0] ?? (await cache.inherit(place, "robots"));
+        return entry && entry.storedAtMs >= notBeforeMs ? entry : undefined;
+      },
+      keep: (response) => this.#put(place, "robots", response, { run: "any", tick: 0 }),
+      leave() {},
+      hear() {},
+      end() {},
+    };
+  }
+
+  ask(record: RequestRecord, domain: string, jar: string | undefined): Asking {
+    const place = this.#cache.placeOf(record);
+    const { variant, hasCredentials } = this.#variantOf(record, domain);
+    const count = this.#counts.get(place + variant) ?? { asked: 0, unanswered: [] };
+    this.#counts.set(place + variant, count);
+    const nth = count.unanswered.shift() ?? ++count.asked;
+    const name = `${variant}-${nth}`;
+    const session = jar === undefined ? undefined : this.#sessionOf(shelfOf(jar, record.url));
+    const hasCookies = (): boolean => !!session && !!this.#cookies.header(jar!, record.url);
+    const [number, hadCompany] = [++this.#begun, this.#underWay++ > 0];
+    let standing: Standing | undefined;
+    let answered: Moment | undefined;
+    let isAnswered = false;
+
+    return {
+      find: async () => {
+        const fits = ({ standing: then }: CacheEntry): boolean =>
+          then && session
+            ? session.couldGet(then, hasCookies())
+            : !then?.hasCookies && !hasCookies();
+        const fitting = (await this.#cache.entries(place, name)).filter(fits);
+        let entry = fitting.find((each) => !!each.standing?.hasCookies === hasCookies());
+        entry ??= fitting[0];
+        if (!entry && nth === 1 && !hasCredentials && session?.isAnonymous !== false)
+          entry = await this.#cache.inherit(place, variant);
+        answered = entry?.answered;
+        isAnswered = entry !== undefined;
+        return entry;
+      },
+      leave: () => void (standing = session?.standing(this.#now(), hasCookies())),
+      hear: ({ status, headers }, changedCookies) => {
+        answered ??= this.#now();
+        // A site may also change what a cookie stands for, and leave the cookie alone.
+        const mayAct = isLogin(record) || !["GET", "HEAD"].includes(record.method ?? "GET");
+        // An error is never kept, so its cookies are new on every run.
+        if (status >= 400 || !(mayAct || headers["set-cookie"])) return;
+        const isChange = changedCookies || (mayAct && hasCookies());
+        const isAlone = !hadCompany && number === this.#begun && this.#context.job.pending <= 1;
+        const effect = isLogin(record) ? "login" : isAlone ? "turn" : "change";
+        session?.hear(answered, isChange ? effect : "none");
+      },
+      keep: (response) => {
+        isAnswered = true;
+        return this.#put(place, name, response, answered!, standing);
+      },
+      end: () => {
+        this.#underWay--;
+        // A retry is the same asking.
+        if (!isAnswered) count.unanswered.push(nth);
+      },
+    };
+  }
+
+  #variantOf(record: RequestRecord, domain: string): { variant: string; hasCredentials: boolean } {
+    const { settings } = this.#context;
+    const headers = headersFor(record, settings, settingsFor(settings, domain).headers, undefined);
+    const telling = Object.entries(headers).filter(([name]) => !INCIDENTAL.test(name));
+    // A page that leads to itself has its turn in its depth, which a resumed job still knows.
+    const round = record.dontFilter && record.referer === record.url ? record.depth : 0;
+    const text = JSON.stringify([telling.map((pair) => pair.join(":")).sort(), round]);
+    return {
+      variant: hash("sha256", text).slice(0, 24),
+      hasCredentials: withoutCredentials(headers) !== headers,
+    };
+  }
+
+  #put(
+    place: string,
+    name: string,
+    response: WireResponse,
+    answered: Moment,
+    standing?: Standing,
+  ): Promise<void> {
+    const storedAtMs = this.#context.clock.now();
+    return this.#cache.put(place, name, { response, storedAtMs, answered, standing });
+  }
+
+  #now(): Moment {
+    return { run: this.#run, tick: ++this.#tick };
+  }
+
+  #sessionOf(shelf: string): Session {
+    if (!this.#sessions.has(shelf)) this.#sessions.set(shelf, new Session());
+    return this.#sessions.get(shelf)!;
+  }
+}
+
+/** Whether a request plainly logs in or out. A link to a login form does not. */
+function isLogin({ url, method = "GET", body }: RequestRecord): boolean {
+  const { pathname, search } = new URL(url);
+  const fields = search + Buffer.from(body?.subarray(0, 65_536) ?? []).toString("latin1");
+  if (LOGIN_FIELD.test(fields)) return true;
+  return LOGIN_PATH.test(pathname) && (method !== "GET" || LOGIN_QUERY.test(search));
+}

@@ -1,0 +1,57 @@
+import type { RequestRecord, Settings } from "@crawl/core/internal";
+import { originOf } from "../lib/domain-key.js";
+import { onlyHarmless, withoutCredentials } from "../transport/http/credentials.js";
+
+const ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8";
+const MAX_REFERER_LENGTH = 4096;
+
+/** The headers to send. The request's outrank the domain's, which outrank the spider's. */
+export function headersFor(
+  request: RequestRecord,
+  settings: Settings,
+  domainHeaders: Readonly<Record<string, string>>,
+  jarCookies: string | undefined,
+): Record<string, string> {
+  const headers: Record<string, string> = { "user-agent": settings.userAgent, accept: ACCEPT };
+  const referer = request.referer && refererFor(request.referer, request.url);
+  if (referer) headers.referer = referer;
+
+  const spiderHeaders = spiderHeadersFor(request, settings);
+  Object.assign(headers, spiderHeaders, domainHeaders, request.headers);
+  if (jarCookies) headers.cookie = mergeCookies(headers.cookie, jarCookies);
+  return headers;
+}
+
+/** The spider's credentials are for the origins that the user named, not those that sites name. */
+function spiderHeadersFor(
+  { url, homeOrigin, redirects }: RequestRecord,
+  { headers, startUrls }: Settings,
+): Settings["headers"] {
+  if (homeOrigin === undefined) return headers;
+  const origin = originOf(url);
+  if (redirects && originOf(redirects[0]!) !== origin) return onlyHarmless(headers);
+  const shareable = withoutCredentials(headers);
+  const isNamed = shareable !== headers && startUrls.some((start) => originOf(start) === origin);
+  return isNamed ? headers : shareable;
+}
+
+/** The browsers' default policy, `strict-origin-when-cross-origin`. */
+function refererFor(page: string, target: string): string | undefined {
+  const from = URL.parse(page);
+  if (!from || (from.protocol === "https:" && !target.startsWith("https:"))) return undefined;
+  const { origin } = from;
+  const isSameOrigin = target.startsWith(`${origin}/`) || new URL(target).origin === origin;
+  const full = origin + from.pathname + from.search;
+  return isSameOrigin && full.length <= MAX_REFERER_LENGTH ? full : `${origin}/`;
+}
+
+/** A cookie that was set by hand replaces the jar's cookies of that name. */
+function mergeCookies(explicit: string | undefined, jarCookies: string): string {
+  if (!explicit) return jarCookies;
+  const nameOf = (pair: string): string => pair.split("=", 1)[0]!.trim();
+  const pairs = explicit.split(";").flatMap((pair) => pair.trim() || []);
+  const names = new Set(pairs.map(nameOf));
+  return [...pairs, ...jarCookies.split("; ").filter((pair) => !names.has(nameOf(pair)))].join(
+    "; ",
+  );
+}

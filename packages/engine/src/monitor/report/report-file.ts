@@ -1,0 +1,92 @@
+import { stat, writeFile } from "node:fs/promises";
+import type { Context } from "../../context/context.js";
+import { replaceFile } from "../../items/files/replace-file.js";
+import { writingTo } from "../../items/files/sink.js";
+import { Monitor } from "../monitor.js";
+import { FailureCauses } from "./failure-causes.js";
+import { reportPage } from "./page.js";
+import { Traffic } from "./traffic.js";
+
+const REWRITE_EVERY_MS = 60_000;
+
+/** Records a crawl, and writes its report: at the end, and meanwhile, in case it is killed. */
+export class ReportFile {
+  readonly #context: Context;
+  readonly #file: string;
+  readonly #startedAtMs: number;
+  readonly #isResumed: boolean;
+  readonly #monitor: Monitor;
+  readonly #traffic: Traffic;
+  readonly #failures = new FailureCauses();
+  readonly #stopListening: () => void;
+  #cancelTimer: () => void;
+  #drafting: Promise<void> | undefined;
+
+  constructor(context: Context, file: string) {
+    this.#context = context;
+    this.#file = file;
+    this.#startedAtMs = context.clock.now();
+    this.#isResumed = context.stats.totals.requestsCount > 0;
+    this.#monitor = new Monitor(context);
+    this.#traffic = new Traffic(context);
+    this.#stopListening = context.spider.on("failed", (error) => this.#failures.add(error));
+    this.#cancelTimer = this.#schedule();
+  }
+
+  async close(): Promise<void> {
+    this.#cancelTimer();
+    this.#stopListening();
+    await this.#drafting;
+    const written = (await this.#isStream())
+      ? writeFile(this.#file, this.#page())
+      : this.#replace();
+    await writingTo(this.#file, written);
+  }
+
+  #schedule(): () => void {
+    const ring = (): void => {
+      this.#drafting ??= this.#draft().finally(() => (this.#drafting = undefined));
+      this.#cancelTimer = this.#schedule();
+    };
+    return this.#context.clock.setTimer(ring, REWRITE_EVERY_MS, { background: true });
+  }
+
+  /** A draft that cannot be written is no reason to end a crawl. */
+  async #draft(): Promise<void> {
+    try {
+      if (!(await this.#isStream())) await writingTo(this.#file, this.#replace());
+    } catch (error) {
+      this.#context.log.warn((error as Error).message);
+    }
+  }
+
+  #replace(): Promise<void> {
+    return replaceFile(this.#file, (temporary) => writeFile(temporary, this.#page()));
+  }
+
+  /** A pipe or a device cannot be replaced, and must get one page only. */
+  async #isStream(): Promise<boolean> {
+    return (await stat(this.#file).catch(() => undefined))?.isFile() === false;
+  }
+
+  #page(): string {
+    const { settings, clock, ending } = this.#context;
+    const { evidence, fieldFill } = this.#context.stats;
+    const stats = this.#context.stats.current();
+    return reportPage({
+      settings,
+      stats,
+      snapshot: this.#monitor.snapshot(),
+      startedAtMs: this.#startedAtMs,
+      nowMs: clock.now(),
+      reason: ending.reason,
+      verdict: ending.verdict,
+      isResumed: this.#isResumed,
+      domains: Object.entries(stats.domains)
+        .map(([name, domain]) => ({ ...domain, name, traffic: this.#traffic.byDomain.get(name) }))
+        .sort((a, b) => b.requests - a.requests),
+      failures: this.#failures.list(stats.failures),
+      fields: { ...evidence.fill, isCutShort: fieldFill.isCutShort },
+    });
+  }
+}

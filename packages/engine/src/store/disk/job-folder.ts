@@ -1,0 +1,137 @@
+import { existsSync } from "node:fs";
+import { chmod, mkdir, readdir, readFile, realpath, writeFile } from "node:fs/promises";
+import { join, relative, sep } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { SetupError } from "@crawl/core";
+import { ClassicLevel } from "classic-level";
+import { replaceFile } from "../../items/files/replace-file.js";
+import { MARKER, STORE, type Store } from "./layout.js";
+import { explainDamage, explainFailure } from "./store-errors.js";
+import { findDamage } from "./store-files.js";
+
+/** Raise it when an older version would misread what this one writes, in the store or beside it. */
+const FORMAT = 1;
+/** What a folder may hold and still be new: a start that was cut short, a log, what systems leave. */
+const HARMLESS =
+  /^(crawl-store|\.crawl-job\.json.*|.*\.log|lost\+found|\.DS_Store|\.git(keep|ignore)|\.keep)$/;
+
+/** A second attempt on a lock that this process holds would silently give the lock up (POSIX). */
+const openHere = new Set<string>();
+
+const LOCK_RETRY_MS = 100;
+/** The store keeps a key in memory for each block, which at its default size is 10 bytes a URL. */
+const BLOCK_BYTES = 16 * 1024;
+
+export interface OpenOptions {
+  /** Begin a job if the folder has none. Default `true`. */
+  create?: boolean;
+  /** How long to wait for another process, such as `crawl status`, to let go. Default a second. */
+  patienceMs?: number;
+  /** Other paths that the run writes to. They may lie in the folder, and have been made already. */
+  companions?: readonly string[];
+}
+
+export class JobInUseError extends SetupError {
+  constructor(folder: string) {
+    super(
+      `The job in ${folder} is in use by another crawl. Let that one end, or use another folder.`,
+    );
+  }
+}
+
+/** Opens a job's store, which no other process can then open. */
+export async function openStore(
+  folder: string,
+  { create = true, patienceMs = 1000, companions = [] }: OpenOptions,
+): Promise<Store> {
+  try {
+    const isNew = await checkFolder(folder, create, companions);
+    if (isNew) await mkdir(folder, { recursive: true });
+    if (isNew) await mkdir(join(folder, STORE), { recursive: true, mode: 0o700 });
+    if (!isNew || existsSync(join(folder, STORE, "CURRENT"))) await checkStore(folder);
+    const store = await lock(folder, isNew, patienceMs);
+    await claim(folder, isNew).catch(async (error) => {
+      await store.close();
+      throw error;
+    });
+    return store;
+  } catch (error: any) {
+    if (error instanceof SetupError) throw error;
+    throw new SetupError(explainFailure(folder, "open", error), { cause: error });
+  }
+}
+
+/** A crawl that holds the store changes its files under the reader, but never twice alike. */
+async function checkStore(folder: string): Promise<void> {
+  const location = join(folder, STORE);
+  for (let last: string | undefined; ; await sleep(LOCK_RETRY_MS)) {
+    const damage = await findDamage(location).catch((error) => {
+      if (error.code !== "ENOENT") throw error;
+      return { what: `${relative(folder, error.path)} is missing` };
+    });
+    if (!damage) return;
+    if (damage.what === last) throw new SetupError(explainDamage(folder, damage));
+    last = damage.what;
+  }
+}
+
+/** Tells whether the folder has yet to become a job's. */
+async function checkFolder(
+  folder: string,
+  create: boolean,
+  companions: readonly string[],
+): Promise<boolean> {
+  const names = await readdir(folder).catch((error): string[] => {
+    if (error.code === "ENOENT") return [];
+    throw error;
+  });
+  if (names.includes(MARKER)) {
+    const marker = join(folder, MARKER);
+    const format = Number(/"format":\s*(\d+)/.exec(await readFile(marker, "utf8"))?.[1]);
+    if (!format)
+      throw new SetupError(`${marker} is damaged. Delete it; the same command then carries on.`);
+    if (format <= FORMAT) return false;
+    throw new SetupError(
+      `The job in ${folder} was saved by a newer version of crawl (format ${format}; this one ` +
+        `reads up to ${FORMAT}). Upgrade crawl, or use another folder.`,
+    );
+  }
+  if (!create) {
+    throw new SetupError(`There is no saved job in ${folder}. Name a folder given to --state.`);
+  }
+  // A job whose damaged parts have been deleted still has its items here.
+  if (existsSync(join(folder, "outputs", "pass.json"))) return true;
+  const ours = companions.map((path) => relative(folder, path).split(sep)[0]);
+  const foreign = names.find((name) => !HARMLESS.test(name) && !ours.includes(name));
+  if (foreign === undefined) return true;
+  throw new SetupError(
+    `${folder} is not a saved job, and is not empty: it holds ${foreign}. ` +
+      "Give --state a new or empty folder.",
+  );
+}
+
+async function lock(folder: string, isNew: boolean, patienceMs: number): Promise<Store> {
+  const location = await realpath(join(folder, STORE));
+  if (openHere.has(location)) throw new JobInUseError(folder);
+
+  openHere.add(location);
+  const store = new ClassicLevel(location, { createIfMissing: isNew, blockSize: BLOCK_BYTES });
+  store.once("closed", () => openHere.delete(location));
+  try {
+    await store.open();
+    return store;
+  } catch (error: any) {
+    openHere.delete(location);
+    if (error.cause?.code !== "LEVEL_LOCKED") throw error;
+    if (patienceMs <= 0) throw new JobInUseError(folder);
+  }
+  await sleep(LOCK_RETRY_MS);
+  return lock(folder, isNew, patienceMs - LOCK_RETRY_MS);
+}
+
+async function claim(folder: string, isNew: boolean): Promise<void> {
+  // A mounted volume may be somebody else's. What we keep inside it is private all the same.
+  await chmod(folder, 0o700).catch(() => {});
+  const marker = `${JSON.stringify({ format: FORMAT })}\n`;
+  if (isNew) await replaceFile(join(folder, MARKER), (file) => writeFile(file, marker));
+}

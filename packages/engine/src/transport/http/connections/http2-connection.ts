@@ -1,0 +1,190 @@
+import http2, { type ClientHttp2Session, type ClientHttp2Stream } from "node:http2";
+import type { Socket } from "node:net";
+import type { HeaderRecord } from "@crawl/core/internal";
+import { MAX_HEADER_BYTES } from "../limits.js";
+import type { Line } from "../network/dialer.js";
+import type { Transfer } from "../transfer.js";
+import { TransportError } from "../../transport.js";
+import { brokenConnection, type Connection, type ConnectionOwner } from "./connection.js";
+
+const { NGHTTP2_NO_ERROR, NGHTTP2_CANCEL, NGHTTP2_INTERNAL_ERROR } = http2.constants;
+const { NGHTTP2_REFUSED_STREAM, NGHTTP2_HTTP_1_1_REQUIRED } = http2.constants;
+/** With any other code, one side thinks that the other speaks the protocol wrongly. */
+const ORDINARY_CODES = [
+  NGHTTP2_NO_ERROR,
+  NGHTTP2_CANCEL,
+  NGHTTP2_INTERNAL_ERROR,
+  NGHTTP2_REFUSED_STREAM,
+];
+
+const STREAM_WINDOW_BYTES = 4 << 20;
+const SESSION_WINDOW_BYTES = 16 << 20;
+
+/**
+ * HTTP/2 by Node's own client. undici's fails the streams that a graceful GOAWAY still allows,
+ * and queues others again unseen.
+ */
+export class Http2Connection implements Connection {
+  readonly route: string;
+  readonly isPublic: boolean;
+  /** True once the server has said how many streams it takes; false if it goes before that. */
+  readonly ready: Promise<boolean>;
+  readonly #socket: Socket;
+  readonly #owner: ConnectionOwner;
+  readonly #session: ClientHttp2Session;
+  #streams = 0;
+  #hasSettings = false;
+  #hasAnswered = false;
+  #isRetired = false;
+  #isFaulty = false;
+  /** From the server's GOAWAY: it has not acted on any later stream. */
+  #lastStreamId = Infinity;
+  readonly #noteError = ({ code }: NodeJS.ErrnoException): void => {
+    this.#isFaulty ||= code === "ERR_HTTP2_ERROR";
+  };
+
+  constructor(route: string, { socket, isPublic }: Line, owner: ConnectionOwner) {
+    this.route = route;
+    this.isPublic = isPublic;
+    this.#socket = socket;
+    this.#owner = owner;
+    const session = (this.#session = openSession(socket));
+    session.setTimeout(owner.idleMs, () => this.#retire());
+    session.once("remoteSettings", () => (this.#hasSettings = true));
+    session.on("error", this.#noteError);
+    session.on("goaway", (code: number, lastStreamId: number) => {
+      this.#lastStreamId = lastStreamId;
+      this.#isFaulty ||= !ORDINARY_CODES.includes(code);
+      this.#retire();
+    });
+    this.ready = new Promise((resolve) => {
+      session.once("remoteSettings", () => resolve(true));
+      socket.once("close", () => resolve(false));
+    });
+  }
+
+  canCarry(): boolean {
+    if (this.#isRetired || this.#session.destroyed || this.#socket.destroyed) return false;
+    const limit = this.#hasSettings ? this.#session.remoteSettings.maxConcurrentStreams : 1;
+    return this.#streams < (limit ?? Infinity);
+  }
+
+  carry(transfer: Transfer): void {
+    const {
+      method,
+      path,
+      headers: { host, ...headers },
+      body,
+    } = transfer.outgoing;
+    const stream = this.#session.request(
+      { ":method": method, ":scheme": "https", ":authority": host, ":path": path, ...headers },
+      { endStream: !body },
+    );
+    this.#streams++;
+    transfer.onSend(setImmediate); // Node writes a session's frames at the end of the turn.
+    if (body) stream.end(body);
+    transfer.abandon = (hasTimedOut) => {
+      stream.close(NGHTTP2_CANCEL);
+      if (!hasTimedOut) return;
+      // The whole connection may be dead, and then no retry on it would fare better.
+      if (!this.#hasAnswered) this.#owner.downgrade(this.route, "http1");
+      this.#retire();
+      stream.destroy();
+    };
+    this.#read(stream, transfer, this.#hasAnswered);
+  }
+
+  destroy(): void {
+    this.#session.destroy();
+    this.#socket.destroy();
+  }
+
+  #read(stream: ClientHttp2Stream, transfer: Transfer, wasUsed: boolean): void {
+    const wasEndedByServer = watchEnd(stream);
+    // NaN unless the server gives a length.
+    let missingBytes = NaN;
+    stream.on("response", ({ ":status": status = 0, ...headers }) => {
+      this.#hasAnswered = true;
+      missingBytes = Number(headers["content-length"]);
+      transfer.onHead(status, Object.fromEntries(Object.entries(headers)) as HeaderRecord);
+    });
+    stream.on("data", (chunk: Buffer) => {
+      missingBytes -= chunk.length;
+      transfer.onData(chunk);
+    });
+    stream.on("end", () => {
+      if (missingBytes === 0 || (wasEndedByServer() && !(missingBytes > 0))) transfer.onEnd();
+    });
+    stream.on("error", this.#noteError);
+    const id = stream.id ?? Infinity;
+    stream.on("close", () => {
+      transfer.abandon = undefined;
+      if (transfer.isOpen) transfer.fail(this.#failureOf(transfer, id, stream.rstCode, wasUsed));
+      if (--this.#streams > 0) return;
+      if (this.#isRetired) this.destroy();
+      else if (!this.#socket.destroyed) this.#owner.onIdle(this);
+    });
+  }
+
+  #failureOf(transfer: Transfer, id: number, code: number, wasUsed: boolean): TransportError {
+    const isUnprocessed =
+      id > this.#lastStreamId ||
+      code === NGHTTP2_REFUSED_STREAM ||
+      code === NGHTTP2_HTTP_1_1_REQUIRED;
+    const isSafe = !transfer.hasHead && (isUnprocessed || transfer.isIdempotent);
+    const hasGoneAway = this.#lastStreamId < Infinity;
+    const hasWorked = this.#hasAnswered || (hasGoneAway && this.#lastStreamId > 0 && isUnprocessed);
+    const isFaulty = this.#isFaulty || !this.#hasSettings || !ORDINARY_CODES.includes(code);
+    const isStale = wasUsed && (this.#session.destroyed || this.#socket.destroyed);
+
+    if (isFaulty || !hasWorked) this.#owner.downgrade(this.route, "http1");
+    if (isFaulty || !hasWorked || isUnprocessed) this.#retire();
+    if (isFaulty) {
+      const message = "The server's HTTP/2 is faulty, so HTTP/1.1 is used from now on.";
+      return new TransportError("protocol", isSafe ? "resend" : "later", message);
+    }
+    if (isSafe && isStale) this.#owner.onStale(transfer);
+    return brokenConnection(transfer, isSafe && (isUnprocessed || isStale) ? "resend" : "later");
+  }
+
+  /** Takes no more streams, and closes after the last. */
+  #retire(): void {
+    this.#isRetired = true;
+    if (this.#streams === 0) this.destroy();
+  }
+}
+
+/**
+ * Node emits `end` also for a stream that was reset or whose session has gone. The one difference
+ * is that it has then closed the stream before it pushes the end.
+ */
+function watchEnd(stream: ClientHttp2Stream): () => boolean {
+  const push = stream.push.bind(stream);
+  let wasEndedByServer = false;
+  stream.push = (chunk) => {
+    wasEndedByServer ||= chunk === null && !stream.closed && !stream.destroyed;
+    return push(chunk);
+  };
+  return () => wasEndedByServer;
+}
+
+function openSession(socket: Socket): ClientHttp2Session {
+  const session = http2.connect("https://localhost", {
+    createConnection: () => socket,
+    maxHeaderListPairs: 4096,
+    // In megabytes. The responses' own size cap is what bounds memory.
+    maxSessionMemory: 1024,
+    settings: {
+      enablePush: false,
+      initialWindowSize: STREAM_WINDOW_BYTES,
+      maxHeaderListSize: MAX_HEADER_BYTES,
+    },
+  });
+  session.once(
+    "connect",
+    () => session.destroyed || session.setLocalWindowSize(SESSION_WINDOW_BYTES),
+  );
+  // While there is a transfer, its deadline keeps the process alive.
+  session.unref();
+  return session;
+}

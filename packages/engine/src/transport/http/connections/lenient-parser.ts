@@ -1,0 +1,146 @@
+import { HEADER_NAME, type HeaderRecord } from "@crawl/core/internal";
+import { membersOf, trimmed } from "../header-values.js";
+import { headersTooLarge, MAX_HEADER_BYTES } from "../limits.js";
+import { TransportError } from "../../transport.js";
+
+export interface AnswerListener {
+  onHead(status: number, headers: HeaderRecord): void;
+  onData(chunk: Buffer): void;
+  onEnd(): void;
+}
+
+const STATUS_LINE = /^.{0,4}HTTP(?:\/\S*)?\s+([1-9]\d\d)(?!\d)/is;
+const LINE_FEED = 10;
+
+/** Reads one HTTP/1.x answer as forgivingly as a browser, from a socket that is used only once. */
+export class LenientParser {
+  readonly #listener: AnswerListener;
+  #state: "status" | "headers" | "chunkSize" | "chunk" | "counted" | "untilClose" | "done" =
+    "status";
+  #status = 0;
+  #headerLines: string[] = [];
+  #line = "";
+  /** The bytes of lines since the last data. */
+  #lineBytes = 0;
+  #remainingBytes = 0;
+
+  constructor(listener: AnswerListener) {
+    this.#listener = listener;
+  }
+
+  /** Throws a `TransportError` at what even a browser would refuse. */
+  write(bytes: Buffer): void {
+    while (bytes.length > 0 && this.#state !== "done") {
+      const used = this.#remainingBytes > 0 ? this.#readData(bytes) : this.#readLine(bytes);
+      bytes = bytes.subarray(used);
+    }
+  }
+
+  /** The server has closed the connection in good order. */
+  end(): void {
+    if (this.#state === "untilClose") this.#finish();
+    else if (this.#state === "status" && this.#line && !/HTTP/i.test(this.#line)) throw notHttp();
+  }
+
+  #readData(bytes: Buffer): number {
+    const data = bytes.subarray(0, Math.min(this.#remainingBytes, bytes.length));
+    this.#remainingBytes -= data.length;
+    this.#lineBytes = 0;
+    this.#listener.onData(data);
+    if (this.#remainingBytes === 0) {
+      if (this.#state === "chunk") this.#state = "chunkSize";
+      else this.#finish();
+    }
+    return data.length;
+  }
+
+  #readLine(bytes: Buffer): number {
+    const end = bytes.indexOf(LINE_FEED);
+    const used = end < 0 ? bytes.length : end + 1;
+    this.#lineBytes += used;
+    if (this.#lineBytes > MAX_HEADER_BYTES) throw headersTooLarge();
+    this.#line += bytes.toString("latin1", 0, used);
+    if (end < 0) return used;
+
+    const line = this.#line.slice(0, this.#line.endsWith("\r\n") ? -2 : -1);
+    this.#line = "";
+    if (this.#state === "headers") this.#onHeaderLine(line);
+    else if (line.trim() === "") return used;
+    else if (this.#state === "status") this.#onStatusLine(line);
+    else this.#onChunkSize(line);
+    return used;
+  }
+
+  #onStatusLine(line: string): void {
+    this.#status = Number(STATUS_LINE.exec(line)?.[1]);
+    if (!this.#status) throw notHttp();
+    this.#headerLines = [];
+    this.#state = "headers";
+  }
+
+  #onHeaderLine(line: string): void {
+    const lines = this.#headerLines;
+    if (/^[ \t]/.test(line) && lines.length > 0) lines.push(`${lines.pop()} ${trimmed(line)}`);
+    else if (line !== "") lines.push(line);
+    else if (this.#status < 200) this.#state = "status";
+    else this.#beginBody(headersOf(lines));
+  }
+
+  #beginBody(headers: HeaderRecord): void {
+    const isChunked = membersOf(headers["transfer-encoding"]).includes("chunked");
+    const length = isChunked ? undefined : lengthOf(headers);
+    if (length === undefined) delete headers["content-length"];
+    else headers["content-length"] = String(length);
+    this.#listener.onHead(this.#status, headers);
+
+    if (isChunked) this.#state = "chunkSize";
+    else if (length === 0) this.#finish();
+    else {
+      this.#state = length === undefined ? "untilClose" : "counted";
+      this.#remainingBytes = length ?? Infinity;
+    }
+  }
+
+  #onChunkSize(line: string): void {
+    const digits = /^\s*([\da-f]+)\s*(;|$)/i.exec(line)?.[1];
+    if (digits === undefined) throw malformed("a chunk of its body has no size");
+    this.#remainingBytes = Number.parseInt(digits, 16);
+    if (this.#remainingBytes === 0) this.#finish();
+    else this.#state = "chunk";
+  }
+
+  #finish(): void {
+    this.#state = "done";
+    this.#listener.onEnd();
+  }
+}
+
+/** Lines that are no header are left out, and so are the bytes that `Headers` would throw at. */
+function headersOf(lines: readonly string[]): HeaderRecord {
+  const values = new Map<string, string[]>();
+  for (const line of lines) {
+    const colon = line.indexOf(":");
+    const name = line.slice(0, colon).trim().toLowerCase();
+    if (colon < 0 || !HEADER_NAME.test(name)) continue;
+    if (!values.has(name)) values.set(name, []);
+    const value = line.slice(colon + 1).replaceAll("\0", " ");
+    values.get(name)!.push(trimmed(value.replaceAll("\r", " ")));
+  }
+  return Object.fromEntries(
+    [...values].map(([name, all]) => [name, all.length > 1 ? all : all[0]]),
+  );
+}
+
+function lengthOf(headers: HeaderRecord): number | undefined {
+  const [length = "", ...others] = new Set(membersOf(headers["content-length"]));
+  if (others.length > 0) throw malformed("its Content-Length headers disagree");
+  return /^\d+$/.test(length) ? Number(length) : undefined;
+}
+
+function notHttp(): TransportError {
+  return malformed("it does not begin with a status line");
+}
+
+function malformed(reason: string): TransportError {
+  return new TransportError("protocol", "never", `The answer is not HTTP: ${reason}.`);
+}
