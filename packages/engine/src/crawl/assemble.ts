@@ -9,7 +9,7 @@ import { Replays } from "../fetch/cache/replays.js";
 import { CookieJars } from "../cookies/cookie-jars.js";
 import type { Transport } from "../transport/transport.js";
 import type { FailuresFile } from "../items/files/failures-file.js";
-import type { Outputs } from "../items/files/outputs.js";
+import type { Output } from "../items/output.js";
 import { Robots } from "../fetch/robots/robots.js";
 import { Progress } from "../saved/progress.js";
 import type { Storage } from "../saved/storage.js";
@@ -34,7 +34,7 @@ import { Waits } from "./waits.js";
 export interface Resources {
   storage: Storage;
   transport: Transport;
-  outputs: Outputs;
+  outputs: Output;
   hasFiles: boolean;
   consumer: Consumer | undefined;
   cache: Cache | undefined;

@@ -3,7 +3,7 @@ import type { CrawlResult, ItemList } from "@crawl/core";
 import type { Context } from "../context/context.js";
 import type { Totals } from "../context/evidence.js";
 import { saveItems } from "../items/files/save-items.js";
-import { writingTo } from "../items/files/sink.js";
+import { writingTo } from "../items/files/write-error.js";
 import type { Crew } from "../saved/crew.js";
 import { faultsOf, type Verdict } from "../verdict/judge.js";
 import type { Closers } from "./closers.js";

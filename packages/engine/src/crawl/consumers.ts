@@ -1,6 +1,6 @@
 import type { Writable } from "node:stream";
 import type { RunOptions } from "@crawl/core";
-import { STANDARD_OUTPUT } from "../items/files/check-outputs.js";
+import { STANDARD_OUTPUT } from "../items/open-output.js";
 import type { Consumer } from "../requests/delivery.js";
 import { targetsOf } from "./options.js";
 

@@ -1,6 +1,7 @@
 import { stat } from "node:fs/promises";
 import { type RunOptions, SetupError } from "@crawl/core";
-import { identifyWritable, type Target } from "../items/files/check-outputs.js";
+import { identifyWritable } from "../items/files/writable.js";
+import type { Target } from "../items/open-output.js";
 
 const isText = (value: unknown): boolean => typeof value === "string" && value !== "";
 const isObject = (value: unknown): boolean => typeof value === "object" && value !== null;

@@ -2,7 +2,7 @@ import { runClosing } from "../context/closing.js";
 import type { Context } from "../context/context.js";
 import type { MiddlewareChain } from "../fetch/middleware.js";
 import type { Transport } from "../transport/transport.js";
-import type { Outputs } from "../items/files/outputs.js";
+import type { Output } from "../items/output.js";
 import type { Pass } from "../saved/pass.js";
 import type { Progress } from "../saved/progress.js";
 import { alarm } from "../lib/alarms.js";
@@ -20,7 +20,7 @@ import { Watchdog } from "./watchdog.js";
 export interface RunParts {
   pass: Pass;
   transport: Transport;
-  outputs: Outputs;
+  outputs: Output;
   progress: Progress;
   starts: Starts;
   middleware: MiddlewareChain;

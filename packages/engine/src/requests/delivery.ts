@@ -1,7 +1,7 @@
 import type { Context } from "../context/context.js";
 import { Stopped } from "../context/ending.js";
 import { encodeItem } from "../items/encode-item.js";
-import type { Outputs } from "../items/files/outputs.js";
+import type { Output } from "../items/output.js";
 import type { Tally } from "../scheduler/tallies.js";
 
 /** Takes items as they come. A promise is backpressure. */
@@ -16,11 +16,11 @@ export interface Scraped {
 /** Hands finished items to the outputs and to the consumer, and counts them. */
 export class Delivery {
   readonly #context: Context;
-  readonly #files: Outputs | undefined;
+  readonly #files: Output | undefined;
   readonly #consumer: Consumer | undefined;
   #isClosed = false;
 
-  constructor(context: Context, files: Outputs | undefined, consumer: Consumer | undefined) {
+  constructor(context: Context, files: Output | undefined, consumer: Consumer | undefined) {
     this.#context = context;
     this.#files = files;
     this.#consumer = consumer;
@@ -35,7 +35,9 @@ export class Delivery {
   send({ item, line }: Scraped): Promise<unknown> | undefined {
     if (this.#isClosed) throw new Stopped();
     const consumed = this.#consumer?.(item, () => line ?? encodeItem(item));
-    const drained = this.#context.job.saved ? undefined : this.#files?.write(line!);
+    const drained = this.#context.job.saved
+      ? undefined
+      : this.#files?.write({ value: item, json: line! });
     if (!consumed && !drained) return undefined;
     return Promise.all([consumed, drained]).catch((error) => {
       this.#context.ending.fail(error);

@@ -7,6 +7,7 @@ import type { Download } from "../fetch/downloader.js";
 import type { Gate } from "../scheduler/gate.js";
 import type { Entry } from "../store/job.js";
 import type { FailuresFile } from "../items/files/failures-file.js";
+import type { OutputItem } from "../items/output.js";
 import { type FailureMemory, isGone } from "../saved/failure-memory.js";
 import type { KnownPage, PageMemory } from "../saved/page-memory.js";
 import type { SavedState } from "../saved/saved-state.js";
@@ -155,7 +156,7 @@ export class Settlement {
     });
   }
 
-  #finish({ lease, notes, activity }: Visit, added: Entry[], lines?: string[]): Promise<void> {
+  #finish({ lease, notes, activity }: Visit, added: Entry[], lines?: OutputItem[]): Promise<void> {
     activity.enter("output");
     return this.#parts.progress.commit({ finished: lease, added, lines, notes });
   }
@@ -179,10 +180,10 @@ export class Settlement {
   }
 
   /** A saved job counts its items here, so that its stats never get ahead of its files. */
-  #deliverHeld({ origin }: Visit, { heldItems }: Harvest): string[] {
+  #deliverHeld({ origin }: Visit, { heldItems }: Harvest): OutputItem[] {
     for (const { item } of heldItems) this.#parts.delivery.count(item, origin.domain.tally);
     this.#parts.gate.changed(origin.domain);
-    return heldItems.flatMap(({ line }) => line ?? []);
+    return heldItems.flatMap(({ item, line }) => (line ? { value: item, json: line } : []));
   }
 
   #noteFailure(

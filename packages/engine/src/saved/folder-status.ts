@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Context } from "../context/context.js";
 import { openDiskJob } from "../store/disk/disk-job.js";
 import { JobInUseError } from "../store/disk/job-folder.js";
-import { readRecord } from "../items/files/saved/record-file.js";
+import { readRecord } from "../items/files/record-file.js";
 import type { Pass } from "./pass.js";
 import { type JobStatus, liveStatus, readStatus } from "./status.js";
 

@@ -2,7 +2,7 @@ import { type RunOptions, SetupError, type Spider } from "@crawl/core";
 import type { Logger } from "pino";
 import { openDiskJob } from "../store/disk/disk-job.js";
 import { encodeValue } from "../store/record-codec.js";
-import { openOutputs } from "../items/files/outputs.js";
+import { openOutput } from "../items/open-output.js";
 import { FailureMemory, handlersOfFailures, requeueFailures } from "./failure-memory.js";
 import { keepStatusFile } from "./folder-status.js";
 import { carryCookies, carryStats } from "./memories.js";
@@ -41,11 +41,11 @@ export async function openFolderStorage(
 
       async begin(targets, csv) {
         // A finished pass has let go of its files. A retry adds to whichever it is given.
-        const marks = isNew || beginsRetry ? undefined : await job.readNote("outputs");
+        const checkpoint = isNew || beginsRetry ? undefined : await job.readNote("outputs");
         const files = isNew ? targets : targets.map((target) => ({ ...target, overwrite: false }));
         const { isFinished } = pass;
-        const outputs = await openOutputs(files, { csv, job: { folder, marks, isFinished } });
-        if (isNew) await beginPass(job, pass, owner, await outputs.flush());
+        const outputs = await openOutput(files, { csv, job: { folder, checkpoint, isFinished } });
+        if (isNew) await beginPass(job, pass, owner, await outputs.checkpoint());
         return outputs;
       },
 

@@ -2,7 +2,7 @@ import { deferred, type Deferred } from "../lib/deferred.js";
 import type { Context } from "../context/context.js";
 import { countSkip } from "../context/outcomes.js";
 import type { Entry, Lease } from "../store/job.js";
-import type { Outputs } from "../items/files/outputs.js";
+import type { Output, OutputItem } from "../items/output.js";
 import { nextTurn } from "../lib/clock.js";
 
 export type Notes = Map<string, string | undefined>;
@@ -12,8 +12,7 @@ export interface Change {
   finished?: Lease;
   updated?: Lease;
   added?: readonly Entry[];
-  /** Encoded items. */
-  lines?: readonly string[];
+  lines?: readonly OutputItem[];
   notes?: Notes;
 }
 
@@ -21,7 +20,7 @@ class Batch {
   readonly added: Entry[] = [];
   readonly finished: Lease[] = [];
   readonly updated: Lease[] = [];
-  readonly lines: (readonly string[])[] = [];
+  readonly lines: (readonly OutputItem[])[] = [];
   readonly notes: Notes = new Map();
   readonly done: Deferred = deferred();
 }
@@ -35,7 +34,7 @@ const MOST_UNWRITTEN_REQUESTS = 1000;
  */
 export class Progress {
   readonly #context: Context;
-  readonly #outputs: Outputs;
+  readonly #outputs: Output;
   readonly #noteTakers: ((notes: Notes) => void)[] = [];
   #next: Batch | undefined;
   #writing: Batch | undefined;
@@ -43,7 +42,7 @@ export class Progress {
   #lastInLine: Promise<void> | undefined;
   #failure: { error: unknown } | undefined;
 
-  constructor(context: Context, outputs: Outputs) {
+  constructor(context: Context, outputs: Output) {
     this.#context = context;
     this.#outputs = outputs;
   }
@@ -161,7 +160,7 @@ export class Progress {
       const drained = this.#outputs.write(line);
       if (drained) await drained;
     }
-    notes.set("outputs", await this.#outputs.flush());
+    notes.set("outputs", await this.#outputs.checkpoint());
   }
 
   #dropped({ request, isRepeat }: Entry): void {

@@ -4,9 +4,8 @@ import type { OutageMemory } from "../fetch/outages.js";
 import type { CookieJars } from "../cookies/cookie-jars.js";
 import type { Job } from "../store/job.js";
 import { MemoryJob } from "../store/memory/memory-job.js";
-import type { Target } from "../items/files/check-outputs.js";
-import type { CsvOptions } from "../items/files/formats/format.js";
-import { openOutputs, type Outputs } from "../items/files/outputs.js";
+import { type CsvOptions, openOutput, type Target } from "../items/open-output.js";
+import type { Output } from "../items/output.js";
 import type { RobotsMemory } from "../fetch/robots/robots.js";
 import type { Clock } from "../lib/clock.js";
 import type { Crew } from "./crew.js";
@@ -36,7 +35,7 @@ export interface Storage {
   readonly crew?: Crew;
   readonly clock?: Clock;
   /** Commits the run to its pass, and opens the outputs where the last run left them. */
-  begin(targets: readonly Target[], csv: CsvOptions): Promise<Outputs>;
+  begin(targets: readonly Target[], csv: CsvOptions): Promise<Output>;
   /** Loads what earlier runs remembered, and has `progress` keep it up to date. */
   recall(context: Context, progress: Progress, cookies: CookieJars): Promise<Memories>;
   close(): Promise<void>;
@@ -48,7 +47,7 @@ export function memoryStorage(): Storage {
     job,
     pass: newPass(1),
     isResumed: false,
-    begin: (targets, csv) => openOutputs(targets, { csv }),
+    begin: (targets, csv) => openOutput(targets, { csv }),
     recall: async ({ scheduler }) => ({ gate: plainGate(scheduler) }),
     close: () => job.close(),
   };

@@ -26,7 +26,7 @@ export interface VerdictNote extends Verdict {
 
 /** What the verdict needs of the files that `-O` replaces. */
 export interface ReplacedFiles {
-  readonly replacesFile: boolean;
+  readonly replaces: boolean;
   lastGoodItemsCount(): Promise<number | undefined>;
   accept(): Promise<void>;
 }
@@ -100,7 +100,7 @@ async function yardstickOf(
   const mayCount = ending.reason === "finished" || ending.reason === "stopped";
   const lastGoodItems =
     before?.lastGoodItems ?? (mayCount ? await files.lastGoodItemsCount() : undefined);
-  return { lastGoodItems, replacesFile: files.replacesFile, isSameJob: pass > 1 };
+  return { lastGoodItems, replacesFile: files.replaces, isSameJob: pass > 1 };
 }
 
 /** The good work of a job's earlier runs must not hide that nothing works now. */

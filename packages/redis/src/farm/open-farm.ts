@@ -2,7 +2,7 @@ import { stat } from "node:fs/promises";
 import {
   FailureMemory,
   newPass,
-  openOutputs,
+  openOutput,
   pageMemoryOf,
   plainGate,
   SavedOutages,
@@ -67,7 +67,7 @@ async function open(link: Link, sources: StorageSources): Promise<Storage> {
     async begin(targets, csv) {
       const passAgeMs = clock.now() - Number(fields.passBeganAtMs);
       const spared = targets.map((target) => spareIfNewer(target, Date.now() - passAgeMs));
-      return openOutputs(await Promise.all(spared), { csv });
+      return openOutput(await Promise.all(spared), { csv });
     },
 
     async recall(context, progress, cookies) {

@@ -14,7 +14,7 @@ import { dirname, join } from "node:path";
 import { SetupError, type Spider } from "@crawl/core";
 import type { RequestRecord } from "@crawl/core/internal";
 import type { WireResponse } from "../../transport/transport.js";
-import { writingTo } from "../../items/files/sink.js";
+import { writingTo } from "../../items/files/write-error.js";
 import { keyOf } from "../../store/fingerprint.js";
 import type { Moment, Standing } from "./sessions.js";
 

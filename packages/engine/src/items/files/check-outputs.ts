@@ -1,20 +1,9 @@
-import { statSync } from "node:fs";
-import { access, constants, stat } from "node:fs/promises";
-import { dirname } from "node:path";
 import { SetupError } from "@crawl/core";
+import type { Target } from "../output.js";
+import { lockFile, type Release } from "./file-lock.js";
 import { kindOf } from "./file-kind.js";
 import { existingContent } from "./item-file.js";
-import { realPathOf } from "./replace-file.js";
-
-/** Given in place of a file's name. */
-export const STANDARD_OUTPUT = "-";
-
-export interface Target {
-  readonly file: string;
-  readonly overwrite: boolean;
-  /** It was given with `-O`, even if this run adds to what the pass has written. Default: `overwrite`. */
-  readonly keepsLastGood?: boolean;
-}
+import { identifyWritable, isFileOrMissing } from "./writable.js";
 
 /** Whether there is a last good file to keep, which a device or a pipe does not have. */
 export function isReplaced({ file, overwrite, keepsLastGood = overwrite }: Target): boolean {
@@ -25,18 +14,9 @@ export function replacedAmong(targets: readonly Target[]): string[] {
   return targets.filter(isReplaced).map(({ file }) => file);
 }
 
-export function isFileOrMissing(file: string): boolean {
-  try {
-    // As a bigint, because once a plain statSync has seen a pipe, Node's next import ignores symlinks.
-    return statSync(file, { bigint: true }).isFile();
-  } catch {
-    return true;
-  }
-}
-
 /**
  * Throws a `SetupError` unless every target can be written. Touches nothing.
- * A resumed job's files may end in half a line, so leave those to `openOutputs`.
+ * A resumed job's files may end in half a line, so leave those to `openOutput`.
  */
 export async function checkOutputs(targets: readonly Target[]): Promise<void> {
   await checkPlaces(targets);
@@ -75,27 +55,15 @@ export async function checkAppendable(file: string): Promise<void> {
   }
 }
 
-/** Gives a text that is the same for all the names of one file. */
-export async function identifyWritable(file: string, staysInPlace: boolean): Promise<string> {
-  if (file === STANDARD_OUTPUT) return file;
-  if (/^[a-z][a-z\d+.-]+:\/\//i.test(file)) {
-    throw new Error("it is a URL, and only local files can be written");
-  }
-  const stats = await stat(file, { bigint: true }).catch(() => undefined);
-  if (stats?.isDirectory()) throw new Error("it is a folder");
-  if (stats && !stats.isFile() && !staysInPlace) throw new Error("it is not a regular file");
-  if (stats) await access(file, constants.W_OK);
-  // Any other may be replaced, through a temporary file beside it.
-  if (!stats || !staysInPlace) await checkFolder(dirname(await realPathOf(file)));
-  return stats ? `${stats.dev}:${stats.ino}` : realPathOf(file);
-}
-
-/** A missing folder will be made, if the nearest one that exists allows it. */
-async function checkFolder(folder: string): Promise<void> {
-  try {
-    await access(folder, constants.W_OK | constants.X_OK);
-  } catch (error: any) {
-    if (error.code !== "ENOENT" || folder === dirname(folder)) throw error;
-    await checkFolder(dirname(folder));
+/** Checks the targets, and keeps other runs from them. Each release is handed over as it is won. */
+export async function lockTargets(
+  targets: readonly Target[],
+  { isSaved, onLock }: { isSaved: boolean; onLock: (release: Release) => void },
+): Promise<void> {
+  await checkPlaces(targets);
+  for (const { file, keepsLastGood } of targets) {
+    // Runs can share a file that only grows, but a saved job must find it as it left it.
+    const isShared = !isSaved && !keepsLastGood && (await kindOf(file)).isPlainLines;
+    onLock(await lockFile(file, isShared));
   }
 }

@@ -3,13 +3,11 @@ import { readContent } from "./content.js";
 import { kindOf } from "./file-kind.js";
 
 /** How many items `content` holds, going by the format of `name`. Damage ends the count. */
-export async function countItems(content: string, name: string, atMost: number): Promise<number> {
+export async function countItems(content: string, name: string): Promise<number> {
   const { type, gzip } = await kindOf(name);
   let count = 0;
   try {
-    for await (const more of COUNTERS[type](readContent(content, gzip))) {
-      if ((count += more) >= atMost) return atMost;
-    }
+    for await (const more of COUNTERS[type](readContent(content, gzip))) count += more;
   } catch (error: any) {
     if (!/^(Z_|CSV_)/.test(error.code)) throw error;
   }

@@ -5,7 +5,8 @@ import { connect, createServer } from "node:net";
 import { dirname } from "node:path";
 import { SetupError } from "@crawl/core";
 import { realPathOf } from "./replace-file.js";
-import { writingTo } from "./sink.js";
+import { isFileOrMissing } from "./writable.js";
+import { writingTo } from "./write-error.js";
 
 // Node has no file locks, so a lock is a local socket that is named after the file. The system
 // takes it away however its process ends. Each side takes its own name before it looks for the
@@ -19,6 +20,7 @@ export type Release = () => void;
 
 /** Keeps other runs on this machine from a file. With `isShared`, only those that would not share. */
 export async function lockFile(file: string, isShared: boolean): Promise<Release> {
+  if (!isFileOrMissing(file)) return () => {};
   const key = await writingTo(file, keyOf(file));
   let release: Release | undefined;
   for (const name of isShared ? SEATS : [ALONE]) release ??= await hold(addressOf(key, name));

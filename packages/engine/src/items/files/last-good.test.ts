@@ -2,8 +2,8 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { tempFolder } from "crawl-testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { openOutputs } from "./outputs.js";
-import { csv, NAMES, numbersIn } from "./read-back.helper.js";
+import { openOutput } from "../open-output.js";
+import { csv, itemOf, NAMES, numbersIn } from "./read-back.helper.js";
 import { saveItems } from "./save-items.js";
 
 /** Kept from the garbage collector, which would complain of the open files. */
@@ -15,14 +15,18 @@ async function nights(name, isSaved, old = [1, 2, 3]) {
   const file = join(root, name);
   const items = old.map((n) => ({ n, text: '],"\n<item>\\' }));
   if (old.length > 0) await saveItems(items, file, csv);
-  let marks;
+  let checkpoint;
   async function run(numbers, { resumes = false, adds = resumes, isFinished, isKilled } = {}) {
-    const job = { folder: join(root, "state"), marks: resumes ? marks : undefined, isFinished };
+    const job = {
+      folder: join(root, "state"),
+      checkpoint: resumes ? checkpoint : undefined,
+      isFinished,
+    };
     const targets = [{ file, overwrite: !adds, keepsLastGood: true }];
-    const outputs = await openOutputs(targets, { csv, job: isSaved ? job : undefined });
+    const outputs = await openOutput(targets, { csv, job: isSaved ? job : undefined });
     if (!isFinished) await outputs.begin();
-    for (const n of numbers) await outputs.write(JSON.stringify({ n }));
-    marks = await outputs.flush();
+    for (const n of numbers) await outputs.write(itemOf(JSON.stringify({ n })));
+    checkpoint = await outputs.checkpoint();
     if (isKilled) abandoned.push(outputs);
     else await outputs.close();
     return outputs;
@@ -45,7 +49,7 @@ describe.each(NAMES.flatMap((name) => [false, true].map((isSaved) => ({ name, is
       await run([5]);
       const last = await run([6, 7]);
       expect(fs.readFileSync(previous)).toEqual(good);
-      expect([await last.lastGoodItemsCount(), await last.lastGoodItemsCount(2)]).toEqual([3, 2]);
+      expect(await last.lastGoodItemsCount()).toBe(3);
       await last.accept();
       expect([left(), numbersIn(file)]).toEqual([[name], [6, 7]]);
       expect(fs.statSync(file).mode & 0o777).toBe(0o640);
@@ -117,7 +121,7 @@ test.runIf(fs.existsSync("/dev/null"))("a device is written as it is", async () 
   const { file, run, left } = await nights("a.jsonl", false, []);
   fs.symlinkSync("/dev/null", file);
   const outputs = await run([4]);
-  expect([outputs.replacesFile, await outputs.lastGoodItemsCount()]).toEqual([false, undefined]);
+  expect([outputs.replaces, await outputs.lastGoodItemsCount()]).toEqual([false, undefined]);
   await outputs.accept();
   expect([left(), fs.readlinkSync(file)]).toEqual([["a.jsonl"], "/dev/null"]);
 });

@@ -20,3 +20,5 @@ export function numbersIn(file) {
   const [, items] = /^<\?xml.*\n<items>((?:\n<item>.*<\/item>)*)\n<\/items>\n$/.exec(text);
   return [...items.matchAll(/<n>(\d+)<\/n>/g)].map(([, n]) => Number(n));
 }
+
+export const itemOf = (json) => ({ value: JSON.parse(json), json });

@@ -4,7 +4,7 @@ import { kindOf } from "./file-kind.js";
 import type { CsvOptions } from "./formats/format.js";
 import { ItemFile } from "./item-file.js";
 import { replaceFile } from "./replace-file.js";
-import { writingTo } from "./sink.js";
+import { writingTo } from "./write-error.js";
 
 const BATCH_SIZE = 1000;
 

@@ -4,13 +4,13 @@ export interface Sink {
   /** Work that a later run can do is dropped at `timeUp`, by an error that its reason causes. */
   close(timeUp?: AbortSignal): Promise<void>;
   /** In a saved job, how far it has come. */
-  marks?(): string;
+  checkpoint?(): string;
 }
 
 /** Files that have passed their checks, and are as yet untouched. */
 export interface CheckedFiles {
   /** In a saved job, where they will carry on from. */
-  readonly marks?: string;
+  readonly checkpoint?: string;
   /** The regular files that were given with `-O`. */
   readonly replaced: readonly string[];
   open(): Promise<Sink>;
@@ -47,15 +47,5 @@ export async function openEach<Source, Opened extends Sink>(
 export async function settleAll(work: readonly Promise<void>[]): Promise<void> {
   for (const result of await Promise.allSettled(work)) {
     if (result.status === "rejected") throw result.reason;
-  }
-}
-
-/** Puts the file's name on a failure, since an error from a descriptor has none. */
-export async function writingTo<Result>(file: string, work: Promise<Result>): Promise<Result> {
-  try {
-    return await work;
-  } catch (cause: any) {
-    const fix = ["ENOSPC", "EDQUOT"].includes(cause.code) ? " Free some space and run again." : "";
-    throw new Error(`Cannot write to ${file}: ${cause.message}.${fix}`, { cause });
   }
 }

@@ -1,11 +1,14 @@
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
-import { checkOutputs, isFileOrMissing, replacedAmong, type Target } from "./check-outputs.js";
+import type { Target } from "../output.js";
+import { checkOutputs, replacedAmong } from "./check-outputs.js";
+import { isFileOrMissing } from "./writable.js";
 import { kindOf } from "./file-kind.js";
 import type { CsvOptions } from "./formats/format.js";
 import { ItemFile } from "./item-file.js";
 import { setLastGoodAside } from "./last-good.js";
-import { allSinks, type CheckedFiles, openEach, type Sink, writingTo } from "./sink.js";
+import { allSinks, type CheckedFiles, openEach, type Sink } from "./sink.js";
+import { writingTo } from "./write-error.js";
 
 /** Checks the outputs of a run that has no journal, and so writes straight into them. */
 export async function checkStreamedFiles(

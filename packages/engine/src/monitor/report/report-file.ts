@@ -1,7 +1,7 @@
 import { stat, writeFile } from "node:fs/promises";
 import type { Context } from "../../context/context.js";
 import { replaceFile } from "../../items/files/replace-file.js";
-import { writingTo } from "../../items/files/sink.js";
+import { writingTo } from "../../items/files/write-error.js";
 import { Monitor } from "../monitor.js";
 import { FailureCauses } from "./failure-causes.js";
 import { reportPage } from "./page.js";

@@ -7,8 +7,9 @@ import { checkAppendable } from "../check-outputs.js";
 import { checksumOf, samplePlain } from "../content.js";
 import { joinLines } from "../formats/json-lines.js";
 import { setLastGoodAside } from "../last-good.js";
-import { type Sink, writingTo } from "../sink.js";
-import { readRecord, writeRecord } from "./record-file.js";
+import { type Sink } from "../sink.js";
+import { writingTo } from "../write-error.js";
+import { readRecord, writeRecord } from "../record-file.js";
 
 /** How far a journal has come, and the CRC-32 of what the job has written to it. */
 export type Mark = [epoch: string, length: number, checksum: number];

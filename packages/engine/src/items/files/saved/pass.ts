@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
-import type { Target } from "../check-outputs.js";
+import type { Target } from "../../output.js";
 import { kindOf } from "../file-kind.js";
 import { Journal } from "./journal.js";
-import { readRecord, writeRecord } from "./record-file.js";
+import { readRecord, writeRecord } from "../record-file.js";
 import { RenderedFile } from "./rendered-file.js";
 
 // The layout of a job's outputs/ folder, which every later version must be able to read:

@@ -7,9 +7,9 @@ import type { CsvOptions } from "../formats/format.js";
 import { ItemFile } from "../item-file.js";
 import { keepLastGood } from "../last-good.js";
 import { replaceFile } from "../replace-file.js";
-import { writingTo } from "../sink.js";
+import { writingTo } from "../write-error.js";
 import type { Mark } from "./journal.js";
-import { readRecord, writeRecord } from "./record-file.js";
+import { readRecord, writeRecord } from "../record-file.js";
 
 interface Guard {
   /** What the output may be. While it is being replaced, that is the old file or the new. */

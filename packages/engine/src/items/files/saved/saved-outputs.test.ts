@@ -3,26 +3,29 @@ import { join } from "node:path";
 import { SetupError } from "@crawl/core";
 import { tempFolder } from "crawl-testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { openOutputs } from "../outputs.js";
-import { csv, NAMES, numbersIn } from "../read-back.helper.js";
+import { openOutput } from "../../open-output.js";
+import { csv, itemOf, NAMES, numbersIn } from "../read-back.helper.js";
 
 /** A job whose runs can be abandoned, as a killed process abandons them. */
 function savedJob(names, root = tempFolder(onTestFinished)) {
   const job = {
     root,
     files: names.map((name) => join(root, name)),
-    marks: undefined,
+    checkpoint: undefined,
     async open({ overwrite = false, files = job.files, fresh = false } = {}) {
-      const outputs = await openOutputs(
+      const outputs = await openOutput(
         files.map((file) => ({ file, overwrite })),
-        { csv, job: { folder: join(root, "state"), marks: fresh ? undefined : job.marks } },
+        {
+          csv,
+          job: { folder: join(root, "state"), checkpoint: fresh ? undefined : job.checkpoint },
+        },
       );
       await outputs.begin();
       const add = async (...numbers) => {
-        for (const n of numbers) await outputs.write(JSON.stringify({ n }));
-        return outputs.flush();
+        for (const n of numbers) await outputs.write(itemOf(JSON.stringify({ n })));
+        return outputs.checkpoint();
       };
-      const commit = async (...numbers) => (job.marks = await add(...numbers));
+      const commit = async (...numbers) => (job.checkpoint = await add(...numbers));
       // Kept from the garbage collector, which would complain of the open files.
       abandoned.push(outputs);
       return { outputs, add, commit, close: () => outputs.close() };
@@ -53,14 +56,14 @@ test("what was not committed is taken back, even if it was rendered", async () =
   job.expect([1, 2, 3, 4]);
 });
 
-test("marks leave out what is written while they are awaited", async () => {
+test("a checkpoint leaves out what is written while they are awaited", async () => {
   const job = savedJob(["a.jsonl"]);
   const { outputs } = await job.open();
-  void outputs.write('{"n":1}');
-  const marks = outputs.flush();
-  void outputs.write('{"n":2}');
+  void outputs.write(itemOf('{"n":1}'));
+  const checkpoint = outputs.checkpoint();
+  void outputs.write(itemOf('{"n":2}'));
   await outputs.close();
-  job.marks = await marks;
+  job.checkpoint = await checkpoint;
   await job.run([]);
   job.expect([1]);
 });
@@ -93,7 +96,7 @@ test("a job can move together with its outputs", async () => {
   await job.run([1]);
   const moved = savedJob(["a.csv", "a.jsonl"]);
   fs.cpSync(job.root, moved.root, { recursive: true });
-  moved.marks = job.marks;
+  moved.checkpoint = job.checkpoint;
   await moved.run([2]);
   moved.expect([1, 2]);
   job.expect([1]);
@@ -148,7 +151,7 @@ describe.each(["a.jsonl", "a.json"])("%s", (name) => {
   });
 });
 
-test("a journal that is rotated away fails the very next flush", async () => {
+test("a journal that is rotated away fails the very next checkpoint", async () => {
   const job = savedJob(["a.jsonl"]);
   const run = await job.open();
   await run.commit(1);

@@ -1,23 +1,10 @@
 import { resolve } from "node:path";
-import {
-  checkOutputs,
-  checkPlaces,
-  isReplaced,
-  replacedAmong,
-  type Target,
-} from "../check-outputs.js";
+import { checkOutputs, checkPlaces, isReplaced, replacedAmong } from "../check-outputs.js";
+import type { SavedJob, Target } from "../../output.js";
 import type { CsvOptions } from "../formats/format.js";
 import { allSinks, type CheckedFiles, openEach, settleAll, type Sink } from "../sink.js";
 import type { Mark } from "./journal.js";
 import { Pass } from "./pass.js";
-
-export interface SavedJob {
-  readonly folder: string;
-  /** The last marks that were committed, or `undefined` to begin a pass. */
-  readonly marks: string | undefined;
-  /** The pass is over, so nothing is written, and its files may be anywhere by now. */
-  readonly isFinished?: boolean;
-}
 
 /** Checks a saved job's outputs, which then open as they were at its marks. */
 export async function checkSavedOutputs(
@@ -28,16 +15,18 @@ export async function checkSavedOutputs(
   const folder = resolve(job.folder, "outputs");
   if (job.isFinished) return finishedFiles(await Pass.last(folder, targets), targets, csv);
   await checkPlaces(targets);
-  const pass = await (job.marks ? Pass.resume(folder, targets) : beginPass(folder, targets, csv));
+  const pass = await (job.checkpoint
+    ? Pass.resume(folder, targets)
+    : beginPass(folder, targets, csv));
 
   // The marks are an earlier pass's if this one was killed before it committed its first.
-  const [id, ...marks]: [string?, ...Mark[]] = JSON.parse(job.marks ?? "[]");
+  const [id, ...marks]: [string?, ...Mark[]] = JSON.parse(job.checkpoint ?? "[]");
   for (const [index, journal] of pass.journals.entries()) {
     await journal.check(id === pass.id ? marks[index] : undefined);
   }
-  if (job.marks) for (const file of pass.rendered) await file.check();
+  if (job.checkpoint) for (const file of pass.rendered) await file.check();
   return {
-    marks: marksOf(pass),
+    checkpoint: checkpointOf(pass),
     replaced: replacedAmong(targets),
     open: () => open(pass, csv),
     isUntouched: (file) => pass.isUntouched(file),
@@ -66,7 +55,7 @@ async function emptyUntouched(outputs: Pass["outputs"], csv: CsvOptions): Promis
   for (const output of outputs) if (await output.isUntouched()) await output.empty(csv);
 }
 
-function marksOf({ id, journals }: Pass): string {
+function checkpointOf({ id, journals }: Pass): string {
   return JSON.stringify([id, ...journals.map((journal) => journal.mark)]);
 }
 
@@ -74,7 +63,7 @@ async function open(pass: Pass, csv: CsvOptions): Promise<Sink> {
   const journals = allSinks(await openEach(pass.journals, (journal) => journal.open()));
   return {
     append: journals.append,
-    marks: () => marksOf(pass),
+    checkpoint: () => checkpointOf(pass),
     async close(timeUp) {
       await journals.close();
       const { source, rendered } = pass;

@@ -1,47 +1,28 @@
 import { existsSync } from "node:fs";
 import { SetupError } from "@crawl/core";
-import { checkOutputs, type Target } from "./check-outputs.js";
+import type { Output, OutputItem, SavedJob, Target } from "../output.js";
 import { countItems } from "./count-items.js";
 import type { CsvOptions } from "./formats/format.js";
 import { mendHeader } from "./item-file.js";
 import { forgetColumns } from "./late-columns.js";
 import { dropLastGood, previousOf } from "./last-good.js";
-import { checkSavedOutputs, type SavedJob } from "./saved/saved-outputs.js";
-import { type CheckedFiles, type Sink, writingTo } from "./sink.js";
+import { checkSavedOutputs } from "./saved/saved-outputs.js";
+import { type CheckedFiles, type Sink } from "./sink.js";
+import { writingTo } from "./write-error.js";
 import { checkStreamedFiles } from "./streamed-files.js";
-
-export { checkOutputs };
 
 /** Items wait this long, or until they are this many characters, to be written together. */
 const LINGER_MS = 20;
 const BATCH_LENGTH = 256 * 1024;
 
-/** The files that a crawl's items go to. Once a write has failed, every later call rejects. */
-export interface Outputs {
-  /** Some regular file was given with `-O`. */
-  readonly replacesFile: boolean;
-  /** Opens the files that are added to. One that is replaced stays as it is until the first item. */
-  begin(): Promise<void>;
-  /** Takes an item from `encodeItem`. A promise asks the caller to wait before it writes more. */
-  write(line: string): Promise<void> | undefined;
-  /** Hands the lines written before this call to the system, and gives the marks of just those. */
-  flush(): Promise<string>;
-  /** Tells whether the files are whole. At `timeUp`, a saved job leaves the rest to its next run. */
-  close(timeUp?: AbortSignal): Promise<boolean>;
-  /** The items in the last good `-O` file, if there is one, or in the fullest. Valid until `accept`. */
-  lastGoodItemsCount(atMost?: number): Promise<number | undefined>;
-  /** After `close`, if the run was good and left no pass unfinished: the last good files give way. */
-  accept(): Promise<void>;
-}
-
-/** Checks all the targets, and touches none but to mend it. With `job`, they resume from its marks. */
-export async function openOutputs(
+/** Checks all the targets, and touches none but to mend it. With `job`, they resume from its checkpoint. */
+export async function openFileOutput(
   targets: readonly Target[],
   { csv, job }: { csv: CsvOptions; job?: SavedJob },
-): Promise<Outputs> {
+): Promise<Output> {
   for (const target of targets) await mend(target, csv);
   const checking = job ? checkSavedOutputs(targets, job, csv) : checkStreamedFiles(targets, csv);
-  return new BatchedOutputs(await asSetup(checking));
+  return new FileOutput(await asSetup(checking));
 }
 
 async function mend({ file, overwrite }: Target, csv: CsvOptions): Promise<void> {
@@ -63,8 +44,8 @@ async function asSetup<Result>(work: Promise<Result>): Promise<Result> {
   }
 }
 
-class BatchedOutputs implements Outputs {
-  readonly replacesFile: boolean;
+class FileOutput implements Output {
+  readonly replaces: boolean;
   readonly #files: CheckedFiles;
   #opening: Promise<Sink> | undefined;
   #lines: string[] = [];
@@ -76,25 +57,25 @@ class BatchedOutputs implements Outputs {
   #hasFailed = false;
 
   constructor(files: CheckedFiles) {
-    this.replacesFile = files.replaced.length > 0;
+    this.replaces = files.replaced.length > 0;
     this.#files = files;
-    this.#flushed = Promise.resolve(files.marks ?? "");
+    this.#flushed = Promise.resolve(files.checkpoint ?? "");
   }
 
   async begin(): Promise<void> {
     await this.#sink();
   }
 
-  write(line: string): Promise<void> | undefined {
+  write({ json: line }: OutputItem): Promise<void> | undefined {
     if (this.#closed) return Promise.reject(new Error("An item came after the outputs closed."));
     this.#lines.push(line);
     this.#backlog += line.length;
-    if (this.#hasFailed || this.#backlog >= BATCH_LENGTH) return this.flush().then(() => {});
-    this.#timer ??= setTimeout(() => this.flush(), LINGER_MS);
+    if (this.#hasFailed || this.#backlog >= BATCH_LENGTH) return this.checkpoint().then(() => {});
+    this.#timer ??= setTimeout(() => this.checkpoint(), LINGER_MS);
     return undefined;
   }
 
-  flush(): Promise<string> {
+  checkpoint(): Promise<string> {
     if (this.#lines.length === 0) return this.#flushed;
     clearTimeout(this.#timer);
     this.#timer = undefined;
@@ -106,7 +87,7 @@ class BatchedOutputs implements Outputs {
   }
 
   close(timeUp?: AbortSignal): Promise<boolean> {
-    return (this.#closed ??= this.flush().then(
+    return (this.#closed ??= this.checkpoint().then(
       () => this.#closeSink(timeUp),
       async (error) => {
         await this.#closeSink(timeUp).catch(() => {});
@@ -115,13 +96,13 @@ class BatchedOutputs implements Outputs {
     ));
   }
 
-  async lastGoodItemsCount(atMost = Infinity): Promise<number | undefined> {
+  async lastGoodItemsCount(): Promise<number | undefined> {
     const counts: number[] = [];
     for (const file of this.#files.replaced) {
       const places = [await previousOf(file)];
       if (await this.#files.isUntouched(file)) places.push(file);
       const lastGood = places.find(existsSync);
-      if (lastGood) counts.push(await countItems(lastGood, file, atMost));
+      if (lastGood) counts.push(await countItems(lastGood, file));
     }
     return counts.length > 0 ? Math.max(...counts) : undefined;
   }
@@ -149,6 +130,6 @@ class BatchedOutputs implements Outputs {
     const sink = await this.#sink();
     await sink.append(lines);
     for (const line of lines) this.#backlog -= line.length;
-    return sink.marks?.() ?? "";
+    return sink.checkpoint?.() ?? "";
   }
 }

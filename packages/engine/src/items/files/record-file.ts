@@ -1,5 +1,5 @@
 import { readFile, writeFile } from "node:fs/promises";
-import { replaceFile } from "../replace-file.js";
+import { replaceFile } from "./replace-file.js";
 
 /** Reads a small JSON file of the job's, if it is there. */
 export async function readRecord<Record>(file: string): Promise<Record | undefined> {

@@ -7,16 +7,17 @@ import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { encodeItem } from "../encode-item.js";
-import { checkOutputs, openOutputs } from "./outputs.js";
-import { csv, NAMES, numbersIn, textOf } from "./read-back.helper.js";
+import { checkOutputs } from "./check-outputs.js";
+import { openOutput } from "../open-output.js";
+import { csv, itemOf, NAMES, numbersIn, textOf } from "./read-back.helper.js";
 import { saveItems } from "./save-items.js";
 
 const place = (name) => join(tempFolder(onTestFinished), name);
 
 async function run(file, items, { overwrite = false, ...options } = {}) {
-  const outputs = await openOutputs([{ file, overwrite }], { csv: { ...csv, ...options } });
+  const outputs = await openOutput([{ file, overwrite }], { csv: { ...csv, ...options } });
   await outputs.begin();
-  for (const item of items) await outputs.write(encodeItem(item));
+  for (const item of items) await outputs.write(itemOf(encodeItem(item)));
   await outputs.close();
   return textOf(file);
 }
@@ -36,11 +37,11 @@ describe.each(NAMES)("%s", (name) => {
 
   test("is valid and current while the crawl runs", async () => {
     const file = place(name);
-    const outputs = await openOutputs([{ file, overwrite: false }], { csv });
-    await outputs.write('{"n":1}');
+    const outputs = await openOutput([{ file, overwrite: false }], { csv });
+    await outputs.write(itemOf('{"n":1}'));
     await vi.waitFor(() => expect(numbersIn(file)).toEqual([1]), 10_000);
-    await outputs.write('{"n":2,"late":true}');
-    await outputs.flush();
+    await outputs.write(itemOf('{"n":2,"late":true}'));
+    await outputs.checkpoint();
     expect(numbersIn(file)).toEqual([1, 2]);
     await outputs.close();
   });
@@ -89,7 +90,7 @@ test.each([
   fs.writeFileSync(good, "1\n");
   fs.writeFileSync(bad, content);
   const targets = [good, bad].map((file) => ({ file, overwrite: file === good }));
-  const error = await openOutputs(targets, { csv }).catch((thrown) => thrown);
+  const error = await openOutput(targets, { csv }).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(SetupError);
   expect(error.message).toContain(bad);
   expect(error.message).toContain(reason);
@@ -113,24 +114,24 @@ test("refuses a folder, a path through a file, and one file under two names", as
 test.runIf(fs.existsSync("/dev/full"))("a full disk fails every later call, by name", async () => {
   const [full, other] = [place("full.jsonl"), place("other.json")];
   fs.symlinkSync("/dev/full", full);
-  const outputs = await openOutputs(
+  const outputs = await openOutput(
     [full, other].map((file) => ({ file, overwrite: false })),
     { csv },
   );
-  await outputs.write('{"n":1}');
-  await expect(outputs.flush()).rejects.toThrow(`Cannot write to ${full}: ENOSPC`);
-  await expect(outputs.write('{"n":2}')).rejects.toThrow(full);
+  await outputs.write(itemOf('{"n":1}'));
+  await expect(outputs.checkpoint()).rejects.toThrow(`Cannot write to ${full}: ENOSPC`);
+  await expect(outputs.write(itemOf('{"n":2}'))).rejects.toThrow(full);
   await expect(outputs.close()).rejects.toThrow(full);
   expect(numbersIn(other)).toEqual([1]);
 });
 
 test("a writer that outruns the disk is asked to wait", async () => {
-  const outputs = await openOutputs([{ file: place("a.jsonl"), overwrite: false }], { csv });
+  const outputs = await openOutput([{ file: place("a.jsonl"), overwrite: false }], { csv });
   const line = JSON.stringify("x".repeat(100_000));
-  const waits = [1, 2, 3, 4].map(() => outputs.write(line));
+  const waits = [1, 2, 3, 4].map(() => outputs.write(itemOf(line)));
   expect(waits.map(Boolean)).toEqual([false, false, true, true]);
   await waits[3];
-  expect(outputs.write(line)).toBeUndefined();
+  expect(outputs.write(itemOf(line))).toBeUndefined();
   await outputs.close();
 });
 
