@@ -112,7 +112,7 @@ importers:
         specifier: ^7.30.5
         version: 7.30.5
       xpath:
-        specifier: ^0.0.34
+        specifier: 0.0.34
         version: 0.0.34
     devDependencies:
       '@fastify/rate-limit':
@@ -214,57 +214,34 @@ importers:
       '@crawl/engine':
         specifier: workspace:*
         version: link:../engine
+      '@crawl/html':
+        specifier: workspace:*
+        version: link:../html
       crawl-testkit:
         specifier: workspace:*
         version: link:../testkit
 
   packages/core:
     dependencies:
-      '@exodus/bytes':
-        specifier: ^1.16.0
-        version: 1.16.0
       '@standard-schema/spec':
         specifier: ^1.1.0
         version: 1.1.0
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
-      cheerio:
-        specifier: ~1.2.0
-        version: 1.2.0
-      css-select:
-        specifier: ^7.0.0
-        version: 7.0.0
-      css-what:
-        specifier: ^8.1.0
-        version: 8.1.0
-      domhandler:
-        specifier: ^6.0.1
-        version: 6.0.1
-      entities:
-        specifier: ^9.0.0
-        version: 9.0.0
       htmlparser2:
         specifier: ^12.0.0
         version: 12.0.0
       leven:
         specifier: ^4.1.0
         version: 4.1.0
-      nth-check:
-        specifier: ^3.0.1
-        version: 3.0.1
-      parse5:
-        specifier: ~8.1.1
-        version: 8.1.1
-      parse5-htmlparser2-tree-adapter:
-        specifier: ^8.0.2
-        version: 8.0.2
       pino:
         specifier: ^10.4.0
         version: 10.4.0
-      xpath:
-        specifier: ^0.0.34
-        version: 0.0.34
+    devDependencies:
+      '@crawl/html':
+        specifier: workspace:*
+        version: link:../html
 
   packages/demo: {}
 
@@ -313,6 +290,42 @@ importers:
       '@types/ms':
         specifier: ^2.1.0
         version: 2.1.0
+
+  packages/html:
+    dependencies:
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
+      cheerio:
+        specifier: ~1.2.0
+        version: 1.2.0
+      css-select:
+        specifier: ^7.0.0
+        version: 7.0.0
+      css-what:
+        specifier: ^8.1.0
+        version: 8.1.0
+      domhandler:
+        specifier: ^6.0.1
+        version: 6.0.1
+      entities:
+        specifier: ^9.0.0
+        version: 9.0.0
+      htmlparser2:
+        specifier: ^12.0.0
+        version: 12.0.0
+      nth-check:
+        specifier: ^3.0.1
+        version: 3.0.1
+      parse5:
+        specifier: ~8.1.1
+        version: 8.1.1
+      parse5-htmlparser2-tree-adapter:
+        specifier: ^8.0.2
+        version: 8.0.2
+      xpath:
+        specifier: 0.0.34
+        version: 0.0.34
 
   packages/redis:
     dependencies:

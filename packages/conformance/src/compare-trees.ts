@@ -1,4 +1,4 @@
-import { indexHtml, outline, parseHtml } from "@crawl/core/internal";
+import { indexHtml, outline, parseHtml } from "@crawl/html";
 import type { Outcome } from "./data-set.js";
 
 export interface Page {

@@ -1,13 +1,13 @@
+export type { Selector, SelectorList } from "@crawl/html";
 export type { Duration } from "./checks/duration.js";
 export type { Link, LinkOptions } from "./links/extract.js";
-export { type FailureKind, RequestError } from "./messages/request-error.js";
-export type { RequestOptions } from "./messages/request-options.js";
-export { Request, type Yields } from "./messages/request.js";
-export { Response } from "./messages/response.js";
-export type { SubmitOptions } from "./messages/submit-form.js";
-export { CrawlSpider, type Rule } from "./ready-made/crawl-spider.js";
-export { type SitemapRule, SitemapSpider } from "./ready-made/sitemap-spider.js";
-export type { Selector, SelectorList } from "./selectors/selector.js";
+export { type FailureKind, RequestError } from "./request/request-error.js";
+export type { RequestOptions } from "./request/request-options.js";
+export { Request, type Yields } from "./request/request.js";
+export { Response } from "./response/response.js";
+export type { SubmitOptions } from "./forms/submit.js";
+export { CrawlSpider, type Rule } from "./spiders/crawl-spider.js";
+export { type SitemapRule, SitemapSpider } from "./spiders/sitemap-spider.js";
 export { SetupError } from "./setup-error.js";
 export type { SitemapEntry } from "./sitemaps/entry.js";
 export type {

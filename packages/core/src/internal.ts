@@ -1,19 +1,14 @@
 // For the other @crawl packages alone. Anything here may change in any release.
-export { decode } from "./encoding/decode.js";
+export { cssValues, decode, indexHtml, MarkupTooLargeError, parseDocument } from "@crawl/html";
 export { HEADER_NAME, HEADER_VALUE, isHttpUrl } from "./checks/http-syntax.js";
 export { messageOf } from "./checks/message-of.js";
 export { isPlainObject } from "./checks/plain-object.js";
 export { withoutFragment } from "./links/resolve.js";
-export { MarkupTooDeepError } from "./markup/depth-limit.js";
-export { indexHtml } from "./markup/fast/index-html.js";
-export { outline } from "./markup/outline.js";
-export { parseHtml } from "./markup/parse-html.js";
-export type { HeaderRecord } from "./messages/header-record.js";
-export { redactUrl } from "./messages/redact-url.js";
-export type { Handler, RequestRecord } from "./messages/request-record.js";
-export { recordOf, requestOf } from "./messages/request.js";
-export { headerRecordOf } from "./messages/response.js";
-export { cssValues, parseDocument } from "./selectors/selector.js";
+export type { HeaderRecord } from "./response/header-record.js";
+export { redactUrl } from "./request/redact-url.js";
+export type { Handler, RequestRecord } from "./request/request-record.js";
+export { recordOf, requestOf } from "./request/request.js";
+export { headerRecordOf } from "./response/response.js";
 export { OwnCode } from "./settings/own-code.js";
 export { resolveSettings } from "./settings/resolve-settings.js";
 export { isSettingName } from "./settings/setting-checks.js";

@@ -2,12 +2,18 @@ import { layeringOf } from "crawl-testkit";
 import { expect, test } from "vitest";
 
 /** From the top down. */
-const LAYERS = `testing ready-made settings spider sitemaps messages forms links selectors
-  encoding markup checks load-library.js setup-error.js`;
+const LAYERS = `testing spiders settings spider sitemaps response forms links request checks
+  setup-error.js`;
+
+/** A request's callback takes a `Response`, and its error may hold one. Both need only the type. */
+const TYPES_OF_RESPONSE = [
+  { from: "request/request-error.ts", to: "response/response.js" },
+  { from: "request/request.ts", to: "response/response.js" },
+];
 
 test("each folder imports only from those below it", () => {
   const { imports, unlisted, upward } = layeringOf(import.meta.dirname, LAYERS);
   expect(imports).toBeGreaterThan(50);
   expect(unlisted).toEqual([]);
-  expect(upward).toEqual([]);
+  expect(upward).toEqual(TYPES_OF_RESPONSE);
 });

@@ -1,26 +1,50 @@
 import { execFileSync } from "node:child_process";
-import { isAbsolute, join, parse } from "node:path";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { isAbsolute, join, parse, sep } from "node:path";
 import { build } from "rolldown";
-import { readManifest, ROOT } from "./workspace.mjs";
+import { bundledIn, readManifest, ROOT } from "./workspace.mjs";
 
 const TSC = join(ROOT, "node_modules/typescript/bin/tsc");
 
 /**
- * Compiles a public package into a few files, with its declarations. Node takes about half a
+ * Compiles a package into a few files, with its declarations. Node takes about half a
  * millisecond to load a module, so a file for each source would be a third of the start-up.
  */
 export async function buildPackage(folder, destination, { checksTypes }) {
+  const manifest = readManifest(folder);
+  const bundled = bundledIn(manifest);
+  const alias = Object.fromEntries(
+    bundled.map((each) => [each.manifest.name, join(each.folder, "src/index.ts")]),
+  );
   await build({
     cwd: folder,
-    input: entriesOf(readManifest(folder)),
+    input: entriesOf(manifest),
     platform: "node",
-    external: (specifier) => !specifier.startsWith(".") && !isAbsolute(specifier),
+    resolve: { alias },
+    external: (name) => !name.startsWith(".") && !isAbsolute(name) && !(name in alias),
     output: { dir: destination, cleanDir: true, chunkFileNames: "[name].chunk.js" },
   });
+  writeDeclarations(folder, destination, checksTypes);
+  for (const each of bundled) bundleDeclarations(each, destination);
+}
+
+function writeDeclarations(folder, destination, checksTypes) {
   const options = ["--project", folder, "--outDir", destination, "--emitDeclarationOnly"];
   execFileSync(process.execPath, [TSC, ...options, ...(checksTypes ? [] : ["--noCheck"])], {
     stdio: "inherit",
   });
+}
+
+/** Users cannot install a private package, so its declarations go in a folder among the others. */
+function bundleDeclarations({ id, folder, manifest }, destination) {
+  const files = readdirSync(destination, { recursive: true });
+  for (const file of files.filter((name) => name.endsWith(".d.ts"))) {
+    const path = join(destination, file);
+    const top = "../".repeat(file.split(sep).length - 1) || "./";
+    const entry = `${top}${id}/index.js`;
+    writeFileSync(path, readFileSync(path, "utf8").replaceAll(`"${manifest.name}"`, `"${entry}"`));
+  }
+  writeDeclarations(folder, join(destination, id), false);
 }
 
 /** What a package exports, and the sources that it lists as being loaded by their path. */

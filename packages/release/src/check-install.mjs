@@ -21,6 +21,15 @@ class Plain extends Spider {
 const { items } = await new Plain().start({ state: "job" });
 console.log(JSON.stringify(items));
 `;
+/** Fails to compile if the types of the bundled HTML engine have turned into `any`. */
+const TYPES = `
+import type { Response } from "@crawl/core";
+declare const response: Response;
+// @ts-expect-error
+response.css("a").noSuchMethod();
+// @ts-expect-error
+response.$.noSuchMethod();
+`;
 const STRICT = ["--strict", "--skipLibCheck", "false", "--noImplicitOverride", "--noEmit"];
 
 async function run(cwd, command, ...args) {
@@ -38,7 +47,8 @@ async function check(project, sources, url) {
   await npx("crawl", "run", "spider.ts", "-O", "items.json");
   const items = JSON.parse(readFileSync(join(project, "items.json"), "utf8"));
   assert.deepEqual(items, [{ url, title: "Installed" }]);
-  await npx("tsc", ...STRICT, "--module", "nodenext", "spider.ts");
+  writeFileSync(join(project, "types.mts"), TYPES);
+  await npx("tsc", ...STRICT, "--module", "nodenext", "spider.ts", "types.mts");
 
   writeFileSync(join(project, "script.mjs"), SCRIPT);
   const printed = await run(project, process.execPath, "script.mjs", url);

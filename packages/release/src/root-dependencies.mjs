@@ -1,4 +1,4 @@
-import { publicPackages } from "./workspace.mjs";
+import { dependenciesOf, publicPackages } from "./workspace.mjs";
 
 /**
  * What the root must declare to be installable from git. npm plans an install before release/
@@ -6,13 +6,7 @@ import { publicPackages } from "./workspace.mjs";
  */
 export function rootDependencies() {
   const packages = publicPackages();
-  const libraries = {};
-  for (const { manifest } of packages) {
-    for (const [name, range] of Object.entries(manifest.dependencies ?? {})) {
-      if ((libraries[name] ??= range) === range) continue;
-      throw new Error(`Two packages need ${name}, at ${libraries[name]} and ${range}. Choose one.`);
-    }
-  }
+  const libraries = dependenciesOf(packages.map(({ manifest }) => manifest));
   const links = packages.map(({ id, manifest }) => [manifest.name, `file:release/${id}`]);
   const ours = [...links.map(([name]) => name), "crawl-testkit"];
   return {

@@ -29,6 +29,7 @@ function shippedManifest(manifest, versions) {
     scripts: undefined,
     devDependencies: undefined,
     entries: undefined,
+    bundles: undefined,
   };
   const pin = (name, range) => (/^workspace:/.test(range) ? versions.get(name) : range);
   return JSON.parse(JSON.stringify(shipped), pin);

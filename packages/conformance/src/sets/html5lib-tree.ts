@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { outline, parseHtml } from "@crawl/core/internal";
+import { outline, parseHtml } from "@crawl/html";
 import { compareTrees, type Page } from "../compare-trees.js";
 import type { Outcome } from "../data-set.js";
 

@@ -1,4 +1,4 @@
-import type { Selector } from "../selectors/selector.js";
+import type { Selector } from "@crawl/html";
 
 /** An input, button, select or textarea that can send something. */
 export interface Control {

@@ -1,4 +1,4 @@
-import type { Selector } from "../selectors/selector.js";
+import type { Selector } from "@crawl/html";
 import type { Control } from "./controls.js";
 
 /** A file to send in a form. */

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { encodeBytes, encodeFormText } from "../encoding/encode.js";
+import { encodeBytes, encodeFormText } from "@crawl/html";
 import type { Entry } from "./entries.js";
 
 export interface FormBody {

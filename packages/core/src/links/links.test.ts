@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { recordOf, Request } from "../messages/request.js";
-import { Response } from "../messages/response.js";
+import { recordOf, Request } from "../request/request.js";
+import { Response } from "../response/response.js";
 import type { LinkOptions } from "./extract.js";
 
 const page = (body: string, url = "https://a.test/d/new?q=1") => new Response(url, { body });

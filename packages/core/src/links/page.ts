@@ -1,4 +1,4 @@
-import type { Selector } from "../selectors/selector.js";
+import type { Selector } from "@crawl/html";
 import type { Base } from "./base.js";
 
 /** What links and forms need to know of their page. Each method costs something on first use. */

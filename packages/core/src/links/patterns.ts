@@ -1,4 +1,4 @@
-import { regExpOf } from "../selectors/regexp-of.js";
+import { regExpOf } from "@crawl/html";
 
 export type OneOrMore<Value> = Value | readonly Value[];
 /** Regular expressions, of which any one may match anywhere in the text. */

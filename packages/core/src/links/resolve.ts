@@ -1,4 +1,4 @@
-import { encodeQuery } from "../encoding/encode.js";
+import { encodeQuery } from "@crawl/html";
 import type { Page } from "./page.js";
 import { resolvePlain } from "./resolve-plain.js";
 

@@ -1,7 +1,5 @@
 import { isAscii } from "node:buffer";
-import { peek } from "../encoding/decode.js";
-import { encodings } from "../encoding/library.js";
-import { guessedEncoding, sniffEncoding } from "../encoding/sniff.js";
+import { encodings, guessedEncoding, peek, sniffEncoding } from "@crawl/html";
 
 interface Decoder {
   decode(bytes?: Uint8Array, options?: { stream: boolean }): string;

@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { Response } from "../messages/response.js";
+import { Response } from "../response/response.js";
 import type { SitemapEntry } from "./entry.js";
 import { readSitemap } from "./read-sitemap.js";
 

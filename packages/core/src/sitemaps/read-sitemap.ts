@@ -1,5 +1,5 @@
-import { contentTypeOf } from "../messages/header-record.js";
-import { headerRecordOf, type Response } from "../messages/response.js";
+import { contentTypeOf } from "../response/header-record.js";
+import { headerRecordOf, type Response } from "../response/response.js";
 import { listedUrl } from "./address.js";
 import { CutShortError } from "./cut-short.js";
 import { decodeChunks } from "./decode-chunks.js";

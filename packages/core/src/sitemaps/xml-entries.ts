@@ -1,5 +1,4 @@
-import type * as Htmlparser2 from "htmlparser2";
-import { loadLibrary } from "../load-library.js";
+import { type Handler, Parser } from "htmlparser2";
 import { DIALECTS, type Dialect, type Draft, type Field, SITEMAP } from "./dialects.js";
 import type { EntryReader, SitemapEntry } from "./entry.js";
 
@@ -11,7 +10,7 @@ export class XmlEntries implements EntryReader {
   isSitemap = false;
   isCutShort = false;
 
-  readonly #parser: Htmlparser2.Parser;
+  readonly #parser: Parser;
   readonly #finished: SitemapEntry[] = [];
   #dialect: Dialect = SITEMAP;
   #depth = 0;
@@ -25,8 +24,7 @@ export class XmlEntries implements EntryReader {
   #hasElement = false;
 
   constructor() {
-    const { Parser } = loadLibrary("htmlparser2") as typeof Htmlparser2;
-    const handler: Partial<Htmlparser2.Handler> = {
+    const handler: Partial<Handler> = {
       onopentag: (name, attributes) => this.#open(name, attributes),
       ontext: (text) => this.#addText(text),
       onclosetag: () => this.#close(),

@@ -1,6 +1,6 @@
-import type { RequestError } from "../messages/request-error.js";
-import type { Request } from "../messages/request.js";
-import type { Response } from "../messages/response.js";
+import type { RequestError } from "../request/request-error.js";
+import type { Request } from "../request/request.js";
+import type { Response } from "../response/response.js";
 
 /** Why a request was left out on purpose. */
 export type SkipReason =

@@ -1,5 +1,5 @@
-import type { Request } from "../messages/request.js";
-import type { Response } from "../messages/response.js";
+import type { Request } from "../request/request.js";
+import type { Response } from "../response/response.js";
 import type { Spider } from "./spider.js";
 
 export type Awaitable<T> = T | Promise<T>;

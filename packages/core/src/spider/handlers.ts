@@ -1,4 +1,4 @@
-import type { Handler } from "../messages/request-record.js";
+import type { Handler } from "../request/request-record.js";
 import type { Spider } from "./spider.js";
 
 /** A method's name, by which a job can save it. Any other function is given back as it is. */

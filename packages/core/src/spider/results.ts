@@ -1,6 +1,6 @@
-import { Request } from "../messages/request.js";
-import { Response } from "../messages/response.js";
-import { Selector } from "../selectors/selector.js";
+import { Selector } from "@crawl/html";
+import { Request } from "../request/request.js";
+import { Response } from "../response/response.js";
 
 /** The values that a callback gives, whichever way it gives them. Pass each to `checkResult`. */
 export async function resultsOf(

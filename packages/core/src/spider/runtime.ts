@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
-import type { Request } from "../messages/request.js";
-import type { Response } from "../messages/response.js";
+import type { Request } from "../request/request.js";
+import type { Response } from "../response/response.js";
 import { SetupError } from "../setup-error.js";
 import type { Limits } from "./declared-settings.js";
 import type { CrawlResult, RunOptions } from "./run.js";

@@ -1,9 +1,9 @@
 /* oxlint-disable typescript/no-unsafe-declaration-merging -- every merged member is optional */
 import type { Logger } from "pino";
 import { isPlainObject } from "../checks/plain-object.js";
-import type { RequestError } from "../messages/request-error.js";
-import { Request, type Yields } from "../messages/request.js";
-import type { Response } from "../messages/response.js";
+import type { RequestError } from "../request/request-error.js";
+import { Request, type Yields } from "../request/request.js";
+import type { Response } from "../response/response.js";
 import type { Limits, SpiderSettings } from "./declared-settings.js";
 import type { SpiderEvents } from "./events.js";
 import type { Awaitable } from "./extensions.js";

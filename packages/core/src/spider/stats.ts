@@ -1,4 +1,4 @@
-import type { FailureKind } from "../messages/request-error.js";
+import type { FailureKind } from "../request/request-error.js";
 import type { SkipReason } from "./events.js";
 
 /** What really happened on one domain. Times are seconds. */

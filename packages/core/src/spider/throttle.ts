@@ -1,4 +1,4 @@
-import type { FailureKind } from "../messages/request-error.js";
+import type { FailureKind } from "../request/request-error.js";
 
 /** The requests under way in a throttle's scope. */
 export interface Load {

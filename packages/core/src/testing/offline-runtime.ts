@@ -1,7 +1,7 @@
 import { pino } from "pino";
-import { RequestError } from "../messages/request-error.js";
-import { recordOf, type Request } from "../messages/request.js";
-import { Response, type ResponseInit } from "../messages/response.js";
+import { RequestError } from "../request/request-error.js";
+import { recordOf, type Request } from "../request/request.js";
+import { Response, type ResponseInit } from "../response/response.js";
 import type { Settings } from "../settings/settings.js";
 import type { CookieJar, Runtime } from "../spider/runtime.js";
 import { emptyStats } from "../spider/stats.js";

@@ -1,7 +1,7 @@
 import { checkOptionNames } from "../checks/option-names.js";
-import type { RequestOptions } from "../messages/request-options.js";
-import { recordOf, Request } from "../messages/request.js";
-import { Response } from "../messages/response.js";
+import type { RequestOptions } from "../request/request-options.js";
+import { recordOf, Request } from "../request/request.js";
+import { Response } from "../response/response.js";
 import { resolveSettings } from "../settings/resolve-settings.js";
 import { callHandler, namedHandler } from "../spider/handlers.js";
 import { checkResult, resultsOf } from "../spider/results.js";

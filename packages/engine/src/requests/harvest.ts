@@ -2,7 +2,7 @@ import { Request, RequestError, type Response } from "@crawl/core";
 import {
   checkResult,
   type Handler,
-  MarkupTooDeepError,
+  MarkupTooLargeError,
   recordOf,
   type RequestRecord,
   requestOf,
@@ -232,7 +232,7 @@ export class Harvest {
     const response = this.#response;
     const request = response?.request ?? requestOf(this.#source);
     const error =
-      cause instanceof MarkupTooDeepError
+      cause instanceof MarkupTooLargeError
         ? new RequestError("tooLarge", cause.message, { request, response, cause })
         : spiderError(where, cause, request, response);
     this.error ??= error;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { MarkupTooDeepError } from "../depth-limit.js";
+import { MarkupTooLargeError } from "../depth-limit.js";
 import { parseTree } from "../document.js";
 import { outline } from "../outline.js";
 import { parseHtml } from "../parse-html.js";
@@ -48,7 +48,7 @@ test.each(
 test("refuses a tree that is too deep, or that would dwarf its page", () => {
   const unclosed = Array.from({ length: 200 }, (_, n) => `<b id=${n}>`).join("");
   for (const markup of ["<div>".repeat(10_001), `<p>${unclosed}${"<p>x".repeat(5000)}`]) {
-    expect(() => parseTree(sourceOf(markup))).toThrow(MarkupTooDeepError);
+    expect(() => parseTree(sourceOf(markup))).toThrow(MarkupTooLargeError);
   }
 });
 

@@ -1,26 +1,27 @@
-import type { CheerioAPI } from "cheerio";
-import { decode } from "../encoding/decode.js";
-import { outputEncoding } from "../encoding/encode.js";
-import { type Format, formatOf } from "../encoding/format.js";
-import { sniffEncoding } from "../encoding/sniff.js";
+import {
+  type CheerioAPI,
+  decode,
+  type DocumentSource,
+  type Format,
+  formatOf,
+  loadCheerio,
+  outputEncoding,
+  parseDocument,
+  type Selector,
+  type SelectorList,
+  sniffEncoding,
+  type XpathOptions,
+} from "@crawl/html";
 import { type Base, baseOf } from "../links/base.js";
 import { extractLinks, type Link, type LinkOptions } from "../links/extract.js";
 import type { Page } from "../links/page.js";
 import { resolve } from "../links/resolve.js";
-import {
-  type DocumentSource,
-  loadCheerio,
-  parseDocument,
-  type Selector,
-  type SelectorList,
-  type XpathOptions,
-} from "../selectors/selector.js";
-import { type Followable, followLink, followLinks } from "./follow-links.js";
+import { type Followable, followLink, followLinks } from "../links/follow.js";
 import { contentTypeOf, type HeaderRecord, toHeaderRecord, toHeaders } from "./header-record.js";
 import { jsonLdOf, parseJsonBody } from "./json.js";
-import type { RequestOptions } from "./request-options.js";
-import { recordOf, Request } from "./request.js";
-import { type FormChoice, submitForm, type SubmitOptions } from "./submit-form.js";
+import type { RequestOptions } from "../request/request-options.js";
+import { recordOf, Request } from "../request/request.js";
+import { type FormChoice, submitForm, type SubmitOptions } from "../forms/submit.js";
 
 /** What `new Response()` takes after the URL. */
 export interface ResponseInit<Meta = any> {

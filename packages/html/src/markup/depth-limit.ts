@@ -2,13 +2,13 @@
 export const MAX_DEPTH = 10_000;
 
 /** A page is nested deeper, or has more nodes, than any real one, and is not read. */
-export class MarkupTooDeepError extends Error {
-  override name = "MarkupTooDeepError";
+export class MarkupTooLargeError extends Error {
+  override name = "MarkupTooLargeError";
 }
 
 export function checkDepth(depth: number, maxDepth: number): void {
   if (depth <= maxDepth) return;
-  throw new MarkupTooDeepError(
+  throw new MarkupTooLargeError(
     `The page nests elements more than ${maxDepth} deep. Read response.text instead.`,
   );
 }
@@ -19,7 +19,7 @@ export function checkDepth(depth: number, maxDepth: number): void {
  */
 export function checkElementCount(count: number, markupLength: number): void {
   if (count <= 250_000 + markupLength / 2) return;
-  throw new MarkupTooDeepError(
+  throw new MarkupTooLargeError(
     "The page leaves so many elements unclosed that its tree would dwarf it. " +
       "Read response.text instead.",
   );

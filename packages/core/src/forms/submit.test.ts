@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { Response } from "./response.js";
-import type { SubmitOptions } from "./submit-form.js";
+import { Response } from "../response/response.js";
+import type { SubmitOptions } from "./submit.js";
 
 const page = (body: string) => new Response("https://a.test/d/page?old=1", { body });
 const sent = (controls: string, options?: SubmitOptions) =>

@@ -1,4 +1,4 @@
-import { MarkupTooDeepError } from "./depth-limit.js";
+import { MarkupTooLargeError } from "./depth-limit.js";
 
 const HEAP_BYTES = process.getBuiltinModule("node:v8").getHeapStatistics().heap_size_limit;
 
@@ -17,7 +17,7 @@ function withinHeap(most: number, bytesEach: number): number {
 
 export function checkCount(count: number, most: number, things = "nodes"): void {
   if (count <= most) return;
-  throw new MarkupTooDeepError(
+  throw new MarkupTooLargeError(
     `The page has more than ${most} ${things}, which is too many to hold as a tree. ` +
       "Read response.text instead.",
   );

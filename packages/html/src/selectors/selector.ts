@@ -7,9 +7,6 @@ import type { Match } from "./match.js";
 import { compilePattern, extract } from "./patterns.js";
 import { selectXpath, type XpathOptions } from "./xpath/select.js";
 
-export { loadCheerio } from "../markup/cheerio.js";
-export type { DocumentSource, XpathOptions };
-
 // These three are set in Selector's static block, where its private members are in reach.
 let createSelector: (tree: Tree, match: Match) => Selector;
 

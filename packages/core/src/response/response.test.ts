@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Request } from "./request.js";
+import { Request } from "../request/request.js";
 import { Response } from "./response.js";
 
 const page = (body: string, type = "text/html") =>

@@ -2,7 +2,7 @@ import { buildRecord } from "./build-record.js";
 import type { RequestError } from "./request-error.js";
 import type { RequestOptions } from "./request-options.js";
 import type { Handler, RequestRecord } from "./request-record.js";
-import type { Response } from "./response.js";
+import type { Response } from "../response/response.js";
 
 type Yielded<Item> = Item | Request | null | undefined;
 type Results<Item> = Yielded<Item> | Iterable<Yielded<Item>> | AsyncIterable<Yielded<Item>> | void;

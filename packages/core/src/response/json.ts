@@ -1,4 +1,4 @@
-import type { Selector } from "../selectors/selector.js";
+import type { Selector } from "@crawl/html";
 
 /** Parses a body, or says what came instead, which is usually an error page or a login page. */
 export function parseJsonBody(text: string, status: number, contentType = "no type"): any {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { Request } from "../messages/request.js";
-import { Response } from "../messages/response.js";
+import { Request } from "../request/request.js";
+import { Response } from "./response.js";
 
 /** Each character of `octets` is one byte. */
 function responseOf(octets: string | Buffer, type = "text/html", encoding?: string) {

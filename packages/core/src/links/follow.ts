@@ -1,10 +1,10 @@
-import type { Page } from "../links/page.js";
-import { resolveHttp, withoutFragment } from "../links/resolve.js";
-import { attributeOf, cssValues, Selector, SelectorList } from "../selectors/selector.js";
-import { buildRecord, shallowCopy } from "./build-record.js";
-import type { RequestOptions } from "./request-options.js";
-import type { RequestRecord } from "./request-record.js";
-import { type Request, requestOf } from "./request.js";
+import { attributeOf, cssValues, Selector, SelectorList } from "@crawl/html";
+import type { Page } from "./page.js";
+import { resolveHttp, withoutFragment } from "./resolve.js";
+import { buildRecord, shallowCopy } from "../request/build-record.js";
+import type { RequestOptions } from "../request/request-options.js";
+import type { RequestRecord } from "../request/request-record.js";
+import { type Request, requestOf } from "../request/request.js";
 
 /** An address, an element that has one, or a result of `links()`. A missing one leads nowhere. */
 export type Followable =

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
-import { Response } from "../messages/response.js";
-import { MarkupTooDeepError } from "./depth-limit.js";
+import { loadCheerio, parseDocument } from "../index.js";
+import { MarkupTooLargeError } from "./depth-limit.js";
 
 vi.mock("./node-limit.js", async (original) => ({
   ...(await original<object>()),
@@ -9,6 +9,16 @@ vi.mock("./node-limit.js", async (original) => ({
   MAX_OBJECT_NODES: 1000,
   MAX_PARSED_CHARACTERS: 50_000,
 }));
+
+function pageOf(markup: string, xml = false) {
+  const source = { body: Buffer.from(markup), encoding: "utf-8", xml, text: () => markup };
+  return {
+    css: (query: string) => parseDocument(source).css(query),
+    get $() {
+      return loadCheerio(source);
+    },
+  };
+}
 
 const attributes = (count: number) =>
   Array.from({ length: count }, (_, n) => `a${n}="1"`).join(" ");
@@ -25,25 +35,24 @@ describe.each([
   ["parse5", "<body>\0", "text/html"],
   ["XML", '<?xml version="1.0"?><body>', "text/xml"],
 ])("%s", (_reader, start, type) => {
-  const pageOf = (markup: string) =>
-    new Response("http://a.test/", { body: start + markup, headers: { "content-type": type } });
+  const read = (markup: string) => pageOf(start + markup, type === "text/xml");
 
   test.each(PAGES)("counts %s, and so does cheerio", (_kind, markupOf) => {
-    const [small, large] = [pageOf(markupOf(980)), pageOf(markupOf(1020))];
+    const [small, large] = [read(markupOf(980)), read(markupOf(1020))];
     expect([small.css("body").length, small.$("body").length]).toEqual([1, 1]);
-    expect(() => large.css("body")).toThrow(MarkupTooDeepError);
+    expect(() => large.css("body")).toThrow(MarkupTooLargeError);
     expect(() => large.$).toThrow("more than 1000 nodes");
   });
 });
 
 test("words that join into one text count once, and a tag is stopped before its end", () => {
-  const read = (body: string) => new Response("http://a.test/", { body }).$("p").length;
+  const read = (body: string) => pageOf(body).$("p").length;
   expect(read(`<p>${"word ".repeat(2000)}`)).toBe(1);
-  expect(() => read(`<p ${attributes(2000)}`)).toThrow(MarkupTooDeepError);
+  expect(() => read(`<p ${attributes(2000)}`)).toThrow(MarkupTooLargeError);
 });
 
 test("a text that is too long for parse5 can still be indexed", () => {
-  const page = new Response("http://a.test/", { body: `<p>${"x".repeat(50_000)}` });
+  const page = pageOf(`<p>${"x".repeat(50_000)}`);
   expect(page.css("p")).toHaveLength(1);
   expect(() => page.$).toThrow("more than 50000 characters");
 });

@@ -1,5 +1,5 @@
 import type { Request } from "./request.js";
-import type { Response } from "./response.js";
+import type { Response } from "../response/response.js";
 
 /** Why a request failed. */
 export type FailureKind =

@@ -2,9 +2,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { asList, compilePatterns, passes, type Patterns } from "../links/patterns.js";
 import { compileUrlFilter, type UrlFilterOptions } from "../links/url-filter.js";
-import type { RequestOptions } from "../messages/request-options.js";
-import { recordOf, Request } from "../messages/request.js";
-import type { Response } from "../messages/response.js";
+import type { RequestOptions } from "../request/request-options.js";
+import { recordOf, Request } from "../request/request.js";
+import type { Response } from "../response/response.js";
 import { MAX_RESPONSE_SIZE } from "../settings/defaults.js";
 import { SetupError } from "../setup-error.js";
 import { sitemapsInRobots } from "../sitemaps/address.js";

@@ -1,7 +1,7 @@
 import { foldName, nearestName } from "../checks/nearest-name.js";
 import { checkOptionNames } from "../checks/option-names.js";
-import type { RequestOptions } from "../messages/request-options.js";
-import { Request } from "../messages/request.js";
+import type { RequestOptions } from "../request/request-options.js";
+import { Request } from "../request/request.js";
 import { OwnCode } from "../settings/own-code.js";
 import { SetupError } from "../setup-error.js";
 import { savedHandler } from "../spider/handlers.js";

@@ -1,14 +1,12 @@
-import { outputEncoding } from "../encoding/encode.js";
-import { encodingNamed } from "../encoding/labels.js";
-import { type Control, controlsOf, isSubmitButton } from "../forms/controls.js";
-import { entriesOf, type FormFields } from "../forms/entries.js";
-import { formBody, urlEncoded } from "../forms/form-body.js";
+import { encodingNamed, outputEncoding, Selector, SelectorList } from "@crawl/html";
+import { type Control, controlsOf, isSubmitButton } from "./controls.js";
+import { entriesOf, type FormFields } from "./entries.js";
+import { formBody, urlEncoded } from "./form-body.js";
 import type { Page } from "../links/page.js";
 import { resolveHttp, withoutFragment } from "../links/resolve.js";
-import { Selector, SelectorList } from "../selectors/selector.js";
-import { requestMaker } from "./follow-links.js";
-import type { RequestOptions } from "./request-options.js";
-import type { Request } from "./request.js";
+import { requestMaker } from "../links/follow.js";
+import type { RequestOptions } from "../request/request-options.js";
+import type { Request } from "../request/request.js";
 
 export type FormChoice = string | Selector | SelectorList;
 

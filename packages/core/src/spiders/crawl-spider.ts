@@ -1,10 +1,10 @@
 /* oxlint-disable typescript/no-unsafe-declaration-merging -- every merged member is optional */
 import { LINK_OPTIONS, type LinkOptions } from "../links/extract.js";
 import { compileUrlFilter } from "../links/url-filter.js";
-import type { RequestOptions } from "../messages/request-options.js";
-import type { Handler } from "../messages/request-record.js";
-import type { Request, Yields } from "../messages/request.js";
-import { Response } from "../messages/response.js";
+import type { RequestOptions } from "../request/request-options.js";
+import type { Handler } from "../request/request-record.js";
+import type { Request, Yields } from "../request/request.js";
+import { Response } from "../response/response.js";
 import { SetupError } from "../setup-error.js";
 import { callHandler } from "../spider/handlers.js";
 import { resultsOf } from "../spider/results.js";

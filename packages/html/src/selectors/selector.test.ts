@@ -2,7 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { describe, expect, test } from "vitest";
 import { sourceOf } from "../markup/source.helper.js";
-import { cssValues, loadCheerio, parseDocument } from "./selector.js";
+import { cssValues, loadCheerio, parseDocument } from "../index.js";
 
 const html = (markup: string) => parseDocument(sourceOf(markup));
 const xml = (markup: string) => parseDocument(sourceOf(markup, { xml: true }));

@@ -1,0 +1,27 @@
+// From bytes to text, and back for forms and queries.
+export { decode, peek } from "./encoding/decode.js";
+export { encodeBytes, encodeFormText, encodeQuery, outputEncoding } from "./encoding/encode.js";
+export { type Format, formatOf } from "./encoding/format.js";
+export { encodingNamed } from "./encoding/labels.js";
+export { encodings } from "./encoding/library.js";
+export { guessedEncoding, sniffEncoding } from "./encoding/sniff.js";
+
+// From a document to the parts of it that a query selects.
+export type { CheerioAPI } from "cheerio";
+export { loadCheerio } from "./markup/cheerio.js";
+export { MarkupTooLargeError } from "./markup/depth-limit.js";
+export type { DocumentSource } from "./markup/document.js";
+export { regExpOf } from "./selectors/regexp-of.js";
+export {
+  attributeOf,
+  cssValues,
+  parseDocument,
+  Selector,
+  SelectorList,
+} from "./selectors/selector.js";
+export type { XpathOptions } from "./selectors/xpath/select.js";
+
+// The two HTML parsers by themselves, for the conformance checks and the benchmarks.
+export { indexHtml } from "./markup/fast/index-html.js";
+export { outline } from "./markup/outline.js";
+export { parseHtml } from "./markup/parse-html.js";
