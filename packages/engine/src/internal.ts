@@ -5,6 +5,7 @@ import type { JobStatus } from "./saved/status.js";
 export { start } from "./crawl/library.js";
 export { type Crawl, openCrawl } from "./crawl/open-crawl.js";
 export { createHttpTransport } from "./transport/http/http-transport.js";
+export { readBody } from "./transport/read-body.js";
 export { encodeItem } from "./items/encode-item.js";
 export { faultsOf } from "./verdict/judge.js";
 export { parseRobots } from "./fetch/robots/rules/parse.js";

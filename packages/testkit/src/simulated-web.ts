@@ -21,15 +21,49 @@ interface Exchange {
   method: string;
   headers: Readonly<Record<string, string>>;
   onSend(): void;
-  onHeaders(status: number, headers: Record<string, string>): boolean;
 }
 
 interface Answer {
   status: number;
   headers: Record<string, string>;
-  body: Uint8Array;
-  wireBytes: number;
+  body: SimulatedBody;
   isPublic: boolean;
+}
+
+interface BodyReader {
+  onData(chunk: Buffer): void;
+  onEnd(): void;
+}
+
+/** A body that came whole with its head. */
+class SimulatedBody {
+  readonly #text: string;
+  /** The calls to the reader that are still to be made. */
+  #calls: (() => void)[] = [];
+  #isPaused = false;
+
+  constructor(text: string) {
+    this.#text = text;
+  }
+
+  read(reader: BodyReader): void {
+    if (this.#text) this.#calls.push(() => reader.onData(Buffer.from(this.#text)));
+    this.#calls.push(() => reader.onEnd());
+    this.resume();
+  }
+
+  pause(): void {
+    this.#isPaused = true;
+  }
+
+  resume(): void {
+    this.#isPaused = false;
+    while (!this.#isPaused && this.#calls.length > 0) this.#calls.shift()!();
+  }
+
+  cancel(): void {
+    this.#calls = [];
+  }
 }
 
 /** A transport whose sites live on a virtual clock, so that a week's crawl takes seconds. */
@@ -68,8 +102,7 @@ export class SimulatedWeb {
     if (error) throw error;
 
     const headers = { "content-type": "text/html", ...reply.headers };
-    const body = Buffer.from(exchange.onHeaders(status, headers) ? (reply.body ?? "") : "");
-    return { status, headers, body, wireBytes: body.length, isPublic: true };
+    return { status, headers, body: new SimulatedBody(reply.body ?? ""), isPublic: true };
   }
 
   async close(): Promise<void> {

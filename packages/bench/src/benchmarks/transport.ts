@@ -1,5 +1,5 @@
 import { Spider } from "@crawl/core";
-import { createHttpTransport } from "@crawl/engine/internal";
+import { createHttpTransport, readBody } from "@crawl/engine/internal";
 import { Agent, request } from "undici";
 import type { Figure } from "../figure.js";
 import { startServer } from "../wire/start-server.js";
@@ -73,20 +73,19 @@ const bareUndici: Client = async (urls) => {
 
 const transportAlone: Client = async (urls) => {
   const client = createHttpTransport({ http2: true, ca: [] });
-  await inParallel(urls, (url) =>
-    client.send({
+  await inParallel(urls, async (url) => {
+    const response = await client.send({
       url,
       method: "GET",
       headers,
       body: undefined,
       timeoutMs: 30_000,
-      maxBytes: 1 << 20,
       proxy: false,
       publicOnly: false,
       onSend: () => {},
-      onHeaders: () => true,
-    }),
-  );
+    });
+    await readBody(response, { maxBytes: 1 << 20 });
+  });
   await client.close();
 };
 

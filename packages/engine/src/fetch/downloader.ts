@@ -1,9 +1,10 @@
-import { type Answer, type Request, Response } from "@crawl/core";
+import { type Request, Response } from "@crawl/core";
 import { type RequestRecord, requestOf } from "@crawl/core/internal";
 import type { Context } from "../context/context.js";
 import { increment } from "../context/stats.js";
 import type { CookieJars } from "../cookies/cookie-jars.js";
-import { type Transport, TransportError, type WireResponse } from "../transport/transport.js";
+import { readBody } from "../transport/read-body.js";
+import { type Transport, TransportError, type WholeResponse } from "../transport/transport.js";
 import { originOf } from "../lib/domain-key.js";
 import type { Origin } from "../scheduler/domain.js";
 import type { Permit } from "../scheduler/permit.js";
@@ -123,30 +124,31 @@ export class Downloader {
     const { record, request, origin, purpose, asking } = send;
     const { url } = record;
     const jar = this.#jarOf(record);
-    let headers: Answer["headers"] = {};
-    let isWanted = true;
 
     const exchange = exchangeFor(record, {
       settings,
       domain: origin.domain.key,
       cookies: jar && cookies.header(jar, url),
-      truncate: purpose === "robots",
       isCalledOff: () => permit.isRevoked,
       onSend: () => this.#sent(send, permit),
-      onHeaders: (status, sentHeaders) => {
-        headers = joinedHeaders(sentHeaders);
-        permit.heard();
-        origin.domain.answered.add(origin.name);
-        // A refusal must stop the next send now, however long its body takes.
-        if (isRefusal(status, headers)) permit.answered({ url, status, headers, blocked: false });
-        return (isWanted = isAccepted(record.acceptTypes ?? settings.acceptTypes, status, headers));
-      },
     });
     if (record.homeOrigin && purpose === "page") this.#explainWithheld(origin, exchange.headers);
 
     asking?.leave();
-    const wire = await transport.send(exchange);
-    const { status } = wire;
+    const head = await transport.send(exchange);
+    const { status } = head;
+    const headers = joinedHeaders(head.headers);
+    permit.heard();
+    origin.domain.answered.add(origin.name);
+    // A refusal must stop the next send now, however long its body takes.
+    if (isRefusal(status, headers)) permit.answered({ url, status, headers, blocked: false });
+    const isWanted = isAccepted(record.acceptTypes ?? settings.acceptTypes, status, headers);
+    if (!isWanted) head.body.cancel();
+    const maxBytes = record.maxResponseSize ?? settings.maxResponseSize;
+    const { body, wireBytes } = isWanted
+      ? await readBody(head, { maxBytes, truncate: purpose === "robots" })
+      : { body: Buffer.alloc(0), wireBytes: 0 };
+    const wire = { status, headers: head.headers, isPublic: head.isPublic, body, wireBytes };
     const response = this.#receive(send, wire);
     let refusal: Download["refusal"] = isRefusal(status, headers) ? "status" : undefined;
     try {
@@ -198,7 +200,7 @@ export class Downloader {
 
   #receive(
     { record, request, origin, purpose, asking }: Send,
-    wire: WireResponse,
+    wire: WholeResponse,
     ageMs = 0,
   ): Response {
     const { stats, events, activities } = this.#context;

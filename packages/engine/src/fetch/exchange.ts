@@ -8,10 +8,7 @@ import {
 import { headersFor } from "./request-headers.js";
 import type { Exchange } from "../transport/transport.js";
 
-interface Circumstances extends Pick<
-  Exchange,
-  "truncate" | "isCalledOff" | "onSend" | "onHeaders"
-> {
+interface Circumstances extends Pick<Exchange, "isCalledOff" | "onSend"> {
   settings: Settings;
   domain: string;
   cookies: string | undefined;
@@ -20,7 +17,7 @@ interface Circumstances extends Pick<
 /** What to put on the wire for a request: its own options, else the spider's. */
 export function exchangeFor(
   request: RequestRecord,
-  { settings, domain, cookies, truncate, isCalledOff, onSend, onHeaders }: Circumstances,
+  { settings, domain, cookies, isCalledOff, onSend }: Circumstances,
 ): Exchange {
   const domainHeaders = settingsFor(settings, domain).headers;
   return {
@@ -29,13 +26,10 @@ export function exchangeFor(
     headers: headersFor(request, settings, domainHeaders, cookies),
     body: request.body,
     timeoutMs: request.timeoutMs ?? settings.timeoutMs,
-    maxBytes: request.maxResponseSize ?? settings.maxResponseSize,
     proxy: request.proxy ?? settings.proxy,
     publicOnly: request.publicOnly === true && !settings.allowPrivateAddresses,
-    truncate,
     isCalledOff,
     onSend,
-    onHeaders,
   };
 }
 

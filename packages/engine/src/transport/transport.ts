@@ -10,10 +10,6 @@ export interface Exchange {
   readonly body: Uint8Array | undefined;
   /** For everything from the DNS look-up to the last byte. */
   readonly timeoutMs: number;
-  /** Before and after decompression. */
-  readonly maxBytes: number;
-  /** Past `maxBytes`, give the body so far instead of failing, as robots.txt needs. */
-  readonly truncate?: boolean;
   /** `undefined` leaves the choice to the environment. */
   readonly proxy: string | false | undefined;
   /** Refuse loopback, private and link-local addresses. */
@@ -22,25 +18,51 @@ export interface Exchange {
   isCalledOff?(): boolean;
   /** Called at most once, just after the request is written to a connected socket. */
   onSend(): void;
-  /** Called with the final status and headers. `false` declines the body, which is then empty. */
-  onHeaders(status: number, headers: HeaderRecord): boolean;
 }
 
-export interface WireResponse {
+interface ResponseHead {
+  /** The final status, never an interim one such as 103. */
   readonly status: number;
   readonly headers: HeaderRecord;
-  /** Whole and decompressed. */
+  /** It came from a public address, or from one that a proxy hides. */
+  readonly isPublic: boolean;
+}
+
+/** A response whose head has come. Its body must be read or cancelled. */
+export interface WireResponse extends ResponseHead {
+  readonly body: BodyStream;
+}
+
+/** A response after `readBody`, as the cache keeps it. */
+export interface WholeResponse extends ResponseHead {
+  /** Decompressed. */
   readonly body: Uint8Array;
   /** The size of the body as it was sent. */
   readonly wireBytes: number;
-  /** It came from a public address, or from one that a proxy hides. */
-  readonly isPublic: boolean;
+}
+
+/** A body's bytes as they were sent, still compressed. While nobody reads, the server is held back. */
+export interface BodyStream {
+  /** Starts the flow. Call it once. The reader may be called before this returns. */
+  read(reader: BodyReader): void;
+  /** The reader is not called until `resume`. The exchange's time-out keeps running. */
+  pause(): void;
+  resume(): void;
+  /** Declines the rest, and saves the connection where it can. The reader is not called again. */
+  cancel(): void;
+}
+
+/** Neither method may throw. */
+export interface BodyReader {
+  onData(chunk: Buffer): void;
+  /** Called once and last. With no error, the body was whole. */
+  onEnd(error?: TransportError): void;
 }
 
 /**
  * What a failure says about trying again.
  * - `never`: the same would happen.
- * - `later`: it may pass, and it may be a sign of overload. The server may have acted on it.
+ * - `later`: it may be temporary, and it may be a sign of overload. The server may have acted on it.
  * - `resend`: the fault was the connection's, not the site's, and sending again is safe. The next
  *   send will differ (a new socket, HTTP/1.1, a lenient parser).
  */
@@ -66,9 +88,9 @@ export function asTransportError(error: unknown): TransportError {
   return new TransportError("protocol", "never", message, { cause: error });
 }
 
-/** Sends requests. It never repeats one and never follows a redirect: those must pass the gate. */
+/** Sends requests. It never repeats one and never follows a redirect: each send needs a permit. */
 export interface Transport {
-  /** Rejects only with a `TransportError`. */
+  /** Resolves when the head has come. Rejects only with a `TransportError`. */
   send(exchange: Exchange): Promise<WireResponse>;
   /** Fails whatever is in flight at once, and lets go of every socket. */
   close(): Promise<void>;

@@ -13,7 +13,7 @@ import {
 import { dirname, join } from "node:path";
 import { SetupError, type Spider } from "@crawl/core";
 import type { RequestRecord } from "@crawl/core/internal";
-import type { WireResponse } from "../../transport/transport.js";
+import type { WholeResponse } from "../../transport/transport.js";
 import { writingTo } from "../../items/files/write-error.js";
 import { keyOf } from "../../store/fingerprint.js";
 import type { Moment, Standing } from "./sessions.js";
@@ -27,7 +27,7 @@ import type { Moment, Standing } from "./sessions.js";
 const NEWLINE = 10;
 
 export interface CacheEntry {
-  readonly response: WireResponse;
+  readonly response: WholeResponse;
   readonly storedAtMs: number;
   readonly answered: Moment;
   /** Absent if cookies play no part. */

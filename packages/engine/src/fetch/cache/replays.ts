@@ -4,7 +4,7 @@ import type { Context } from "../../context/context.js";
 import { type CookieJars, shelfOf } from "../../cookies/cookie-jars.js";
 import { withoutCredentials } from "../../transport/http/credentials.js";
 import { headersFor } from "../request-headers.js";
-import type { WireResponse } from "../../transport/transport.js";
+import type { WholeResponse } from "../../transport/transport.js";
 import type { Cache, CacheEntry } from "./cache-folder.js";
 import { type Moment, Session, type Standing } from "./sessions.js";
 
@@ -22,8 +22,8 @@ export interface Asking {
   /** It goes to the site, with the cookies as they are now. */
   leave(): void;
   /** Call it as soon as the answer's cookies are in the jar. */
-  hear(response: WireResponse, changedCookies: boolean): void;
-  keep(response: WireResponse): Promise<void>;
+  hear(response: WholeResponse, changedCookies: boolean): void;
+  keep(response: WholeResponse): Promise<void>;
   end(): void;
 }
 
@@ -132,7 +132,7 @@ export class Replays {
   #put(
     place: string,
     name: string,
-    response: WireResponse,
+    response: WholeResponse,
     answered: Moment,
     standing?: Standing,
   ): Promise<void> {

@@ -111,9 +111,7 @@ describe.each(PROTOCOLS)("over %s", (protocol) => {
         response.writeEarlyHints({ link: "</a.css>; rel=preload" });
         response.end("page");
       });
-      const onHeaders = vi.fn(() => true);
-      expect(await send(site.url(), { onHeaders })).toMatchObject({ status: 200, text: "page" });
-      expect(onHeaders).toHaveBeenCalledOnce();
+      expect(await send(site.url())).toMatchObject({ status: 200, text: "page" });
     });
 
     test("may end in trailers", async () => {
@@ -159,14 +157,13 @@ describe.each(PROTOCOLS)("over %s", (protocol) => {
 
     test("can be declined at its headers, which stops the download", async () => {
       let hasStopped = false;
-      const { site, send } = await start((request, response) => {
+      const { site, open } = await start((request, response) => {
         response.on("close", () => (hasStopped = true));
         endless("x".repeat(65_536), { "content-type": "audio/mpeg" })(request, response);
       });
-      const response = await send(site.url(), {
-        onHeaders: (_, headers) => headers["content-type"] !== "audio/mpeg",
-      });
-      expect(response).toMatchObject({ status: 200, text: "" });
+      const response = await open(site.url());
+      expect(response).toMatchObject({ status: 200, headers: { "content-type": "audio/mpeg" } });
+      response.body.cancel();
       await eventually(() => hasStopped).toBe(true);
     });
 

@@ -27,10 +27,10 @@ export function createHttpTransport(options: HttpTransportOptions): Transport {
     return new Promise((resolve, reject) => {
       try {
         if (isClosed) throw stopped();
-        const transfer = new Transfer(exchange, outgoingOf(exchange, proxies), (outcome) => {
-          transfers.delete(transfer);
-          if (outcome instanceof TransportError) reject(outcome);
-          else resolve(outcome);
+        const transfer: Transfer = new Transfer(exchange, outgoingOf(exchange, proxies), {
+          resolve,
+          reject,
+          onClose: () => transfers.delete(transfer),
         });
         transfers.add(transfer);
         pool.place(transfer);

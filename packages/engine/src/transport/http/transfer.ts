@@ -1,52 +1,46 @@
 import type { HeaderRecord } from "@crawl/core/internal";
 import { LONGEST_TIMER_MS } from "../../lib/clock.js";
-import { Chunks } from "./body/chunks.js";
-import { decompress, isCompressed } from "./body/decompress.js";
-import { isRedirect } from "./header-values.js";
+import { BodyPipe, type BodySource } from "../body-pipe.js";
 import { isIdempotent } from "./idempotent.js";
-import { bodyTooLarge } from "./limits.js";
 import { isForwarded } from "./network/dialer.js";
 import { proxyLoginError } from "./network/tunnel.js";
 import type { Outgoing } from "./outgoing.js";
-import {
-  asTransportError,
-  type Exchange,
-  TransportError,
-  type WireResponse,
-} from "../transport.js";
+import { type Exchange, TransportError, type WireResponse } from "../transport.js";
 
-/** A browser never reads a redirect's body. It is awaited this long, to save the connection. */
-const REDIRECT_BODY_MS = 500;
-const NO_BYTES = Buffer.alloc(0);
+/** How a transfer reports to the transport that made it. */
+export interface TransferListener {
+  resolve(response: WireResponse): void;
+  reject(error: TransportError): void;
+  onClose(): void;
+}
 
 /**
  * One exchange under way. A connection tells it what happens on the wire, and it applies the
- * deadline and the size cap, which are thus the same whatever the protocol.
+ * deadline and feeds the body's stream, which are thus the same whatever the protocol.
  */
-export class Transfer {
+export class Transfer implements BodySource {
   readonly outgoing: Outgoing;
   /** Set by whatever works on the transfer, to be called if it ends before that work does. */
   abandon: ((hasTimedOut: boolean) => void) | undefined;
+  /** Set by the connection before the head: how to hold back the server's bytes. */
+  flow: { pause(): void; resume(): void } | undefined;
   /** Set with the connection. */
   isPublic = false;
+  /** How much of the declared length is still to come. NaN if the server declared none. */
+  missingBytes = NaN;
 
   readonly #exchange: Exchange;
-  readonly #settle: (outcome: WireResponse | TransportError) => void;
-  #deadline: NodeJS.Timeout;
-  readonly #body = new Chunks();
-  #stage: "connecting" | "sent" | "reading" | "decoding" | "settled" = "connecting";
+  readonly #listener: TransferListener;
+  readonly #deadline: NodeJS.Timeout;
+  #body: BodyPipe | undefined;
+  #stage: "connecting" | "sent" | "reading" | "closed" = "connecting";
   #isSendUntold = false;
-  #status = 0;
-  #headers: HeaderRecord = {};
+  #isPaused = false;
 
-  constructor(
-    exchange: Exchange,
-    outgoing: Outgoing,
-    settle: (outcome: WireResponse | TransportError) => void,
-  ) {
+  constructor(exchange: Exchange, outgoing: Outgoing, listener: TransferListener) {
     this.#exchange = exchange;
     this.outgoing = outgoing;
-    this.#settle = settle;
+    this.#listener = listener;
     this.#deadline = setTimeout(
       () => this.#timeOut(),
       Math.min(exchange.timeoutMs, LONGEST_TIMER_MS),
@@ -59,11 +53,11 @@ export class Transfer {
 
   /** Whether it still wants anything from the wire. */
   get isOpen(): boolean {
-    return this.#stage !== "decoding" && this.#stage !== "settled";
+    return this.#stage !== "closed";
   }
 
   get hasHead(): boolean {
-    return this.#status !== 0;
+    return this.#body !== undefined;
   }
 
   /** Whether sending it twice does no more than sending it once. */
@@ -97,48 +91,47 @@ export class Transfer {
       return this.fail(proxyLoginError(proxy));
     }
     this.#stage = "reading";
-    this.#status = status;
-    this.#headers = headers;
-
-    const { maxBytes, truncate } = this.#exchange;
-    const isWanted = this.#exchange.onHeaders(status, headers);
-    if (!isWanted || method === "HEAD" || status === 204 || status === 304) this.#succeed(NO_BYTES);
-    else if (!truncate && Number(headers["content-length"]) > maxBytes) {
-      this.fail(bodyTooLarge(maxBytes));
-    } else if (isRedirect(status, headers)) {
-      clearTimeout(this.#deadline);
-      const waitMs = Math.min(REDIRECT_BODY_MS, this.#exchange.timeoutMs);
-      this.#deadline = setTimeout(() => this.#succeed(NO_BYTES), waitMs);
-    }
+    this.missingBytes = Number(headers["content-length"]);
+    this.#body = new BodyPipe(this);
+    this.#listener.resolve({ status, headers, isPublic: this.isPublic, body: this.#body });
+    if (method === "HEAD" || status === 204 || status === 304) this.onEnd();
   }
 
   onData(chunk: Buffer): void {
     if (this.#stage !== "reading") return;
-    this.#body.add(chunk);
-    const { maxBytes, truncate } = this.#exchange;
-    if (this.#body.length <= maxBytes) return;
-    if (truncate) this.onEnd();
-    else this.fail(bodyTooLarge(maxBytes));
+    this.missingBytes -= chunk.length;
+    this.#body!.write(chunk);
   }
 
   onEnd(): void {
     if (this.#stage !== "reading") return;
-    const { maxBytes, truncate = false } = this.#exchange;
-    const isPartial = this.#body.length > maxBytes;
-    const body = isPartial ? this.#body.join().subarray(0, maxBytes) : this.#body.join();
-    if (!isCompressed(body, this.#headers)) return this.#succeed(body);
-
-    this.#stage = "decoding";
-    decompress(body, this.#headers, { maxBytes, truncate, isPartial }).then(
-      (decoded) => this.#succeed(decoded),
-      (error: unknown) => this.fail(asTransportError(error)),
-    );
+    this.#close();
+    this.#body!.end();
   }
 
   fail(error: TransportError): void {
-    // No fault in a redirect's body matters.
-    if (isRedirect(this.#status, this.#headers)) this.#succeed(NO_BYTES);
-    else this.#finish(error);
+    if (!this.isOpen) return;
+    this.#close();
+    if (this.#body) this.#body.end(error);
+    else this.#listener.reject(error);
+  }
+
+  pause(): void {
+    // Paused at the last byte, undici would take a closing socket for a body that was cut short.
+    if (this.missingBytes === 0) return;
+    this.#isPaused = true;
+    this.flow?.pause();
+  }
+
+  resume(): void {
+    if (!this.#isPaused) return;
+    this.#isPaused = false;
+    // undici's parsers share their memory, so one must not be resumed from within another.
+    queueMicrotask(() => this.isOpen && this.flow?.resume());
+  }
+
+  cancel(): void {
+    if (this.isOpen) this.#close();
   }
 
   #tellOfSend(): void {
@@ -158,19 +151,12 @@ export class Transfer {
     abandon?.(true);
   }
 
-  #succeed(body: Buffer): void {
-    const wireBytes = this.#body.length;
-    const { isPublic } = this;
-    this.#finish({ status: this.#status, headers: this.#headers, body, wireBytes, isPublic });
-  }
-
-  #finish(outcome: WireResponse | TransportError): void {
-    if (this.#stage === "settled") return;
-    this.#stage = "settled";
+  #close(): void {
+    this.#stage = "closed";
     this.#tellOfSend();
     clearTimeout(this.#deadline);
     // The rest of an unwanted body may be in the bytes being parsed, which saves the connection.
     if (this.abandon) queueMicrotask(() => this.abandon?.(false));
-    this.#settle(outcome);
+    this.#listener.onClose();
   }
 }

@@ -16,7 +16,7 @@ const ENDS_JSON = /[\]}]\s*$/;
 /** What a script may print by accident before its compressed output begins. */
 const STRAY_START = /^(\xef\xbb\xbf|[ \t\r\n])*/;
 
-export interface BodyLimit {
+interface BodyLimit {
   maxBytes: number;
   /** Give the first `maxBytes` of a larger body, instead of failing. */
   truncate: boolean;

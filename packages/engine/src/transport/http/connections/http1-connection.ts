@@ -77,8 +77,14 @@ export class Http1Connection implements Connection, Undici.Dispatcher.DispatchHa
     this.#hasAnswerBegun = true;
   }
 
-  onResponseStart(_controller: unknown, status: number, headers: HeaderRecord): void {
-    if (status >= 200) this.#transfer?.onHead(status, headers);
+  onResponseStart(
+    controller: Undici.Dispatcher.DispatchController,
+    status: number,
+    headers: HeaderRecord,
+  ): void {
+    if (status < 200 || !this.#transfer) return;
+    this.#transfer.flow = controller;
+    this.#transfer.onHead(status, headers);
   }
 
   onResponseData(_controller: unknown, chunk: Buffer): void {

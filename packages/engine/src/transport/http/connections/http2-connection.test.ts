@@ -186,7 +186,7 @@ test.each<[string, (socket: TLSSocket) => unknown]>([
   let peer: TLSSocket;
   const site = await serveFrames((socket) => answerWith((peer = socket), STATUS_200, DATA));
   const sending = openClient().send(site.url(), {
-    onHeaders: () => Boolean(setTimeout(() => cut(peer), 10)),
+    onHead: () => setTimeout(() => cut(peer), 10),
   });
   expect(await verdictOf(sending)).toBe("connection, later");
 });

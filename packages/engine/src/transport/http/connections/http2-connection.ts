@@ -84,7 +84,8 @@ export class Http2Connection implements Connection {
     transfer.onSend(setImmediate); // Node writes a session's frames at the end of the turn.
     if (body) stream.end(body);
     transfer.abandon = (hasTimedOut) => {
-      stream.close(NGHTTP2_CANCEL);
+      // A paused stream would never close.
+      stream.resume().close(NGHTTP2_CANCEL);
       if (!hasTimedOut) return;
       // The whole connection may be dead, and then no retry on it would fare better.
       if (!this.#hasAnswered) this.#owner.downgrade(this.route, "http1");
@@ -101,18 +102,14 @@ export class Http2Connection implements Connection {
 
   #read(stream: ClientHttp2Stream, transfer: Transfer, wasUsed: boolean): void {
     const wasEndedByServer = watchEnd(stream);
-    // NaN unless the server gives a length.
-    let missingBytes = NaN;
+    transfer.flow = stream;
     stream.on("response", ({ ":status": status = 0, ...headers }) => {
       this.#hasAnswered = true;
-      missingBytes = Number(headers["content-length"]);
       transfer.onHead(status, Object.fromEntries(Object.entries(headers)) as HeaderRecord);
     });
-    stream.on("data", (chunk: Buffer) => {
-      missingBytes -= chunk.length;
-      transfer.onData(chunk);
-    });
+    stream.on("data", (chunk: Buffer) => transfer.onData(chunk));
     stream.on("end", () => {
+      const { missingBytes } = transfer;
       if (missingBytes === 0 || (wasEndedByServer() && !(missingBytes > 0))) transfer.onEnd();
     });
     stream.on("error", this.#noteError);
@@ -172,7 +169,7 @@ function openSession(socket: Socket): ClientHttp2Session {
   const session = http2.connect("https://localhost", {
     createConnection: () => socket,
     maxHeaderListPairs: 4096,
-    // In megabytes. The responses' own size cap is what bounds memory.
+    // In megabytes. Set out of reach, since the flow-control windows bound memory.
     maxSessionMemory: 1024,
     settings: {
       enablePush: false,

@@ -16,6 +16,7 @@ export function carryLeniently(transfer: Transfer, socket: Socket): void {
     }
   };
   transfer.abandon = () => socket.destroy();
+  transfer.flow = socket;
   socket.on("data", (bytes: Buffer) => parse(() => parser.write(bytes)));
   socket.on("end", () => parse(() => parser.end()));
   socket.on("close", () => {

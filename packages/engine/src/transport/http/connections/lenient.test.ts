@@ -77,8 +77,8 @@ test.each([
 
 test.each([OK, LOOSE])("a reset does not end a body that has no length: %j", async (status) => {
   const site = await serveRaw((socket) => socket.write(`${status}\r\npa`));
-  const onHeaders = () => Boolean(setTimeout(() => site.sockets.at(-1)!.resetAndDestroy(), 10));
-  expect(await verdictOf(openClient().fetch(site.url(), { onHeaders }))).toBe("connection, later");
+  const onHead = () => setTimeout(() => site.sockets.at(-1)!.resetAndDestroy(), 10);
+  expect(await verdictOf(openClient().fetch(site.url(), { onHead }))).toBe("connection, later");
 });
 
 test.each([

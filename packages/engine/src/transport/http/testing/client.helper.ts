@@ -1,7 +1,8 @@
 import { connect } from "node:net";
 import { expect, onTestFinished } from "vitest";
 import { createHttpTransport, type HttpTransportOptions } from "../http-transport.js";
-import { type Exchange, TransportError } from "../../transport.js";
+import { type BodyLimit, readBody } from "../../read-body.js";
+import { type Exchange, type Transport, TransportError } from "../../transport.js";
 import { AUTHORITY } from "./certificates.helper.js";
 
 /** A transport that trusts the test authority, and never asks the system for a name or a proxy. */
@@ -15,26 +16,39 @@ export function openClient(options: Partial<HttpTransportOptions> = {}) {
     ...options,
   });
   onTestFinished(() => transport.close());
+  return clientOf(transport);
+}
 
-  async function send(url: string, exchange: Partial<Exchange> = {}) {
-    const response = await transport.send({
+export interface SendOptions extends Partial<Exchange>, Partial<BodyLimit> {
+  /** Called between the head and the body. */
+  onHead?(): unknown;
+}
+
+export function clientOf(transport: Transport) {
+  /** Resolves at the head. */
+  function open(url: string, exchange: Partial<Exchange> = {}) {
+    return transport.send({
       url,
       method: "GET",
       headers: {},
       body: undefined,
       timeoutMs: 20_000,
-      maxBytes: 8 << 20,
       proxy: undefined,
       publicOnly: false,
       onSend: () => {},
-      onHeaders: () => true,
       ...exchange,
     });
-    return { ...response, text: Buffer.from(response.body).toString() };
+  }
+
+  async function send(url: string, options: SendOptions = {}) {
+    const response = await open(url, options);
+    options.onHead?.();
+    const whole = await readBody(response, { maxBytes: 8 << 20, ...options });
+    return { ...response, ...whole, text: Buffer.from(whole.body).toString() };
   }
 
   /** Sends again for as long as the transport asks for it, as the engine does. */
-  async function fetch(url: string, exchange: Partial<Exchange> = {}, resends = 4) {
+  async function fetch(url: string, exchange: SendOptions = {}, resends = 4) {
     for (; ; resends--) {
       try {
         return await send(url, exchange);
@@ -44,7 +58,7 @@ export function openClient(options: Partial<HttpTransportOptions> = {}) {
     }
   }
 
-  return { send, fetch, close: () => transport.close() };
+  return { open, send, fetch, close: () => transport.close() };
 }
 
 /** The error that a send ends in, and its kind and recovery as `verdict`. */
