@@ -3,39 +3,63 @@ import { extname } from "node:path";
 import { pathToFileURL } from "node:url";
 import type * as Esbuild from "esbuild";
 
+/** Long enough to span the gap between two files of one spider, which is a few milliseconds. */
 const IDLE_MS = 200;
 
-// Required, since importing a large CommonJS file makes Node scan it for exports first.
-const esbuild: typeof Esbuild = createRequire(import.meta.url)("esbuild");
+const require = createRequire(import.meta.url);
+// On first use, and by `require`, since `import` first scans a CommonJS file for its exports.
+const esbuild = (): typeof Esbuild => require("esbuild");
 
 let running = 0;
 let idleTimer: NodeJS.Timeout | undefined;
 
 /** Gives JavaScript that this Node runs, with a source map. Types are removed, never checked. */
-export async function compile(source: string, path: string): Promise<string> {
-  running++;
-  clearTimeout(idleTimer);
+export function compileSync(source: string, path: string): string {
   try {
-    const { code } = await esbuild.transform(source, {
-      loader: extname(path).replace(/^\.m?/, "") as Esbuild.Loader,
-      target: `node${process.versions.node}`,
-      sourcefile: pathToFileURL(path).href,
-      sourcemap: "inline",
-      sourcesContent: false,
-    });
-    return code;
+    return esbuild().transformSync(source, optionsFor(path)).code;
   } catch (error) {
-    const [fault] = (error as Partial<Esbuild.TransformFailure>).errors ?? [];
-    throw fault?.location ? syntaxError(path, fault.text, fault.location) : error;
+    throw asSyntaxError(error, path);
   } finally {
-    // esbuild is a child process, which should not sit through a crawl of days.
-    if (--running === 0) idleTimer = setTimeout(() => void esbuild.stop(), IDLE_MS);
+    stopWhenIdle();
   }
 }
 
-function syntaxError(path: string, text: string, at: Esbuild.Location): SyntaxError {
-  const column = Buffer.from(at.lineText).subarray(0, at.column).toString().length;
-  const caret = `${at.lineText.slice(0, column).replace(/\S/g, " ")}^`;
-  const place = `${path}:${at.line}:${column + 1}`;
-  return new SyntaxError(`${text}\n    at ${place}\n\n${at.lineText}\n${caret}`);
+/** The same, without the thread that esbuild starts in order to block. */
+export async function compile(source: string, path: string): Promise<string> {
+  running++;
+  try {
+    return (await esbuild().transform(source, optionsFor(path))).code;
+  } catch (error) {
+    throw asSyntaxError(error, path);
+  } finally {
+    running--;
+    stopWhenIdle();
+  }
+}
+
+function optionsFor(path: string): Esbuild.TransformOptions {
+  return {
+    loader: extname(path).replace(/^\.m?/, "") as Esbuild.Loader,
+    target: `node${process.versions.node}`,
+    sourcefile: pathToFileURL(path).href,
+    sourcemap: "inline",
+    sourcesContent: false,
+  };
+}
+
+/** esbuild is a child process, which should not stay through a crawl of days. */
+function stopWhenIdle(): void {
+  clearTimeout(idleTimer);
+  idleTimer = setTimeout(() => running === 0 && void esbuild().stop(), IDLE_MS);
+}
+
+/** Shows the line, with a caret under the mistake. esbuild counts columns in bytes. */
+function asSyntaxError(error: unknown, path: string): unknown {
+  const [first] = (error as Partial<Esbuild.TransformFailure>).errors ?? [];
+  if (!first?.location) return error;
+  const { line, lineText, column: bytes } = first.location;
+  const before = Buffer.from(lineText).subarray(0, bytes).toString();
+  const place = `${path}:${line}:${before.length + 1}`;
+  const caret = `${before.replace(/\S/g, " ")}^`;
+  return new SyntaxError(`${first.text}\n    at ${place}\n\n${lineText}\n${caret}`);
 }

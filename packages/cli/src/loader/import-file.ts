@@ -1,21 +1,15 @@
 import { realpathSync, statSync } from "node:fs";
-import Module, { register } from "node:module";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { SetupError } from "@crawl/core";
 import { describeError } from "../terminal/describe-error.js";
-import type { HookData } from "./hooks.js";
+import { registerHooksFor } from "./register-hooks.js";
 
-const OWN_PACKAGES = ["@crawl/core", "@crawl/core/testing", "@crawl/engine"];
 const EXTENSIONS = /\.(m?ts|tsx|[cm]?js)$/;
 
 /** Imports a user's TypeScript or JavaScript file, wherever it is. Gives its exports. */
 export async function importFile(file: string): Promise<Record<string, unknown>> {
   const spiderUrl = pathToFileURL(locate(file)).href;
-  const ownPackages = Object.fromEntries(
-    OWN_PACKAGES.map((name) => [name, import.meta.resolve(name)]),
-  );
-  register<HookData>("./hooks.js", import.meta.url, { data: { spiderUrl, ownPackages } });
-  redirectRequire(ownPackages);
+  registerHooksFor(spiderUrl);
   process.setSourceMapsEnabled(true);
   try {
     return await import(spiderUrl);
@@ -41,19 +35,9 @@ function locate(file: string): string {
   return path;
 }
 
-/** Module hooks do not see `require`, and Node 20 has no public way to reach it. */
-function redirectRequire(urls: Record<string, string>): void {
-  const loader = Module as unknown as {
-    _resolveFilename(name: string, ...rest: unknown[]): string;
-  };
-  const resolve = loader._resolveFilename;
-  loader._resolveFilename = (name, ...rest) =>
-    Object.hasOwn(urls, name) ? fileURLToPath(urls[name]!) : resolve.call(loader, name, ...rest);
-}
-
 function explain(error: unknown): string {
   if (!(error instanceof Error)) return describeError(error);
-  // Its message holds the place already.
+  // The compiler's message already names the file and the line.
   if (error.name === "SyntaxError" && error.message.includes("\n    at ")) return error.message;
   const [, missing] = /^Cannot find package '(.+?)'/.exec(error.message) ?? [];
   if (missing) return `${error.message}. Install it in the spider's project.`;

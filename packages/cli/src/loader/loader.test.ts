@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { jsonLines, PARSE, project, spider } from "../project.helper.js";
 
@@ -38,6 +39,72 @@ describe.concurrent("loading", () => {
     const { stdout, stderr } = await crawl("run", "shop.js");
     expect(jsonLines(stdout)).toHaveLength(3);
     expect(stderr).not.toMatch(/warning/i);
+  });
+
+  test("packages and plain JavaScript get the command's own @crawl/core", async (t) => {
+    const { crawl } = await project(t, {
+      "package.json": '{ "type": "module" }',
+      "node_modules/@crawl/core/index.js": 'throw new Error("the other copy");',
+      "node_modules/esm/index.mjs": 'export { Spider } from "@crawl/core";',
+      "node_modules/cjs/index.js": 'module.exports = require("./inner");',
+      "node_modules/cjs/inner.js": `exports.Spider = require("@crawl/core").Spider;
+        exports.cache = typeof require.cache;`,
+      "plain.js": 'export { Spider } from "@crawl/core";',
+      "shop.ts": `import * as esm from "esm/index.mjs";
+        import cjs from "cjs/index.js";
+        import * as plain from "./plain.js";
+        ${spider(`parse() {
+          return { same: [esm, cjs, plain].map((each) => each.Spider === Spider), cache: cjs.cache };
+        }`)}`,
+    });
+    const { stdout, stderr } = await crawl("run", "shop.ts");
+    expect(jsonLines(stdout)).toEqual([{ same: [true, true, true], cache: "object" }]);
+    expect(stderr).not.toMatch(/warning/i);
+  });
+
+  test("each file is a module of its own, and nothing is left beside it", async (t) => {
+    const { crawl, cwd } = await project(t, {
+      "lib/env.ts": `process.env.DB = "set";
+        export const folder = import.meta.dirname.slice(-4);
+        export const file = import.meta.url.slice(-11);
+        export class Shop {}`,
+      "lib/late.ts": 'export const { Shop } = await import("./env");',
+      "node_modules/db/index.mjs": "export const db = process.env.DB;",
+      "shop.ts": `import * as env from "./lib/env";
+        import { db } from "db/index.mjs";
+        ${spider(`async parse() {
+          await new Promise((resolve) => setTimeout(resolve, 400)); // The compiler has stopped.
+          const late = await import(["./lib", "late"].join("/"));
+          const { folder, file } = env;
+          return { db, folder, file, same: late.Shop === env.Shop, names: [Shop.name, env.Shop.name] };
+        }`)}`,
+    });
+    const before = readdirSync(cwd, { recursive: true });
+    expect(jsonLines((await crawl("run", "shop.ts")).stdout)).toEqual([
+      { db: "set", folder: "/lib", file: "/lib/env.ts", same: true, names: ["Shop", "Shop"] },
+    ]);
+    expect(readdirSync(cwd, { recursive: true })).toEqual(before);
+  });
+
+  test.for([
+    ["a module on one line", `/* Shop */ ${spider().replaceAll("\n", " ")}`],
+    [
+      "CommonJS that quotes a module",
+      `#!/usr/bin/env node
+      /*
+      import { Spider } from "@crawl/core";
+      */
+      const { Spider } = require("@crawl/core");
+      module.exports = class extends Spider { startUrls = require("./urls"); ${PARSE} };`,
+    ],
+  ])("JavaScript's kind goes by its syntax: %s", async ([, source], t) => {
+    const { crawl } = await project(t, {
+      "package.json": '{ "type": "commonjs" }',
+      "urls.js": 'module.exports = require("./urls.json");',
+      "urls.json": '["SITE/"]',
+      "shop.js": source!,
+    });
+    expect(jsonLines((await crawl("run", "shop.js")).stdout)).toHaveLength(3);
   });
 
   test.for<[string, string, RegExp]>([

@@ -1,0 +1,33 @@
+import Module from "node:module";
+import { fileURLToPath } from "node:url";
+import { type HookData, initialize, loadSync, resolve } from "./hooks.js";
+
+const OWN_PACKAGES = ["@crawl/core", "@crawl/core/testing", "@crawl/engine"];
+
+/** Lets Node import the spider's file, and gives every module the command's own packages. */
+export function registerHooksFor(spiderUrl: string): void {
+  const ownPackages = new Map(OWN_PACKAGES.map((name) => [name, import.meta.resolve(name)]));
+  if (!isRegisterDeprecated()) return registerOnOlderNode({ spiderUrl, ownPackages });
+  initialize({ spiderUrl, ownPackages });
+  // Node 20's types lack it.
+  (Module as any).registerHooks({ resolve, load: loadSync });
+}
+
+/**
+ * `registerHooks` replaces `register` from Node 24.15 and 25.9. Some earlier versions have it too,
+ * but in 22.19, for one, it breaks CommonJS.
+ */
+function isRegisterDeprecated(): boolean {
+  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+  return major >= 26 || (major === 25 && minor >= 9) || (major === 24 && minor >= 15);
+}
+
+/** These hooks run on a thread of their own, and do not see `require`. */
+function registerOnOlderNode(data: HookData): void {
+  Module.register("./hooks.js", import.meta.url, { data });
+  const { require } = Module.prototype;
+  Module.prototype.require = function (name: string): unknown {
+    const ownUrl = data.ownPackages.get(name);
+    return require.call(this, ownUrl ? fileURLToPath(ownUrl) : name);
+  };
+}
