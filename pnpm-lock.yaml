@@ -96,6 +96,9 @@ importers:
       pino:
         specifier: ^10.4.0
         version: 10.4.0
+      pretty-bytes:
+        specifier: ^7.0.0
+        version: 7.2.0
       pretty-ms:
         specifier: ^9.3.0
         version: 9.3.1
@@ -205,6 +208,12 @@ importers:
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
+      pretty-bytes:
+        specifier: ^7.0.0
+        version: 7.2.0
+      pretty-ms:
+        specifier: ^9.3.0
+        version: 9.3.1
 
   packages/conformance:
     dependencies:
@@ -1814,6 +1823,10 @@ packages:
     resolution: {integrity: sha512-BcO2AITrmcLMT9E6ePMePF2b8zIO3bDQrwcojnCZFncJ0V5cdITS09TOST7mj1wm/lCCMPmwkYUX3kY5zdLifA==}
     engines: {node: ^10 || ^12 || >=14}
 
+  pretty-bytes@7.2.0:
+    resolution: {integrity: sha512-T2kroepGB5DRVbkN/nOpW03+VRWqdtJhZNuCW3wYk3chdPjgi4GcTBOaxWfHq1MIM0ypidxsSWbQaAiRpxnXmg==}
+    engines: {node: '>=20'}
+
   pretty-ms@9.3.1:
     resolution: {integrity: sha512-HzMy3Geq23nVALD/M2LliU+F+M+gVNsvkQWWqeBZ8HDiCgzo6YPJ/Omrmtq24EFrIsk0a3EkQGEd7bDOo+IhGA==}
     engines: {node: '>=18'}
@@ -3305,6 +3318,8 @@ snapshots:
       nanoid: 3.3.20
       picocolors: 1.1.1
       source-map-js: 1.3.0
+
+  pretty-bytes@7.2.0: {}
 
   pretty-ms@9.3.1:
     dependencies:
