@@ -78,9 +78,15 @@ importers:
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
+      ipaddr.js:
+        specifier: ^2.5.0
+        version: 2.5.0
       leven:
         specifier: ^4.1.0
         version: 4.1.0
+      lru-cache:
+        specifier: ^11.2.0
+        version: 11.6.8
       ms:
         specifier: ^2.1.3
         version: 2.1.3
@@ -105,6 +111,9 @@ importers:
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3
+      socks:
+        specifier: ^2.8.7
+        version: 2.8.11
       tldts:
         specifier: ^7.6.10
         version: 7.6.10
@@ -112,7 +121,7 @@ importers:
         specifier: ^6.1.1
         version: 6.1.1
       undici:
-        specifier: ^7.30.5
+        specifier: 7.30.5
         version: 7.30.5
       xpath:
         specifier: 0.0.34
@@ -274,6 +283,12 @@ importers:
       fzstd:
         specifier: ^0.1.1
         version: 0.1.1
+      ipaddr.js:
+        specifier: ^2.5.0
+        version: 2.5.0
+      lru-cache:
+        specifier: ^11.2.0
+        version: 11.6.8
       ms:
         specifier: ^2.1.3
         version: 2.1.3
@@ -286,6 +301,9 @@ importers:
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3
+      socks:
+        specifier: ^2.8.7
+        version: 2.8.11
       tldts:
         specifier: ^7.6.10
         version: 7.6.10
@@ -293,7 +311,7 @@ importers:
         specifier: ^6.1.1
         version: 6.1.1
       undici:
-        specifier: ^7.30.5
+        specifier: 7.30.5
         version: 7.30.5
     devDependencies:
       '@types/ms':
@@ -1653,6 +1671,10 @@ packages:
     resolution: {integrity: sha512-WkUDrojuJs0xkgGf2udWxa3yGBRxPtxUkB79i6aCZLRgc7PM8fZe9TosfPDcvEpQZbuFASnHYmRLBLUbmLOIIA==}
     engines: {node: '>= 12.0.0'}
 
+  lru-cache@11.6.8:
+    resolution: {integrity: sha512-i5hM0ZXY5JtjWdztpdosleuUR+K6aeGoSVFH/Z7lDjIqUnnBtE/2HtDUvlunLvWM1o/iGRUmjzV6mN1iDgtCyA==}
+    engines: {node: 20 || >=22}
+
   magic-string@0.30.21:
     resolution: {integrity: sha512-vd2F4YUyEXKGcLHoq+TEyCjxueSeHnFxyyjNp80yg0XV4vUhnDer/lvvlqM/arB5bXQN5K2/3oinyCRyx8T2CQ==}
 
@@ -1942,6 +1964,14 @@ packages:
 
   siginfo@2.0.0:
     resolution: {integrity: sha512-ybx0WO1/8bSBLEWXZvEd7gMW3Sn3JFlW3TvX1nREbDLRNQNaeNN8WK0meBwPdAaOI7TtRRRJn/Es1zhrrCHu7g==}
+
+  smart-buffer@4.2.0:
+    resolution: {integrity: sha512-94hK0Hh8rPqQl2xXc3HsaBoOXKV20MToPkcXvwbISWLEs+64sBq5kFgn2kJDHb1Pry9yrP0dxrCI9RRci7RXKg==}
+    engines: {node: '>= 6.0.0', npm: '>= 3.0.0'}
+
+  socks@2.8.11:
+    resolution: {integrity: sha512-2H/uQ7+SNP0hK16RorTak0mWrFoqo4AnAVGSUl2dT07obgWdWt9grml+VDl1LklgUOPWM4Abo0u86Cvp8vFjYw==}
+    engines: {node: '>= 10.0.0', npm: '>= 3.0.0'}
 
   sonic-boom@4.2.1:
     resolution: {integrity: sha512-w6AxtubXa2wTXAUsZMMWERrsIRAdrK0Sc+FUytWvYAhBJLyuI4llrMIC1DtlNSdI99EI86KZum2MMq3EAZlF9Q==}
@@ -3144,6 +3174,8 @@ snapshots:
       lightningcss-win32-arm64-msvc: 1.33.0
       lightningcss-win32-x64-msvc: 1.33.0
 
+  lru-cache@11.6.8: {}
+
   magic-string@0.30.21:
     dependencies:
       '@jridgewell/sourcemap-codec': 1.6.0
@@ -3469,6 +3501,13 @@ snapshots:
       side-channel-weakmap: 1.0.2
 
   siginfo@2.0.0: {}
+
+  smart-buffer@4.2.0: {}
+
+  socks@2.8.11:
+    dependencies:
+      ip-address: 10.7.8
+      smart-buffer: 4.2.0
 
   sonic-boom@4.2.1:
     dependencies:
