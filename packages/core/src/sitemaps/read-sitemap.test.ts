@@ -150,6 +150,17 @@ describe("faults", () => {
     expect(paths).toHaveLength(2);
   });
 
+  test("a large gzip that is cut, or fails its checksum, gives all that is before the fault", async () => {
+    const paths = Array.from({ length: 5000 }, (_, n) => `/${(n * 7919) ** 2}`);
+    const file = gzipSync(paths.map((path) => `https://a.test${path}\n`).join(""));
+    const error = expect.stringContaining("gzip is damaged");
+    const badChecksum = Buffer.from(file).fill(0, file.length - 8, file.length - 4);
+    expect(await read(badChecksum)).toMatchObject({ paths, error });
+    const half = await read(file.subarray(0, file.length / 2));
+    expect(half).toMatchObject({ paths: paths.slice(0, half.paths.length), error });
+    expect(half.paths.length).toBeGreaterThan(2000);
+  });
+
   test("a large gzip loses and repeats nothing, whatever comes after it", async () => {
     const paths = Array.from({ length: 5000 }, (_, n) => `/${(n * 7919) ** 2}`);
     const junk = Buffer.from("junk");
