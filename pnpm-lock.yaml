@@ -94,7 +94,7 @@ importers:
         specifier: ^3.0.1
         version: 3.0.1
       parse5:
-        specifier: ~8.1.1
+        specifier: 8.1.1
         version: 8.1.1
       parse5-htmlparser2-tree-adapter:
         specifier: ^8.0.2
@@ -345,7 +345,7 @@ importers:
         specifier: ^3.0.1
         version: 3.0.1
       parse5:
-        specifier: ~8.1.1
+        specifier: 8.1.1
         version: 8.1.1
       parse5-htmlparser2-tree-adapter:
         specifier: ^8.0.2

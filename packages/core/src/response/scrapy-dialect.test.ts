@@ -15,6 +15,7 @@ test.each([
   ["re:match(//a/@href, '(\\w+)-(\\d+)(z)?')", ["Item-12", "Item", "12", ""]],
   ["re:match(//a/@href, '-(\\d+)')[2]/text()", ["12"]],
   ["re:match(//a/@href, '\\d', 'g')", ["1", "2"]],
+  ["string(re:match(//a/@href, '(\\w+)-(\\d+)'))", ["Item-12"]],
   ["set:intersection(//a, //*[@class])/text()", ["y"]],
 ])("XPath %s", (query, expected) => {
   expect(page.xpath(query).getAll()).toEqual(expected);

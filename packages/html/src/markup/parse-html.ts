@@ -134,7 +134,10 @@ function withLimits<Nodes extends TreeAdapterTypeMap>(
   };
 }
 
-/** The tree hears of a tag only at its end, and parse5 has no public way to look in sooner. */
+/**
+ * parse5 reports a tag only at its end, too late to stop one with millions of attributes. This uses
+ * its private API to count them as they come, which is why package.json pins its exact version.
+ */
 function limitAttributes(tokenizer: Tokenizer): void {
   const inner = tokenizer as unknown as { currentToken: Token.TagToken; _leaveAttrName(): void };
   const keepAttribute = inner._leaveAttrName.bind(inner);

@@ -1,15 +1,18 @@
+// The `xpath` package has no hook for any of this, so four of its methods are replaced. They are not
+// part of its documented API, which is why package.json pins its exact version.
+
 import { loadLibrary } from "../../load-library.js";
 import { inDocumentOrder } from "./dom.js";
 import type { Library } from "./library-types.js";
 import { evaluatePath } from "./paths.js";
 
-let repaired: Library | undefined;
+let patched: Library | undefined;
 
 export function xpathLibrary(): Library {
-  return (repaired ??= repair(loadPrivateCopy()));
+  return (patched ??= patch(loadPrivateCopy()));
 }
 
-/** The repairs suit our nodes alone, so they must not reach a spider that uses the package too. */
+/** The patches work only on our nodes, so they must not reach a spider that uses the package too. */
 function loadPrivateCopy(): Library {
   const path = loadLibrary.resolve("xpath");
   const shared = loadLibrary.cache[path];
@@ -20,19 +23,22 @@ function loadPrivateCopy(): Library {
   return copy;
 }
 
-function repair(library: Library): Library {
+function patch(library: Library): Library {
   const { PathExpr, XNodeSet } = library;
+  // Its own way of following a path is wrong for two axes, and slow: see paths.ts.
   PathExpr.prototype.evaluate = function (context) {
     return evaluatePath(library, this, context);
   };
-  // Its sets look for duplicates by scanning, and gather text by recursion.
+  // Its own scans the set for each new node, which makes `a | b` quadratic.
   XNodeSet.prototype.addArray = function (nodes) {
     this.nodes = [...new Set(this.nodes.concat(nodes))];
     this.size = this.nodes.length;
   };
+  // Its own reverses nodes that share a position, as the results of `re:match` do.
   XNodeSet.prototype.first = function () {
     return inDocumentOrder(this.nodes)[0] ?? null;
   };
+  // Its own gathers text by recursion, which overflows the stack on a deep page.
   XNodeSet.prototype.stringForNode = (node) => node.nodeValue;
   return library;
 }
