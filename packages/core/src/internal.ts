@@ -9,16 +9,11 @@ export { redactUrl } from "./request/redact-url.js";
 export type { Handler, RequestRecord } from "./request/request-record.js";
 export { recordOf, requestOf } from "./request/request.js";
 export { headerRecordOf } from "./response/response.js";
+export type { AutoThrottleSettings, Quota } from "./settings/limit-checks.js";
 export { OwnCode } from "./settings/own-code.js";
 export { resolveSettings } from "./settings/resolve-settings.js";
-export { isSettingName } from "./settings/setting-checks.js";
-export {
-  type AutoThrottleSettings,
-  type DomainSettings,
-  type Quota,
-  type Settings,
-  settingsFor,
-} from "./settings/settings.js";
+export { isSettingName } from "./settings/table.js";
+export { type DomainSettings, type Settings, settingsFor } from "./settings/settings.js";
 export { restraintMeantBy } from "./settings/slips.js";
 export type { ItemStep } from "./spider/extensions.js";
 export { namedHandler, savedHandler } from "./spider/handlers.js";

@@ -1,17 +1,21 @@
+// The validator, for settings and options alike: small checks that combine into larger ones.
+
 import { inspect } from "node:util";
-import { SetupError } from "../setup-error.js";
 import { parseDurationMs } from "./duration.js";
 import { nearestName } from "./nearest-name.js";
 import { isPlainObject } from "./plain-object.js";
 
-/** Gives a value in the form that the engine uses, or throws a `SetupError` that names `path`. */
+/** A value that the user gave is wrong. The message says which, and what it should be. */
+export class BadValueError extends TypeError {}
+
+/** Gives a value in the form that the engine uses, or throws a `BadValueError` that names `path`. */
 export type Check<T> = (value: unknown, path: string) => T;
-export type Checked<Shape extends Record<string, Check<unknown>>> = {
+type Checked<Shape extends Record<string, Check<unknown>>> = {
   [Key in keyof Shape]?: ReturnType<Shape[Key]>;
 };
 
 export function reject(path: string, expected: string, value: unknown): never {
-  throw new SetupError(`${path} must be ${expected}, not ${describe(value)}.`);
+  throw new BadValueError(`${path} must be ${expected}, not ${describe(value)}.`);
 }
 
 /** The insides of objects and the passwords of URLs are left out: they may be credentials. */
@@ -36,6 +40,11 @@ export const text = when<string>(
   "a string that is not empty",
 );
 
+export const byteCount = when<number>(
+  (value) => typeof value === "number" && value >= 1,
+  "a number of bytes",
+);
+
 export function wholeNumber(least: number): Check<number> {
   return when(
     (value) => Number.isInteger(value) && value >= least,
@@ -43,6 +52,7 @@ export function wholeNumber(least: number): Check<number> {
   );
 }
 
+/** A whole number, or `Infinity` for no limit. */
 export function cap(least: number): Check<number> {
   return when(
     (value) => value === Infinity || (Number.isInteger(value) && value >= least),
@@ -62,14 +72,14 @@ export function orForever(check: Check<number>): Check<number> {
   return (value, path) => (value === Infinity ? value : check(value, path));
 }
 
-export function listOf<T>(check: Check<T>, example: string): Check<T[]> {
+export function listOf<T>(check: Check<T>, example: string): Check<readonly T[]> {
   return (value, path) =>
     Array.isArray(value)
       ? Array.from(value, (entry, index) => check(entry, `${path}[${index}]`))
       : reject(path, `a list such as ${example}`, value);
 }
 
-export function oneOrMany<T>(check: Check<T>): Check<T[]> {
+export function oneOrMany<T>(check: Check<T>): Check<readonly T[]> {
   return (value, path) =>
     Array.isArray(value) ? listOf(check, "")(value, path) : [check(value, path)];
 }
@@ -83,17 +93,36 @@ export function objectOf<Shape extends Record<string, Check<unknown>>>(
     if (!isPlainObject(value)) reject(path, expected, value);
     const checked: Record<string, unknown> = {};
     for (const [key, entry] of Object.entries(value)) {
-      if (!Object.hasOwn(shape, key)) throw unknownKey(path, key, Object.keys(shape));
+      if (!Object.hasOwn(shape, key)) throw unknownName(path, "key", key, Object.keys(shape));
       if (entry != null) checked[key] = shape[key]!(entry, `${path}.${key}`);
     }
     return checked as Checked<Shape>;
   };
 }
 
-function unknownKey(path: string, key: string, keys: string[]): SetupError {
-  const meant = nearestName(key, keys);
-  const fix = meant ? `Did you mean ${meant}?` : `Its keys are: ${keys.join(", ")}.`;
-  return new SetupError(`${path} has no key "${key}". ${fix}`);
+/** `owner` is what takes the options, as the error should name it. */
+export function checkOptionNames(options: object, known: readonly string[], owner: string): void {
+  if (!isPlainObject(options)) {
+    throw new BadValueError(`${owner} takes an object of options: ${known.join(", ")}.`);
+  }
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown !== undefined) throw unknownName(owner, "option", unknown, known);
+}
+
+export function unknownName(
+  owner: string,
+  noun: "key" | "option",
+  name: string,
+  known: readonly string[],
+): BadValueError {
+  const meant = nearestName(name, known);
+  const fix = meant ? `Did you mean ${meant}?` : `Its ${noun}s are: ${known.join(", ")}.`;
+  return new BadValueError(`${owner} has no ${noun} "${name}". ${fix}`);
+}
+
+/** Changes what a check gives, such as to fill in defaults or to rename keys. */
+export function mapped<T, Result>(check: Check<T>, change: (checked: T) => Result): Check<Result> {
+  return (value, path) => change(check(value, path));
 }
 
 /** Reads `true` as `{}`, a feature turned on with its default options. */

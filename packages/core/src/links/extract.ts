@@ -1,5 +1,5 @@
 import { attributeOf, type Selector } from "@crawl/html";
-import { checkOptionNames } from "../checks/option-names.js";
+import { checkOptionNames } from "../checks/check.js";
 import type { Page } from "./page.js";
 import { asList, compilePatterns, type OneOrMore, passes, type Patterns } from "./patterns.js";
 import { resolveHttp, withoutFragment } from "./resolve.js";

@@ -1,39 +1,49 @@
-import { type Duration, parseDurationMs } from "../checks/duration.js";
+import {
+  boolean,
+  byteCount,
+  type Check,
+  listOf,
+  positiveDurationMs,
+  unknownName,
+  when,
+} from "../checks/check.js";
 import { isHttpUrl } from "../checks/http-syntax.js";
 import { foldName } from "../checks/nearest-name.js";
 import { isPlainObject } from "../checks/plain-object.js";
 import { redactUrl } from "./redact-url.js";
 import type { Fields, RequestOptions } from "./request-options.js";
-import type { RequestRecord } from "./request-record.js";
+import type { KeptOptions, RequestRecord } from "./request-record.js";
 
-type OptionCheck = [isValid: (value: any) => boolean, expected: string];
-
-const isString = (value: unknown): boolean => typeof value === "string";
-const BOOLEAN: OptionCheck = [(value) => typeof value === "boolean", "true or false"];
-const HANDLER: OptionCheck = [
-  (value) => isString(value) || typeof value === "function",
+const string = when<string>((value) => typeof value === "string", "a string");
+const handler = when(
+  (value) => typeof value === "string" || typeof value === "function",
   "a method of the spider or its name",
-];
-const listOf = (isValid: OptionCheck[0]) => (value: unknown) =>
-  Array.isArray(value) && value.every(isValid);
+);
+const httpMethod = when<string>(
+  (value) => typeof value === "string" && /^[A-Za-z-]+$/.test(value),
+  'an HTTP method such as "GET" or "POST"',
+);
 
 /** The options that a record keeps as they were given. */
-const KEPT_OPTIONS: Record<string, OptionCheck> = {
-  callback: HANDLER,
-  errback: HANDLER,
-  meta: [() => true, "anything"],
-  priority: [Number.isFinite, "a number"],
-  dontFilter: BOOLEAN,
-  retry: BOOLEAN,
-  maxResponseSize: [(value) => typeof value === "number" && value > 0, "a number of bytes"],
-  acceptTypes: [listOf(isString), 'a list such as ["text/html"]'],
-  handleStatuses: [listOf(Number.isInteger), "a list such as [404]"],
-  encoding: [isString, 'a label such as "shift_jis"'],
-  proxy: [(value) => value === false || URL.canParse(value), "a proxy's URL or false"],
-  cookieJar: [(value) => value === false || isString(value), "a name or false"],
-  lastmod: [isString, "a string"],
-  label: [isString, "a string"],
-};
+const KEPT_OPTIONS: Record<string, Check<unknown>> = {
+  callback: handler,
+  errback: handler,
+  meta: (value) => value,
+  priority: when(Number.isFinite, "a number"),
+  dontFilter: boolean,
+  retry: boolean,
+  maxResponseSize: byteCount,
+  acceptTypes: listOf(string, '["text/html"]'),
+  handleStatuses: listOf(when(Number.isInteger, "an HTTP status such as 404"), "[404]"),
+  encoding: when((value) => typeof value === "string", 'a label such as "shift_jis"'),
+  proxy: when((value) => value === false || URL.canParse(value), "a proxy's URL or false"),
+  cookieJar: when((value) => value === false || typeof value === "string", "a name or false"),
+  lastmod: string,
+  label: string,
+} satisfies Record<keyof KeptOptions | "callback" | "errback", Check<unknown>>;
+
+/** The options that `buildRecord` turns into something else. */
+const CONVERTED_OPTIONS = ["method", "headers", "query", "body", "json", "form", "timeout"];
 
 const SCRAPY_OPTIONS = new Map([
   ["cookies", 'headers: { cookie: "name=value" }, or this.cookieJar().set()'],
@@ -63,13 +73,13 @@ export function buildRecord(
   }
   // As in Scrapy, so that one object can be changed and given again in a loop.
   if (kept.meta) record.meta = shallowCopy(kept.meta);
-  if (timeout !== undefined) record.timeoutMs = timeoutMs(timeout);
+  if (timeout !== undefined) record.timeoutMs = positiveDurationMs(timeout, "A Request's timeout");
 
   const payload = payloadOf({ body, json, form });
   if (payload) record.body = Buffer.from(payload.content as string);
   if (payload?.type) record.headers = { ...record.headers, "content-type": payload.type };
   if (headers) record.headers = { ...record.headers, ...headerValues(headers) };
-  if (method !== undefined) record.method = methodName(method);
+  if (method !== undefined) record.method = httpMethod(method, "A Request's method").toUpperCase();
   else if (payload) record.method ??= "POST";
   return record;
 }
@@ -86,20 +96,19 @@ function checkOption(name: string, value: unknown): void {
   if (!Object.hasOwn(KEPT_OPTIONS, name)) {
     const ours = SCRAPY_OPTIONS.get(foldName(name));
     if (ours) throw new TypeError(`A Request has no option "${name}". Use ${ours}.`);
-    const known = ["method", "headers", "query", "body", "json", "form", "timeout"];
-    const names = [...known, ...Object.keys(KEPT_OPTIONS)].join(", ");
-    throw new TypeError(`A Request has no option "${name}". Its options are: ${names}.`);
+    throw unknownName("A Request", "option", name, [
+      ...CONVERTED_OPTIONS,
+      ...Object.keys(KEPT_OPTIONS),
+    ]);
   }
   const check = KEPT_OPTIONS[name]!;
-  if (value === undefined) {
-    // `this.parseProdcut` is undefined, and its pages would go to parse() unnoticed.
-    if (check !== HANDLER) return;
+  if (value !== undefined) check(value, `A Request's ${name}`);
+  else if (check === handler) {
+    // A misspelt `this.parseProdcut` is undefined, and its pages would go to parse() unnoticed.
     throw new TypeError(
       `The ${name} is undefined. Check the spelling of the method's name, or leave ${name} out.`,
     );
   }
-  const [isValid, expected] = check;
-  if (!isValid(value)) throw new TypeError(`A Request's ${name} must be ${expected}.`);
 }
 
 function httpUrl(text: URL | string, query: Fields | undefined): string {
@@ -165,17 +174,4 @@ function encodeFields(fields: Fields, option: string): string {
     }
   }
   return encoded.toString();
-}
-
-function methodName(method: string): string {
-  if (/^[A-Za-z-]+$/.test(method)) return method.toUpperCase();
-  throw new TypeError(`${JSON.stringify(method)} is not an HTTP method such as "GET" or "POST".`);
-}
-
-function timeoutMs(timeout: Duration): number {
-  const ms = parseDurationMs(timeout);
-  if (ms) return ms;
-  throw new TypeError(
-    'A Request\'s timeout must be a number of seconds, or a string such as "2m".',
-  );
 }

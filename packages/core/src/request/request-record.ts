@@ -4,7 +4,7 @@ import type { RequestOptions } from "./request-options.js";
 export type Handler = string | ((argument: any) => unknown);
 
 /** The options that a record holds just as they were given. */
-type KeptOptions = Omit<
+export type KeptOptions = Omit<
   RequestOptions,
   "method" | "headers" | "query" | "body" | "json" | "form" | "callback" | "errback" | "timeout"
 >;

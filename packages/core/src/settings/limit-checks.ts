@@ -1,7 +1,9 @@
 import {
+  BadValueError,
   cap,
   type Check,
   durationMs,
+  mapped,
   objectOf,
   oneOrMany,
   positiveDurationMs,
@@ -11,11 +13,19 @@ import {
   wholeNumber,
 } from "../checks/check.js";
 import { isPlainObject } from "../checks/plain-object.js";
-import { SetupError } from "../setup-error.js";
 import { headers } from "./network-checks.js";
-import type { AutoThrottleSettings, Quota } from "./settings.js";
 
-export const DEFAULT_AUTO_THROTTLE: AutoThrottleSettings = { maxDelayMs: 60_000 };
+export interface Quota {
+  requests: number;
+  perMs: number;
+  burst?: number;
+}
+
+export interface AutoThrottleSettings {
+  startDelayMs?: number;
+  maxDelayMs: number;
+  targetConcurrency?: number;
+}
 
 const QUOTA = 'an object such as { requests: 60, per: "1m" }';
 const quotaKeys = objectOf(
@@ -26,7 +36,7 @@ const quotaKeys = objectOf(
 export const quotas = oneOrMany<Quota>((value, path) => {
   const { requests, per: perMs, burst } = quotaKeys(value, path);
   if (requests && perMs) return { requests, perMs, ...(burst && { burst }) };
-  throw new SetupError(`${path} lacks "${requests ? "per" : "requests"}". Give ${QUOTA}.`);
+  throw new BadValueError(`${path} lacks "${requests ? "per" : "requests"}". Give ${QUOTA}.`);
 });
 
 const autoThrottleKeys = objectOf(
@@ -40,9 +50,9 @@ const autoThrottleKeys = objectOf(
 
 export const autoThrottle = switchable<AutoThrottleSettings>((value, path) => {
   const { startDelay, maxDelay, targetConcurrency } = autoThrottleKeys(value, path);
-  const maxDelayMs = maxDelay ?? DEFAULT_AUTO_THROTTLE.maxDelayMs;
+  const maxDelayMs = maxDelay ?? 60_000;
   if (startDelay !== undefined && startDelay > maxDelayMs) {
-    throw new SetupError(
+    throw new BadValueError(
       `${path}.startDelay (${startDelay / 1000} s) is above maxDelay (${maxDelayMs / 1000} s). ` +
         "Lower the one or raise the other.",
     );
@@ -50,7 +60,7 @@ export const autoThrottle = switchable<AutoThrottleSettings>((value, path) => {
   return { startDelayMs: startDelay, maxDelayMs, targetConcurrency };
 });
 
-export const slowdown = objectOf(
+const slowdownKeys = objectOf(
   {
     factor: when<number>(
       (factor) => typeof factor === "number" && factor > 0 && factor <= 1,
@@ -60,6 +70,11 @@ export const slowdown = objectOf(
   },
   'an object such as { factor: 0.5, duration: "10m" }',
 );
+
+export const slowdown = mapped(slowdownKeys, ({ factor = 0.5, duration = 600_000 }) => ({
+  factor,
+  durationMs: duration,
+}));
 
 const domainOverrides = objectOf(
   {

@@ -2,7 +2,7 @@ import { foldName } from "../checks/nearest-name.js";
 import { isPlainObject } from "../checks/plain-object.js";
 import { Spider, type SpiderHooks } from "../spider/spider.js";
 import { prototypesOf } from "./own-code.js";
-import { SETTING_NAMES } from "./setting-checks.js";
+import { SETTING_NAMES } from "./table.js";
 import { type Findings, findSlips } from "./slips.js";
 
 const HOOK_NAMES = Object.keys({

@@ -1,7 +1,6 @@
-import { type Check, reject, when } from "../checks/check.js";
+import { BadValueError, type Check, reject, when } from "../checks/check.js";
 import { HEADER_NAME, HEADER_VALUE, isHttpUrl } from "../checks/http-syntax.js";
 import { isPlainObject } from "../checks/plain-object.js";
-import { SetupError } from "../setup-error.js";
 
 export const httpUrl: Check<string> = (value, path) => {
   const url = typeof value === "string" || value instanceof URL ? URL.parse(String(value)) : null;
@@ -32,7 +31,7 @@ export const mediaType: Check<string> = (value, path) =>
     ? value.toLowerCase()
     : reject(path, 'a media type such as "text/html" or "image/*"', value);
 
-/** `true` leaves the choice to the environment, as no setting does. */
+/** `true` becomes `undefined`, which leaves the choice to the environment variables. */
 export const proxy: Check<string | false | undefined> = (value, path) => {
   if (typeof value === "boolean") return value ? undefined : false;
   if (typeof value === "string" && URL.parse(value)?.hostname) return value;
@@ -44,7 +43,7 @@ export const headerValue: Check<string> = (value, path) => {
   if (typeof value !== "string" && !Number.isFinite(value)) reject(path, "a string", value);
   const trimmed = String(value).trim();
   if (HEADER_VALUE.test(trimmed)) return trimmed;
-  throw new SetupError(
+  throw new BadValueError(
     `${path} holds a line break or another character that a header cannot carry. ` +
       "Remove it, or percent-encode the value.",
   );
@@ -52,17 +51,19 @@ export const headerValue: Check<string> = (value, path) => {
 
 const FRAMING_HEADERS = ["content-length", "expect", "keep-alive", "transfer-encoding", "upgrade"];
 
-export const headers: Check<Record<string, string>> = (value, path) => {
+export const headers: Check<Readonly<Record<string, string>>> = (value, path) => {
   const given = value instanceof Headers ? Object.fromEntries(value) : value;
   if (!isPlainObject(given)) {
-    throw new SetupError(`${path} must be an object such as { "Accept-Language": "en" }.`);
+    throw new BadValueError(`${path} must be an object such as { "Accept-Language": "en" }.`);
   }
   const entries = Object.entries(given).map(([name, entry]) => {
     if (!HEADER_NAME.test(name)) {
       reject(`Each name in ${path}`, "letters, digits and hyphens", name.replace(/: .*/s, ": …"));
     }
     if (FRAMING_HEADERS.includes(name.toLowerCase())) {
-      throw new SetupError(`${path} cannot set ${name}, which the HTTP client manages. Remove it.`);
+      throw new BadValueError(
+        `${path} cannot set ${name}, which the HTTP client manages. Remove it.`,
+      );
     }
     return [name.toLowerCase(), headerValue(entry, `${path}["${name}"]`)];
   });

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { SetupError } from "../setup-error.js";
 import { Spider } from "../spider/spider.js";
 import { resolveSettings } from "./resolve-settings.js";
-import { SETTING_NAMES } from "./setting-checks.js";
+import { SETTING_NAMES } from "./table.js";
 
 class Shop extends Spider {}
 const resolve = (fields, overrides?) =>
@@ -142,6 +142,15 @@ describe("errors name the cause and the fix", () => {
     expect(() => resolveSettings(new Static())).toThrow(
       /2 faults:\n.*static name.*\n.*static start_urls.*rename it to startUrls\.$/,
     );
+  });
+
+  test("a getter's own SetupError keeps its words", () => {
+    const fields = {
+      get startUrls() {
+        throw new SetupError("Give -a shop=NAME.");
+      },
+    };
+    expect(() => resolve(fields)).toThrow(/^Give -a shop=NAME\.$/);
   });
 
   test("an unknown override", () => {

@@ -1,29 +1,39 @@
-import { reject } from "../checks/check.js";
+import { BadValueError, reject } from "../checks/check.js";
 import { nearestName } from "../checks/nearest-name.js";
 import { isPlainObject } from "../checks/plain-object.js";
 import { SetupError } from "../setup-error.js";
 import type { SpiderSettings } from "../spider/declared-settings.js";
 import type { Spider } from "../spider/spider.js";
-import { withDefaults } from "./defaults.js";
 import { ourNameFor } from "./foreign-names.js";
 import { checkMemberNames } from "./member-names.js";
+import { combine, type Settings } from "./settings.js";
 import {
   type CheckedSettings,
   isSettingName,
-  SETTING_CHECKS,
+  type Row,
   SETTING_NAMES,
   type SettingName,
-} from "./setting-checks.js";
-import type { Settings } from "./settings.js";
+  SETTINGS,
+} from "./table.js";
+
+interface Resolved {
+  settings: Settings;
+  warnings: string[];
+}
 
 /**
  * Checks a spider's fields, with `overrides` on top, and throws one `SetupError` that lists every
  * fault. If there is none, the overrides and the name are also put on the spider.
  */
-export function resolveSettings(
-  spider: Spider,
-  overrides: SpiderSettings = {},
-): { settings: Settings; warnings: string[] } {
+export function resolveSettings(spider: Spider, overrides: SpiderSettings = {}): Resolved {
+  try {
+    return resolve(spider, overrides);
+  } catch (error) {
+    throw error instanceof BadValueError ? new SetupError(error.message) : error;
+  }
+}
+
+function resolve(spider: Spider, overrides: SpiderSettings): Resolved {
   if (!isPlainObject(overrides)) reject("settings", "an object", overrides);
   const changes = Object.fromEntries(
     Object.entries(overrides).filter(([, value]) => value !== undefined),
@@ -31,17 +41,18 @@ export function resolveSettings(
   const { errors, warnings } = checkMemberNames(spider, Object.keys(changes));
   errors.push(...Object.keys(changes).flatMap(unknownSetting));
 
-  const checked: CheckedSettings = {};
+  const checked = {} as CheckedSettings;
   for (const name of SETTING_NAMES) {
+    const row: Row = SETTINGS[name];
     let value: unknown;
     try {
-      value = name in changes ? changes[name] : spider[name];
-      if (value == null) continue;
-      Object.assign(checked, { [name]: SETTING_CHECKS[name](value, name) });
+      value = (name in changes ? changes[name] : spider[name]) ?? row.default;
+      if (value === undefined) continue;
+      Object.assign(checked, { [row.as ?? name]: row.check(value, name) });
       warnings.push(...unitWarnings(name, value));
     } catch (error) {
-      const fault =
-        error instanceof SetupError ? error.message : `Reading ${name}: ${String(error)}`;
+      const isWorded = error instanceof BadValueError || error instanceof SetupError;
+      const fault = isWorded ? error.message : `Reading ${name}: ${String(error)}`;
       const isMethod = typeof value === "function" && !(name in changes);
       const hint = ` If ${name}() is a method of your own, rename it: ${name} is a setting.`;
       errors.push(isMethod ? fault + hint : fault);
@@ -50,7 +61,7 @@ export function resolveSettings(
   if (errors.length > 0) throw new SetupError(listErrors(errors));
 
   const name = checked.name ?? (spider.constructor.name || "spider");
-  const settings = withDefaults(checked, name, spider.throttleKey != null);
+  const settings = combine(checked, name, spider.throttleKey != null);
   defineFields(spider, spider.name === name ? changes : { ...changes, name });
   return { settings, warnings };
 }
@@ -62,7 +73,7 @@ function unknownSetting(name: string): string[] {
   return [`There is no setting "${name}". ${fix}`];
 }
 
-/** Bare numbers from here on were probably meant as milliseconds. */
+/** A bare number this large (a 100 s delay, a 17 min timeout) was probably meant as milliseconds. */
 const SUSPICIOUS_SECONDS: Record<string, number> = { downloadDelay: 100, timeout: 1000 };
 
 function unitWarnings(name: SettingName, value: any, path: string = name): string[] {

@@ -3,7 +3,7 @@ import { isPlainObject } from "../checks/plain-object.js";
 import type { Spider } from "../spider/spider.js";
 import { ourNameFor } from "./foreign-names.js";
 import { OwnCode, prototypesOf } from "./own-code.js";
-import { isSettingName, SETTING_NAMES, type SettingName } from "./setting-checks.js";
+import { isRestraint, isSettingName, SETTING_NAMES } from "./table.js";
 
 export interface Findings {
   errors: string[];
@@ -33,24 +33,6 @@ interface Guess {
   value: unknown;
 }
 
-/** Without one of these, a crawl goes faster or further than its author meant. */
-const RESTRAINTS: readonly string[] = [
-  "downloadDelay",
-  "concurrentRequests",
-  "concurrentRequestsPerDomain",
-  "autoThrottle",
-  "rateLimit",
-  "rateLimitPerDomain",
-  "domains",
-  "throttles",
-  "allowedDomains",
-  "maxPages",
-  "maxPagesPerDomain",
-  "maxItems",
-  "maxDepth",
-  "maxTime",
-] satisfies SettingName[];
-
 const ORDINARY_NAMES = ["domain", "header", "cookie", "fingerprints", "throttled"];
 /** Names under which other frameworks keep all their settings together. */
 const HOLDER = /(settings?|config|configuration|options|opts|defaults|limits|politeness)$/;
@@ -58,7 +40,7 @@ const HOLDER = /(settings?|config|configuration|options|opts|defaults|limits|pol
 /** The setting that a name stands for, if it is one that holds a crawl back. */
 export function restraintMeantBy(name: string): string | undefined {
   const meant = guessAt(name, SETTING_NAMES);
-  return meant && RESTRAINTS.includes(meant) ? meant : undefined;
+  return meant && isRestraint(meant) ? meant : undefined;
 }
 
 /** Finds the members that nothing reads and that look like ours. A lost restraint is an error. */
@@ -72,7 +54,7 @@ export function findSlips(spider: Spider, names: Names): Findings {
       if (isGiven || (meant === "startUrls" && spider.startRequests)) continue;
       if (code.reads(member.name, key)) continue;
       const isDefault = value == null || (meant === "autoThrottle" && value === true);
-      const isError = RESTRAINTS.includes(meant) && !isDefault;
+      const isError = isRestraint(meant) && !isDefault;
       const wayOut = isError ? ` If it is your own, begin its name with "_".` : "";
       findings[isError ? "errors" : "warnings"].push(describe(member, guess) + wayOut);
     }

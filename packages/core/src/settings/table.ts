@@ -1,11 +1,15 @@
+// Every setting, with its check and its default. To add one, declare its type in
+// spider/declared-settings.ts and give it a row here. The engine's `Settings` follows from the rows.
+
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import {
   boolean,
+  byteCount,
   cap,
   type Check,
-  type Checked,
   durationMs,
   listOf,
+  mapped,
   objectOf,
   oneOrMany,
   orForever,
@@ -18,12 +22,16 @@ import {
 } from "../checks/check.js";
 import { isPlainObject } from "../checks/plain-object.js";
 import type { SpiderSettings } from "../spider/declared-settings.js";
+import type { Expectations } from "../spider/expectations.js";
 import type { Middleware, Pipeline } from "../spider/extensions.js";
 import type { Throttle } from "../spider/throttle.js";
 import { autoThrottle, domains, quotas, slowdown } from "./limit-checks.js";
 import { headers, headerValue, host, httpUrl, mediaType, proxy, status } from "./network-checks.js";
 
-/** A class passes for a function, but fails when it is called without `new`. */
+export const MAX_RESPONSE_SIZE = 64 * 2 ** 20;
+const THIRTY_DAYS_MS = 30 * 86_400_000;
+
+/** A class is a function too, but calling it without `new` throws. */
 function isCallable(value: unknown): boolean {
   return typeof value === "function" && !/^class\b/.test(Function.prototype.toString.call(value));
 }
@@ -55,71 +63,132 @@ const filled: Check<Record<string, number>> = (value, path) => {
   return Object.fromEntries(fields.map(([name, least]) => [name, share(least, `${path}.${name}`)]));
 };
 
-/** How each setting is checked. */
-export const SETTING_CHECKS = {
-  name: text,
-  startUrls: listOf(httpUrl, '["https://example.com/"]'),
-  allowedDomains: listOf(host, '["example.com"]'),
-
-  downloadDelay: durationMs,
-  delayJitter: when<number>((n) => Number.isFinite(n) && n >= 0, "a fraction such as 0.5"),
-  concurrentRequests: wholeNumber(1),
-  concurrentRequestsPerDomain: wholeNumber(0),
-  autoThrottle,
-  rateLimit: quotas,
-  rateLimitPerDomain: quotas,
-  domains,
-  slowdown,
-  obeyRobots: boolean,
-  maxWait: orForever(durationMs),
-
-  userAgent: (value, path) => headerValue(text(value, path), path),
-  headers,
-  timeout: positiveDurationMs,
-  maxResponseSize: when<number>((n) => typeof n === "number" && n >= 1, "a number of bytes"),
-  acceptTypes: listOf(mediaType, '["text/html"]'),
-  maxAttempts: wholeNumber(1),
-  retryStatuses: listOf(status, "[500, 503]"),
-  maxRedirects: wholeNumber(0),
-  handleStatuses: listOf(status, "[404]"),
-  cookies: when<boolean>(
-    (value) => typeof value === "boolean",
-    "true or false (to send cookies of your own, use this.cookieJar() in onStart)",
-  ),
-  http2: boolean,
-  proxy,
-  tls: objectOf({ ca: oneOrMany(text) }, 'an object such as { ca: "ca.pem" }'),
-  allowPrivateAddresses: boolean,
-
-  maxPages: cap(1),
-  maxPagesPerDomain: cap(1),
-  maxItems: cap(1),
-  maxDepth: cap(0),
-  maxTime: orForever(positiveDurationMs),
-  maxErrors: cap(1),
-
-  expect: objectOf(
+/** The defaults of `minItems` and `maxShrink` depend on the run, and are not filled in. */
+const expect: Check<Expectations & Required<Pick<Expectations, "maxLost" | "filled">>> = mapped(
+  objectOf(
     { maxLost: share, minItems: wholeNumber(0), maxShrink: share, filled },
     "an object such as { minItems: 50 }",
   ),
-  incremental: switchable(objectOf({ maxAge: orForever(durationMs) }, "true, false or { maxAge }")),
-  rememberFailures: orForever(durationMs),
-  csv: objectOf({ bom: boolean, escapeFormulas: boolean }, "an object such as { bom: true }"),
+  (given) => ({ maxLost: 0.05, filled: {}, ...given }),
+);
 
-  middleware: listOf(middleware, "[(request, next) => next(request)]"),
-  pipelines: listOf(pipeline, "[(item) => item]"),
-  throttles: listOf(throttle, "[myThrottle]"),
-  itemSchema: when<StandardSchemaV1>(
-    (value) => typeof value["~standard"]?.validate === "function",
-    "a Standard Schema, such as one from zod, valibot or arktype",
-  ),
-} satisfies Record<keyof SpiderSettings, Check<unknown>>;
+const incremental = mapped(
+  objectOf({ maxAge: orForever(durationMs) }, "true, false or { maxAge }"),
+  ({ maxAge = THIRTY_DAYS_MS }) => ({ maxAgeMs: maxAge }),
+);
 
-export type SettingName = keyof typeof SETTING_CHECKS;
-export type CheckedSettings = Checked<typeof SETTING_CHECKS>;
+const csv = mapped(
+  objectOf({ bom: boolean, escapeFormulas: boolean }, "an object such as { bom: true }"),
+  (given) => ({ bom: false, escapeFormulas: true, ...given }),
+);
 
-export const SETTING_NAMES = Object.keys(SETTING_CHECKS) as SettingName[];
+const tls = mapped(
+  objectOf({ ca: oneOrMany(text) }, 'an object such as { ca: "ca.pem" }'),
+  ({ ca = [] }) => ({ ca }),
+);
+
+const cookies = when<boolean>(
+  (value) => typeof value === "boolean",
+  "true or false (to send cookies of your own, use this.cookieJar() in onStart)",
+);
+
+const jitter = when<number>((n) => Number.isFinite(n) && n >= 0, "a fraction such as 0.5");
+
+const userAgent: Check<string> = (value, path) => headerValue(text(value, path), path);
+
+const itemSchema = when<StandardSchemaV1>(
+  (value) => typeof value["~standard"]?.validate === "function",
+  "a Standard Schema, such as one from zod, valibot or arktype",
+);
+
+export interface Row {
+  check: Check<unknown>;
+  /** Written as a user would write it, since it goes through the check too. */
+  default?: unknown;
+  /** The engine's name for the checked value, if that differs. */
+  as?: string;
+  /** Without it, a crawl goes faster or further than meant, so a misspelling of it is an error. */
+  restrains?: true;
+}
+
+export const SETTINGS = {
+  name: { check: text },
+  startUrls: { check: listOf(httpUrl, '["https://example.com/"]'), default: [] },
+  allowedDomains: { check: listOf(host, '["example.com"]'), default: [], restrains: true },
+
+  downloadDelay: { check: durationMs, default: 0, restrains: true },
+  delayJitter: { check: jitter, default: 0 },
+  concurrentRequests: { check: wholeNumber(1), default: 16, restrains: true },
+  concurrentRequestsPerDomain: { check: wholeNumber(0), default: 0, restrains: true },
+  autoThrottle: { check: autoThrottle, default: true, restrains: true },
+  rateLimit: { check: quotas, default: [], as: "quotas", restrains: true },
+  rateLimitPerDomain: { check: quotas, default: [], restrains: true },
+  domains: { check: domains, default: {}, restrains: true },
+  slowdown: { check: slowdown, default: {} },
+  obeyRobots: { check: boolean, default: true },
+  maxWait: { check: orForever(durationMs), default: "1h", as: "maxWaitMs" },
+
+  userAgent: { check: userAgent },
+  headers: { check: headers, default: {} },
+  timeout: { check: positiveDurationMs, default: "30s", as: "timeoutMs" },
+  maxResponseSize: { check: byteCount, default: MAX_RESPONSE_SIZE },
+  acceptTypes: { check: listOf(mediaType, '["text/html"]'), default: [] },
+  maxAttempts: { check: wholeNumber(1), default: 5 },
+  retryStatuses: {
+    check: listOf(status, "[500, 503]"),
+    default: [429, 500, 502, 503, 504, 522, 524],
+  },
+  maxRedirects: { check: wholeNumber(0), default: 20 },
+  handleStatuses: { check: listOf(status, "[404]"), default: [] },
+  cookies: { check: cookies, default: true },
+  http2: { check: boolean, default: true },
+  proxy: { check: proxy },
+  tls: { check: tls, default: {} },
+  allowPrivateAddresses: { check: boolean, default: false },
+
+  maxPages: { check: cap(1), default: Infinity, restrains: true },
+  maxPagesPerDomain: { check: cap(1), default: Infinity, restrains: true },
+  maxItems: { check: cap(1), default: Infinity, restrains: true },
+  maxDepth: { check: cap(0), default: Infinity, restrains: true },
+  maxTime: {
+    check: orForever(positiveDurationMs),
+    default: Infinity,
+    as: "maxTimeMs",
+    restrains: true,
+  },
+  maxErrors: { check: cap(1), default: Infinity },
+
+  expect: { check: expect, default: {} },
+  incremental: { check: switchable(incremental), default: false },
+  rememberFailures: { check: orForever(durationMs), default: "30d", as: "rememberFailuresMs" },
+  csv: { check: csv, default: {} },
+
+  middleware: { check: listOf(middleware, "[(request, next) => next(request)]"), default: [] },
+  pipelines: { check: listOf(pipeline, "[(item) => item]"), default: [] },
+  throttles: { check: listOf(throttle, "[myThrottle]"), default: [], restrains: true },
+  itemSchema: { check: itemSchema },
+} as const satisfies Record<keyof SpiderSettings, Row>;
+
+type Table = typeof SETTINGS;
+export type SettingName = keyof Table;
+
+type EngineName<Name extends SettingName> = Table[Name] extends { as: string }
+  ? Table[Name]["as"]
+  : Name;
+
+/** What the checks give, under the engine's names. A setting with no default may be `undefined`. */
+export type CheckedSettings = {
+  [Name in SettingName as EngineName<Name>]:
+    | ReturnType<Table[Name]["check"]>
+    | (Table[Name] extends { default: unknown } ? never : undefined);
+};
+
+export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
 
 export function isSettingName(name: string): name is SettingName {
-  return Object.hasOwn(SETTING_CHECKS, name);
+  return Object.hasOwn(SETTINGS, name);
+}
+
+export function isRestraint(name: string): boolean {
+  return isSettingName(name) && "restrains" in SETTINGS[name];
 }

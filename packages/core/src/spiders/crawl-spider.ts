@@ -1,4 +1,5 @@
 /* oxlint-disable typescript/no-unsafe-declaration-merging -- every merged member is optional */
+import { boolean, reject } from "../checks/check.js";
 import { LINK_OPTIONS, type LinkOptions } from "../links/extract.js";
 import { compileUrlFilter } from "../links/url-filter.js";
 import type { RequestOptions } from "../request/request-options.js";
@@ -106,13 +107,13 @@ export class CrawlSpider<Item = any> extends Spider<Item> {
   #compile(rule: Rule, request: RequestOptions): CompiledRule {
     const { callback } = request;
     const { follow = !callback, processRequest } = rule;
-    if (typeof follow !== "boolean") throw new TypeError("follow must be true or false.");
+    boolean(follow, "follow");
     if (!follow && !callback)
       throw new TypeError("It does nothing. Give it a callback, or let it follow.");
     if (callback === "parse")
       throw new TypeError("parse() applies the rules. Name another method.");
     if (processRequest !== undefined && typeof processRequest !== "function") {
-      throw new TypeError("processRequest must be a function.");
+      reject("processRequest", "a function", processRequest);
     }
     const links = Object.fromEntries(
       Object.entries(rule).filter(([name]) => LINK_OPTIONS.includes(name)),

@@ -1,5 +1,5 @@
 import { foldName, nearestName } from "../checks/nearest-name.js";
-import { checkOptionNames } from "../checks/option-names.js";
+import { checkOptionNames } from "../checks/check.js";
 import type { RequestOptions } from "../request/request-options.js";
 import { Request } from "../request/request.js";
 import { OwnCode } from "../settings/own-code.js";

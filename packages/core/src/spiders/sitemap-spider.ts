@@ -5,7 +5,7 @@ import { compileUrlFilter, type UrlFilterOptions } from "../links/url-filter.js"
 import type { RequestOptions } from "../request/request-options.js";
 import { recordOf, Request } from "../request/request.js";
 import type { Response } from "../response/response.js";
-import { MAX_RESPONSE_SIZE } from "../settings/defaults.js";
+import { MAX_RESPONSE_SIZE } from "../settings/table.js";
 import { SetupError } from "../setup-error.js";
 import { sitemapsInRobots } from "../sitemaps/address.js";
 import { CutShortError } from "../sitemaps/cut-short.js";

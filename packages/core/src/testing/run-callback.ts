@@ -1,4 +1,4 @@
-import { checkOptionNames } from "../checks/option-names.js";
+import { checkOptionNames } from "../checks/check.js";
 import type { RequestOptions } from "../request/request-options.js";
 import { recordOf, Request } from "../request/request.js";
 import { Response } from "../response/response.js";
