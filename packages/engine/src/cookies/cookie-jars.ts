@@ -1,21 +1,24 @@
 import type { CookieJar } from "@crawl/core";
-import { BoundedMap } from "../lib/bounded-map.js";
+import { LRUCache } from "lru-cache";
 import { appliesTo, type Cookie, cookieDomainOf, isLive, parseCookie } from "./cookie.js";
 import { asUtf8 } from "../transport/http/header-values.js";
 
+/** As in Chromium and Firefox. */
 const MAX_COOKIES_PER_DOMAIN = 180;
+/** Bounds a broad crawl's memory: about 50 MB at a kilobyte a domain. */
 const MAX_DOMAINS = 50_000;
 
 /** A crawl's cookies, in named jars that share nothing. */
 export class CookieJars {
-  /** Told of the changes that no response made, with a text that stands for the change. */
-  onGiven: ((shelf: string, text: string) => void) | undefined;
+  /** Called when the spider or a saved job changes cookies. `text` identifies the change. */
+  onGiven: ((key: string, text: string) => void) | undefined;
 
   readonly #changed = new Set<string>();
-  /** By `DOMAIN/JAR`, the domain that has been unused longest first. */
-  readonly #cookies = new BoundedMap<string, Cookie[]>(MAX_DOMAINS, (key) =>
-    this.#changed.delete(key),
-  );
+  /** By `DOMAIN/JAR`. */
+  readonly #cookies = new LRUCache<string, Cookie[]>({
+    max: MAX_DOMAINS,
+    dispose: (_, key, reason) => reason === "evict" && this.#changed.delete(key),
+  });
 
   /** The value of the `Cookie` header for a request to this URL. */
   header(jar: string, url: string): string | undefined {
@@ -53,10 +56,10 @@ export class CookieJars {
       },
       set: (cookie, url) => {
         if (this.store(jar, url, Buffer.from(cookie).toString("latin1")))
-          this.onGiven?.(shelfOf(jar, url), cookie.split(";", 1)[0]!);
+          this.onGiven?.(cookieKeyOf(jar, url), cookie.split(";", 1)[0]!);
       },
       clear: () => {
-        for (const key of this.#cookies.keys()) {
+        for (const key of Array.from(this.#cookies.keys())) {
           if (key.slice(key.indexOf("/") + 1) !== jar) continue;
           this.#replace(key, []);
           this.onGiven?.(key, "");
@@ -69,7 +72,7 @@ export class CookieJars {
   takeChanges(): Map<string, string | undefined> {
     const changes = new Map<string, string | undefined>();
     for (const key of this.#changed) {
-      const cookies = this.#cookies.get(key);
+      const cookies = this.#cookies.peek(key);
       changes.set(key, cookies && JSON.stringify(cookies));
     }
     this.#changed.clear();
@@ -87,7 +90,6 @@ export class CookieJars {
     const key = keyOf(jar, url);
     const cookies = this.#cookies.get(key);
     if (!cookies) return [];
-    this.#cookies.set(key, cookies);
     const nowMs = Date.now();
     return cookies
       .filter((cookie) => isLive(cookie, nowMs) && appliesTo(cookie, url))
@@ -112,7 +114,7 @@ export class CookieJars {
 }
 
 /** The name under which a jar keeps the cookies of a URL's site. */
-export function shelfOf(jar: string, url: string): string {
+export function cookieKeyOf(jar: string, url: string): string {
   return keyOf(jar, new URL(url));
 }
 

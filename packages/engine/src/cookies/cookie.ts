@@ -17,6 +17,7 @@ export interface Cookie {
   expiresMs?: number;
 }
 
+/** Both limits are those of browsers (RFC 6265bis). */
 const MAX_COOKIE_BYTES = 4096;
 const MAX_LIFETIME_MS = 400 * 86_400_000;
 

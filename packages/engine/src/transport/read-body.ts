@@ -1,15 +1,13 @@
-import { Chunks } from "./http/body/chunks.js";
-import { decompress, isCompressed } from "./http/body/decompress.js";
+import { Chunks } from "./body/chunks.js";
+import { decompress, isCompressed } from "./body/decompress.js";
 import { isRedirect } from "./http/header-values.js";
-import { bodyTooLarge } from "./http/limits.js";
-import { asTransportError, type WholeResponse, type WireResponse } from "./transport.js";
-
-export interface BodyLimit {
-  /** Before and after decompression. */
-  readonly maxBytes: number;
-  /** Past `maxBytes`, give the body so far instead of failing, as robots.txt needs. */
-  readonly truncate?: boolean;
-}
+import { bodyTooLarge } from "./limits.js";
+import {
+  asTransportError,
+  type BodyLimit,
+  type WholeResponse,
+  type WireResponse,
+} from "./transport.js";
 
 /** A redirect's body is awaited only to save the connection: about as long as a new one takes. */
 const REDIRECT_BODY_MS = 500;

@@ -41,6 +41,13 @@ export interface WholeResponse extends ResponseHead {
   readonly wireBytes: number;
 }
 
+export interface BodyLimit {
+  /** Before and after decompression. */
+  readonly maxBytes: number;
+  /** Past `maxBytes`, give the body so far instead of failing, as robots.txt needs. */
+  readonly truncate?: boolean;
+}
+
 /** A body's bytes as they were sent, still compressed. While nobody reads, the server is held back. */
 export interface BodyStream {
   /** Starts the flow. Call it once. The reader may be called before this returns. */

@@ -1,7 +1,7 @@
 import { hash, randomBytes } from "node:crypto";
 import { type RequestRecord, settingsFor } from "@crawl/core/internal";
 import type { Context } from "../../context/context.js";
-import { type CookieJars, shelfOf } from "../../cookies/cookie-jars.js";
+import { type CookieJars, cookieKeyOf } from "../../cookies/cookie-jars.js";
 import { withoutCredentials } from "../../transport/http/credentials.js";
 import { headersFor } from "../request-headers.js";
 import type { WholeResponse } from "../../transport/transport.js";
@@ -70,7 +70,7 @@ export class Replays {
     this.#counts.set(place + variant, count);
     const nth = count.unanswered.shift() ?? ++count.asked;
     const name = `${variant}-${nth}`;
-    const session = jar === undefined ? undefined : this.#sessionOf(shelfOf(jar, record.url));
+    const session = jar === undefined ? undefined : this.#sessionOf(cookieKeyOf(jar, record.url));
     const hasCookies = (): boolean => !!session && !!this.#cookies.header(jar!, record.url);
     const [number, hadCompany] = [++this.#begun, this.#underWay++ > 0];
     let standing: Standing | undefined;

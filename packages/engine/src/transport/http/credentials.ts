@@ -18,7 +18,7 @@ export function withoutCredentials(headers: HeaderValues): HeaderValues {
   return Object.fromEntries(Object.entries(headers).filter(([name]) => !CREDENTIAL.test(name)));
 }
 
-/** Notes on a request whether the link or redirect from `source` has led it away from home. */
+/** Sets `homeOrigin`, where its chain of links and redirects began, if the request has left it. */
 export function traceHome(request: RequestRecord, source: RequestRecord): void {
   const home = source.homeOrigin ?? originOf(source.url);
   if (originOf(request.url) !== home) request.homeOrigin = home;

@@ -1,10 +1,9 @@
-import { randomBytes } from "node:crypto";
 import { Socket } from "node:net";
-import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { MAX_HEADER_BYTES, MAX_URL_LENGTH } from "./limits.js";
+import { transportContract } from "../transport.contract.js";
+import { MAX_HEADER_BYTES, MAX_URL_LENGTH } from "../limits.js";
 import { eventually, failureOf, openClient, verdictOf } from "./testing/client.helper.js";
 import {
   answer,
@@ -21,6 +20,8 @@ describe.each(PROTOCOLS)("over %s", (protocol) => {
     return { site: await serve(protocol, handle), ...openClient(options) };
   }
 
+  transportContract(start);
+
   describe("a request", () => {
     test("is answered in the protocol that the server offers", async () => {
       const { site, send } = await start(answer("hello", { "set-cookie": ["a=1", "b=2"] }, 201));
@@ -29,32 +30,6 @@ describe.each(PROTOCOLS)("over %s", (protocol) => {
       expect(response.headers["set-cookie"]).toEqual(["a=1", "b=2"]);
       expect(Object.keys(response.headers)).not.toContain(":status");
       expect(site.requests[0]!.httpVersion).toBe(protocol === "HTTP/2" ? "2.0" : "1.1");
-    });
-
-    test("is not written if it is called off while connecting", async () => {
-      const { site, send } = await start(answer(""));
-      let isCalledOff = false;
-      const sending = send(site.url("/off"), { isCalledOff: () => isCalledOff });
-      isCalledOff = true;
-      await expect(sending).rejects.toMatchObject({ recovery: "resend" });
-      await send(site.url("/on"));
-      expect(site.paths()).toEqual(["/on"]);
-    });
-
-    test("goes out as it was written, less the fragment", async () => {
-      const { site, send } = await start(answer(""));
-      const paths = ["/Ab", "/a%2Fb", "/x%252F", "//d/", "/s?b=1&a=%20&flag", "/q?", "/%zz|[]"];
-      for (const path of paths) await send(site.url(`${path}#top`));
-      expect(site.paths()).toEqual(paths);
-    });
-
-    test.each(["POST", "PUT", "DELETE", "GET"])("carries the body of a %s", async (method) => {
-      const { site, send } = await start(async (request, response) =>
-        response.end(await buffer(request)),
-      );
-      const body = randomBytes(300_000);
-      expect(body.equals((await send(site.url(), { method, body })).body)).toBe(true);
-      expect(site.requests[0]).toMatchObject({ method, headers: { "content-length": "300000" } });
     });
 
     test("gives the length of an empty POST, which many servers insist on", async () => {
@@ -96,16 +71,6 @@ describe.each(PROTOCOLS)("over %s", (protocol) => {
   });
 
   describe("a response", () => {
-    test.each([
-      ["HEAD", 200],
-      ["GET", 204],
-      ["GET", 304],
-    ])("to %s with status %i has no body, whatever its headers say", async (method, status) => {
-      const { site, send } = await start(answer("", { "content-encoding": "gzip" }, status));
-      expect(await send(site.url(), { method })).toMatchObject({ status, text: "" });
-      expect(await send(site.url(), { method })).toMatchObject({ status, text: "" });
-    });
-
     test("may follow early hints", async () => {
       const { site, send } = await start((_, response) => {
         response.writeEarlyHints({ link: "</a.css>; rel=preload" });
@@ -143,30 +108,6 @@ describe.each(PROTOCOLS)("over %s", (protocol) => {
       });
     });
 
-    test("is whole when it is large", async () => {
-      const body = randomBytes(6 << 20);
-      const { site, send } = await start(answer(body));
-      expect(body.equals((await send(site.url())).body)).toBe(true);
-    });
-
-    test.each([{}, { "content-length": "900" }])("that is cut short fails: %j", async (headers) => {
-      const { site, send } = await start(inTurn(cutShort("<html>", headers), answer("whole")));
-      expect(await verdictOf(send(site.url()))).toBe("connection, later");
-      expect((await send(site.url())).text).toBe("whole");
-    });
-
-    test("can be declined at its headers, which stops the download", async () => {
-      let hasStopped = false;
-      const { site, open } = await start((request, response) => {
-        response.on("close", () => (hasStopped = true));
-        endless("x".repeat(65_536), { "content-type": "audio/mpeg" })(request, response);
-      });
-      const response = await open(site.url());
-      expect(response).toMatchObject({ status: 200, headers: { "content-type": "audio/mpeg" } });
-      response.body.cancel();
-      await eventually(() => hasStopped).toBe(true);
-    });
-
     test.each([
       ["is cut short", cutShort("moved", { location: "/b" }, 302)],
       ["never ends", endless(" ", { location: "/b" }, 302)],
@@ -184,23 +125,10 @@ describe.each(PROTOCOLS)("over %s", (protocol) => {
   });
 
   describe("limits", () => {
-    test("a silent server times out, and the next request is unharmed", async () => {
-      const { site, send } = await start(inTurn(answer(""), () => {}, answer("ok")));
-      await send(site.url());
-      expect(await verdictOf(send(site.url(), { timeoutMs: 50 }))).toBe("timeout, later");
-      await eventually(() => site.requests.length).toBe(2);
-      expect((await send(site.url())).text).toBe("ok");
-    });
-
     test("the time-out covers a body that drips for ever", async () => {
       const { site, send } = await start(endless(" "));
       expect(await verdictOf(send(site.url(), { timeoutMs: 150 }))).toBe("timeout, later");
       await eventually(site.openSockets).toBe(0);
-    });
-
-    test("a time-out beyond the range of timers is no time-out at once", async () => {
-      const { site, send } = await start((_, response) => setTimeout(() => response.end("ok"), 20));
-      expect((await send(site.url(), { timeoutMs: 2 ** 40 })).text).toBe("ok");
     });
 
     test.each([

@@ -1,7 +1,7 @@
 import { HEADER_NAME, HEADER_VALUE, withoutFragment } from "@crawl/core/internal";
-import { ACCEPT_ENCODING } from "./body/decompress.js";
+import { ACCEPT_ENCODING } from "../body/decompress.js";
 import { basicAuthOf } from "./credentials.js";
-import { MAX_URL_LENGTH, urlTooLong } from "./limits.js";
+import { MAX_URL_LENGTH, urlTooLong } from "../limits.js";
 import { type Destination, isForwarded } from "./network/dialer.js";
 import type { ProxyChoice } from "./network/proxy-choice.js";
 import { type Exchange, TransportError } from "../transport.js";
@@ -33,7 +33,7 @@ const EXPECTS_BODY = new Set(["POST", "PUT", "PATCH"]);
 
 export function outgoingOf(exchange: Exchange, proxies: ProxyChoice): Outgoing {
   if (exchange.url.length > MAX_URL_LENGTH) throw urlTooLong(exchange.url.length);
-  const { method, body, publicOnly } = exchange;
+  const { method, body, publicOnly, timeoutMs } = exchange;
   const url = new URL(exchange.url);
   const proxy = proxies.proxyFor(url, exchange.proxy);
   const headers = headersOf(exchange, url);
@@ -44,7 +44,7 @@ export function outgoingOf(exchange: Exchange, proxies: ProxyChoice): Outgoing {
     if (login) headers["proxy-authorization"] = login;
   }
   const route = proxy ? `${url.origin} ${proxy.href}` : url.origin;
-  return { url, proxy, publicOnly, route, method, path, headers, body };
+  return { url, proxy, publicOnly, timeoutMs, route, method, path, headers, body };
 }
 
 function headersOf(exchange: Exchange, url: URL): Record<string, string> {

@@ -20,7 +20,7 @@ export interface TransferListener {
  */
 export class Transfer implements BodySource {
   readonly outgoing: Outgoing;
-  /** Set by whatever works on the transfer, to be called if it ends before that work does. */
+  /** Stops the dial or the read, if the transfer ends first. Set by whoever is doing that work. */
   abandon: ((hasTimedOut: boolean) => void) | undefined;
   /** Set by the connection before the head: how to hold back the server's bytes. */
   flow: { pause(): void; resume(): void } | undefined;
@@ -34,7 +34,7 @@ export class Transfer implements BodySource {
   readonly #deadline: NodeJS.Timeout;
   #body: BodyPipe | undefined;
   #stage: "connecting" | "sent" | "reading" | "closed" = "connecting";
-  #isSendUntold = false;
+  #isSendUnreported = false;
   #isPaused = false;
 
   constructor(exchange: Exchange, outgoing: Outgoing, listener: TransferListener) {
@@ -73,19 +73,19 @@ export class Transfer implements BodySource {
   }
 
   /**
-   * It is about to be written. The exchange is told `afterWrite`: if its time were taken first,
-   * a pause of the process between the two would shorten the gap before the next request.
+   * The request is about to be written. `Exchange.onSend` is called only after the write: if it
+   * came first, a pause of the process between the two would shorten the gap to the next request.
    */
-  onSend(afterWrite: (tell: () => void) => void = queueMicrotask): void {
+  onSend(afterWrite: (report: () => void) => void = queueMicrotask): void {
     if (!this.isUnsent) return;
     this.#stage = "sent";
-    this.#isSendUntold = true;
-    afterWrite(() => this.#tellOfSend());
+    this.#isSendUnreported = true;
+    afterWrite(() => this.#reportSend());
   }
 
   onHead(status: number, headers: HeaderRecord): void {
     if (this.#stage !== "sent") return;
-    this.#tellOfSend();
+    this.#reportSend();
     const { url, proxy, method } = this.outgoing;
     if (status === 407 && proxy && isForwarded(url, proxy)) {
       return this.fail(proxyLoginError(proxy));
@@ -134,9 +134,9 @@ export class Transfer implements BodySource {
     if (this.isOpen) this.#close();
   }
 
-  #tellOfSend(): void {
-    if (!this.#isSendUntold) return;
-    this.#isSendUntold = false;
+  #reportSend(): void {
+    if (!this.#isSendUnreported) return;
+    this.#isSendUnreported = false;
     this.#exchange.onSend();
   }
 
@@ -153,7 +153,7 @@ export class Transfer implements BodySource {
 
   #close(): void {
     this.#stage = "closed";
-    this.#tellOfSend();
+    this.#reportSend();
     clearTimeout(this.#deadline);
     // The rest of an unwanted body may be in the bytes being parsed, which saves the connection.
     if (this.abandon) queueMicrotask(() => this.abandon?.(false));

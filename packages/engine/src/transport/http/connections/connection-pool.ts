@@ -1,6 +1,6 @@
 import type { TLSSocket } from "node:tls";
-import { BoundedMap } from "../../../lib/bounded-map.js";
-import type { Dialer, Line } from "../network/dialer.js";
+import { LRUCache } from "lru-cache";
+import type { Dialer, OpenSocket } from "../network/dialer.js";
 import type { Transfer } from "../transfer.js";
 import { asTransportError } from "../../transport.js";
 import type { Connection, ConnectionOwner, Dialect } from "./connection.js";
@@ -17,33 +17,36 @@ export interface PoolOptions {
 
 /** One bad page must not cost its origin the better protocol for the rest of a long crawl. */
 const DOWNGRADE_MS = 3_600_000;
+/** Forgetting a downgrade or a stale URL costs only one more failed send. */
 const MAX_REMEMBERED = 10_000;
 
-/** Finds or opens a connection for each transfer. None ever queues: the gate sets the pace. */
+/** Finds or opens a connection for each transfer. None queues: the scheduler sets the pace. */
 export class ConnectionPool implements ConnectionOwner {
   readonly idleMs: number;
   readonly #dialer: Dialer;
   readonly #http2: boolean;
   readonly #byRoute = new Map<string, Connection[]>();
-  readonly #idle: BoundedMap<Connection, true>;
+  readonly #idle: LRUCache<Connection, true>;
   /** Handshakes that may end in HTTP/2, which would serve the whole route. */
   readonly #negotiations = new Map<string, Promise<boolean>>();
-  readonly #downgrades = new BoundedMap<string, { dialect: Dialect; untilMs: number }>(
-    MAX_REMEMBERED,
-  );
-  readonly #staleUrls = new BoundedMap<string, true>(1000);
+  readonly #downgrades = new LRUCache<string, Dialect>({ max: MAX_REMEMBERED, ttl: DOWNGRADE_MS });
+  /** URLs whose last send met a connection that the server had closed. Each gets a new one. */
+  readonly #staleUrls = new LRUCache<string, true>({ max: MAX_REMEMBERED });
 
   constructor(dialer: Dialer, { http2, idleMs = 120_000, maxIdle = 512 }: PoolOptions) {
     this.#dialer = dialer;
     this.#http2 = http2;
     this.idleMs = idleMs;
-    this.#idle = new BoundedMap(maxIdle, (connection) => connection.destroy());
+    this.#idle = new LRUCache({
+      max: maxIdle,
+      dispose: (_, connection, reason) => reason === "evict" && connection.destroy(),
+    });
   }
 
   place(transfer: Transfer, mayWait = true): void {
     if (!transfer.mayBeSent()) return;
     const { route, url } = transfer.outgoing;
-    const dialect = this.#dialectOf(route);
+    const dialect = this.#downgrades.get(route);
     const mustBeNew = this.#staleUrls.size > 0 && this.#staleUrls.delete(url.href);
     const connection = mustBeNew ? undefined : this.#usableFor(transfer, dialect);
     if (connection) return this.#carry(transfer, connection);
@@ -73,17 +76,12 @@ export class ConnectionPool implements ConnectionOwner {
   }
 
   downgrade(route: string, dialect: Dialect): void {
-    if (this.#dialectOf(route) === "lenient") return;
-    this.#downgrades.set(route, { dialect, untilMs: performance.now() + DOWNGRADE_MS });
+    if (this.#downgrades.get(route) === "lenient") return;
+    this.#downgrades.set(route, dialect);
   }
 
   destroy(): void {
     for (const connection of [...this.#byRoute.values()].flat()) connection.destroy();
-  }
-
-  #dialectOf(route: string): Dialect | undefined {
-    const downgrade = this.#downgrades.get(route);
-    return downgrade && downgrade.untilMs > performance.now() ? downgrade.dialect : undefined;
   }
 
   /** Always the first that will do, so that spare connections fall idle and are let go. */
@@ -122,23 +120,23 @@ export class ConnectionPool implements ConnectionOwner {
     try {
       // Loaded before dialing, so that no socket waits unattended.
       const http2 = offerHttp2 ? await import("./http2-connection.js") : undefined;
-      const line = await this.#dialer.dial(transfer.outgoing, offerHttp2, dialing.signal);
-      if (!transfer.mayBeSent()) line.socket.destroy();
+      const opened = await this.#dialer.dial(transfer.outgoing, offerHttp2, dialing.signal);
+      if (!transfer.mayBeSent()) opened.socket.destroy();
       else if (dialect === "lenient") {
-        transfer.isPublic = line.isPublic;
-        carryLeniently(transfer, line.socket);
-      } else if (http2 && (line.socket as TLSSocket).alpnProtocol === "h2") {
-        const connection = new http2.Http2Connection(route, line, this);
-        this.#carry(transfer, this.#adopt(connection, line));
+        transfer.isPublic = opened.isPublic;
+        carryLeniently(transfer, opened.socket);
+      } else if (http2 && (opened.socket as TLSSocket).alpnProtocol === "h2") {
+        const connection = new http2.Http2Connection(route, opened, this);
+        this.#carry(transfer, this.#adopt(connection, opened));
         return await connection.ready;
-      } else this.#carry(transfer, this.#adopt(new Http1Connection(route, line, this), line));
+      } else this.#carry(transfer, this.#adopt(new Http1Connection(route, opened, this), opened));
     } catch (error) {
       transfer.fail(asTransportError(error));
     }
     return false;
   }
 
-  #adopt(connection: Connection, { socket }: Line): Connection {
+  #adopt(connection: Connection, { socket }: OpenSocket): Connection {
     const { route } = connection;
     this.#byRoute.set(route, [...(this.#byRoute.get(route) ?? []), connection]);
     socket.once("close", () => {

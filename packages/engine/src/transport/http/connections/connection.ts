@@ -16,14 +16,15 @@ export interface ConnectionOwner {
   /** How long a connection is kept with nothing to carry. */
   readonly idleMs: number;
   onIdle(connection: Connection): void;
-  /** The connection died before the transfer was written, so another may carry it unnoticed. */
+  /** The connection died before the transfer was written, so another one can take it. */
   place(transfer: Transfer): void;
   /** The transfer's URL must not be sent on a used connection next time. */
   onStale(transfer: Transfer): void;
-  /** The route needs a simpler way of speaking from now on. */
+  /** The route gets this simpler protocol for a while. */
   downgrade(route: string, dialect: Dialect): void;
 }
 
+/** What a route falls back to: strict HTTP/1.1, or the lenient parser on one-use sockets. */
 export type Dialect = "http1" | "lenient";
 
 /** The error for a connection that ended before its answer did. */

@@ -2,18 +2,22 @@ import { createRequire } from "node:module";
 import type { Socket } from "node:net";
 import type { HeaderRecord } from "@crawl/core/internal";
 import type * as Undici from "undici";
-import { headersTooLarge, MAX_HEADER_BYTES } from "../limits.js";
-import type { Line } from "../network/dialer.js";
+import { headersTooLarge, MAX_HEADER_BYTES } from "../../limits.js";
+import type { OpenSocket } from "../network/dialer.js";
 import type { Transfer } from "../transfer.js";
 import { asTransportError, TransportError } from "../../transport.js";
 import { brokenConnection, type Connection, type ConnectionOwner } from "./connection.js";
 
 // undici's index also loads fetch, WebSocket and much else, which takes three times as long.
+// This path is not public, so package.json pins the exact version.
 const Client = createRequire(import.meta.url)(
   "undici/lib/dispatcher/client.js",
 ) as typeof Undici.Client;
 
-/** A POST cannot be sent again, so it is kept off a socket that the server may be about to close. */
+/**
+ * A POST cannot be sent again, so it is kept off a socket that the server may be about to close.
+ * Servers count their idle time-outs in whole seconds.
+ */
 const RECENTLY_USED_MS = 1000;
 
 /**
@@ -31,7 +35,7 @@ export class Http1Connection implements Connection, Undici.Dispatcher.DispatchHa
   #hasAnswerBegun = false;
   #lastUsedMs: number | undefined;
 
-  constructor(route: string, { socket, isPublic }: Line, owner: ConnectionOwner) {
+  constructor(route: string, { socket, isPublic }: OpenSocket, owner: ConnectionOwner) {
     this.route = route;
     this.isPublic = isPublic;
     this.#socket = socket;

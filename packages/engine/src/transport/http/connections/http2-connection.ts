@@ -1,8 +1,8 @@
 import http2, { type ClientHttp2Session, type ClientHttp2Stream } from "node:http2";
 import type { Socket } from "node:net";
 import type { HeaderRecord } from "@crawl/core/internal";
-import { MAX_HEADER_BYTES } from "../limits.js";
-import type { Line } from "../network/dialer.js";
+import { MAX_HEADER_BYTES } from "../../limits.js";
+import type { OpenSocket } from "../network/dialer.js";
 import type { Transfer } from "../transfer.js";
 import { TransportError } from "../../transport.js";
 import { brokenConnection, type Connection, type ConnectionOwner } from "./connection.js";
@@ -17,12 +17,13 @@ const ORDINARY_CODES = [
   NGHTTP2_REFUSED_STREAM,
 ];
 
+/** What a server may send unread. 4 MiB allows 40 MB/s at a round trip of 100 ms. */
 const STREAM_WINDOW_BYTES = 4 << 20;
 const SESSION_WINDOW_BYTES = 16 << 20;
 
 /**
  * HTTP/2 by Node's own client. undici's fails the streams that a graceful GOAWAY still allows,
- * and queues others again unseen.
+ * and resends others without telling us.
  */
 export class Http2Connection implements Connection {
   readonly route: string;
@@ -43,7 +44,7 @@ export class Http2Connection implements Connection {
     this.#isFaulty ||= code === "ERR_HTTP2_ERROR";
   };
 
-  constructor(route: string, { socket, isPublic }: Line, owner: ConnectionOwner) {
+  constructor(route: string, { socket, isPublic }: OpenSocket, owner: ConnectionOwner) {
     this.route = route;
     this.isPublic = isPublic;
     this.#socket = socket;
@@ -101,8 +102,14 @@ export class Http2Connection implements Connection {
   }
 
   #read(stream: ClientHttp2Stream, transfer: Transfer, wasUsed: boolean): void {
-    const wasEndedByServer = watchEnd(stream);
+    let wasEndedByServer = false;
     transfer.flow = stream;
+    onEndByServer(stream, () => {
+      wasEndedByServer = true;
+      // The rest is in memory already, and a paused stream would lose it if the session closed.
+      transfer.flow = undefined;
+      stream.resume();
+    });
     stream.on("response", ({ ":status": status = 0, ...headers }) => {
       this.#hasAnswered = true;
       transfer.onHead(status, Object.fromEntries(Object.entries(headers)) as HeaderRecord);
@@ -110,7 +117,7 @@ export class Http2Connection implements Connection {
     stream.on("data", (chunk: Buffer) => transfer.onData(chunk));
     stream.on("end", () => {
       const { missingBytes } = transfer;
-      if (missingBytes === 0 || (wasEndedByServer() && !(missingBytes > 0))) transfer.onEnd();
+      if (missingBytes === 0 || (wasEndedByServer && !(missingBytes > 0))) transfer.onEnd();
     });
     stream.on("error", this.#noteError);
     const id = stream.id ?? Infinity;
@@ -153,16 +160,15 @@ export class Http2Connection implements Connection {
 
 /**
  * Node emits `end` also for a stream that was reset or whose session has gone. The one difference
- * is that it has then closed the stream before it pushes the end.
+ * is that it has then closed the stream before it pushes the end. No event tells them apart, so
+ * `push` is wrapped, and the tests of bodies without a length would catch a change in Node.
  */
-function watchEnd(stream: ClientHttp2Stream): () => boolean {
+function onEndByServer(stream: ClientHttp2Stream, listener: () => void): void {
   const push = stream.push.bind(stream);
-  let wasEndedByServer = false;
   stream.push = (chunk) => {
-    wasEndedByServer ||= chunk === null && !stream.closed && !stream.destroyed;
+    if (chunk === null && !stream.closed && !stream.destroyed) listener();
     return push(chunk);
   };
-  return () => wasEndedByServer;
 }
 
 function openSession(socket: Socket): ClientHttp2Session {

@@ -1,9 +1,10 @@
 import { gzipSync } from "node:zlib";
 import { Response } from "@crawl/core";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { eventually, failureOf, openClient, verdictOf } from "../testing/client.helper.js";
 import { serve, serveRaw } from "../testing/servers.helper.js";
+import { transportContract } from "../../transport.contract.js";
 import { TransportError } from "../../transport.js";
 import { LenientParser } from "./lenient-parser.js";
 
@@ -144,4 +145,19 @@ test("gives the same for any input, however it is split, and throws only its own
     expect(read(pieces.join(""), size)).toBe(read(pieces.join(""), 1e6));
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
+describe("over the lenient parser", () => {
+  transportContract(async (handle) => {
+    let isMalformed = true;
+    const site = await serve("HTTP/1.1", (request, response) =>
+      isMalformed ? request.socket.end(`${LOOSE}\r\n`) : handle(request, response),
+    );
+    const client = openClient();
+    expect(await verdictOf(client.send(site.url()))).toBe("protocol, resend");
+    isMalformed = false;
+    site.requests.length = 0;
+    site.sockets.shift()!.destroy();
+    return { site, ...client };
+  });
 });

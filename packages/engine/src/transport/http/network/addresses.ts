@@ -1,63 +1,34 @@
-import { BlockList, isIP } from "node:net";
+import { isIP } from "node:net";
+import ipaddr from "ipaddr.js";
 
-const NOT_PUBLIC_V4 = [
-  "0.0.0.0/8",
-  "10.0.0.0/8",
-  "100.64.0.0/10",
-  "127.0.0.0/8",
-  "169.254.0.0/16",
-  "172.16.0.0/12",
-  "192.0.0.0/24",
-  "192.168.0.0/16",
-  "198.18.0.0/15",
-  "224.0.0.0/3",
-];
-const NOT_PUBLIC_V6 = [
-  "::/96",
-  "::ffff:0:0:0/96",
-  "64:ff9b:1::/48",
-  "100::/64",
-  "fc00::/6",
-  "2001::/32",
-];
 const PRIVATE_NAME = /(^[^.]+|\.(internal|local|localdomain|lan|home\.arpa))\.?$/;
+/** Set aside for examples (RFC 5737, 3849). They lead nowhere, so they need no guard. */
+const EXAMPLE_RANGES = ["192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24", "2001:db8::/32"];
+/** IPv6 ranges that lead to an IPv4 address (mapped, NAT64, 6to4). It follows the prefix. */
+const IPV4_CARRIERS = ["::ffff:0:0/96", "64:ff9b::/96", "2002::/16"].map(ipaddr.parseCIDR);
 
-const notPublic = new BlockList();
-for (const range of [...NOT_PUBLIC_V4.flatMap(withIpv6Forms), ...NOT_PUBLIC_V6]) {
-  addRange(notPublic, range);
-}
-
-/** NAT64 and 6to4 addresses lead to an IPv4 one. `BlockList` knows the mapped form by itself. */
-function withIpv6Forms(range: string): string[] {
-  const [address, bits] = range.split("/") as [string, string];
-  const hex = Buffer.from(address.split(".").map(Number)).toString("hex");
-  const groups = `${hex.slice(0, 4)}:${hex.slice(4)}`;
-  return [
-    range,
-    `64:ff9b::${groups}/${96 + Number(bits)}`,
-    `2002:${groups}::/${16 + Number(bits)}`,
-  ];
-}
-
-function addRange(list: BlockList, range: string): void {
-  const [address, bits] = range.split("/") as [string, string];
-  list.addSubnet(address, Number(bits), familyOf(address));
-}
-
-function familyOf(address: string): "ipv4" | "ipv6" {
-  return address.includes(":") ? "ipv6" : "ipv4";
-}
-
-export function isPublicAddress(address: string): boolean {
-  return isIP(address) !== 0 && !notPublic.check(address, familyOf(address));
+export function isPublicAddress(text: string): boolean {
+  if (!isIP(text) || !ipaddr.isValid(text)) return false;
+  const address = ipaddr.parse(text);
+  if (address instanceof ipaddr.IPv6) {
+    const start = IPV4_CARRIERS.find((range) => address.match(range))?.[1];
+    if (start)
+      return isPublicAddress(
+        address
+          .toByteArray()
+          .splice(start / 8, 4)
+          .join("."),
+      );
+    // The library calls any unassigned address unicast, such as `::a00:1`.
+    if (!isInRange(text, "2000::/3")) return false;
+  }
+  return address.range() === "unicast" || EXAMPLE_RANGES.some((range) => isInRange(text, range));
 }
 
 /** Whether the address lies in a range such as `10.0.0.0/8`. Nothing lies in a malformed one. */
 export function isInRange(address: string, range: string): boolean {
   try {
-    const list = new BlockList();
-    addRange(list, range);
-    return list.check(address, familyOf(address));
+    return ipaddr.process(address).match(ipaddr.parseCIDR(range));
   } catch {
     return false;
   }

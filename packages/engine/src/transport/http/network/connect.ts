@@ -4,11 +4,13 @@ import { TransportError } from "../../transport.js";
 /** Begins a TCP connection to an IP address. The socket then emits `connect` or `error`. */
 export type Connector = (address: string, port: number) => Socket;
 
+/** The delay between attempts that RFC 8305 recommends. */
 const HEAD_START_MS = 250;
+/** Bounds the sockets that one dead host can hold open. */
 const MAX_ADDRESSES = 6;
 
 export const connectTcp: Connector = (host, port) =>
-  // The probes keep a router from forgetting a connection that waits out a long delay.
+  // TCP keep-alive stops a router from dropping a connection that is idle between requests.
   connect({ host, port, noDelay: true, keepAlive: true, keepAliveInitialDelay: 30_000 });
 
 /**

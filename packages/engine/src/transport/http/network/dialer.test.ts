@@ -33,7 +33,8 @@ describe("the private-address guard", () => {
     `127.0.0.1 127.9.9.9 2130706433 0x7f.1 0177.0.0.1 0.0.0.0 10.0.0.7 172.16.0.1
     172.31.255.255 192.168.0.1 169.254.0.7 100.64.0.1 224.0.0.1 255.255.255.255 localhost LOCALHOST.
     a.b.localhost [::1] [::] [fe80::1] [fd00::1] [ff02::1] [::ffff:127.0.0.1] [::ffff:a00:7]
-    [::10.0.0.7] [64:ff9b::10.0.0.7] [2002:a00:7::]`.split(/\s+/);
+    [::10.0.0.7] [64:ff9b::10.0.0.7] [2002:a00:7::] [::a00:1] [64:ff9b:1::1] [::ffff:0:a00:7]
+    [2001::1] [fec0::1] 198.18.0.1 192.0.0.8 240.0.0.1`.split(/\s+/);
 
   test.each(PRIVATE_HOSTS)(
     "refuses %s before any connection, with or without a proxy",
@@ -55,6 +56,7 @@ describe("the private-address guard", () => {
     "[2001:db8::1]",
     "[::ffff:203.0.113.7]",
     "[64:ff9b::203.0.113.7]",
+    "[2002:cb00:7107::]",
     "notlocalhost.test",
   ])("lets %s pass", async (host) => {
     const { send } = await start(() => [PUBLIC]);

@@ -3,7 +3,7 @@ import { asTransportError, TransportError } from "../../transport.js";
 import { isPublicAddress, looksPublic } from "./addresses.js";
 import { readAuthorities } from "./authorities.js";
 import { type Connector, connectTcp, connectToAny } from "./connect.js";
-import { DnsCache } from "./dns-cache.js";
+import { cachingResolver } from "./dns-cache.js";
 import { portOf } from "./proxy-choice.js";
 import type { Resolver } from "./resolver.js";
 import { TlsClient } from "./tls.js";
@@ -20,12 +20,13 @@ export interface Destination {
   readonly url: URL;
   readonly proxy: URL | undefined;
   readonly publicOnly: boolean;
+  readonly timeoutMs: number;
   /** The origin and the proxy. Requests may share a connection if this is the same. */
   readonly route: string;
 }
 
 /** A socket that is ready for a request. */
-export interface Line {
+export interface OpenSocket {
   readonly socket: Socket;
   readonly isPublic: boolean;
 }
@@ -38,16 +39,20 @@ export function isForwarded(url: URL, proxy: URL): boolean {
 /** Opens sockets: the look-up, the check of the address, TCP, a proxy's tunnel, and TLS. */
 export class Dialer {
   readonly #tls: TlsClient;
-  readonly #dns: DnsCache;
+  readonly #resolve: Resolver;
   readonly #connector: Connector;
 
   constructor({ ca, resolver, connector = connectTcp }: DialerOptions) {
     this.#tls = new TlsClient(readAuthorities(ca));
-    this.#dns = new DnsCache(resolver);
+    this.#resolve = cachingResolver(resolver);
     this.#connector = connector;
   }
 
-  async dial(destination: Destination, offerHttp2: boolean, signal: AbortSignal): Promise<Line> {
+  async dial(
+    destination: Destination,
+    offerHttp2: boolean,
+    signal: AbortSignal,
+  ): Promise<OpenSocket> {
     const { url, proxy, publicOnly, route } = destination;
     const { socket, isPublic } = proxy
       ? await this.#throughProxy(proxy, destination, signal)
@@ -56,30 +61,30 @@ export class Dialer {
   }
 
   /** Connects to the very addresses that were checked, so no later DNS answer can differ. */
-  async #direct(url: URL, publicOnly: boolean, signal: AbortSignal): Promise<Line> {
-    const all = await this.#dns.addressesOf(url.hostname);
+  async #direct(url: URL, publicOnly: boolean, signal: AbortSignal): Promise<OpenSocket> {
+    const all = await this.#resolve(url.hostname);
     const allowed = publicOnly ? all.filter(isPublicAddress) : all;
     if (allowed.length === 0 && all.length > 0) throw privateAddressError(url);
     const { socket, address } = await connectToAny(allowed, portOf(url), this.#connector, signal);
     return { socket, isPublic: isPublicAddress(address) };
   }
 
-  /** The proxy resolves names, so a host can be judged here only by its looks. */
+  /** The proxy resolves names, so a host can be judged here only by its name. */
   async #throughProxy(
     proxy: URL,
-    { url, publicOnly }: Destination,
+    { url, publicOnly, timeoutMs }: Destination,
     signal: AbortSignal,
-  ): Promise<Line> {
+  ): Promise<OpenSocket> {
     const isPublic = looksPublic(url.hostname);
     if (publicOnly && !isPublic) throw privateAddressError(url);
     const socket = await this.#direct(proxy, false, signal)
-      .then((line) => this.#secured(line.socket, proxy, proxy.href, false))
+      .then((opened) => this.#secured(opened.socket, proxy, proxy.href, false))
       .catch((error: unknown) => {
         const { recovery, message } = asTransportError(error);
         throw proxyError(proxy, recovery, `cannot be reached. ${message}`);
       });
     try {
-      if (!isForwarded(url, proxy)) await openTunnel(socket, proxy, url);
+      if (!isForwarded(url, proxy)) await openTunnel(socket, proxy, url, timeoutMs);
       return { socket, isPublic };
     } catch (error) {
       socket.destroy();

@@ -74,11 +74,26 @@ test("a wrong login fails for good, and is never quoted", async () => {
   }
 });
 
+test("a name that is too long for SOCKS fails that request alone", async () => {
+  const proxy = (await serveSocks({})).url();
+  const url = `http://${"abcdefghi.".repeat(30)}test/`;
+  expect(await verdictOf(openClient().send(url, { proxy }))).toBe("proxy, never");
+});
+
+async function socksThatSays(bytes: string) {
+  return (await serveRaw(bytes)).url().replace("http", "socks5");
+}
+
 test.each<[string, () => Promise<string>, string]>([
   ["is down", closedUrl, "later"],
   ["cannot reach the site", async () => (await serveProxy({ tunnelStatus: 502 })).url(), "later"],
   ["forbids the site", async () => (await serveProxy({ tunnelStatus: 403 })).url(), "never"],
   ["hangs up", async () => (await serveRaw("")).url(), "later"],
+  ["does not speak HTTP", async () => (await serveRaw("SSH-2.0\r\n\r\n")).url(), "never"],
+  ["hangs up on SOCKS", () => socksThatSays(""), "later"],
+  ["does not speak SOCKS", () => socksThatSays("HTTP/1.1 400 Bad\r\n\r\n"), "never"],
+  ["forbids the site by SOCKS", () => socksThatSays("\x05\0\x05\x02\0\x01\0\0\0\0\0\0"), "never"],
+  ["finds no site by SOCKS", () => socksThatSays("\x05\0\x05\x04\0\x01\0\0\0\0\0\0"), "later"],
   ["is of an unknown kind", async () => "ftp://a.test", "never"],
 ])("a proxy that %s is named as the cause", async (_, start, recovery) => {
   expect(await verdictOf(openClient().send("https://a.test/", { proxy: await start() }))).toBe(

@@ -11,6 +11,7 @@ interface Sources {
   readLocalNames(): ReadonlySet<string>;
 }
 
+/** A working name server answers well within this. */
 const SYSTEM_PATIENCE_MS = 1000;
 const HOSTS_FILE =
   process.platform === "win32"
@@ -51,7 +52,8 @@ export function createResolver(sources: Partial<Sources> = {}): Resolver {
     try {
       return await nameServers(hostname);
     } catch (error) {
-      // Only the system may say that a name does not exist. A dead name must not join its queue.
+      // Only the system may say that a name does not exist. But a name that timed out here
+      // would block one of its two slots.
       if ((error as NodeJS.ErrnoException).code === dns.TIMEOUT) throw error;
       return system(hostname);
     }

@@ -2,7 +2,7 @@ import { constants } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { isIP, type Socket } from "node:net";
 import tls, { type SecureContext, type TLSSocket } from "node:tls";
-import { BoundedMap } from "../../../lib/bounded-map.js";
+import { LRUCache } from "lru-cache";
 import { TransportError } from "../../transport.js";
 import { bareHost } from "./addresses.js";
 
@@ -20,27 +20,28 @@ const EXPLANATIONS: [code: RegExp, explanation: string][] = [
   [/UNSUPPORTED_PROTOCOL|PROTOCOL_VERSION/, "the server offers nothing as new as TLS 1.2."],
 ];
 const BROKEN_CONNECTION = /^(ECONNRESET|ECONNABORTED|EPIPE|ETIMEDOUT|E(HOST|NET)UNREACH)$/;
+/** A session holds the server's certificate, so these take a few megabytes. */
 const MAX_SESSIONS = 1000;
 
-/** Shakes hands over connected sockets, and verifies each host's certificate. */
+/** Starts TLS on connected sockets, and verifies each host's certificate. */
 export class TlsClient {
   readonly #authorities: readonly string[];
   /** A resumed session spares both sides the certificates. */
-  readonly #sessions = new BoundedMap<string, Buffer>(MAX_SESSIONS);
+  readonly #sessions = new LRUCache<string, Buffer>({ max: MAX_SESSIONS });
   #context: SecureContext | undefined;
 
   constructor(authorities: readonly string[]) {
     this.#authorities = authorities;
   }
 
-  /** Sessions are shared within a `scope`, so that one cannot link a proxy's visits to another's. */
+  /** Sessions are shared within a `scope`, so a site cannot link visits through two proxies. */
   secure(socket: Socket, hostname: string, scope: string, offerHttp2: boolean): Promise<TLSSocket> {
     const host = bareHost(hostname).replace(/\.$/, "");
     const secured = tls.connect({
       socket,
       host,
       servername: isIP(host) ? undefined : host,
-      secureContext: (this.#context ??= contextWith(this.#authorities)),
+      secureContext: (this.#context ??= contexts.memo(this.#authorities.join("\n"))),
       session: this.#sessions.get(scope),
       ALPNProtocols: offerHttp2 ? ["h2", "http/1.1"] : ["http/1.1"],
     });
@@ -63,18 +64,12 @@ export class TlsClient {
 }
 
 /** Adding an authority means parsing all of Node's again, so crawls in one process share that. */
-const contexts = new BoundedMap<string, SecureContext>(8);
+const contexts = new LRUCache<string, SecureContext>({ max: 8, memoMethod: createContext });
 
-/** Trusts the given authorities as well as those that Node trusts. */
-function contextWith(authorities: readonly string[]): SecureContext {
-  const key = authorities.join();
-  if (!contexts.has(key)) contexts.set(key, createContext(authorities));
-  return contexts.get(key)!;
-}
-
-function createContext(authorities: readonly string[]): SecureContext {
+/** Trusts the authorities in this PEM text as well as those that Node trusts. */
+function createContext(authorities: string): SecureContext {
   return tls.createSecureContext({
-    ca: authorities.length > 0 ? [...defaultAuthorities(), ...authorities] : undefined,
+    ca: authorities ? [...defaultAuthorities(), authorities] : undefined,
     // Browsers still talk to servers that predate RFC 5746.
     secureOptions: constants.SSL_OP_LEGACY_SERVER_CONNECT,
   });

@@ -1,16 +1,26 @@
-import { isIPv4, type Socket } from "node:net";
+import { once } from "node:events";
+import type { IncomingMessage } from "node:http";
+import type { Socket } from "node:net";
 import { unescape } from "node:querystring";
 import { basicAuthOf } from "../credentials.js";
-import { MAX_HEADER_BYTES } from "../limits.js";
+import { MAX_HEADER_BYTES } from "../../limits.js";
+import { LONGEST_TIMER_MS } from "../../../lib/clock.js";
 import { type Recovery, TransportError } from "../../transport.js";
 import { bareHost } from "./addresses.js";
 import { portOf } from "./proxy-choice.js";
 
-const SOCKS = { version: 5, noLogin: 0, password: 2, connect: 1, ipv4: 1, name: 3, forbidden: 2 };
+/** SOCKS gives a name or a login one byte for its length. */
+const MAX_SOCKS_FIELD_BYTES = 255;
 
 /** Asks the proxy at the other end of the socket to join it to the target. */
-export function openTunnel(socket: Socket, proxy: URL, target: URL): Promise<void> {
-  return isSocks(proxy) ? socksTunnel(socket, proxy, target) : httpTunnel(socket, proxy, target);
+export function openTunnel(
+  socket: Socket,
+  proxy: URL,
+  target: URL,
+  timeoutMs: number,
+): Promise<void> {
+  if (isSocks(proxy)) return socksTunnel(socket, proxy, target, timeoutMs);
+  return httpTunnel(socket, proxy, target);
 }
 
 export function isSocks(proxy: URL): boolean {
@@ -27,80 +37,55 @@ export function proxyLoginError(proxy: URL): TransportError {
 }
 
 async function httpTunnel(socket: Socket, proxy: URL, target: URL): Promise<void> {
+  const { request } = await import("node:http");
   const authority = `${target.hostname}:${portOf(target)}`;
   const login = basicAuthOf(proxy);
-  const lines = [`CONNECT ${authority} HTTP/1.1`, `host: ${authority}`];
-  if (login) lines.push(`proxy-authorization: ${login}`);
-
-  const reply = await ask(
-    socket,
-    proxy,
-    `${lines.join("\r\n")}\r\n\r\n`,
-    (bytes) => bytes.includes("\n\r\n") || bytes.includes("\n\n"),
-  );
-  const status = Number(/^HTTP\/\S+ +(\d{3})/.exec(reply.toString("latin1"))?.[1]);
+  const asking = request({
+    createConnection: () => socket,
+    method: "CONNECT",
+    path: authority,
+    headers: { host: authority, connection: "keep-alive" },
+    maxHeaderSize: MAX_HEADER_BYTES,
+    // Only the status is used, so a sloppy header can do no harm.
+    insecureHTTPParser: true,
+  });
+  if (login) asking.setHeader("proxy-authorization", login);
+  const [reply] = await once(asking.end(), "connect").catch(({ code }: NodeJS.ErrnoException) => {
+    if (code?.startsWith("HPE_")) throw proxyError(proxy, "never", "does not speak HTTP.");
+    throw proxyError(proxy, "later", "closed the connection.");
+  });
+  const status = (reply as IncomingMessage).statusCode!;
   if (status >= 200 && status < 300) return;
   if (status === 407) throw proxyLoginError(proxy);
-  if (!status) throw proxyError(proxy, "never", "does not speak HTTP.");
   const recovery = status >= 500 || status === 429 || status === 408 ? "later" : "never";
   throw proxyError(proxy, recovery, `refused to connect to ${authority} (status ${status}).`);
 }
 
-/** RFC 1928. Names are always left to the proxy to resolve. */
-async function socksTunnel(socket: Socket, proxy: URL, target: URL): Promise<void> {
-  await socksLogin(socket, proxy);
-  const host = bareHost(target.hostname);
-  const address = isIPv4(host)
-    ? [SOCKS.ipv4, ...host.split(".").map(Number)]
-    : [SOCKS.name, ...counted(host)];
-  const port = portOf(target);
-  const request = [SOCKS.version, SOCKS.connect, 0, ...address, port >> 8, port & 0xff];
-  const [, status] = await ask(socket, proxy, Buffer.from(request), isWholeSocksReply);
-  if (status === 0) return;
-  const recovery = status === SOCKS.forbidden ? "never" : "later";
-  throw proxyError(proxy, recovery, `refused to connect to ${target.host} (SOCKS code ${status}).`);
-}
-
-async function socksLogin(socket: Socket, proxy: URL): Promise<void> {
-  const askShort = (bytes: number[]): Promise<Buffer> =>
-    ask(socket, proxy, Buffer.from(bytes), (reply) => reply.length >= 2);
-  const methods = proxy.username ? [SOCKS.noLogin, SOCKS.password] : [SOCKS.noLogin];
-  const [version, method] = await askShort([SOCKS.version, methods.length, ...methods]);
-  if (version !== SOCKS.version) throw proxyError(proxy, "never", "does not speak SOCKS 5.");
-  if (method === SOCKS.noLogin) return;
-  if (method !== SOCKS.password) throw proxyLoginError(proxy);
-  const login = [proxy.username, proxy.password].flatMap((text) => counted(unescape(text)));
-  const [, status] = await askShort([1, ...login]);
-  if (status !== 0) throw proxyLoginError(proxy);
-}
-
-function counted(text: string): number[] {
-  const bytes = Buffer.from(text).subarray(0, 255);
-  return [bytes.length, ...bytes];
-}
-
-function isWholeSocksReply(reply: Buffer): boolean {
-  const [, status, , type, nameLength = 0] = reply;
-  const addressLength = type === SOCKS.name ? 1 + nameLength : type === SOCKS.ipv4 ? 4 : 16;
-  return Boolean(status) || reply.length >= 6 + addressLength;
-}
-
-/** Writes a message and reads its reply. Nothing can follow that: the target speaks second. */
-function ask(
+/** Names are always left to the proxy to resolve. */
+async function socksTunnel(
   socket: Socket,
   proxy: URL,
-  message: string | Buffer,
-  isWhole: (reply: Buffer) => boolean,
-): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    let reply = Buffer.alloc(0);
-    const onClose = (): void => reject(proxyError(proxy, "later", "closed the connection."));
-    const onReadable = (): void => {
-      reply = Buffer.concat([reply, (socket.read() as Buffer | null) ?? Buffer.alloc(0)]);
-      if (!isWhole(reply) && reply.length < MAX_HEADER_BYTES) return;
-      socket.off("readable", onReadable).off("close", onClose);
-      resolve(reply);
-    };
-    socket.on("readable", onReadable).once("close", onClose).write(message);
+  target: URL,
+  timeoutMs: number,
+): Promise<void> {
+  const { SocksClient } = await import("socks");
+  const host = bareHost(target.hostname);
+  const [userId, password] = [unescape(proxy.username), unescape(proxy.password)];
+  // The library would throw at these from an event handler, which ends the process.
+  if ([host, userId, password].some((text) => Buffer.byteLength(text) > MAX_SOCKS_FIELD_BYTES)) {
+    throw proxyError(proxy, "never", "cannot be given a host name or a login of over 255 bytes.");
+  }
+  await SocksClient.createConnection({
+    command: "connect",
+    existing_socket: socket,
+    proxy: { type: 5, host: proxy.hostname, port: portOf(proxy), userId, password },
+    destination: { host, port: portOf(target) },
+    timeout: Math.min(timeoutMs, LONGEST_TIMER_MS),
+  }).catch(({ message }: Error) => {
+    // The library's error is not kept as the cause, since it holds the password.
+    if (/authentication/i.test(message)) throw proxyLoginError(proxy);
+    if (/socks version/.test(message)) throw proxyError(proxy, "never", "does not speak SOCKS 5.");
+    const recovery = message.endsWith("NotAllowed") ? "never" : "later";
+    throw proxyError(proxy, recovery, `did not connect to ${target.host} (${message}).`);
   });
 }

@@ -1,8 +1,8 @@
 import { connect } from "node:net";
 import { expect, onTestFinished } from "vitest";
 import { createHttpTransport, type HttpTransportOptions } from "../http-transport.js";
-import { type BodyLimit, readBody } from "../../read-body.js";
-import { type Exchange, type Transport, TransportError } from "../../transport.js";
+import { readBody } from "../../read-body.js";
+import { type BodyLimit, type Exchange, type Transport, TransportError } from "../../transport.js";
 import { AUTHORITY } from "./certificates.helper.js";
 
 /** A transport that trusts the test authority, and never asks the system for a name or a proxy. */

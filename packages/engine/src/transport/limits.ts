@@ -1,5 +1,6 @@
-import { TransportError } from "../transport.js";
+import { TransportError } from "./transport.js";
 
+/** Eight times what common servers accept by default. */
 export const MAX_URL_LENGTH = 65_536;
 /** For all of a response's headers together. Chromium allows the same. */
 export const MAX_HEADER_BYTES = 262_144;

@@ -4,10 +4,11 @@ import type { Codec, Decoded } from "./codecs.js";
 
 const FRAME_MAGIC = 0xfd2fb528;
 const SKIPPABLE_MAGIC = 0x184d2a5;
-/** The most that HTTP allows (RFC 9659). The decoder allocates it on the frame's word alone. */
+/** The most that HTTP allows (RFC 9659). The decoder allocates it as soon as a header asks. */
 const MAX_WINDOW_BYTES = 8 << 20;
 /** Each block costs the decoder a pass over the window, however little it holds. */
 const MAX_BLOCKS = 10_000;
+/** At most 2 MiB of output between two turns of the event loop. */
 const BLOCKS_PER_TURN = 16;
 const RUN_LENGTH_BLOCK = 1;
 

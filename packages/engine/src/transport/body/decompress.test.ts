@@ -7,9 +7,9 @@ import zlib, {
 } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { openClient, verdictOf } from "../testing/client.helper.js";
-import { answer, serve } from "../testing/servers.helper.js";
-import { TransportError } from "../../transport.js";
+import { openClient, verdictOf } from "../http/testing/client.helper.js";
+import { answer, serve } from "../http/testing/servers.helper.js";
+import { TransportError } from "../transport.js";
 import { decompress } from "./decompress.js";
 
 const PAGE = `<html>${Array.from({ length: 60 }, (_, n) => `<p>Paragraph ${n * n}</p>`).join("")}</html>`;

@@ -14,6 +14,7 @@ export type Codec = (input: Buffer, maxBytes: number) => Promise<Decoded>;
 
 /** Up to here, decoding at once is cheaper than a trip to the thread pool. */
 const SYNC_OUTPUT_BYTES = 1 << 20;
+/** Each member costs a new decoder, however little it holds. */
 const MAX_GZIP_MEMBERS = 4096;
 const GZIP = { header: 10, trailer: 8, crc: 2, extra: 4, name: 8, comment: 16 };
 
@@ -91,7 +92,7 @@ function drain(stream: ZlibStream, input: Buffer, maxBytes: number): Promise<Dec
       stop(code === "Z_BUF_ERROR" ? "cut" : "corrupt"),
     );
     stream.on("end", () => stop("ended"));
-    // Ending in the same breath would lose the output of a stream that is cut.
+    // `end(input)` would lose the output of a stream that is cut short.
     stream.write(input, () => stream.end());
   });
 }

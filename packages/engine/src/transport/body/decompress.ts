@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import type { HeaderRecord } from "@crawl/core/internal";
-import { membersOf } from "../header-values.js";
+import { membersOf } from "../http/header-values.js";
 import { bodyTooLarge } from "../limits.js";
-import { TransportError } from "../../transport.js";
+import { type BodyLimit, TransportError } from "../transport.js";
 import { brotli, type Decoded, gzip, isGzip, isZlib, rawDeflate, zlibDeflate } from "./codecs.js";
 import { isZstd, zstd } from "./zstd.js";
 
@@ -10,16 +10,14 @@ import { isZstd, zstd } from "./zstd.js";
 export const ACCEPT_ENCODING = "gzip, deflate, br, zstd;q=0.5";
 
 const CODINGS = new Set(["gzip", "x-gzip", "deflate", "br", "zstd"]);
+/** Real servers compress once, or twice by mistake. Each layer may cost a body of the full size. */
 const MAX_LAYERS = 5;
 const ENDS_MARKUP = /<\/(html|urlset|sitemapindex|rss|feed)>\s*$/i;
 const ENDS_JSON = /[\]}]\s*$/;
 /** What a script may print by accident before its compressed output begins. */
 const STRAY_START = /^(\xef\xbb\xbf|[ \t\r\n])*/;
 
-interface BodyLimit {
-  maxBytes: number;
-  /** Give the first `maxBytes` of a larger body, instead of failing. */
-  truncate: boolean;
+interface Limit extends BodyLimit {
   /** The input is only the start of what was sent. */
   isPartial: boolean;
 }
@@ -32,7 +30,7 @@ export function isCompressed(body: Buffer, headers: HeaderRecord): boolean {
 export async function decompress(
   body: Buffer,
   headers: HeaderRecord,
-  limit: BodyLimit,
+  limit: Limit,
 ): Promise<Buffer> {
   const codings = membersOf(headers["content-encoding"]).filter((name) => CODINGS.has(name));
   if (codings.length > MAX_LAYERS) {
@@ -42,8 +40,8 @@ export async function decompress(
       `The body is compressed ${codings.length} times.`,
     );
   }
-  for (const coding of codings.reverse()) body = await peel(body, coding, limit);
-  return isGzippedPage(body, headers) ? peel(body, "gzip", limit) : body;
+  for (const coding of codings.reverse()) body = await undoCoding(body, coding, limit);
+  return isGzippedPage(body, headers) ? undoCoding(body, "gzip", limit) : body;
 }
 
 /** No page or JSON text begins so. Any other type may be a file that is wanted as it is. */
@@ -51,7 +49,7 @@ function isGzippedPage(body: Buffer, headers: HeaderRecord): boolean {
   return isGzip(body) && /html|json/i.test(String(headers["content-type"]));
 }
 
-async function peel(input: Buffer, coding: string, limit: BodyLimit): Promise<Buffer> {
+async function undoCoding(input: Buffer, coding: string, limit: Limit): Promise<Buffer> {
   const decoded = input.length > 0 ? await decode(input, coding, limit.maxBytes) : undefined;
   if (!decoded) return input;
   const { outcome, output } = decoded;
