@@ -118,7 +118,7 @@ describe.concurrent("crawl run", () => {
       {
         "shop.ts": spider(members),
         "tty.cjs":
-          "for (const s of [process.stdout, process.stderr]) s.isTTY = s.hasColors = () => false;",
+          "for (const s of [process.stdout, process.stderr]) s.isTTY = s.getColorDepth = () => 1;",
       },
       (_, response) =>
         response.setHeader("content-type", "text/plain; charset=utf-8").end("\x1b[2J\x9b2J"),

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { Request, type Response, Spider } from "@crawl/core";
 import type { Command } from "commander";
+import prettyBytes from "pretty-bytes";
 import { settingsFrom } from "../flags/settings.js";
 import { addSetFlag, type SpiderFlags } from "../flags/spider-flags.js";
 import { parseUrl } from "../flags/url.js";
@@ -8,7 +9,6 @@ import { compileCode, show } from "../one-page/evaluate.js";
 import { withEngine } from "../one-page/with-engine.js";
 import { printNotice } from "../terminal/messages.js";
 import { printable } from "../terminal/printable.js";
-import { formatBytes } from "../terminal/units.js";
 
 const EXAMPLES = `
 Examples:
@@ -62,7 +62,7 @@ function printer(code: string): () => Promise<void> {
 }
 
 async function prompt({ status, url, body }: Response): Promise<void> {
-  printNotice(`${status} ${url} (${formatBytes(body.length)})\n${GUIDE}`);
+  printNotice(`${status} ${url} (${prettyBytes(body.length)})\n${GUIDE}`);
   const { start } = await import("node:repl");
   const writer = (value: unknown): string => printable(show(value));
   await once(start({ prompt: "crawl> ", useGlobal: true, writer }), "exit");

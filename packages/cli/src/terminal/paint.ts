@@ -2,8 +2,7 @@ import { styleText } from "node:util";
 
 export type Style = "bold" | "dim" | "red" | "yellow" | "cyan";
 
-/** Styles text for standard error, if that is a terminal and `NO_COLOR` is not set. */
+/** Styles text for standard error. Node leaves it plain in a pipe, or under `NO_COLOR`. */
 export function paint(style: Style, text: string): string {
-  const { stderr } = process;
-  return stderr.isTTY && stderr.hasColors() ? styleText(style, text, { stream: stderr }) : text;
+  return styleText(style, text, { stream: process.stderr });
 }

@@ -1,8 +1,9 @@
 import type { CrawlStats, DomainStats } from "@crawl/core";
+import prettyBytes from "pretty-bytes";
 import { paint } from "./paint.js";
 import { printableLine } from "./printable.js";
 import { type Column, formatTable, shorten, WIDTH } from "./table.js";
-import { formatBytes, formatCount, formatSeconds } from "./units.js";
+import { formatCount, formatSeconds } from "./units.js";
 
 const MOST_DOMAINS = 20;
 const LABEL_WIDTH = 10;
@@ -49,7 +50,7 @@ function totalsOf(stats: CrawlStats): Record<string, string[]> {
     statuses: Object.entries(stats.responseStatusCount).map(
       ([status, count]) => `${status} × ${formatCount(count)}`,
     ),
-    pages: [`${formatCount(pagesCount)} parsed`, `${formatBytes(stats.responseBytes)} downloaded`],
+    pages: [`${formatCount(pagesCount)} parsed`, `${prettyBytes(stats.responseBytes)} downloaded`],
     items: [`${formatCount(itemsScraped)} scraped`, ...counted({ dropped: stats.itemsDropped })],
     skipped: counted(stats.skipped),
     errors: counted(stats.failures),

@@ -54,8 +54,8 @@ test("JSON made printable means the same", () => {
   expect(JSON.parse(json)).toBe(HOSTILE);
 });
 
-test("times round into the next unit", () => {
-  expect([0.0123, 0.9999, 12.34, 59.99, 90_000].map(formatSeconds).join()).toBe(
-    "12ms,1s,12.3s,1m0s,1d1h",
+test("times show their two largest units", () => {
+  expect([0.0123, 0.9999, 12.34, 59.99, 95.5, 90_061, Infinity].map(formatSeconds).join()).toBe(
+    "12ms,1s,12.34s,59.99s,1m35s,1d1h,-",
   );
 });
