@@ -24,7 +24,7 @@ addNewCommand(program);
 addShellCommand(program);
 addParseCommand(program);
 
-// A reader that has gone away must not crash the process. `crawl run` also stops on it.
+// A closed pipe must not crash the process. `crawl run` has its own listener, which stops the crawl.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
 try {

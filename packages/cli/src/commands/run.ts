@@ -5,7 +5,7 @@ import { collect } from "../flags/pairs.js";
 import { parsePort } from "../flags/port.js";
 import { addSpiderFlags, type SpiderFlags } from "../flags/spider-flags.js";
 import { flush, outcomeOf } from "../lifecycle/exit.js";
-import { curbHeapGrowth } from "../lifecycle/heap-growth.js";
+import { limitHeapGrowth } from "../lifecycle/heap-growth.js";
 import { type Interrupts, watchInterrupts } from "../lifecycle/interrupts.js";
 import { guardAgainstStrayErrors } from "../lifecycle/stray-errors.js";
 import { loadSpider } from "../loader/load-spider.js";
@@ -80,14 +80,14 @@ async function run(file: string, { set, arg, ...options }: RunFlags): Promise<nu
       printsVerdict: true,
     },
   );
-  if (crawl.context.job.saved) curbHeapGrowth();
+  if (crawl.context.job.saved) limitHeapGrowth();
   const files = [options.output ?? [], options.overwrite ?? []].flat();
   const stopProgress = showProgress(crawl, files.length === 0 || files.includes("-"));
   const result = await guardAgainstStrayErrors(spider, () => crawl.run()).finally(stopProgress);
 
   const ending = crawl.alreadyFinished ? "was already finished" : ENDINGS[result.reason];
   print(`\n${formatStats(`${spider.name} ${ending}`, result.stats)}`);
-  // A crawl that was cut short may not have come to the code that reads them.
+  // A crawl that was cut short may not have reached the code that reads its `-a` arguments.
   if (result.reason !== "stopped" && !crawl.alreadyFinished) args.warnings().forEach(printWarning);
   return conclude(result, interrupts);
 }

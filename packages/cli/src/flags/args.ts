@@ -23,12 +23,12 @@ export class WatchedArgs {
     });
   }
 
-  /** Takes in the defaults of a spider that set `this.args` for itself. */
+  /** Adds what a spider assigned to `this.args` itself. The flags win. */
   addDefaults(defaults: Record<string, string>): void {
     Object.assign(this.values, defaults, this.#given);
   }
 
-  /** Throws for one that was meant as a limit, since a warning at the end would come too late. */
+  /** Refuses an unread argument that is named like a limit: a later warning would be too late. */
   checkNoneIsALimit(code: OwnCode): void {
     for (const name of this.#unread()) {
       const [first = name, ...keys] = name.split(".");

@@ -11,7 +11,7 @@ export const ExitCode = {
   SIGTERM: 143,
 } as const;
 
-/** The code of a run that no signal stopped, and what to tell the user about it. */
+/** The exit code of a run that no signal stopped, and what to tell the user about it. */
 export function outcomeOf(result: CrawlResult): { code: number; problems: (Error | string)[] } {
   const failure = failureOf(result);
   if (failure instanceof SetupError) return { code: ExitCode.badUsage, problems: [failure] };
@@ -25,14 +25,14 @@ function failureOf({ reason, error, failure }: CrawlResult): Error | string | un
   return reason === "maxErrors" ? "The crawl reached maxErrors." : failure;
 }
 
-/** Exits outright, since a timer or a connection that the spider left open would never let go. */
+/** Calls `exit`, since a timer or a connection that the spider left open would keep Node alive. */
 export async function exitOnceFlushed(): Promise<never> {
   await flush(process.stdout);
   await flush(process.stderr);
   process.exit();
 }
 
-/** Resolves once all that was written has left the process, or has failed to and said so. */
+/** Resolves once all that was written has left the process, or the stream has emitted its error. */
 export async function flush(stream: Writable): Promise<void> {
   if (stream.writableLength > 0) await new Promise((flushed) => stream.write("", flushed));
   await setImmediate();

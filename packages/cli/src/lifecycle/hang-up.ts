@@ -2,7 +2,7 @@ import { closeSync, fstatSync, readFileSync, readSync, statSync } from "node:fs"
 import { devNull } from "node:os";
 import { isatty } from "node:tty";
 
-/** Node undoes `nohup` as it starts, by resetting every signal, so only its traces can tell. */
+/** `nohup` makes a process ignore SIGHUP, but Node resets that on start, so look for other signs. */
 export function isUnderNohup(): boolean {
   return hasUnreadableInput() || wasStartedByNohup();
 }
@@ -18,20 +18,20 @@ function hasUnreadableInput(): boolean {
   }
 }
 
-/** A shell puts the command in `_`. If the parent has the same, it was only handed down. */
+/** A shell sets `$_` to the command that it runs. If the parent has the same, it was inherited. */
 function wasStartedByNohup(): boolean {
   const command = process.env._;
   if (!command?.endsWith("/nohup")) return false;
   try {
-    const parents = readFileSync(`/proc/${process.ppid}/environ`, "latin1").split("\0");
-    return !parents.includes(`_=${command}`);
+    const parentEnv = readFileSync(`/proc/${process.ppid}/environ`, "latin1").split("\0");
+    return !parentEnv.includes(`_=${command}`);
   } catch {
     return true;
   }
 }
 
 /** As it exits, Node restores the terminal's settings, and aborts if the terminal is gone. */
-export function letGoOfLostTerminals(): void {
+export function closeLostTerminalsOnExit(): void {
   const terminals = [0, 1, 2].filter((descriptor) => isatty(descriptor));
   process.on("exit", () => {
     for (const descriptor of terminals) if (!isatty(descriptor)) closeSync(descriptor);

@@ -1,11 +1,11 @@
 import { constants } from "node:os";
 import { printNotice } from "../terminal/messages.js";
-import { isUnderNohup, letGoOfLostTerminals } from "./hang-up.js";
+import { isUnderNohup, closeLostTerminalsOnExit } from "./hang-up.js";
 
-/** npm and `timeout` pass on a signal that the whole process group has just been sent. */
-const ECHO_MS = 100;
-/** Whoever sends SIGTERM will not wait for long, unlike somebody at a keyboard. */
-const SIGTERM_PATIENCE_MS = 4000;
+/** Signals this close together count as one: npm and `timeout` forward one that we also got. */
+const SAME_SIGNAL_MS = 100;
+/** A supervisor follows SIGTERM with SIGKILL, Docker after 10 s. This leaves time to close. */
+const SIGTERM_GRACE_MS = 4000;
 
 export interface Interrupts {
   /** Aborts on Ctrl-C, on SIGTERM or SIGHUP, and when standard output can take no more. */
@@ -34,15 +34,15 @@ export function watchInterrupts(isSaved: boolean): Interrupts {
         interrupts.exitCode = exitCode;
         printNotice(`Stopping on ${name}. Press Ctrl-C again to force it.`);
         controller.abort();
-        if (name !== "SIGINT") setTimeout(() => timeUp.abort(), SIGTERM_PATIENCE_MS).unref();
+        if (name !== "SIGINT") setTimeout(() => timeUp.abort(), SIGTERM_GRACE_MS).unref();
         firstAtMs = performance.now();
-      } else if (performance.now() - firstAtMs > ECHO_MS) {
+      } else if (performance.now() - firstAtMs > SAME_SIGNAL_MS) {
         printNotice("Forced to stop. The outputs may be incomplete.");
         process.exit(exitCode);
       }
     });
   }
-  letGoOfLostTerminals();
+  closeLostTerminalsOnExit();
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     // `crawl run … | head` is no failure, unless it leaves a saved job unfinished.
     const hasHungUp = error.code === "EIO" && process.stdout.isTTY;

@@ -32,7 +32,7 @@ function construct(spiderClass: SpiderClass, args: WatchedArgs): Spider {
   } catch (cause) {
     throw new SetupError(`Cannot create ${spiderClass.name}. ${describeError(cause)}`, { cause });
   }
-  // A constructor of the user's own may not have handed the arguments on.
+  // The spider's constructor may not have passed the arguments to `super`.
   if (spider.args !== args.values && isPlainObject(spider.args)) {
     args.addDefaults(spider.args);
     Reflect.set(spider, "args", args.values);

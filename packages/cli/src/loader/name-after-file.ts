@@ -5,7 +5,7 @@ import type { SpiderClass } from "./find-spider.js";
 const NO_NAME = /^(default(_\d+)?)?$/;
 const BUILD_FOLDERS = ["src", "dist", "lib", "build"];
 
-/** Gives an anonymous class its file's name, or two of them would be taken for one job. */
+/** Gives an anonymous class its file's name, since a job is identified by its spider's name. */
 export function nameAfterFile(spiderClass: SpiderClass, file: string): void {
   if (!NO_NAME.test(spiderClass.name)) return;
   const { dir, name } = parse(resolve(file));

@@ -5,7 +5,7 @@ import { describeError } from "../terminal/describe-error.js";
 import { formatLogLine } from "../terminal/log-lines.js";
 import { print, printError, printNotice } from "../terminal/messages.js";
 
-/** Someone is waiting for the answer, and nothing is being collected. */
+/** Someone is waiting at the terminal, so fail fast. No items are kept, so run no pipelines. */
 const INTERACTIVE: SpiderSettings = {
   maxAttempts: 1,
   maxWait: 5,
@@ -31,7 +31,7 @@ export async function withEngine(
   const { error } = await crawl.run();
   if (!error) return ExitCode.ok;
 
-  // The log has told of a request that failed or was skipped.
+  // A request that failed or was skipped is already in the log.
   if (!(error instanceof RequestError)) printError(describeError(error));
   if (crawl.stats.skipped.robots) printNotice("If the site is yours, add -s obeyRobots=false.");
   return ExitCode.failed;

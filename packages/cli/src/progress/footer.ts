@@ -7,13 +7,14 @@ const [WRAP_OFF, WRAP_ON] = ["\x1b[?7l", "\x1b[?7h"];
 /**
  * Lines that stay at the foot of a terminal, below whatever else the process writes there.
  *
- * The cursor rests on an empty line above them. Erasing is then "all below", which stays right when
- * a resize rewraps them, and no mode is left changed for even a killed process to restore.
+ * The cursor rests on an empty line above them, so "erase below" removes them even after a resize
+ * has rewrapped them. log-update counts lines instead, and leaves some behind. No terminal mode
+ * stays changed between frames, so a killed process has nothing to restore.
  */
 export class Footer {
   readonly #terminal: WriteStream;
   readonly #write: (text: string) => void;
-  readonly #releases: (() => void)[];
+  readonly #restores: (() => void)[];
   #lines: readonly string[] = [];
   #isShown = false;
   #isMidLine = false;
@@ -23,12 +24,12 @@ export class Footer {
   constructor(terminal: WriteStream, others: readonly WriteStream[]) {
     this.#terminal = terminal;
     this.#write = terminal.write.bind(terminal);
-    this.#releases = [terminal, ...others].map((stream) => this.#intercept(stream));
+    this.#restores = [terminal, ...others].map((stream) => this.#intercept(stream));
   }
 
   show(lines: readonly string[]): void {
     this.#lines = lines;
-    // Drawing now would overwrite the start of somebody's line.
+    // Drawing in the middle of an unfinished line would overwrite it.
     if (this.#isMidLine || lines.length === 0) return this.#erase();
     const body = lines.map((line) => `\r\n${line}${ERASE_REST_OF_LINE}`).join("");
     const back = `\x1b[J\r\x1b[${lines.length}A`;
@@ -39,7 +40,7 @@ export class Footer {
   close(): void {
     clearImmediate(this.#redraw);
     this.#erase();
-    for (const release of this.#releases.splice(0)) release();
+    for (const restore of this.#restores.splice(0)) restore();
   }
 
   #erase(): void {
@@ -47,7 +48,7 @@ export class Footer {
     this.#isShown = false;
   }
 
-  /** At the stream, because a spider's own `console.log` must not land in the footer either. */
+  /** Erases the footer before each write to the stream, a spider's `console.log` included. */
   #intercept(stream: WriteStream): () => void {
     const { write } = stream;
     stream.write = (chunk: string | Uint8Array, ...rest: any[]) => {

@@ -4,20 +4,22 @@ import { printableLine } from "../terminal/printable.js";
 import { type Column, formatTable, shorten, WIDTH } from "../terminal/table.js";
 import { formatCount, formatSeconds } from "../terminal/units.js";
 
-const MOST_DOMAINS = 8;
-const MOST_STALLS = 3;
+// With the totals and the table's heading and last line, 15 lines: two thirds of 24 rows is 16.
+const MAX_DOMAINS = 8;
+const MAX_STALLS = 3;
 
-const RESTRAINTS = new Map([
+const HELD_BY_WORDS = new Map([
   ["response", "the site's response"],
   ["backpressure", "callbacks or outputs"],
 ]);
 
+/** `fromWidth` is the narrowest view that shows a column. */
 const COLUMNS: (Column<DomainSnapshot> & { fromWidth?: number })[] = [
   { heading: "domain", isText: true, cell: ({ name }) => name },
   { heading: "queued", fromWidth: 36, cell: ({ backlog }) => formatCount(backlog) },
   { heading: "rate", fromWidth: 56, cell: (domain) => formatRate(domain.requestsPerSecond) },
   { heading: "delay", fromWidth: 68, cell: ({ delayMs }) => formatSeconds(delayMs / 1000) },
-  { heading: "held by", isText: true, cell: ({ heldBy }) => describeRestraint(heldBy) },
+  { heading: "held by", isText: true, cell: ({ heldBy }) => describeHeldBy(heldBy) },
 ];
 
 /** The lines of the live view, for a terminal of this size. */
@@ -26,18 +28,18 @@ export function liveView(name: string, now: Snapshot, columns: number, rows: num
   const width = Math.max(1, Math.min(columns - 1, WIDTH));
   const room = Math.max(2, Math.floor((rows * 2) / 3));
   const stalls = now.stalls
-    .slice(0, MOST_STALLS)
+    .slice(0, MAX_STALLS)
     .map((stall) => paint("yellow", describeStall(stall, width)));
   const summary = [paint("bold", fit(progressOf(name, now), width)), fit(totalsOf(now), width)];
   const domains = domainLines(now, width, room - summary.length - stalls.length);
   return [...summary, ...domains, ...stalls].slice(0, Math.min(room, rows - 1));
 }
 
-/** The gist of the view as one line, for a terminal that cannot keep the view itself. */
+/** The view as one log line, for a terminal on which it cannot be redrawn. */
 export function liveSummary(now: Snapshot): string {
   const held = now.busiest
     .slice(0, 1)
-    .map(({ name, heldBy }) => `${name}: ${describeRestraint(heldBy)}`);
+    .map(({ name, heldBy }) => `${name}: ${describeHeldBy(heldBy)}`);
   return [
     ...progressOf("Progress", now),
     ...totalsOf(now),
@@ -46,11 +48,11 @@ export function liveSummary(now: Snapshot): string {
   ].join(" · ");
 }
 
-/** "Retry-After, 12 s left". */
-function describeRestraint(heldBy: DomainSnapshot["heldBy"]): string {
+/** For example, "Retry-After, 12 s left". */
+function describeHeldBy(heldBy: DomainSnapshot["heldBy"]): string {
   if (!heldBy) return "-";
   const { name, leftMs = 0 } = heldBy;
-  const words = RESTRAINTS.get(name) ?? name;
+  const words = HELD_BY_WORDS.get(name) ?? name;
   return leftMs < 1000 ? words : `${words}, ${formatWait(leftMs)} left`;
 }
 
@@ -67,7 +69,7 @@ function totalsOf({ pages, items, errors, pending, inFlight }: Snapshot): string
 }
 
 function domainLines({ busiest, activeDomains }: Snapshot, width: number, room: number): string[] {
-  const shown = busiest.slice(0, Math.max(0, Math.min(MOST_DOMAINS, room - 2)));
+  const shown = busiest.slice(0, Math.max(0, Math.min(MAX_DOMAINS, room - 2)));
   if (shown.length === 0 || width < 20) return [];
   const columns = COLUMNS.filter(({ fromWidth = 0 }) => width >= fromWidth);
   const more = activeDomains - shown.length;
@@ -81,7 +83,7 @@ function describeStall({ url, stage, forMs }: Stall, width = Infinity): string {
   return shorten(url ? `${what}: ${where}` : what, width);
 }
 
-/** As many whole facts as there is room for, the first first. */
+/** Joins the facts, and drops the last ones until the line fits. */
 function fit(facts: string[], width: number): string {
   const line = facts.join(" · ");
   return line.length <= width || facts.length === 1

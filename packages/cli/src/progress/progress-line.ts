@@ -1,6 +1,7 @@
 import type { Snapshot } from "@crawl/engine/internal";
 
-const MOST_NAMED = 5;
+/** The most domains, and stuck requests, that one log line lists. */
+const MAX_LISTED = 5;
 
 const round = (value: number): number => Math.round(value * 100) / 100;
 const seconds = (ms: number | undefined): number | undefined => ms && round(ms / 1000);
@@ -18,7 +19,7 @@ export function progressFields(now: Snapshot): object {
     requestsPerSecond: round(now.requestsPerSecond),
     secondsLeft: seconds(now.leftMs),
     activeDomains,
-    domains: now.busiest.slice(0, MOST_NAMED).map((domain) => ({
+    domains: now.busiest.slice(0, MAX_LISTED).map((domain) => ({
       domain: domain.name,
       backlog: domain.backlog,
       requestsPerSecond: domain.requestsPerSecond && round(domain.requestsPerSecond),
@@ -27,7 +28,7 @@ export function progressFields(now: Snapshot): object {
       heldSecondsLeft: seconds(domain.heldBy?.leftMs),
     })),
     stalls: now.stalls
-      .slice(0, MOST_NAMED)
+      .slice(0, MAX_LISTED)
       .map(({ url, stage, forMs }) => ({ url, stage, seconds: seconds(forMs) })),
   };
 }

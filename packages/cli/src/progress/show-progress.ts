@@ -4,10 +4,11 @@ import { Footer } from "./footer.js";
 import { liveSummary, liveView } from "./live-view.js";
 import { progressFields } from "./progress-line.js";
 
+/** Four frames a second look live. The slowest rate is for crawls of very many domains. */
 const [FRAME_MS, SLOWEST_FRAME_MS] = [250, 5000];
-/** With very many domains, frames come less often, so that they take a fiftieth of the time. */
-const REST_PER_FRAME_COST = 50;
-/** The gaps between log lines double, so that a short run has some and a week's not too many. */
+/** The pause after a frame is this many times its cost, so drawing takes about 2% of the time. */
+const PAUSE_PER_FRAME_COST = 50;
+/** The gaps between log lines double, so that a short run gets some lines and a long one few. */
 const [FIRST_LINE_MS, LONGEST_LINE_GAP_MS] = [2500, 60_000];
 
 /** Shows how a crawl is going, until the returned function is called. */
@@ -43,7 +44,7 @@ function showLiveView(name: string, monitor: Monitor): () => void {
     const lines = liveView(name, monitor.snapshot(), stderr.columns || 80, stderr.rows || 24);
     const costMs = performance.now() - startedAtMs;
     footer.show(lines);
-    return Math.max(FRAME_MS, Math.min(REST_PER_FRAME_COST * costMs, SLOWEST_FRAME_MS));
+    return Math.max(FRAME_MS, Math.min(PAUSE_PER_FRAME_COST * costMs, SLOWEST_FRAME_MS));
   };
   const stopDrawing = repeat(FRAME_MS, draw);
   const stop = (): void => {
@@ -59,7 +60,7 @@ function showLiveView(name: string, monitor: Monitor): () => void {
 
 /** `step` gives the time until its next call. The timer does not keep the process alive. */
 function repeat(firstMs: number, step: () => number): () => void {
-  const ring = (): void => void (timer = setTimeout(ring, step()).unref());
-  let timer = setTimeout(ring, firstMs).unref();
+  const tick = (): void => void (timer = setTimeout(tick, step()).unref());
+  let timer = setTimeout(tick, firstMs).unref();
   return () => clearTimeout(timer);
 }

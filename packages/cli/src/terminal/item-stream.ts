@@ -7,7 +7,7 @@ export function itemStream(): Writable {
   if (!process.stdout.isTTY) return process.stdout;
   const decoder = new StringDecoder();
   return new Writable({
-    // A write to a terminal that has gone never finishes. The error on `stdout` stops the crawl.
+    // A failed write is left unfinished: the error event on `stdout` stops the crawl.
     write: (chunk, _encoding, done) =>
       void process.stdout.write(printable(decoder.write(chunk)), (error) => error ?? done()),
   });

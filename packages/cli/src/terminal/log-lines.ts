@@ -31,12 +31,13 @@ export function formatLogLine(line: string): string {
   const { level, time, msg = "", url, err, ...fields }: LogRecord = JSON.parse(line);
   const [label, style] = LEVELS[level] ?? ["log", "dim"];
   const message = asText(msg);
-  // What the message says already is not said again.
-  const isNews = (value: unknown): boolean => typeof value !== "string" || !message.includes(value);
+  // Leave out the fields whose text is already in the message.
+  const isNotInMessage = (value: unknown): boolean =>
+    typeof value !== "string" || !message.includes(value);
   const details = Object.entries(fields)
-    .filter(([, value]) => isNews(value))
+    .filter(([, value]) => isNotInMessage(value))
     .map(([name, value]) => `${name}=${asText(value)}`);
-  if (url !== undefined && isNews(url)) details.unshift(asText(url));
+  if (url !== undefined && isNotInMessage(url)) details.unshift(asText(url));
 
   const heading = [
     paint("dim", new Date(time).toTimeString().slice(0, 8)),
@@ -45,7 +46,7 @@ export function formatLogLine(line: string): string {
     details.length > 0 && paint("dim", printableLine(details.join(" "))),
   ];
   const cause =
-    err?.message && isNews(err.message) ? [`  ${err.type ?? "Error"}: ${err.message}`] : [];
+    err?.message && isNotInMessage(err.message) ? [`  ${err.type ?? "Error"}: ${err.message}`] : [];
   const below = [...cause, ...usersFrames(err?.stack)].map(printableLine);
   return [heading.filter(Boolean).join(" "), ...below].join("\n");
 }

@@ -1,12 +1,12 @@
 import { paint } from "./paint.js";
 import { printable } from "./printable.js";
 
-/** Everything that the command says passes here, on its way to standard error. */
+/** Writes a line to standard error, unfiltered. */
 export function print(text: string): void {
   process.stderr.write(`${text}\n`);
 }
 
-/** For text that may come from a site or a file name, which `print` would pass on unfiltered. */
+/** Escapes control characters, for text that may come from a site or a file name. */
 export function printNotice(message: string): void {
   print(printable(message));
 }

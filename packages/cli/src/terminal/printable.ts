@@ -1,7 +1,7 @@
 // Control characters start escape sequences, and the bidirectional ones reorder what is shown.
 const UNSAFE = /(?![\n\t])[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
-/** Text that a terminal shows and never obeys. JSON stays JSON, with the same meaning. */
+/** Escapes what a terminal would act on. JSON stays JSON, with the same meaning. */
 export function printable(text: string): string {
   return text.replace(
     UNSAFE,
@@ -9,7 +9,7 @@ export function printable(text: string): string {
   );
 }
 
-/** The same on one line, so that it cannot pass for a line of ours. */
+/** Also escapes line breaks, so that a site's text cannot forge a line of the log. */
 export function printableLine(text: string): string {
   return printable(text).replaceAll("\n", "\\n").replaceAll("\t", " ");
 }

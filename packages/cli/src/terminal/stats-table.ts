@@ -5,7 +5,9 @@ import { printableLine } from "./printable.js";
 import { type Column, formatTable, shorten, WIDTH } from "./table.js";
 import { formatCount, formatSeconds } from "./units.js";
 
-const MOST_DOMAINS = 20;
+/** About a screenful. `--stats` has the rest. */
+const MAX_DOMAINS = 20;
+/** The longest label, and two spaces. */
 const LABEL_WIDTH = 10;
 
 const DOMAIN_COLUMNS: Column<DomainStats & { name: string }>[] = [
@@ -64,7 +66,7 @@ function counted(counts: Record<string, number>): string[] {
     .map(([what, count]) => `${formatCount(count)} ${what}`);
 }
 
-/** Fills lines with whole facts. With no facts there is no line. */
+/** Lists the facts after a label, and breaks lines only between them. No facts give no line. */
 function wrap(label: string, facts: string[]): string[] {
   const room = WIDTH - LABEL_WIDTH - ",".length;
   const lines: string[] = [];
@@ -84,8 +86,8 @@ function domainLines({ domains }: CrawlStats): string[] {
     .map(([name, domain]) => ({ name, ...domain }))
     .sort((a, b) => b.requests - a.requests);
   if (rows.length === 0) return [];
-  const lines = ["", ...formatTable(DOMAIN_COLUMNS, rows.slice(0, MOST_DOMAINS))];
-  const more = rows.length - MOST_DOMAINS;
+  const lines = ["", ...formatTable(DOMAIN_COLUMNS, rows.slice(0, MAX_DOMAINS))];
+  const more = rows.length - MAX_DOMAINS;
   if (more > 0) lines.push(paint("dim", `… and ${formatCount(more)} more in --stats FILE`));
   return lines;
 }

@@ -2,8 +2,10 @@ import { paint } from "./paint.js";
 import { printableLine } from "./printable.js";
 
 export const WIDTH = 80;
-const ROOMY_GAP = 2;
-const NARROWEST_TEXT = 8;
+/** Between columns. A table that would not fit gets one space. */
+const WIDE_GAP = 2;
+/** Leaves three or four characters on each side of the ellipsis. */
+const MIN_TEXT_WIDTH = 8;
 
 export interface Column<Row> {
   heading: string;
@@ -31,7 +33,7 @@ export function formatTable<Row>(
     isText,
     width: Math.max(...lines.map((cells) => cells[index]!.length)),
   }));
-  const gap = totalWidth(sizes, ROOMY_GAP) <= room ? ROOMY_GAP : 1;
+  const gap = totalWidth(sizes, WIDE_GAP) <= room ? WIDE_GAP : 1;
   narrow(sizes, totalWidth(sizes, gap) - room);
 
   const [headings, ...body] = lines.map((cells) =>
@@ -54,7 +56,7 @@ function narrow(sizes: Size[], excess: number): void {
   const texts = sizes.filter(({ isText }) => isText);
   for (let left = excess; left > 0; left--) {
     const [widest] = texts.sort((a, b) => b.width - a.width);
-    if (!widest || widest.width <= NARROWEST_TEXT) return;
+    if (!widest || widest.width <= MIN_TEXT_WIDTH) return;
     widest.width--;
   }
 }
