@@ -1,11 +1,42 @@
+// ../promised/README.md says what is promised, and when these lists may change.
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { describeApi, describeCommands } from "./public-api.mjs";
+import { ROOT } from "./workspace.mjs";
 
-// What is in these files is promised to users for good: a line may be added, but never taken away.
-// After an addition, update them with: npm run vitest -- public-api --update
+const PROMISED = join(ROOT, "packages/release/promised");
 
-test("the public API is as promised", () =>
-  expect(describeApi()).toMatchFileSnapshot("../promised/api.txt"));
+function run(script: string, ...args: string[]) {
+  return spawnSync(process.execPath, [join(ROOT, script), ...args], { encoding: "utf8" });
+}
 
-test("the commands and their flags are as promised", () =>
-  expect(describeCommands()).toMatchFileSnapshot("../promised/commands.txt"));
+test("every promised name exists", () => {
+  const options = [
+    "--ignoreConfig",
+    "--noEmit",
+    "--strict",
+    "--skipLibCheck",
+    "--module",
+    "nodenext",
+    "--types",
+    "node",
+  ];
+  const { stdout, status } = run(
+    "node_modules/typescript/bin/tsc",
+    ...options,
+    join(PROMISED, "api.ts"),
+  );
+  expect({ stdout, status }).toEqual({ stdout: "", status: 0 });
+});
+
+const commands = readFileSync(join(PROMISED, "commands.txt"), "utf8")
+  .trim()
+  .split("\n\n")
+  .map((block) => ({ name: block.split(" ")[2]!, lines: block.split("\n") }));
+
+test.each(commands)("crawl $name has its promised usage and flags", ({ name, lines }) => {
+  const { stdout } = run("packages/cli/bin/crawl.js", name, "--help");
+  const withoutDescriptions = stdout.match(/^Usage: .*|^ {2}-\S+( \S+)*/gm);
+  expect(withoutDescriptions).toEqual(expect.arrayContaining(lines));
+});
