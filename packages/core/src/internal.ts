@@ -14,7 +14,7 @@ export { OwnCode } from "./settings/own-code.js";
 export { resolveSettings } from "./settings/resolve-settings.js";
 export { isSettingName } from "./settings/table.js";
 export { type DomainSettings, type Settings, settingsFor } from "./settings/settings.js";
-export { restraintMeantBy } from "./settings/slips.js";
+export { restraintMeantBy } from "./settings/misnamed-members.js";
 export type { ItemStep } from "./spider/extensions.js";
 export { namedHandler, savedHandler } from "./spider/handlers.js";
 export { checkNotFetchRequest, checkResult, isSequence, resultsOf } from "./spider/results.js";

@@ -32,6 +32,7 @@ type Argument<Fn extends ((...args: any) => unknown) | undefined, At extends num
 >;
 /** What a setting takes, apart from `true` and `false`. */
 type OptionsOf<Name extends keyof Spider> = Extract<Spider[Name], object>;
+type Field = NonNullable<Argument<Response["submit"], 1>["fields"]>[string];
 type Result = Awaited<ReturnType<Spider["start"]>>;
 
 export const values = [
@@ -295,6 +296,7 @@ export type Responses = [
   >,
   Pick<ReturnType<Response["links"]>[number], "url" | "text" | "nofollow">,
   Pick<Argument<Response["submit"], 1>, "fields" | "click" | "action">,
+  Pick<Extract<Field, { content: unknown }>, "filename" | "content" | "type">,
 ];
 
 export type Runs = [

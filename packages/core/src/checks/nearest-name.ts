@@ -1,21 +1,21 @@
 import leven from "leven";
 
-/** What a name has in common with its snake_case, kebab-case and wrong-case spellings. */
+/** One spelling for `download_delay`, `download-delay` and `downloadDelay`, to compare them by. */
 export function foldName(name: string): string {
   return name.replaceAll(/[_-]/g, "").toLowerCase();
 }
 
-/** The known name of which this one is a misspelling, if any. */
+/** The known name that is one typo away, or two for a name of ten letters or more. */
 export function nearestName(name: string, known: readonly string[]): string | undefined {
   const folded = foldName(name);
   return known
-    .map((candidate) => ({ candidate, slips: countSlips(folded, foldName(candidate)) }))
-    .filter(({ candidate, slips }) => slips <= (candidate.length < 10 ? 1 : 2))
-    .sort((a, b) => a.slips - b.slips)[0]?.candidate;
+    .map((candidate) => ({ candidate, typos: countTypos(folded, foldName(candidate)) }))
+    .filter(({ candidate, typos }) => typos <= (candidate.length < 10 ? 1 : 2))
+    .sort((a, b) => a.typos - b.typos)[0]?.candidate;
 }
 
-/** Two letters that changed places are one slip of the fingers, though two edits. */
-function countSlips(typed: string, meant: string): number {
+/** The edit distance, except that two swapped letters count as one typo. */
+function countTypos(typed: string, meant: string): number {
   const edits = leven(typed, meant);
   return edits === 2 && sortLetters(typed) === sortLetters(meant) ? 1 : edits;
 }

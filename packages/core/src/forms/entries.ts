@@ -40,7 +40,7 @@ export function entriesOf(submission: Submission): Entry[] {
 function givenEntries(name: string, given: FormFields[string], controls: Control[]): Entry[] {
   const box = controls.find((control) => control.name === name && control.type === "checkbox");
   if (box && typeof given === "boolean") {
-    // A hidden twin before a checkbox is how frameworks say "not ticked".
+    // Web frameworks put a hidden input of the same name before a checkbox, for "not ticked".
     const twin = controls.find((control) => control.name === name && control.type === "hidden");
     if (given) return [[name, box.attrib.value ?? "on"]];
     return twin ? [[name, twin.attrib.value ?? ""]] : [];

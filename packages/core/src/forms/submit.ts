@@ -41,7 +41,7 @@ export function submitForm(page: Page, choice: FormChoice, options: SubmitOption
     return requestMaker(page, given)(`${url.split("?", 1)[0]}?${urlEncoded(entries, encoding)}`);
   }
   const { type, content } = formBody(entries, setting("enctype").toLowerCase(), encoding);
-  // Defences against forged requests look for the Origin that a browser sends.
+  // Checks against cross-site request forgery look for the Origin that a browser sends.
   const headers = { "content-type": type, origin: new URL(page.url).origin };
   Object.assign(headers, Object.fromEntries(new Headers(given.headers)));
   return requestMaker(page, { ...given, method, headers, body: content })(url);

@@ -1,7 +1,7 @@
 import { attributeOf, type Selector } from "@crawl/html";
 import { checkOptionNames } from "../checks/check.js";
 import type { Page } from "./page.js";
-import { asList, compilePatterns, type OneOrMore, passes, type Patterns } from "./patterns.js";
+import { asList, compilePatterns, type OneOrMore, isAllowedBy, type Patterns } from "./patterns.js";
 import { resolveHttp, withoutFragment } from "./resolve.js";
 import { compileUrlFilter, type UrlFilterOptions } from "./url-filter.js";
 
@@ -62,7 +62,7 @@ export function extractLinks(page: Page, options: LinkOptions): Link[] {
       const url = withoutFragment(resolveHttp(attributeOf(element, name), page) ?? "");
       if (!url || links.has(url) || !isWanted(url)) continue;
       const text = element.text();
-      if (passes(texts, text)) links.set(url, { url, text, nofollow });
+      if (isAllowedBy(texts, text)) links.set(url, { url, text, nofollow });
     }
   }
   return [...links.values()];

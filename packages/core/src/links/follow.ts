@@ -6,7 +6,7 @@ import type { RequestOptions } from "../request/request-options.js";
 import type { RequestRecord } from "../request/request-record.js";
 import { type Request, requestOf } from "../request/request.js";
 
-/** An address, an element that has one, or a result of `links()`. A missing one leads nowhere. */
+/** An address, an element that has one, or a result of `links()`. A missing one is skipped. */
 export type Followable =
   | string
   | URL
@@ -38,7 +38,7 @@ export function followLinks(
   for (const link of found) {
     const url = resolveHttp(hrefOf(link), page);
     if (url === undefined) continue;
-    // By the size, since `has` and then `add` would look each link up twice.
+    // Comparing sizes takes one lookup for each link, where `has` and then `add` would take two.
     const seenBefore = seen.size;
     seen.add(withoutFragment(url));
     if (seen.size > seenBefore) requests.push(requestFor(url));

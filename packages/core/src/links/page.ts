@@ -1,7 +1,7 @@
 import type { Selector } from "@crawl/html";
 import type { Base } from "./base.js";
 
-/** What links and forms need to know of their page. Each method costs something on first use. */
+/** What links and forms need to know of their page. The methods do their work on first use. */
 export interface Page {
   readonly url: string;
   readonly depth: number;

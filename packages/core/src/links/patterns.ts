@@ -23,12 +23,12 @@ export function compilePatterns(patterns: Patterns | undefined, name: string): R
   });
 }
 
-/** By `search`, because `test` on a pattern with the `g` flag remembers where it stopped. */
+/** Uses `search`, because `test` on a pattern with the `g` flag remembers where it stopped. */
 export function matchesAny(patterns: readonly RegExp[], text: string): boolean {
   return patterns.some((pattern) => text.search(pattern) >= 0);
 }
 
 /** An empty list of things to allow restricts nothing. */
-export function passes(allowed: readonly RegExp[], text: string): boolean {
+export function isAllowedBy(allowed: readonly RegExp[], text: string): boolean {
   return allowed.length === 0 || matchesAny(allowed, text);
 }

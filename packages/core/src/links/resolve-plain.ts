@@ -8,28 +8,31 @@ const PATH = String.raw`(?:/(?!\.|%2[eE])[${KEPT}]*)+(?:[?#][${KEPT}/?#]*)?$`;
 const PLAIN_URL = new RegExp(HOST + PATH, "y");
 const PLAIN_PATH = new RegExp(PATH, "y");
 const RELATIVE_PATH = /^\w[^:]*$/;
-/** On a path of millions of segments, a regular expression would run out of stack. */
-const LONGEST = 2048;
+/** Few real links are longer. On millions of segments, the patterns would overflow the stack. */
+const MAX_LENGTH = 2048;
 
 /**
- * Resolves the links, most of those on any page, that need no more than joining to their base. It
- * is several times quicker than the URL parser, and gives nothing for a link that needs that.
+ * Resolves a link that only needs joining to its base, as most do. It is several times quicker than
+ * the URL parser, and gives `undefined` for a link that needs the parser.
  */
 export function resolvePlain(href: string, page: Page): string | undefined {
-  if (href.length > LONGEST) return undefined;
+  if (href.length > MAX_LENGTH) return undefined;
   if (href[0] === "/") {
     const { protocol, root } = page.base();
     if (href[1] === "/") return matching(PLAIN_URL, protocol + href, 0);
     return matching(PLAIN_PATH, root + href, root.length);
   }
-  // Cut and joined again, so that `matching` makes a copy of this one too.
+  // Split and joined again, so that `matching` copies an absolute link too.
   if (href.startsWith("http")) return matching(PLAIN_URL, `h${href.slice(1)}`, 0);
   if (!RELATIVE_PATH.test(href)) return undefined;
   const { folder } = page.base();
   return matching(PLAIN_PATH, folder + href, folder.length - 1);
 }
 
-/** Matching also copies the two halves of `joined` into one, so that it lets go of the page. */
+/**
+ * A link cut from a page keeps the whole page in memory. V8 copies a concatenation into a string of
+ * its own before it runs a pattern on it, so what this gives back does not.
+ */
 function matching(pattern: RegExp, joined: string, from: number): string | undefined {
   pattern.lastIndex = from;
   return pattern.test(joined) ? joined : undefined;

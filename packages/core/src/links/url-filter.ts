@@ -3,7 +3,7 @@ import {
   compilePatterns,
   matchesAny,
   type OneOrMore,
-  passes,
+  isAllowedBy,
   type Patterns,
 } from "./patterns.js";
 
@@ -21,7 +21,7 @@ export interface UrlFilterOptions {
 }
 
 const HOST_AND_PATH = /^https?:\/\/(?:[^/@]*@)?(\[[^\]]*\]|[^/:]*)(?::\d+)?([^?#]*)/;
-const NOT_PAGES = new Set(
+const NON_PAGE_EXTENSIONS = new Set(
   [
     "avif bmp eps gif heic ico jpeg jpg png psd svg tif tiff webp",
     "3gp aac aiff avi flac flv m4a m4v mid mkv mov mp3 mp4 mpeg mpg ogg opus swf wav webm wma wmv",
@@ -39,7 +39,7 @@ export function compileUrlFilter(options: UrlFilterOptions): (url: string) => bo
   const denyDomains = asList(options.denyDomains).map(hostNamed);
   const isDenied = extensionTest(options.denyExtensions, allow);
   return (url) => {
-    if (!passes(allow, url) || matchesAny(deny, url)) return false;
+    if (!isAllowedBy(allow, url) || matchesAny(deny, url)) return false;
     const [, host = "", path = ""] = HOST_AND_PATH.exec(url) ?? [];
     if (allowDomains.length > 0 && !isWithin(allowDomains, host)) return false;
     return !isWithin(denyDomains, host) && !isDenied(path.toLowerCase());
@@ -57,7 +57,7 @@ function extensionTest(
   const spelledOut = allow.flatMap(({ source }) => source.toLowerCase().split(/\W+/));
   return (path) => {
     const extension = path.slice(path.lastIndexOf(".") + 1);
-    return NOT_PAGES.has(extension) && !spelledOut.includes(extension);
+    return NON_PAGE_EXTENSIONS.has(extension) && !spelledOut.includes(extension);
   };
 }
 

@@ -6,7 +6,7 @@ const PARAMETER = /([?&;#])([^=?&;#]*)=([^?&;#]+)/g;
 const SECRET_NAME = /^(key|auth|pass|pwd|sig|sid|jwt|otp|bearer|hmac)$/;
 const SECRET_ENDING =
   /(token|secret|passw(or)?d|passphrase|signature|credentials?|authorization|sess(ion)?id|(api|app|access|auth|secret|private|license|subscription)key(id)?)$/;
-/** These say where a listing has got to, which is what a reader of the log wants to know. */
+/** A name such as `pageToken` is a position in a listing and no secret, so logs keep its value. */
 const CURSOR = /page|next|continuation|cursor|pagination/;
 
 /** The URL as it may appear in logs, stats and failure files. It need not be a valid one. */

@@ -49,6 +49,6 @@ export interface RequestOptions<Meta = any> {
   cookieJar?: string | false;
   /** When the page last changed, as a sitemap gives it. An `incremental` crawl compares it. */
   lastmod?: string;
-  /** A word on what the request is for, so that a base class or middleware need not use `meta`. */
+  /** Says what the request is for, so that a base class or middleware need not use `meta`. */
   label?: string;
 }

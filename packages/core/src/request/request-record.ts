@@ -32,12 +32,12 @@ export interface RequestRecord extends KeptOptions {
   publicOnly?: boolean;
   /** The URLs that redirected here, the first one first. */
   redirects?: readonly string[];
-  /** The redirects began with a request that makes them exempt from duplicate checks. */
+  /** The first request of these redirects was exempt from duplicate checks, so they are too. */
   unfilteredChain?: boolean;
   failedAttempts?: number;
   notBeforeMs?: number;
-  /** How many of its callback's items an earlier run dealt with, before a cap or an error. */
+  /** How many of its callback's items an earlier run handled before a cap or an error ended it. */
   itemsDelivered?: number;
-  /** The positions among those of the items that were lost, and must be dealt with again. */
+  /** The positions of those items that failed, and must be handled again. */
   itemsLost?: readonly number[];
 }

@@ -19,8 +19,8 @@ export let recordOf: (request: Request) => RequestRecord;
 /** Wraps a record that is known to be valid, without copying or checking it. */
 export let requestOf: (record: RequestRecord) => Request;
 
-/** How `requestOf` hands its record to the constructor, whose parameters are all public. */
-let adopted: RequestRecord | undefined;
+/** Carries a record from `requestOf` to the constructor, which has no parameter for it. */
+let recordToWrap: RequestRecord | undefined;
 
 /** A page to download, and what to do with it. */
 export class Request<Meta = any> {
@@ -33,15 +33,15 @@ export class Request<Meta = any> {
       return request.#record;
     };
     requestOf = (record) => {
-      adopted = record;
+      recordToWrap = record;
       return new Request(record.url);
     };
   }
 
   /** Throws a `TypeError` if the URL is not absolute http(s), or an option is wrong. */
   constructor(url: URL | string, options?: RequestOptions<Meta>) {
-    this.#record = adopted ?? buildRecord(url, options);
-    adopted = undefined;
+    this.#record = recordToWrap ?? buildRecord(url, options);
+    recordToWrap = undefined;
   }
 
   /** Absolute, with any `query` added. */
@@ -79,7 +79,7 @@ export class Request<Meta = any> {
     return (this.#record.meta ??= {});
   }
 
-  /** A word on what the request is for, if it was given one. */
+  /** A tag that says what the request is for, if it was given one. */
   get label(): string | undefined {
     return this.#record.label;
   }

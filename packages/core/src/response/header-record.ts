@@ -15,7 +15,7 @@ export function toHeaderRecord(headers: Headers | HeaderRecord): HeaderRecord {
   );
 }
 
-/** `Headers` throws on names and bytes that servers do send, so those are left out or mended. */
+/** `Headers` throws on names and bytes that servers do send, so those are left out or replaced. */
 export function toHeaders(record: HeaderRecord): Headers {
   const headers = new Headers();
   for (const [name, values = []] of Object.entries(record)) {

@@ -188,7 +188,7 @@ export class Response<Meta = any> {
   }
 
   #baseHref(): string | undefined {
-    // A search of the text costs far less than a tree that nothing else has needed.
+    // Most pages have no <base>, and searching the text for one is cheaper than parsing the page.
     if (this.#format !== "html" || !(this.#root || /<base\s/i.test(this.text))) return undefined;
     return this.css("base::attr(href)").get();
   }

@@ -71,7 +71,7 @@ const UNIT = /(?<!per)(in)?(ms|millis|milliseconds?|secs?|seconds?|mins|minutes?
 const OTHER_WORD_FOR_DOMAIN = /(?<=per|allow|allowed)(hostname|host|site|origin|server|ip)/;
 const QUALIFIER =
   /^(default|minimum|min|max)(?=concurren|connection|parallel|request|download)|^(default|minimum|min)(?=delay|crawl)/;
-/** A short name is one slip away from many ordinary words: `parser`, `games`, `relay`. */
+// Shorter names must match exactly, as they are one typo from words such as `games` and `relay`.
 const SHORTEST_OF_OURS = 7;
 const SHORTEST_FOREIGN = 10;
 

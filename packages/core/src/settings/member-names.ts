@@ -3,7 +3,7 @@ import { isPlainObject } from "../checks/plain-object.js";
 import { Spider, type SpiderHooks } from "../spider/spider.js";
 import { prototypesOf } from "./own-code.js";
 import { SETTING_NAMES } from "./table.js";
-import { type Findings, findSlips } from "./slips.js";
+import { type Findings, findMisnamed } from "./misnamed-members.js";
 
 const HOOK_NAMES = Object.keys({
   parse: true,
@@ -31,14 +31,14 @@ export function checkMemberNames(spider: Spider, overridden: readonly string[]):
     ...prototypes.flatMap(({ constructor }) => staticSettings(constructor, spider)),
     ...wrongKinds(spider),
   ];
-  const slips = findSlips(spider, {
+  const misnamed = findMisnamed(spider, {
     known: KNOWN_NAMES,
     overridden,
-    isSettled: (name) => isPrivate(name) || KNOWN_BY_FOLDED.has(foldName(name)),
+    isExempt: (name) => isPrivate(name) || KNOWN_BY_FOLDED.has(foldName(name)),
   });
   return {
-    errors: [...errors.filter((error) => typeof error === "string"), ...slips.errors],
-    warnings: slips.warnings,
+    errors: [...errors.filter((error) => typeof error === "string"), ...misnamed.errors],
+    warnings: misnamed.warnings,
   };
 }
 

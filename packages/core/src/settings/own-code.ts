@@ -1,18 +1,18 @@
 import { Spider } from "../spider/spider.js";
 
-/** Those of the user's own classes, from the spider's down to the one that extends ours. */
+/** The prototypes of the user's classes, from the spider's own to the one that extends `Spider`. */
 export function prototypesOf(object: object): object[] {
   const prototype = Object.getPrototypeOf(object);
   return prototype && prototype !== Spider.prototype ? [prototype, ...prototypesOf(prototype)] : [];
 }
 
 /**
- * The text of a spider's classes. A name cannot tell a slip from a member of the user's own, but
- * this can: nothing reads a slip.
+ * The source of a spider's classes. A field named `delay` may be a misnamed setting or the user's
+ * own. If this code reads it, it is the user's own.
  */
 export class OwnCode {
   readonly #text: string;
-  /** A pattern for what may stand before the dot of a member. */
+  /** A pattern for the ways to refer to the spider, such as `this` in `this.delay`. */
   readonly #owner: string;
 
   constructor(spider: Spider, moreText = "") {
@@ -23,7 +23,7 @@ export class OwnCode {
     this.#owner = `(?:${["this", "spider", "constructor", ...names].join("|")})`;
   }
 
-  /** Whether it uses a member, or one key of it. Handing the member on whole uses every key. */
+  /** Whether the code reads a member, or one key of it. Passing it on whole reads every key. */
   reads(member: string, key?: string): boolean {
     if (!isWord(member)) return false;
     const access = String.raw`${this.#owner}\??\.${member}\b(?!\s*=[^=])`;

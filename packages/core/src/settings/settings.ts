@@ -9,7 +9,7 @@ export interface DomainSettings {
   concurrentRequests: number;
   quotas: readonly Quota[];
   autoThrottle: AutoThrottleSettings | false;
-  /** This domain's only. The spider's are kept apart, as their credentials are not for every host. */
+  /** This domain's only. The spider's are kept apart: their credentials are not for every host. */
   headers: Readonly<Record<string, string>>;
   maxPages: number;
 }

@@ -28,6 +28,7 @@ import type { Throttle } from "../spider/throttle.js";
 import { autoThrottle, domains, quotas, slowdown } from "./limit-checks.js";
 import { headers, headerValue, host, httpUrl, mediaType, proxy, status } from "./network-checks.js";
 
+/** Above the 50 MB that a sitemap may be, the largest file that an ordinary crawl reads. */
 export const MAX_RESPONSE_SIZE = 64 * 2 ** 20;
 const THIRTY_DAYS_MS = 30 * 86_400_000;
 
@@ -107,7 +108,7 @@ export interface Row {
   default?: unknown;
   /** The engine's name for the checked value, if that differs. */
   as?: string;
-  /** Without it, a crawl goes faster or further than meant, so a misspelling of it is an error. */
+  /** It limits speed or scope, so a field that misspells it is an error and not a warning. */
   restrains?: true;
 }
 

@@ -3,7 +3,7 @@ const LOOKS_LIKE_LINK = /^(?:https?:|\/|(?=.*(?:\/|\.[a-z]))[^\s:]+$)/i;
 
 /**
  * The http(s) URL that an address in a sitemap or robots.txt stands for. It should be absolute,
- * but some are relative, and some begin at the host.
+ * but some are relative, and some lack only the scheme, as in `www.example.com/a`.
  */
 export function listedUrl(written: string, base: URL): string | undefined {
   const address = written.trim();

@@ -27,7 +27,7 @@ function decoderFor(encoding: string): Decoder {
   return encoding === "utf-8" ? new TextDecoder() : new (encodings().TextDecoder)(encoding);
 }
 
-/** Nothing, while all has been ASCII. */
+/** Gives `undefined` for a chunk of ASCII, which does not show the encoding. */
 function encodingOf(head: Uint8Array, chunk: Uint8Array, contentType?: string): string | undefined {
   if (head[0] === 0) return "utf-16be";
   if (head[1] === 0) return "utf-16le";

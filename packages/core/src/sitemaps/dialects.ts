@@ -8,7 +8,7 @@ export interface Field {
 }
 
 /** An entry's element, as it was written. */
-export interface Draft {
+export interface RawEntry {
   element: string;
   fields: Field[];
   /** The text that is in no field. */
@@ -19,38 +19,38 @@ export interface Draft {
 export interface Dialect {
   /** The names of the elements that are entries. */
   entries: readonly string[];
-  read(draft: Draft): SitemapEntry[];
+  read(raw: RawEntry): SitemapEntry[];
 }
 
 export const SITEMAP: Dialect = {
   entries: ["url", "sitemap"],
-  read(draft) {
-    const locs = draft.fields.filter(({ name }) => name === "loc").map(({ text }) => text);
+  read(raw) {
+    const locs = raw.fields.filter(({ name }) => name === "loc").map(({ text }) => text);
     const details = {
-      kind: draft.element === "sitemap" ? ("sitemap" as const) : ("page" as const),
-      lastmod: textOf(draft, "lastmod"),
-      changefreq: textOf(draft, "changefreq"),
-      priority: textOf(draft, "priority"),
+      kind: raw.element === "sitemap" ? ("sitemap" as const) : ("page" as const),
+      lastmod: textOf(raw, "lastmod"),
+      changefreq: textOf(raw, "changefreq"),
+      priority: textOf(raw, "priority"),
       // With several addresses in one entry, there is no telling whose these are.
-      alternates: locs.length > 1 ? [] : alternateLinks(draft).map(({ href }) => href!),
+      alternates: locs.length > 1 ? [] : alternateLinks(raw).map(({ href }) => href!),
     };
-    return (locs.length > 0 ? locs : [draft.bareText]).map((url) => ({ url, ...details }));
+    return (locs.length > 0 ? locs : [raw.bareText]).map((url) => ({ url, ...details }));
   },
 };
 
 const RSS: Dialect = {
   entries: ["item"],
-  read(draft) {
-    const guid = textOf(draft, "guid");
+  read(raw) {
+    const guid = textOf(raw, "guid");
     const permalink = guid && /^https?:/i.test(guid) ? guid : undefined;
-    const url = textOf(draft, "link") ?? pageLink(draft) ?? permalink;
-    return feedEntry(url, textOf(draft, "atom:updated", "a10:updated", "dc:date", "pubdate"));
+    const url = textOf(raw, "link") ?? pageLink(raw) ?? permalink;
+    return feedEntry(url, textOf(raw, "atom:updated", "a10:updated", "dc:date", "pubdate"));
   },
 };
 
 const ATOM: Dialect = {
   entries: ["entry"],
-  read: (draft) => feedEntry(pageLink(draft), textOf(draft, "updated", "modified", "published")),
+  read: (raw) => feedEntry(pageLink(raw), textOf(raw, "updated", "modified", "published")),
 };
 
 /** By the name of the root element. */
@@ -67,7 +67,7 @@ function feedEntry(url = "", lastmod?: string): SitemapEntry[] {
 }
 
 /** The text of the first of these fields that has any. */
-function textOf({ fields }: Draft, ...names: string[]): string | undefined {
+function textOf({ fields }: RawEntry, ...names: string[]): string | undefined {
   for (const name of names) {
     const text = fields.find((field) => field.name === name && field.text.trim())?.text.trim();
     // A copy, since a slice that waits in a queue would keep its part of the file in memory.
@@ -76,12 +76,12 @@ function textOf({ fields }: Draft, ...names: string[]): string | undefined {
   return undefined;
 }
 
-function pageLink(draft: Draft): string | undefined {
-  const links = alternateLinks(draft);
+function pageLink(raw: RawEntry): string | undefined {
+  const links = alternateLinks(raw);
   return (links.find(({ type = "html" }) => type.includes("html")) ?? links[0])?.href;
 }
 
-function alternateLinks({ fields }: Draft): Record<string, string>[] {
+function alternateLinks({ fields }: RawEntry): Record<string, string>[] {
   return fields
     .filter(({ name }) => name === "link" || name.endsWith(":link"))
     .map(({ attributes }) => attributes)

@@ -17,7 +17,7 @@ export class TextEntries implements EntryReader {
   }
 
   end(): SitemapEntry[] {
-    // Text has no closing mark. A cut shows only if it left less than the site's own origin.
+    // A list has no closing tag, so a cut shows only if it falls in an origin: `https://exam`.
     const last = this.#unfinished.trim();
     const [origin = ""] = /^https?:\/\/[^/?#]+/i.exec(this.#lastUrl) ?? [];
     this.isCutShort = last !== "" && last !== origin && origin.startsWith(last);

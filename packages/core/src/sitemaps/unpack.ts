@@ -1,17 +1,18 @@
 import { gunzip } from "./gunzip.js";
 
+/** About 500 entries, which is all that the reader holds at one time. */
 const CHUNK_BYTES = 64 * 1024;
-/** A `.gz` file that its server compresses again has two. */
-const MOST_LAYERS = 4;
+/** A `.gz` file that its server compresses again has two layers. A gzip can also contain itself. */
+const MAX_LAYERS = 4;
 
-/** A body in chunks, with every layer of gzip taken off. Its name and type are no guide to those. */
+/** A body in chunks, with every layer of gzip taken off. File names and types often lie about it. */
 export async function* unpack(
   body: Uint8Array,
   maxBytes: number,
   layer = 0,
 ): AsyncGenerator<Uint8Array> {
-  if (!isGzip(body) || layer === MOST_LAYERS) return yield* chunksOf(body);
-  // Pieces wait here until there are enough to tell what they hold, and to the end if that is gzip.
+  if (!isGzip(body) || layer === MAX_LAYERS) return yield* chunksOf(body);
+  // Pieces are held until it is clear that they are text. Another layer of gzip is held whole.
   const held: Uint8Array[] = [];
   let size = 0;
   let isText = false;

@@ -1,5 +1,5 @@
 import { type Handler, Parser } from "htmlparser2";
-import { DIALECTS, type Dialect, type Draft, type Field, SITEMAP } from "./dialects.js";
+import { DIALECTS, type Dialect, type RawEntry, type Field, SITEMAP } from "./dialects.js";
 import type { EntryReader, SitemapEntry } from "./entry.js";
 
 /** The parser's time per element grows with the depth. Real sitemaps nest five or six deep. */
@@ -16,7 +16,7 @@ export class XmlEntries implements EntryReader {
   #depth = 0;
   /** The depth around the root element, while that is open. */
   #rootDepth = Infinity;
-  #entry: { draft: Draft; depth: number; prefix: string } | undefined;
+  #entry: { raw: RawEntry; depth: number; prefix: string } | undefined;
   #field: Field | undefined;
   /** The last few characters, which tell whether the text ends in a closing tag. */
   #tail = "";
@@ -41,11 +41,11 @@ export class XmlEntries implements EntryReader {
   end(): SitemapEntry[] {
     this.isCutShort =
       !this.#hasElement || this.#entry !== undefined || this.#depth > this.#rootDepth;
-    // The first half of an address is the address of some other page.
+    // Drop a field that the file ends in: half of an address would lead to the wrong page.
     if (!/<\/[\w:]+$/.test(this.#tail)) {
       this.#field = undefined;
       this.#isEnding = true;
-      if (this.#entry) this.#entry.draft.bareText = "";
+      if (this.#entry) this.#entry.raw.bareText = "";
     }
     this.#parser.end();
     return this.#finished.splice(0);
@@ -59,7 +59,7 @@ export class XmlEntries implements EntryReader {
     const prefix = qualifiedName.slice(0, qualifiedName.indexOf(":") + 1);
     const name = qualifiedName.slice(prefix.length);
     const entry = this.#entry;
-    if (entry && this.#depth === entry.depth + 1 && name === entry.draft.element) {
+    if (entry && this.#depth === entry.depth + 1 && name === entry.raw.element) {
       this.#finish(); // It was never closed, and this is the next.
     }
     if (!this.#entry) this.#openOutsideEntry(name, prefix);
@@ -77,29 +77,29 @@ export class XmlEntries implements EntryReader {
       this.#dialect = dialect;
       this.#rootDepth = this.#depth - 1;
     } else if (this.#dialect.entries.includes(name)) {
-      const draft = { element: name, fields: [], bareText: "" };
-      this.#entry = { draft, depth: this.#depth, prefix };
+      const raw = { element: name, fields: [], bareText: "" };
+      this.#entry = { raw, depth: this.#depth, prefix };
     }
   }
 
   #addText(text: string): void {
     if (this.#isEnding) return;
     if (this.#field) this.#field.text += text;
-    else if (this.#entry) this.#entry.draft.bareText += text;
+    else if (this.#entry) this.#entry.raw.bareText += text;
   }
 
   #close(): void {
     const entry = this.#entry;
     if (this.#depth === entry?.depth) this.#finish();
     else if (entry && this.#field && this.#depth === entry.depth + 1) {
-      entry.draft.fields.push(this.#field);
+      entry.raw.fields.push(this.#field);
       this.#field = undefined;
     }
     if (--this.#depth === this.#rootDepth) this.#rootDepth = Infinity;
   }
 
   #finish(): void {
-    for (const entry of this.#dialect.read(this.#entry!.draft)) this.#finished.push(entry);
+    for (const entry of this.#dialect.read(this.#entry!.raw)) this.#finished.push(entry);
     this.#entry = undefined;
   }
 }

@@ -18,7 +18,7 @@ export interface Miss {
   field?: string;
   /** The limit in force. */
   expected: number;
-  /** What the run came to. */
+  /** The run's own figure. */
   actual: number;
   /** One line that says what was missed, and how to accept it. */
   message: string;

@@ -45,7 +45,7 @@ function mistakeIn(value: unknown): string | undefined {
   return undefined;
 }
 
-// By its tag, because touching the global makes Node load its whole fetch implementation.
+// Tested by its string tag, because touching the global makes Node load its whole fetch implementation.
 function isFetchRequest(value: unknown): boolean {
   return Object.prototype.toString.call(value) === "[object Request]";
 }

@@ -71,7 +71,7 @@ export interface CrawlResult<Item = any> {
   reason: EndReason;
   /** The expectations that the run did not meet. Any of them is exit code 3. */
   missed: Miss[];
-  /** Why the run came to nothing, if it did, though no error ended it. That is exit code 1. */
+  /** Why the run got no result, if it got none although no error ended it. That is exit code 1. */
   failure?: string;
   /** The cause, when `reason` is `"failed"` or `"stalled"`. */
   error?: Error;

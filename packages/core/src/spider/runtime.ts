@@ -17,7 +17,7 @@ export interface CookieJar {
   clear(): void;
 }
 
-/** What a running crawl lends its spider. */
+/** The parts of a running crawl that a spider's methods call. */
 export interface Runtime {
   readonly log: Logger;
   readonly stats: CrawlStats;

@@ -37,7 +37,7 @@ export interface SpiderHooks<Item = any> {
   fingerprint?(request: Request): string | undefined;
 }
 
-/** A ready-made spider's method that throws a `SetupError` for a fault in its own fields. */
+/** The method by which `CrawlSpider` and `SitemapSpider` check their fields before a crawl. */
 export const checkFields = Symbol("checkFields");
 export interface HasFields {
   [checkFields]?(isGivenUrls: boolean): void;

@@ -18,7 +18,7 @@ export interface Answer {
   readonly sentAtMs: number;
   /** From the write to the response's headers, or to the failure. */
   readonly latencyMs: number;
-  /** How long this process was itself too busy to notice the answer, at most. */
+  /** The most of `latencyMs` that may be due to this process's own busy event loop. */
   readonly ownLagMs: number;
   /** Absent when no response came. */
   readonly status?: number;

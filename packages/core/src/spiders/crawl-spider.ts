@@ -82,7 +82,7 @@ export class CrawlSpider<Item = any> extends Spider<Item> {
     yield* this.followRules(response);
   }
 
-  /** A link to a start page is a duplicate, so its rule would otherwise never see that page. */
+  /** Links to a start page are dropped as duplicates, so its rule must be found by its URL. */
   #callbackByUrl({ url }: Response): Handler | undefined {
     return this.#compiledRules().find(({ links }) => {
       const { restrictCss, restrictXpath, restrictText, tags, attrs } = links;
@@ -118,7 +118,7 @@ export class CrawlSpider<Item = any> extends Spider<Item> {
     const links = Object.fromEntries(
       Object.entries(rule).filter(([name]) => LINK_OPTIONS.includes(name)),
     );
-    // A trial finds bad patterns and selectors now, and not on every page.
+    // Trying the rule on an empty page reports a bad pattern or selector before the crawl begins.
     new Response("http://rule.invalid/", { body: "<html>" }).links(links);
     return {
       links,

@@ -1,6 +1,6 @@
 /* oxlint-disable typescript/no-unsafe-declaration-merging -- every merged member is optional */
 import { setTimeout as sleep } from "node:timers/promises";
-import { asList, compilePatterns, passes, type Patterns } from "../links/patterns.js";
+import { asList, compilePatterns, isAllowedBy, type Patterns } from "../links/patterns.js";
 import { compileUrlFilter, type UrlFilterOptions } from "../links/url-filter.js";
 import type { RequestOptions } from "../request/request-options.js";
 import { recordOf, Request } from "../request/request.js";
@@ -36,9 +36,9 @@ const MEMBERS = [
   "sitemapAlternateLinks",
   "sitemapFilter",
 ];
-/** An index that names itself with a new query each time is no duplicate, and would never end. */
-const DEEPEST_INDEX = 8;
-/** The waits before each further try of a sitemap that is cut short. */
+/** The protocol allows one level of indexes. This stops one that lists itself under new URLs. */
+const MAX_INDEX_DEPTH = 8;
+/** A sitemap that is cut short may be being written. These waits give that about four seconds. */
 const RETRY_WAITS_MS = [250, 500, 1000, 2000];
 const NO_ROBOTS_TXT = [401, 403, 404, 410];
 
@@ -80,7 +80,8 @@ export class SitemapSpider<Item = any> extends Spider<Item> {
       if (this.sitemapFilter && !this.sitemapFilter(entry)) continue;
       if (entry.kind === "sitemap") {
         checkNesting(response);
-        if (passes(followed, entry.url)) yield response.follow(entry.url, this.#sitemapOptions);
+        if (isAllowedBy(followed, entry.url))
+          yield response.follow(entry.url, this.#sitemapOptions);
         continue;
       }
       const alternates = this.sitemapAlternateLinks ? entry.alternates : [];
@@ -92,8 +93,8 @@ export class SitemapSpider<Item = any> extends Spider<Item> {
   }
 
   /**
-   * A file that is cut short is fetched again from here, not through the queue, so that it stays
-   * one request at one depth, which fails if the file stays so. Entries that repeat are duplicates.
+   * A file that is cut short is fetched again here and not through the queue, so that it counts as
+   * one request, which fails if every try is cut short. The duplicate filter drops repeated entries.
    */
   async *#entriesOf(first: Response): AsyncGenerator<SitemapEntry> {
     const { readSitemap } = await import("../sitemaps/read-sitemap.js");
@@ -126,7 +127,7 @@ export class SitemapSpider<Item = any> extends Spider<Item> {
     });
   }
 
-  /** They have no `lastmod`, since an index's dates often lag behind its sitemaps. */
+  /** A sitemap's request has no `lastmod`, since an index's dates often lag behind its sitemaps. */
   get #sitemapOptions(): RequestOptions {
     // Pages go first, which keeps the queue short. But an incremental crawl must learn a page's
     // date before a link, which has none, leads to it.
@@ -149,6 +150,8 @@ export class SitemapSpider<Item = any> extends Spider<Item> {
 }
 
 function checkNesting({ request }: Response): void {
-  if (request.depth < DEEPEST_INDEX) return;
-  throw new Error(`The index is ${DEEPEST_INDEX} links from the start, so it is taken for a loop.`);
+  if (request.depth < MAX_INDEX_DEPTH) return;
+  throw new Error(
+    `The index is ${MAX_INDEX_DEPTH} links from the start, so it is taken for a loop.`,
+  );
 }

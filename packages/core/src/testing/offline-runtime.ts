@@ -9,7 +9,7 @@ import { emptyStats } from "../spider/stats.js";
 /** The status, headers and body of a response. */
 export type SavedResponse = Omit<ResponseInit, "request">;
 
-/** What a spider is lent in a test, in place of a crawl. */
+/** Stands in for a running crawl in a test. */
 export class OfflineRuntime implements Runtime {
   readonly stats = emptyStats();
   readonly log = pino({ base: null }, { write: (line) => this.logs.push(JSON.parse(line).msg) });

@@ -1,9 +1,9 @@
 import { peek } from "./decode.js";
 import { encodingNamed } from "./labels.js";
 
-/** This far, even a `<meta>` inside a script counts (WHATWG HTML, "prescan a byte stream"). */
+/** Within these bytes, even a `<meta>` in a script counts (WHATWG HTML, "prescan a byte stream"). */
 const PRESCAN_BYTES = 1024;
-/** Browsers also obey a later `<meta>`, by reading the page again. */
+/** Browsers also obey a later `<meta>`. This reaches past a large head, and bounds the cost. */
 const SEARCHED_BYTES = 256 * 1024;
 
 /** The opening of a comment, of a `<meta>`, of another tag, or of anything else that `>` ends. */

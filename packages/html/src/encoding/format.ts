@@ -4,7 +4,7 @@ export type Format = "html" | "xml" | "json" | "other";
 
 const XML_ROOT = /^(?:[\w-]+:)?(?:urlset|sitemapindex|rss|feed|RDF)$/;
 
-/** What a body holds. Servers often mislabel XML and JSON, so its beginning has a say too. */
+/** What a body holds. Servers often mislabel XML and JSON, so its first bytes count too. */
 export function formatOf(body: Uint8Array, contentType = ""): Format {
   const type = contentType.toLowerCase();
   if (/^[^;]*[/+-]json\b/.test(type)) return "json";

@@ -5,6 +5,7 @@ import { type Format, formatOf } from "./format.js";
 import { encodingNamed } from "./labels.js";
 
 const HEADER_CHARSET = /[;\s]charset\s*=\s*["']?([^"';,\s]+)/i;
+/** Bounds the cost of a guess on a large body, and covers the whole of most pages. */
 const SAMPLED_BYTES = 256 * 1024;
 
 /**

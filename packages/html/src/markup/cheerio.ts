@@ -17,7 +17,7 @@ interface Branch {
 /** Cheerio over a tree of its own, so that changes made through it are invisible to selectors. */
 export function loadCheerio(source: DocumentSource): Cheerio.CheerioAPI {
   const { load } = loadLibrary("cheerio") as typeof Cheerio;
-  // Cheerio's own reading of XML cannot be stopped, so ours measures it first.
+  // Cheerio's XML parser has no limits, so ours goes first and throws if the page is too large.
   if (source.xml) parseXml(source.text(), MAX_OBJECT_NODES);
   const $ = source.xml
     ? load(source.text(), { xml: true })

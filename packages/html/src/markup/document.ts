@@ -8,7 +8,7 @@ export interface DocumentSource {
   /** The lower-case name of the body's encoding. */
   readonly encoding: string;
   readonly xml: boolean;
-  /** The decoded body. It is asked for only when the bytes will not do. */
+  /** The decoded body. It is called only if the bytes cannot be parsed as they are. */
   text(): string;
 }
 

@@ -1,4 +1,4 @@
-/** The same string, as the one copy that V8 keeps of a property's name: `===` on two is instant. */
+/** V8 keeps one copy of each property name. This gives that copy, so `===` compares pointers. */
 export function interned(name: string): string {
   return Object.keys({ [name]: true })[0]!;
 }

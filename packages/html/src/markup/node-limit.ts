@@ -7,7 +7,7 @@ export const MAX_INDEXED_NODES = withinHeap(5_000_000, 25);
 export const MAX_XML_NODES = withinHeap(5_000_000, 150);
 /** parse5 and cheerio make several objects for each node. */
 export const MAX_OBJECT_NODES = withinHeap(2_000_000, 500);
-/** parse5 joins text a character at a time, and V8 keeps every join. */
+/** parse5 appends text a character at a time, and V8 allocates a 32-byte node for each append. */
 export const MAX_PARSED_CHARACTERS = withinHeap(Infinity, 32);
 
 /** A small heap lowers a limit, so that no tree takes more than about half of it. */

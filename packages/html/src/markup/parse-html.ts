@@ -113,7 +113,7 @@ function withLimits<Nodes extends TreeAdapterTypeMap>(
       add(1);
       return adapter.createCommentNode(data);
     },
-    // Text comes a word at a time, and mostly joins the node before it.
+    // Text comes a word at a time, and counts only when it makes a new node.
     insertText(parent, text) {
       const before = childCount(parent);
       adapter.insertText(parent, text);

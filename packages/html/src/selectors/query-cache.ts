@@ -1,3 +1,4 @@
+/** Far more than the queries that a spider's source spells out. */
 const MAX_QUERIES = 500;
 
 /** Compiles each query once. It is bounded, since a spider may build queries from what it reads. */

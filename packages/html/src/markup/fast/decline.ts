@@ -1,9 +1,9 @@
-/** Searching the open elements takes time in step with their number, so it is bounded. */
+/** Bounds each search of the open elements. It is twice the depth at which Chrome stops nesting. */
 export const MAX_INDEXED_DEPTH = 1024;
 
 export class Declined extends Error {}
 
-/** Gives the page up to parse5. */
+/** Abandons the fast path for this page, which parse5 then reads from the start. */
 export function decline(reason: string): never {
   throw new Declined(reason);
 }

@@ -3,14 +3,16 @@ import type { NodeTable } from "./node-table.js";
 import type { OpenElements } from "./open-elements.js";
 import { SCOPE, SPECIAL, type Tag } from "./tags.js";
 
-/** In the list, it hides the entries before it: formatting does not leak into a cell. */
+/** A marker hides the entries before it, so that formatting does not leak into a table cell. */
 const MARKER = 0;
+/** Bounds each search of the list. A page with more goes to parse5. */
 const MAX_ENTRIES = 256;
+/** Well under the 250,000 elements at which `checkElementCount` may refuse the page. */
 const MAX_COPIES = 100_000;
 
 /**
- * The standard's "list of active formatting elements": how a `<b>` that was closed out of turn, or
- * never, carries on into what follows.
+ * The standard's "list of active formatting elements": how a `<b>` that is closed in the wrong
+ * order, or never closed, also applies to what follows.
  */
 export class FormattingElements {
   readonly #table: NodeTable;

@@ -20,7 +20,7 @@ const CLASSES = Uint8Array.from({ length: 256 }, (_, byte) =>
   ),
 );
 
-/** Beyond this many bytes, the system's search is worth the cost of calling it. */
+/** Beyond this many bytes, the native `indexOf` is worth the cost of calling it. */
 const NEAR = 128;
 
 export function isOf(classes: number, byte: number): boolean {
@@ -70,7 +70,7 @@ export class PageBytes {
     return at;
   }
 
-  /** Most of a page passes through here. What is near is searched four bytes at a time. */
+  /** The scanner's hot path. The first `NEAR` bytes are searched four at a time. */
   findByte(byte: number, from: number): number {
     const words = this.#words;
     const limit = this.#limit;

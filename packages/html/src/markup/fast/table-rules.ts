@@ -122,7 +122,7 @@ export function startTagInRow(builder: Builder, tag: Tag): Again {
 export function endTagInRow(builder: Builder, tag: Tag): Again {
   if (!tag.is(FOSTERS)) return endTagInTable(builder, tag);
   if (closePart(builder, Tags.tr, "tableBody")) return tag !== Tags.tr;
-  // No row is open, so this is a template. The search declines if the tag reaches outside it.
+  // No row is open, so this is in a template. If the tag matches outside it, parse5 takes over.
   findInTable(builder, tag);
 }
 

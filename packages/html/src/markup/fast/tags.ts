@@ -11,9 +11,9 @@ export const LIST_SCOPE = 1 << 3;
 export const HEADING = 1 << 4;
 export const DEFINITION = 1 << 5;
 export const IMPLIED_END = 1 << 6;
-/** Special, yet an `<li>` inside it still closes the one outside. */
+/** In the standard's "special" set, yet an `<li>` inside it still closes an `<li>` outside. */
 export const LOOSE_BLOCK = 1 << 7;
-/** What does not belong in it is put before the table. */
+/** A part of a table whose stray content is moved before the table ("foster parenting"). */
 export const FOSTERS = 1 << 8;
 export const TABLE_SECTION = 1 << 9;
 export const CELL = 1 << 10;

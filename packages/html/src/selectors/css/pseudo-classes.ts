@@ -16,7 +16,7 @@ type CompileSteps = (tokens: Token[]) => Step[];
 const PLACE = /^(first|last|only|nth|nth-last)-(child|of-type)$/;
 
 /**
- * The pseudo-classes that css-select cannot serve: it fixes `:scope` when it compiles, takes white
+ * The pseudo-classes that css-select cannot serve: it binds `:scope` when it compiles, takes white
  * space for `:empty`, and searches an element's relatives anew for each element.
  */
 export function ownPseudoClass(

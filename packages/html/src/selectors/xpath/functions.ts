@@ -1,7 +1,7 @@
 import { regExpOf } from "../regexp-of.js";
 import type { Value, XpathFunction } from "./library-types.js";
 
-/** Those that Scrapy adds to XPath 1.0, and three in which the library would halve an emoji. */
+/** The functions that Scrapy adds, and three in which the library would split a surrogate pair. */
 export const FUNCTIONS = new Map<string, XpathFunction>(
   Object.entries({
     "has-class"({ contextNode }, ...wanted) {

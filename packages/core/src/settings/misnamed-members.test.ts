@@ -5,7 +5,7 @@ import { resolveSettings } from "./resolve-settings.js";
 
 const resolve = (fields: object) => resolveSettings(Object.assign(new Spider(), fields));
 
-const SLIPS = Object.entries({
+const MISNAMED = Object.entries({
   downloadDelay:
     "downloadDealy downloadDelaySeconds download_delay_ms downloadDelayInMs crawlDelay crawlDealy " +
     "CRAWL_DELAY delay delayMs minDelay sameDomainDelaySecs requestDelayMillis",
@@ -21,7 +21,7 @@ const SLIPS = Object.entries({
   maxTime: "maxTimeSeconds",
 }).flatMap(([meant, names]) => names.split(" ").map((name) => [name, meant] as const));
 
-test.each(SLIPS)("%s is an error that names %s, wherever it is put", (name, meant) => {
+test.each(MISNAMED)("%s is an error that names %s, wherever it is put", (name, meant) => {
   const naming = new RegExp(`(mean|field) ${meant}\\b`);
   expect(() => resolve({ [name]: 2 })).toThrow(SetupError);
   expect(() => resolve({ [name]: 2 })).toThrow(naming);
@@ -34,7 +34,7 @@ test.each(SLIPS)("%s is an error that names %s, wherever it is put", (name, mean
   }
 });
 
-test("a getter can be a slip, and so can one key of an object that is used", () => {
+test("a getter can be misnamed, and so can one key of an object that is used", () => {
   class Shop extends Spider {
     settings = { downloadDelay: 2, shelf: "tea" };
     get rateLimitPerHost() {

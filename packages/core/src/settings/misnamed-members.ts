@@ -15,8 +15,8 @@ interface Names {
   known: readonly string[];
   /** The settings that were given from outside the class. */
   overridden: readonly string[];
-  /** Whether a member has been judged already, or is not to be. */
-  isSettled(name: string): boolean;
+  /** Whether to leave a member out, because it is private or another check covers it. */
+  isExempt(name: string): boolean;
 }
 
 interface Member {
@@ -33,21 +33,26 @@ interface Guess {
   value: unknown;
 }
 
+/** These are one typo away from names of ours, but are common words in a spider. */
 const ORDINARY_NAMES = ["domain", "header", "cookie", "fingerprints", "throttled"];
 /** Names under which other frameworks keep all their settings together. */
-const HOLDER = /(settings?|config|configuration|options|opts|defaults|limits|politeness)$/;
+const SETTINGS_OBJECT_NAME =
+  /(settings?|config|configuration|options|opts|defaults|limits|politeness)$/;
 
-/** The setting that a name stands for, if it is one that holds a crawl back. */
+/** The setting that a name was probably meant as, if that setting limits speed or scope. */
 export function restraintMeantBy(name: string): string | undefined {
   const meant = guessAt(name, SETTING_NAMES);
   return meant && isRestraint(meant) ? meant : undefined;
 }
 
-/** Finds the members that nothing reads and that look like ours. A lost restraint is an error. */
-export function findSlips(spider: Spider, names: Names): Findings {
+/**
+ * Finds the members that nothing reads and that look like a setting or a hook. Each is a warning,
+ * or an error if the crawl would go faster or further without that setting.
+ */
+export function findMisnamed(spider: Spider, names: Names): Findings {
   const findings: Findings = { errors: [], warnings: [] };
   const code = new OwnCode(spider);
-  for (const member of membersOf(spider).filter(({ name }) => !names.isSettled(name))) {
+  for (const member of membersOf(spider).filter(({ name }) => !names.isExempt(name))) {
     for (const guess of guessesAt(member, names.known)) {
       const { meant, key, value } = guess;
       const isGiven = meant in spider || names.overridden.includes(meant);
@@ -79,14 +84,14 @@ function membersOf(spider: Spider): Member[] {
 
 function guessesAt(member: Member, known: readonly string[]): Guess[] {
   const { name, descriptor } = member;
-  if (HOLDER.test(foldName(name)) && !guessAt(name, known)) {
+  if (SETTINGS_OBJECT_NAME.test(foldName(name)) && !guessAt(name, known)) {
     return Object.entries(contentsOf(member)).flatMap(([key, value]) => {
       const meant = key !== "name" && typeof value !== "function" && guessAt(key, SETTING_NAMES);
       return meant ? [{ meant, key, value }] : [];
     });
   }
   const meant = guessAt(name, known);
-  // A method can only be a slip for a hook, and a value only for a setting.
+  // A method can only have been meant as a hook, and a value only as a setting.
   if (!meant || isSettingName(meant) === (typeof descriptor.value === "function")) return [];
   return [{ meant, value: descriptor.get ? descriptor : descriptor.value }];
 }
