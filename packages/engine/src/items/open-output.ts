@@ -2,7 +2,7 @@ import { openFileOutput } from "./files/file-output.js";
 import type { CsvOptions } from "./files/formats/format.js";
 import type { Output, SavedJob, Target } from "./output.js";
 
-export { lockTargets } from "./files/check-outputs.js";
+export { lockTargets } from "./files/targets.js";
 export { STANDARD_OUTPUT } from "./files/writable.js";
 export type { CsvOptions, SavedJob, Target };
 

@@ -1,26 +1,39 @@
 import { createReadStream } from "node:fs";
-import { pipeline, type Readable } from "node:stream";
+import { stat } from "node:fs/promises";
+import { createInterface } from "node:readline";
+import { PassThrough, pipeline } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { crc32, createGunzip } from "node:zlib";
+import { isGzipped } from "./formats/file-kind.js";
+import type { Sample } from "./formats/format.js";
 
+/** Enough for a header, a first line or a last one, while a file of any size opens at once. */
 const HEAD_BYTES = 2 * 1024 * 1024;
 const TAIL_BYTES = 1024 * 1024;
 
-/** The two ends of a file's content, after decompression. They may overlap. */
-export interface Sample {
-  readonly head: Buffer;
-  readonly tail: Buffer;
-  readonly size: number;
-}
-
-export function readContent(file: string, gzip: boolean): Readable {
+/** A file's bytes, after decompression. It is opened when the first are asked for. */
+export async function* readContent(file: string, gzip = isGzipped(file)): AsyncIterable<Buffer> {
   const bytes = createReadStream(file);
   // An error reaches whoever reads the last stream.
-  return gzip ? pipeline(bytes, createGunzip(), () => {}) : bytes;
+  yield* gzip ? pipeline(bytes, createGunzip(), () => {}) : bytes;
 }
 
 export async function* readRange(file: string, start: number, end: number): AsyncIterable<Buffer> {
   if (end > start) yield* createReadStream(file, { start, end: end - 1, highWaterMark: 1 << 19 });
+}
+
+/** The lines of UTF-8 text, a batch for each chunk. It reads no further than it is asked to. */
+export async function* linesOf(content: AsyncIterable<Buffer>): AsyncIterable<string[]> {
+  const lines: string[] = [];
+  const splitter = createInterface({ input: new PassThrough(), crlfDelay: Infinity });
+  // It is given bytes, since in text a newer Node also ends a line at U+2028, which JSON may hold.
+  splitter.on("line", (line) => lines.push(Buffer.from(line, "latin1").toString()));
+  for await (const chunk of content) {
+    splitter.write(chunk.toString("latin1"));
+    yield lines.splice(0);
+  }
+  splitter.write("\n");
+  if (lines[0]) yield lines;
 }
 
 export async function checksumOf(file: string, start: number, end: number): Promise<number> {
@@ -29,13 +42,28 @@ export async function checksumOf(file: string, start: number, end: number): Prom
   return checksum;
 }
 
-export async function samplePlain(file: string, size: number): Promise<Sample> {
+/** What a file holds already, unless that is nothing or mere white space. */
+export async function sampleOf(
+  file: string,
+  gzip = isGzipped(file),
+  tries = 5,
+): Promise<Sample | undefined> {
+  const stats = await stat(file).catch(() => undefined);
+  if (!stats?.isFile() || stats.size === 0) return undefined;
+  const sample = await (gzip ? sampleGzipped(file) : samplePlain(file, stats.size));
+  // A last line that is incomplete may be one that another run is just writing.
+  const isCaughtMidway = sample.tail.at(-1) !== 0x0a && (await stat(file)).size !== stats.size;
+  if (isCaughtMidway && tries > 1) return sampleOf(file, gzip, tries - 1);
+  return sample.head.toString().trim() ? sample : undefined;
+}
+
+async function samplePlain(file: string, size: number): Promise<Sample> {
   const head = await buffer(readRange(file, 0, Math.min(size, HEAD_BYTES)));
   const tail = await buffer(readRange(file, Math.max(0, size - TAIL_BYTES), size));
   return { head, tail, size };
 }
 
-export async function sampleGzipped(file: string): Promise<Sample> {
+async function sampleGzipped(file: string): Promise<Sample> {
   const head: Buffer[] = [];
   const tail: Buffer[] = [];
   let [size, tailSize] = [0, 0];

@@ -12,8 +12,8 @@ import { writingTo } from "./write-error.js";
 // takes it away however its process ends. Each side takes its own name before it looks for the
 // other's, so of two that start together, at least one gives way.
 
-/** Runs that share a file take a seat each. Any beyond these go unseen. */
-const SEATS = Array.from({ length: 64 }, (_, seat) => `seat${seat}`);
+/** Runs that share a file hold one of these names each. Any beyond the 64th go unseen. */
+const SHARERS = Array.from({ length: 64 }, (_, index) => `seat${index}`);
 const ALONE = "alone";
 
 export type Release = () => void;
@@ -23,8 +23,8 @@ export async function lockFile(file: string, isShared: boolean): Promise<Release
   if (!isFileOrMissing(file)) return () => {};
   const key = await writingTo(file, keyOf(file));
   let release: Release | undefined;
-  for (const name of isShared ? SEATS : [ALONE]) release ??= await hold(addressOf(key, name));
-  const rivals = (isShared ? [ALONE] : SEATS).map((name) => addressOf(key, name));
+  for (const name of isShared ? SHARERS : [ALONE]) release ??= await hold(addressOf(key, name));
+  const rivals = (isShared ? [ALONE] : SHARERS).map((name) => addressOf(key, name));
   let isTaken = !release && !isShared;
   for (const rival of rivals) isTaken ||= await isHeld(rival);
   if (!isTaken) return () => release?.();
@@ -34,7 +34,7 @@ export async function lockFile(file: string, isShared: boolean): Promise<Release
   );
 }
 
-/** The file's own inode changes whenever it is replaced. Its folder's tells containers apart. */
+/** The folder's inode tells one path in two containers apart. The file's changes when it is replaced. */
 async function keyOf(file: string): Promise<string> {
   const real = await realPathOf(file);
   await mkdir(dirname(real), { recursive: true });

@@ -5,10 +5,10 @@ import { SetupError } from "@crawl/core";
 import { tempFolder } from "crawl-testkit";
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { encodeItem } from "../encode-item.js";
-import { checkOutputs } from "./check-outputs.js";
 import { openOutput } from "../open-output.js";
+import { outputContract } from "../output.contract.js";
 import { csv, itemOf, NAMES, numbersIn, textOf } from "./read-back.helper.js";
 import { saveItems } from "./save-items.js";
 
@@ -23,27 +23,21 @@ async function run(file, items, { overwrite = false, ...options } = {}) {
 }
 
 describe.each(NAMES)("%s", (name) => {
-  test("is valid when empty, appended to and replaced", async () => {
-    const file = place(`new/folder/${name}`);
-    await run(file, []);
-    expect(numbersIn(file)).toEqual([]);
-    await run(file, [{ n: 1 }, { n: 2 }]);
-    await run(file, []);
-    await run(file, [{ n: 3, late: "é" }]);
-    expect(numbersIn(file)).toEqual([1, 2, 3]);
-    await run(file, [{ n: 4 }], { overwrite: true });
-    expect(numbersIn(file)).toEqual([4]);
+  outputContract((folder) => {
+    const target = join(folder, "new/folder", name);
+    const previous = `${target}.previous`;
+    return {
+      target,
+      read: () => numbersIn(target),
+      readLastGood: () => (fs.existsSync(previous) ? numbersIn(previous) : undefined),
+    };
   });
 
-  test("is valid and current while the crawl runs", async () => {
+  test("takes a field that an earlier run did not have", async () => {
     const file = place(name);
-    const outputs = await openOutput([{ file, overwrite: false }], { csv });
-    await outputs.write(itemOf('{"n":1}'));
-    await vi.waitFor(() => expect(numbersIn(file)).toEqual([1]), 10_000);
-    await outputs.write(itemOf('{"n":2,"late":true}'));
-    await outputs.checkpoint();
-    expect(numbersIn(file)).toEqual([1, 2]);
-    await outputs.close();
+    await run(file, [{ n: 1 }, { n: 2 }]);
+    await run(file, [{ n: 3, late: "é" }]);
+    expect(numbersIn(file)).toEqual([1, 2, 3]);
   });
 
   test("is replaced by saveItems, or left alone if an item is bad", async () => {
@@ -100,7 +94,11 @@ test.each([
 test("refuses a folder, a path through a file, and one file under two names", async () => {
   const at = (name) => join(folder, name);
   const folder = tempFolder(onTestFinished);
-  const check = (...names) => checkOutputs(names.map((n) => ({ file: at(n), overwrite: true })));
+  const check = (...names) =>
+    openOutput(
+      names.map((n) => ({ file: at(n), overwrite: true })),
+      { csv },
+    );
   fs.mkdirSync(at("folder.json"));
   fs.writeFileSync(at("file"), "");
   fs.symlinkSync(at("a.json"), at("link.json"));
@@ -125,15 +123,26 @@ test.runIf(fs.existsSync("/dev/full"))("a full disk fails every later call, by n
   expect(numbersIn(other)).toEqual([1]);
 });
 
-test("a writer that outruns the disk is asked to wait", async () => {
-  const outputs = await openOutput([{ file: place("a.jsonl"), overwrite: false }], { csv });
-  const line = JSON.stringify("x".repeat(100_000));
-  const waits = [1, 2, 3, 4].map(() => outputs.write(itemOf(line)));
-  expect(waits.map(Boolean)).toEqual([false, false, true, true]);
-  await waits[3];
-  expect(outputs.write(itemOf(line))).toBeUndefined();
-  await outputs.close();
-});
+test.each(["a.jsonl.gz", "a.json.gz"])(
+  "%s is packed well, however slowly items come",
+  async (name) => {
+    const file = place(name);
+    const output = await openOutput([{ file, overwrite: false }], { csv });
+    const numbers = [];
+    for (let n = 0; n < 500; n++) {
+      await output.write(
+        itemOf(
+          JSON.stringify({ n, url: `https://shop.test/teas/${n}`, text: "green ".repeat(n % 20) }),
+        ),
+      );
+      await output.checkpoint();
+      numbers.push(n);
+      expect(numbersIn(file)).toEqual(numbers);
+    }
+    await output.close();
+    expect(fs.statSync(file).size).toBeLessThan(textOf(file).length / 5);
+  },
+);
 
 describe("CSV", () => {
   test.each(["a.csv", "a.csv.gz"])("%s gains a column late in a large file", async (name) => {

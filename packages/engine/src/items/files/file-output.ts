@@ -1,124 +1,108 @@
-import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { SetupError } from "@crawl/core";
 import type { Output, OutputItem, SavedJob, Target } from "../output.js";
-import { countItems } from "./count-items.js";
+import { directFiles, mendHeader } from "./direct-file.js";
 import type { CsvOptions } from "./formats/format.js";
-import { mendHeader } from "./item-file.js";
-import { forgetColumns } from "./late-columns.js";
-import { dropLastGood, previousOf } from "./last-good.js";
-import { checkSavedOutputs } from "./saved/saved-outputs.js";
-import { type CheckedFiles, type Sink } from "./sink.js";
+import { countLastGood, dropLastGood } from "./last-good.js";
+import type { FileSet, OutputFile } from "./output-file.js";
+import { savedFiles } from "./saved/pass.js";
+import { checkPlaces, isReplaced } from "./targets.js";
 import { writingTo } from "./write-error.js";
-import { checkStreamedFiles } from "./streamed-files.js";
 
-/** Items wait this long, or until they are this many characters, to be written together. */
+/** Items wait this long to be written together: too short to notice in `tail -f`. */
 const LINGER_MS = 20;
+/** With this many characters unwritten, the writer must wait. It bounds the memory that they take. */
 const BATCH_LENGTH = 256 * 1024;
 
-/** Checks all the targets, and touches none but to mend it. With `job`, they resume from its checkpoint. */
 export async function openFileOutput(
   targets: readonly Target[],
   { csv, job }: { csv: CsvOptions; job?: SavedJob },
 ): Promise<Output> {
-  for (const target of targets) await mend(target, csv);
-  const checking = job ? checkSavedOutputs(targets, job, csv) : checkStreamedFiles(targets, csv);
-  return new FileOutput(await asSetup(checking));
+  await checkPlaces(targets);
+  for (const target of targets) await mendHeader(target, csv);
+  const checking = job ? savedFiles(targets, job, csv) : directFiles(targets, csv);
+  return new FileOutput(await checking.catch(throwAsSetupError), targets);
 }
 
-async function mend({ file, overwrite }: Target, csv: CsvOptions): Promise<void> {
-  try {
-    await mendHeader(file, csv);
-  } catch (cause: any) {
-    if (cause instanceof SetupError) throw cause;
-    if (overwrite) return forgetColumns(file); // It is about to be replaced.
-    const problem = `Cannot mend the header of ${file}, which a killed run left: ${cause.message}.`;
-    throw new SetupError(`${problem} Repair it, or choose another file.`, { cause });
-  }
-}
-
-async function asSetup<Result>(work: Promise<Result>): Promise<Result> {
-  try {
-    return await work;
-  } catch (cause: any) {
-    throw cause instanceof SetupError ? cause : new SetupError(cause.message, { cause });
-  }
-}
-
+/** Gathers items into batches, and gives each batch to every file. */
 class FileOutput implements Output {
   readonly replaces: boolean;
-  readonly #files: CheckedFiles;
-  #opening: Promise<Sink> | undefined;
+  readonly #files: FileSet;
+  readonly #replaced: readonly OutputFile[];
   #lines: string[] = [];
-  /** Characters that the sink has yet to finish with, whether or not it has been given them. */
+  /** Characters that are not in the files yet, including those of a batch that is on its way. */
   #backlog = 0;
   #timer: NodeJS.Timeout | undefined;
-  #flushed: Promise<string>;
+  #opened: Promise<void> | undefined;
+  #checkpoint: Promise<string>;
   #closed: Promise<boolean> | undefined;
   #hasFailed = false;
 
-  constructor(files: CheckedFiles) {
-    this.replaces = files.replaced.length > 0;
+  constructor(files: FileSet, targets: readonly Target[]) {
+    const replaced = targets.filter(isReplaced).map(({ file }) => resolve(file));
     this.#files = files;
-    this.#flushed = Promise.resolve(files.checkpoint ?? "");
+    this.#replaced = files.named.filter(({ path }) => replaced.includes(resolve(path)));
+    this.#checkpoint = Promise.resolve(files.checkpoint());
+    this.replaces = this.#replaced.length > 0;
   }
 
-  async begin(): Promise<void> {
-    await this.#sink();
+  begin(): Promise<void> {
+    return (this.#opened ??= this.#open().catch(throwAsSetupError));
   }
 
-  write({ json: line }: OutputItem): Promise<void> | undefined {
+  write({ json }: OutputItem): Promise<void> | undefined {
     if (this.#closed) return Promise.reject(new Error("An item came after the outputs closed."));
-    this.#lines.push(line);
-    this.#backlog += line.length;
+    this.#lines.push(json);
+    this.#backlog += json.length;
     if (this.#hasFailed || this.#backlog >= BATCH_LENGTH) return this.checkpoint().then(() => {});
     this.#timer ??= setTimeout(() => this.checkpoint(), LINGER_MS);
     return undefined;
   }
 
   checkpoint(): Promise<string> {
-    if (this.#lines.length === 0) return this.#flushed;
+    if (this.#lines.length === 0) return this.#checkpoint;
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const lines = this.#lines;
-    this.#lines = [];
-    this.#flushed = this.#flushed.then(() => this.#append(lines));
-    this.#flushed.catch(() => (this.#hasFailed = true));
-    return this.#flushed;
+    const lines = this.#lines.splice(0);
+    this.#checkpoint = this.#checkpoint.then(() => this.#append(lines));
+    this.#checkpoint.catch(() => (this.#hasFailed = true));
+    return this.#checkpoint;
   }
 
   close(timeUp?: AbortSignal): Promise<boolean> {
-    return (this.#closed ??= this.checkpoint().then(
-      () => this.#closeSink(timeUp),
-      async (error) => {
-        await this.#closeSink(timeUp).catch(() => {});
-        throw error;
-      },
-    ));
+    return (this.#closed ??= this.#close(timeUp));
   }
 
+  /** Of several files, the fullest counts. */
   async lastGoodItemsCount(): Promise<number | undefined> {
-    const counts: number[] = [];
-    for (const file of this.#files.replaced) {
-      const places = [await previousOf(file)];
-      if (await this.#files.isUntouched(file)) places.push(file);
-      const lastGood = places.find(existsSync);
-      if (lastGood) counts.push(await countItems(lastGood, file));
-    }
-    return counts.length > 0 ? Math.max(...counts) : undefined;
+    const counts = await Promise.all(this.#replaced.map(countLastGood));
+    const known = counts.filter((count) => count !== undefined);
+    return known.length > 0 ? Math.max(...known) : undefined;
   }
 
   async accept(): Promise<void> {
-    await this.#files.emptyUntouched();
-    for (const file of this.#files.replaced) await writingTo(file, dropLastGood(file));
+    for (const file of this.#files.named) {
+      if (await file.isWaiting()) await writingTo(file.path, file.empty());
+    }
+    for (const { path } of this.#replaced) await writingTo(path, dropLastGood(path));
   }
 
-  #sink(): Promise<Sink> {
-    return (this.#opening ??= asSetup(this.#files.open()));
+  async #open(): Promise<void> {
+    for (const file of this.#files.written) await writingTo(file.path, file.open());
   }
 
-  async #closeSink(timeUp: AbortSignal | undefined): Promise<boolean> {
+  async #append(lines: readonly string[]): Promise<string> {
+    await this.begin();
+    await this.#inEveryFile((file) => file.append(lines));
+    for (const line of lines) this.#backlog -= line.length;
+    return this.#files.checkpoint();
+  }
+
+  async #close(timeUp: AbortSignal | undefined): Promise<boolean> {
+    const written = Promise.all([this.checkpoint(), this.#opened]);
+    const closeFiles = (): Promise<void> => this.#inEveryFile((file) => file.close(timeUp));
     try {
-      await (await this.#opening)?.close(timeUp);
+      await settleAll([written, written.then(closeFiles, closeFiles)]);
       return true;
     } catch (error: any) {
       if (timeUp?.aborted && error.cause === timeUp.reason) return false;
@@ -126,10 +110,19 @@ class FileOutput implements Output {
     }
   }
 
-  async #append(lines: readonly string[]): Promise<string> {
-    const sink = await this.#sink();
-    await sink.append(lines);
-    for (const line of lines) this.#backlog -= line.length;
-    return sink.checkpoint?.() ?? "";
+  /** A failure in one file does not keep the work from the others. */
+  #inEveryFile(work: (file: OutputFile) => Promise<void>): Promise<void> {
+    return settleAll(this.#files.written.map((file) => writingTo(file.path, work(file))));
   }
+}
+
+/** Waits for all the work, and only then throws the first failure. */
+async function settleAll(work: readonly Promise<unknown>[]): Promise<void> {
+  for (const result of await Promise.allSettled(work)) {
+    if (result.status === "rejected") throw result.reason;
+  }
+}
+
+function throwAsSetupError(cause: Error): never {
+  throw cause instanceof SetupError ? cause : new SetupError(cause.message, { cause });
 }

@@ -1,37 +1,40 @@
-import { fstatSync } from "node:fs";
+import { constants, fstatSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
-import { GzipMember } from "./gzip-member.js";
+import { gzipSync } from "node:zlib";
+
+/** Deflate looks back no further than this, so a longer gzip member gains little. */
+const MEMBER_BYTES = 32 * 1024;
+const NOTHING: Buffer = Buffer.alloc(0);
 
 export interface Framing {
   readonly gzip: boolean;
+  /** What the content must end with, such as the `]` of an array. */
   readonly closing: string;
 }
 
-/** A file that is whole after every write: each one writes over the closing, and repeats it. */
+/** Gives the bytes for one more piece: a body that stays, and an ending that the next one covers. */
+type Framer = (piece: Buffer) => [body: Buffer, ending: Buffer];
+
+/** A file that is whole after every write: each one writes over the ending, and adds a new one. */
 export class GrowingFile {
   readonly #handle: FileHandle;
-  readonly #closing: Buffer;
-  readonly #gzip: GzipMember | undefined;
+  readonly #frame: Framer | undefined;
   /** Where the next write goes, and the bytes that it will cover. */
   #end: number;
-  #ending: Buffer = Buffer.alloc(0);
+  #ending = NOTHING;
 
   /** Opens a file to add to its first `kept` bytes, or to all of it. */
   static async open(file: string, framing: Framing, kept?: number): Promise<GrowingFile> {
-    let handle = await open(file, "a");
-    if (framing.gzip || framing.closing) {
-      await handle.close();
-      handle = await open(file, "r+");
-    }
+    const frame = framerOf(framing);
+    const handle = await open(file, frame ? constants.O_WRONLY | constants.O_CREAT : "a");
     const { size } = await handle.stat();
     if (kept !== undefined && kept < size) await handle.truncate(kept);
-    return new GrowingFile(handle, framing, kept ?? size);
+    return new GrowingFile(handle, frame, kept ?? size);
   }
 
-  private constructor(handle: FileHandle, { gzip, closing }: Framing, end: number) {
+  private constructor(handle: FileHandle, frame: Framer | undefined, end: number) {
     this.#handle = handle;
-    this.#closing = Buffer.from(closing);
-    this.#gzip = gzip ? new GzipMember() : undefined;
+    this.#frame = frame;
     this.#end = end;
   }
 
@@ -40,40 +43,69 @@ export class GrowingFile {
   }
 
   async append(text: Buffer | string): Promise<void> {
-    const piece = typeof text === "string" ? Buffer.from(text) : text;
-    const body = (await this.#gzip?.add(piece)) ?? piece;
-    const ending = this.#gzip?.end(this.#closing) ?? this.#closing;
+    const piece = Buffer.from(text);
+    const [body, ending] = this.#frame?.(piece) ?? [piece, NOTHING];
     // As a bigint, because once a plain fstatSync has seen a pipe, Node's next import ignores symlinks.
     const size = Number(fstatSync(this.#handle.fd, { bigint: true }).size);
     // With no ending to write over, the file may be a pipe, or be shared with another writer.
-    const isShared = ending.length === 0;
-    if (isShared) this.#end = size;
+    if (!this.#frame) this.#end = size;
     if (size !== this.#end + this.#ending.length) throw new Error("another program changed it");
 
     try {
-      await this.#write(Buffer.concat([body, ending]), isShared ? undefined : this.#end);
+      await this.#write(Buffer.concat([body, ending]));
     } catch (error) {
-      await this.#undo().catch(() => {});
+      // Half a write is taken back, so that a full disk leaves a valid file.
+      const undoing = this.#handle.truncate(size).then(() => this.#write(this.#ending));
+      await undoing.catch(() => {});
       throw error;
     }
     this.#end += body.length;
     this.#ending = ending;
   }
 
+  /** Appends each piece. If that fails, the file is closed. */
+  async fill(pieces: Iterable<string> | AsyncIterable<Buffer | string>): Promise<void> {
+    try {
+      for await (const piece of pieces) await this.append(piece);
+    } catch (error) {
+      await this.close();
+      throw error;
+    }
+  }
+
   close(): Promise<void> {
     return this.#handle.close();
   }
 
-  /** Takes back half a write, so that a full disk leaves a valid file. */
-  async #undo(): Promise<void> {
-    await this.#handle.truncate(this.#end + this.#ending.length);
-    await this.#write(this.#ending, this.#end);
-  }
-
-  async #write(bytes: Buffer, position: number | undefined): Promise<void> {
+  async #write(bytes: Buffer): Promise<void> {
     for (let done = 0; done < bytes.length;) {
-      const at = position === undefined ? null : position + done;
-      done += (await this.#handle.write(bytes, done, bytes.length - done, at)).bytesWritten;
+      const position = this.#frame ? this.#end + done : null;
+      done += (await this.#handle.write(bytes, done, bytes.length - done, position)).bytesWritten;
     }
   }
+}
+
+function framerOf({ gzip, closing }: Framing): Framer | undefined {
+  if (gzip) return gzipFramer(closing ? gzipSync(closing) : NOTHING);
+  return closing ? (piece) => [piece, Buffer.from(closing)] : undefined;
+}
+
+/**
+ * A gzip file may be a series of members. One for each item of a slow crawl would save nothing, so
+ * the last member is part of the ending, and is packed afresh until it is full.
+ */
+function gzipFramer(closing: Buffer): Framer {
+  let [text, member] = [NOTHING, NOTHING];
+  return (piece) => {
+    const before = member;
+    text = Buffer.concat([text, piece]);
+    member = gzipSync(text);
+    // More text can pack into fewer bytes, which would not cover the old ending.
+    const hasShrunk = member.length < before.length;
+    if (!hasShrunk && text.length < MEMBER_BYTES)
+      return [NOTHING, Buffer.concat([member, closing])];
+    const body = hasShrunk ? Buffer.concat([before, gzipSync(piece)]) : member;
+    [text, member] = [NOTHING, NOTHING];
+    return [body, closing];
+  };
 }

@@ -38,36 +38,19 @@ async function nights(name, isSaved, old = [1, 2, 3]) {
 describe.each(NAMES.flatMap((name) => [false, true].map((isSaved) => ({ name, isSaved }))))(
   "$name, saved: $isSaved",
   ({ name, isSaved }) => {
-    test("the last good file outlives bad runs, and gives way to a good one", async () => {
+    test("the last good file is kept byte for byte, and the new one takes its mode", async () => {
       const { file, previous, run, left } = await nights(name, isSaved);
       fs.chmodSync(file, 0o640);
       const good = fs.readFileSync(file);
-      expect(await (await run([])).lastGoodItemsCount()).toBe(3);
+      await run([]);
       expect([left(), fs.readFileSync(file)]).toEqual([[name], good]);
 
       await run([4], { isKilled: true });
-      await run([5]);
       const last = await run([6, 7]);
       expect(fs.readFileSync(previous)).toEqual(good);
-      expect(await last.lastGoodItemsCount()).toBe(3);
       await last.accept();
       expect([left(), numbersIn(file)]).toEqual([[name], [6, 7]]);
       expect(fs.statSync(file).mode & 0o777).toBe(0o640);
-    });
-
-    test("a good run with no items leaves an empty file", async () => {
-      const { file, run, left } = await nights(name, isSaved);
-      await (await run([])).accept();
-      expect([left(), numbersIn(file)]).toEqual([[name], []]);
-      expect(await (await run([])).lastGoodItemsCount()).toBe(0);
-    });
-
-    test("a pass does not take its own items for the last good ones", async () => {
-      const { file, run, left } = await nights(name, isSaved, []);
-      await run([4]);
-      const second = await run([5], { resumes: true });
-      expect(await second.lastGoodItemsCount()).toBeUndefined();
-      expect([left(), numbersIn(file)]).toEqual([[name], [4, 5]]);
     });
 
     test("a kill just after the file gained its second name loses nothing", async () => {

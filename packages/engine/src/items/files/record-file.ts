@@ -1,7 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { replaceFile } from "./replace-file.js";
 
-/** Reads a small JSON file of the job's, if it is there. */
+/** Reads a small JSON file of ours, if it is there. */
 export async function readRecord<Record>(file: string): Promise<Record | undefined> {
   try {
     return JSON.parse(await readFile(file, "utf8"));

@@ -8,7 +8,7 @@ export async function replaceFile<Result>(
 ): Promise<Result> {
   const real = await realPathOf(file);
   // Always the same name, so that what a killed process left is used up by the next.
-  const temporary = join(dirname(real), `.${basename(real)}.crawl-tmp`);
+  const temporary = await hiddenBeside(real, "tmp");
   const old = await stat(real).catch(() => undefined);
   await mkdir(dirname(real), { recursive: true });
   await rm(temporary, { force: true });
@@ -24,6 +24,12 @@ export async function replaceFile<Result>(
     await handle.close();
     await rm(temporary, { force: true });
   }
+}
+
+/** The name of a hidden file of ours that belongs to this one. */
+export async function hiddenBeside(file: string, use: string): Promise<string> {
+  const real = await realPathOf(file);
+  return join(dirname(real), `.${basename(real)}.crawl-${use}`);
 }
 
 /** Where a path leads, through any links, whether or not the file exists yet. */

@@ -1,9 +1,8 @@
 import { pipeline } from "node:stream";
-import { parse } from "csv-parse";
+import { type Options, parse } from "csv-parse";
 import { parse as parseAll } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
-import type { Sample } from "../content.js";
-import type { CsvOptions, Encoder } from "./format.js";
+import type { Encoder, EncoderOptions, Sample } from "./format.js";
 
 /** What a spreadsheet would evaluate. A plain negative number is harmless, and stays one. */
 const FORMULA = /^(?!-\d+(?:\.\d+)?$)(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
@@ -22,12 +21,18 @@ interface Layout {
 }
 
 /** A header and a row for each item. An existing file keeps its delimiter and line ends. */
-export function csv(
-  existing: Sample | undefined,
-  options: CsvOptions,
-  lateColumns?: readonly string[],
-): Encoder {
-  return new CsvEncoder(existing, options, lateColumns);
+export function encoder(existing: Sample | undefined, options: EncoderOptions): Encoder {
+  return new CsvEncoder(existing, options);
+}
+
+export async function* countItems(content: AsyncIterable<Buffer>): AsyncIterable<number> {
+  for await (const _ of rowsOf(content, { relax_quotes: true })) yield 1;
+}
+
+/** The rows below the header. */
+function rowsOf(content: AsyncIterable<Buffer>, options: Options): AsyncIterable<string[]> {
+  const parser = parse({ ...READING, ...options, relax_column_count: true, from: 2 });
+  return pipeline(content, parser, () => {});
 }
 
 class CsvEncoder implements Encoder {
@@ -40,21 +45,17 @@ class CsvEncoder implements Encoder {
   /** How many columns the header in the file has. */
   #written: number;
 
-  constructor(
-    existing: Sample | undefined,
-    { bom, escapeFormulas }: CsvOptions,
-    lateColumns?: readonly string[],
-  ) {
+  constructor(existing: Sample | undefined, { csv, lateColumns }: EncoderOptions) {
     this.#layout = existing
       ? layoutOf(existing, lateColumns !== undefined)
-      : { bom, delimiter: ",", newline: "\r\n", header: [] };
+      : { bom: csv.bom, delimiter: ",", newline: "\r\n", header: [] };
     const { header } = this.#layout;
     this.#written = header.length;
     if (lateColumns && header.every((name, index) => name === lateColumns[index])) {
       header.push(...lateColumns.slice(header.length));
     }
     header.forEach((name, index) => this.#columns.set(name, index));
-    this.#escapeFormulas = escapeFormulas;
+    this.#escapeFormulas = csv.escapeFormulas;
     this.kept = existing?.size ?? 0;
     this.opening = existing && existing.tail.at(-1) !== 0x0a ? this.#layout.newline : "";
   }
@@ -69,16 +70,10 @@ class CsvEncoder implements Encoder {
     return header + this.#text(rows);
   }
 
-  revise(read: () => AsyncIterable<Buffer>): AsyncIterable<string> | undefined {
-    return this.lateColumns && this.#widen(read());
-  }
-
-  async *#widen(content: AsyncIterable<Buffer>): AsyncIterable<string> {
+  async *revise(content: AsyncIterable<Buffer>): AsyncIterable<string> {
     yield this.#header();
-    const { delimiter } = this.#layout;
-    const parser = parse({ ...READING, delimiter, relax_column_count: true, from: 2 });
     const rows: string[][] = [];
-    for await (const row of pipeline(content, parser, () => {})) {
+    for await (const row of rowsOf(content, { delimiter: this.#layout.delimiter })) {
       if (rows.push(row) === 1000) yield this.#text(rows.splice(0));
     }
     yield this.#text(rows);

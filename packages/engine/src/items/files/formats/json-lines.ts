@@ -1,18 +1,18 @@
-import type { Sample } from "../content.js";
-import { type Encoder, isJson } from "./format.js";
+import { linesOf } from "../content.js";
+import { type Encoder, isJson, type Sample } from "./format.js";
 
-export function jsonLines(existing: Sample | undefined): Encoder {
+export function encoder(existing: Sample | undefined): Encoder {
   if (existing) checkLines(existing);
   return {
     kept: existing?.size ?? 0,
     opening: existing && existing.tail.at(-1) !== 0x0a ? "\n" : "",
     closing: "",
-    encode: joinLines,
+    encode: (lines) => (lines.length > 0 ? `${lines.join("\n")}\n` : ""),
   };
 }
 
-export function joinLines(lines: readonly string[]): string {
-  return lines.length > 0 ? `${lines.join("\n")}\n` : "";
+export async function* countItems(content: AsyncIterable<Buffer>): AsyncIterable<number> {
+  for await (const lines of linesOf(content)) yield lines.filter(Boolean).length;
 }
 
 function checkLines({ head, tail }: Sample): void {

@@ -1,5 +1,5 @@
-import type { Sample } from "../content.js";
-import { type Encoder, lengthBefore } from "./format.js";
+import { linesOf } from "../content.js";
+import { type Encoder, lengthBefore, type Sample } from "./format.js";
 
 const OPENING = '<?xml version="1.0" encoding="utf-8"?>\n<items>';
 /** Names that every edition of XML 1.0 allows, with no colon, which would need a namespace. */
@@ -9,7 +9,7 @@ const FORBIDDEN = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
 /** `<items>` of `<item>`s, with an element for each field and a `<value>` for each in a list. */
-export function xml(existing: Sample | undefined): Encoder {
+export function encoder(existing: Sample | undefined): Encoder {
   const encoding = existing?.head.toString("latin1", 0, 100).match(/<\?xml[^>]*encoding=.([\w-]+)/);
   if (encoding && !/^utf-?8$/i.test(encoding[1]!)) throw new Error(`it is in ${encoding[1]}`);
   return {
@@ -18,6 +18,12 @@ export function xml(existing: Sample | undefined): Encoder {
     closing: "\n</items>\n",
     encode: (lines) => lines.map((line) => `\n${element("item", JSON.parse(line))}`).join(""),
   };
+}
+
+export async function* countItems(content: AsyncIterable<Buffer>): AsyncIterable<number> {
+  for await (const lines of linesOf(content)) {
+    yield lines.filter((line) => /^\s*<item>/.test(line)).length;
+  }
 }
 
 function element(name: string, value: unknown): string {

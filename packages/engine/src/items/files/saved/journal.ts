@@ -1,22 +1,22 @@
 import { randomBytes } from "node:crypto";
-import { fstatSync, type Stats, statSync, writeSync } from "node:fs";
-import { type FileHandle, mkdir, open, writeFile } from "node:fs/promises";
+import { type Stats, statSync, writeSync } from "node:fs";
+import { type FileHandle, mkdir, open } from "node:fs/promises";
 import { dirname } from "node:path";
+import { text } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
-import { checkAppendable } from "../check-outputs.js";
-import { checksumOf, samplePlain } from "../content.js";
-import { joinLines } from "../formats/json-lines.js";
-import { setLastGoodAside } from "../last-good.js";
-import { type Sink } from "../sink.js";
-import { writingTo } from "../write-error.js";
+import { checksumOf, readRange } from "../content.js";
+import { emptyKeepingLastGood } from "../last-good.js";
+import type { OutputFile } from "../output-file.js";
 import { readRecord, writeRecord } from "../record-file.js";
+import { checkAppendable } from "../targets.js";
+import { FileChanged } from "../write-error.js";
 
 /** How far a journal has come, and the CRC-32 of what the job has written to it. */
-export type Mark = [epoch: string, length: number, checksum: number];
+export type Position = [epoch: string, length: number, checksum: number];
 
 /** Kept in the job's folder, to tell our own uncommitted lines from somebody else's. */
 interface Guard {
-  /** Changes whenever the file is taken as it is, which voids the earlier marks. */
+  /** Changes whenever the file is taken as it is, which voids the earlier positions. */
   epoch: string;
   /** What lies before this is not the job's. */
   start: number;
@@ -26,14 +26,14 @@ interface Guard {
   isWaiting?: boolean;
 }
 
-/** The guard is written over in place, so it is padded to one size. */
+/** The guard is written over in place, so it is padded to a size that any guard fits in. */
 const GUARD_LENGTH = 96;
-/** A fast crawl on a slow disk spends at most this share of its time on waiting for it. */
+/** A fast crawl on a slow disk spends at most this share of its time on waiting for a sync. */
 const MOST_TIME_SYNCING = 0.05;
 
-/** A JSON Lines file that can be put back to any mark that it gave. */
-export class Journal implements Sink {
-  readonly file: string;
+/** A JSON Lines file that can be put back to any position that it gave. */
+export class Journal implements OutputFile {
+  readonly path: string;
   readonly #guardFile: string;
   #guard!: Guard;
   #length = 0;
@@ -41,14 +41,15 @@ export class Journal implements Sink {
   #handle!: FileHandle;
   #guardHandle!: FileHandle;
   #opened!: Stats;
+  #closed: Promise<void> | undefined;
   #restUntilMs = 0;
 
-  constructor(file: string, guardFile: string) {
-    this.file = file;
+  constructor(path: string, guardFile: string) {
+    this.path = path;
     this.#guardFile = guardFile;
   }
 
-  get mark(): Mark {
+  get position(): Position {
     return [this.#guard.epoch, this.#length, this.#checksum];
   }
 
@@ -61,83 +62,78 @@ export class Journal implements Sink {
     return guard;
   }
 
-  async isUntouched(): Promise<boolean> {
-    return (await readRecord<Guard>(this.#guardFile))?.isWaiting ?? false;
-  }
-
-  /** Makes an untouched file the pass's own. */
-  async empty(): Promise<void> {
-    const replace = async (): Promise<void> => {
-      const { epoch } = (await readRecord<Guard>(this.#guardFile))!;
-      await setLastGoodAside(this.file);
-      await mkdir(dirname(this.file), { recursive: true });
-      await writeFile(this.file, "");
-      await writeRecord(this.#guardFile, (this.#guard = { epoch, start: 0, reach: 0 }));
-    };
-    await writingTo(this.file, replace());
-  }
-
-  /** Throws unless the file holds what it did at the mark. The file is not touched. */
-  async check(mark: Mark | undefined): Promise<void> {
+  /** Throws unless the file holds what it did at the position. The file is not touched. */
+  async check(position: Position | undefined): Promise<void> {
     const stats = this.#stat();
     if (stats && !stats.isFile()) {
-      throw new Error(`${this.file} is not a regular file, which a saved job needs to resume.`);
+      throw new Error(`${this.path} is not a regular file, which a saved job needs to resume.`);
     }
     const guard = await readRecord<Guard>(this.#guardFile);
-    if (!guard) await checkAppendable(this.file);
+    if (!guard) await checkAppendable(this.path);
     this.#guard = guard ?? (await this.adopt(false));
 
     const { epoch, start, reach } = this.#guard;
-    [, this.#length, this.#checksum] = mark?.[0] === epoch ? mark : [epoch, start, 0];
+    [, this.#length, this.#checksum] = position?.[0] === epoch ? position : [epoch, start, 0];
     const size = stats?.size ?? 0;
     if (size < this.#length) throw this.#changed(stats ? "cut short" : "deleted or moved");
     await this.#checkContent();
     if (size > reach && !this.#guard.isWaiting) throw this.#changed("added to");
   }
 
-  /** Drops whatever came after the mark that was checked. */
-  async open(): Promise<this> {
-    if (this.#guard.isWaiting) return this;
+  /** Drops whatever came after the position that was checked. */
+  async open(): Promise<void> {
+    if (this.#guard.isWaiting) return;
     // The spider's `onStart` has run since the check, and may have taken long.
     if ((this.#stat()?.size ?? 0) > this.#guard.reach) throw this.#changed("added to");
-    return writingTo(this.file, this.#open());
+    await mkdir(dirname(this.path), { recursive: true });
+    this.#guardHandle = await open(this.#guardFile, "r+");
+    this.#handle = await open(this.path, "a");
+    this.#opened = await this.#handle.stat();
+    if (this.#opened.size > this.#length) await this.#handle.truncate(this.#length);
+    this.#setReach(this.#length);
+    // What the file held before the job may lack its last newline.
+    if (this.#length > 0 && this.#length === this.#guard.start) {
+      const last = await text(readRange(this.path, this.#length - 1, this.#length));
+      if (last !== "\n") await this.#write("\n");
+    }
   }
 
   async append(lines: readonly string[]): Promise<void> {
     if (this.#guard.isWaiting) await this.empty().then(() => this.open());
     this.#checkUnchanged();
-    await writingTo(this.file, this.#write(joinLines(lines)));
-    if (performance.now() >= this.#restUntilMs) await writingTo(this.file, this.#sync());
+    await this.#write(`${lines.join("\n")}\n`);
+    if (performance.now() >= this.#restUntilMs) await this.#sync();
   }
 
-  async close(): Promise<void> {
-    if (!this.#handle) return;
+  close(): Promise<void> {
+    return (this.#closed ??= this.#close());
+  }
+
+  async isWaiting(): Promise<boolean> {
+    return (await readRecord<Guard>(this.#guardFile))?.isWaiting ?? false;
+  }
+
+  async empty(): Promise<void> {
+    const { epoch } = (await readRecord<Guard>(this.#guardFile))!;
+    await emptyKeepingLastGood(this.path);
+    this.#guard = { epoch, start: 0, reach: 0 };
+    await writeRecord(this.#guardFile, this.#guard);
+  }
+
+  async #close(): Promise<void> {
     try {
+      if (!this.#opened) return;
       this.#checkUnchanged();
-      await writingTo(this.file, this.#handle.datasync());
+      await this.#handle.datasync();
       await this.#checkContent();
     } finally {
-      await this.#guardHandle.close();
-      await this.#handle.close();
+      await this.#guardHandle?.close();
+      await this.#handle?.close();
     }
   }
 
-  async #open(): Promise<this> {
-    await mkdir(dirname(this.file), { recursive: true });
-    this.#handle = await open(this.file, "a");
-    this.#opened = fstatSync(this.#handle.fd);
-    this.#guardHandle = await open(this.#guardFile, "r+");
-    if (this.#opened.size > this.#length) await this.#handle.truncate(this.#length);
-    this.#setReach(this.#length);
-    if (this.#length > 0 && this.#length === this.#guard.start) {
-      const { tail } = await samplePlain(this.file, this.#length);
-      if (tail.at(-1) !== 0x0a) await this.#write("\n");
-    }
-    return this;
-  }
-
-  async #write(text: string): Promise<void> {
-    const bytes = Buffer.from(text);
+  async #write(lines: string): Promise<void> {
+    const bytes = Buffer.from(lines);
     this.#setReach(this.#length + bytes.length);
     try {
       await this.#handle.appendFile(bytes);
@@ -170,17 +166,17 @@ export class Journal implements Sink {
   }
 
   async #checkContent(): Promise<void> {
-    const checksum = await checksumOf(this.file, this.#guard.start, this.#length);
+    const checksum = await checksumOf(this.path, this.#guard.start, this.#length);
     if (checksum !== this.#checksum) throw this.#changed("edited or replaced");
   }
 
   #stat(): Stats | undefined {
-    return statSync(this.file, { throwIfNoEntry: false });
+    return statSync(this.path, { throwIfNoEntry: false });
   }
 
   #changed(how: string): Error {
-    return new Error(
-      `${this.file} was ${how} since the job wrote to it. Put it back as it was ` +
+    return new FileChanged(
+      `${this.path} was ${how} since the job wrote to it. Put it back as it was ` +
         `(${this.#length} bytes) and run again. Or, to carry on with the file as it is now, ` +
         `delete ${this.#guardFile}.`,
     );

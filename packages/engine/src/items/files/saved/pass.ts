@@ -1,18 +1,27 @@
 import { randomBytes } from "node:crypto";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
-import type { Target } from "../../output.js";
-import { kindOf } from "../file-kind.js";
-import { Journal } from "./journal.js";
+import type { SavedJob, Target } from "../../output.js";
+import { isPlainLines } from "../formats/file-kind.js";
+import type { CsvOptions } from "../formats/format.js";
+import type { FileSet } from "../output-file.js";
 import { readRecord, writeRecord } from "../record-file.js";
+import { checkAppendable, isReplaced } from "../targets.js";
+import { writingTo } from "../write-error.js";
+import { Journal, type Position } from "./journal.js";
 import { RenderedFile } from "./rendered-file.js";
 
+// A saved job must be able to take its files back to a checkpoint. Plain JSON Lines can be cut
+// short, so such an output is its own journal. Any other is rendered from a journal of the job's.
+//
 // The layout of a job's outputs/ folder, which every later version must be able to read:
 //
 //   pass.json         the current pass: its id and its outputs. Writing it begins the pass
 //   ID/N.guard        what output N is expected to hold
 //   ID/N.base         what a rendered output held before the pass, if that is kept
 //   ID/items.jsonl    the journal of all the rendered outputs, with its items.guard
+//
+// A checkpoint is a JSON array: the pass's id, then the position of each journal.
 
 const PLAN = "pass.json";
 
@@ -23,94 +32,110 @@ interface Plan {
 }
 
 /** The files of one pass over a job. */
-export class Pass {
+interface Pass {
   readonly id: string;
-  /** In the order of their marks. */
-  readonly journals: Journal[] = [];
-  readonly rendered: RenderedFile[] = [];
-  /** The journal that the rendered files are made from. */
-  readonly source: Journal;
-  readonly outputs: (Journal | RenderedFile)[] = [];
+  readonly named: readonly (Journal | RenderedFile)[];
+  readonly journals: readonly Journal[];
+  readonly rendered: readonly RenderedFile[];
+}
 
-  /** Begins a pass, and clears the earlier ones away. The outputs are not touched. */
-  static async begin(folder: string, targets: readonly Target[]): Promise<Pass> {
-    const id = randomBytes(4).toString("hex");
-    const files = targets.map(({ file }) => resolve(file));
-    const pass = await new Pass(folder, id).#add(folder, files);
-    await mkdir(join(folder, id), { recursive: true, mode: 0o700 });
-    for (const [index, output] of pass.outputs.entries()) {
-      await output.adopt(targets[index]!.overwrite);
-    }
-    if (pass.rendered.length > 0) await pass.source.adopt(false);
-
-    const outputs = files.map((file) => ({ absolute: file, relative: relative(folder, file) }));
-    await writeRecord(join(folder, PLAN), { id, outputs } satisfies Plan);
-    for (const name of await readdir(folder)) {
-      const isEarlierPass = name !== id && /^[\da-f]{8}$/.test(name);
-      if (isEarlierPass) await rm(join(folder, name), { recursive: true });
-    }
-    return pass;
+/** Checks a saved job's files, which then open as they were at its checkpoint. */
+export async function savedFiles(
+  targets: readonly Target[],
+  job: SavedJob,
+  csv: CsvOptions,
+): Promise<FileSet> {
+  const folder = resolve(job.folder, "outputs");
+  const paths = targets.map(({ file }) => resolve(file));
+  const plan = await readRecord<Plan>(join(folder, PLAN));
+  const last = plan && passOf(folder, plan.id, locate(plan, folder, paths), csv);
+  if (job.isFinished) {
+    const named = last?.named.filter(({ path }) => paths.includes(path)) ?? [];
+    return { named, written: [], checkpoint: () => "" };
   }
 
-  /** The current pass, which must have these targets. */
-  static async resume(folder: string, targets: readonly Target[]): Promise<Pass> {
-    const plan = await readRecord<Plan>(join(folder, PLAN));
-    if (!plan) {
-      throw new Error(
-        `${join(folder, PLAN)} is missing. Put it back, or use a new --state folder.`,
-      );
-    }
-    const files = locate(plan, folder, targets);
-    const given = new Set(targets.map(({ file }) => resolve(file)));
-    if (files.length !== given.size || !files.every((file) => given.has(file))) {
-      throw new Error(
-        `This job was begun with ${describe(files)}, and now has ${describe([...given])}. ` +
-          "Give it the same outputs until it is finished, or use a new --state folder.",
-      );
-    }
-    return new Pass(folder, plan.id).#add(folder, files);
+  const { id, named, journals, rendered } = job.checkpoint
+    ? checkSameOutputs(last, folder, paths)
+    : await beginPass(last, folder, targets, csv);
+  // The checkpoint is an earlier pass's if this one was killed before it committed its first.
+  const [itsId, ...positions]: [string?, ...Position[]] = JSON.parse(job.checkpoint ?? "[]");
+  for (const [index, journal] of journals.entries()) {
+    await journal.check(itsId === id ? positions[index] : undefined);
   }
+  if (job.checkpoint) for (const file of rendered) await file.check();
+  const checkpoint = (): string =>
+    JSON.stringify([id, ...journals.map(({ position }) => position)]);
+  return { named, written: [...journals, ...rendered], checkpoint };
+}
 
-  /** The current pass, if there is one, whatever its targets were. */
-  static async last(folder: string, targets: readonly Target[]): Promise<Pass | undefined> {
-    const plan = await readRecord<Plan>(join(folder, PLAN));
-    return plan && new Pass(folder, plan.id).#add(folder, locate(plan, folder, targets));
-  }
-
-  /** Whether this file is to be replaced, and the pass has given no item to replace it. */
-  async isUntouched(file: string): Promise<boolean> {
-    return this.outputs.find((output) => output.file === resolve(file))?.isUntouched() ?? false;
-  }
-
-  private constructor(folder: string, id: string) {
-    this.id = id;
-    this.source = new Journal(join(folder, id, "items.jsonl"), join(folder, id, "items.guard"));
-  }
-
-  async #add(folder: string, files: readonly string[]): Promise<this> {
-    for (const [index, file] of files.entries()) {
-      const stem = join(folder, this.id, String(index));
-      const output = (await kindOf(file)).isPlainLines
-        ? new Journal(file, `${stem}.guard`)
-        : new RenderedFile(file, `${stem}.guard`, `${stem}.base`);
-      this.outputs.push(output);
-      if (output instanceof Journal) this.journals.push(output);
-      else this.rendered.push(output);
-    }
-    if (this.rendered.length > 0) this.journals.push(this.source);
-    return this;
-  }
+function passOf(folder: string, id: string, paths: readonly string[], csv: CsvOptions): Pass {
+  const at = (name: string): string => join(folder, id, name);
+  const source = new Journal(at("items.jsonl"), at("items.guard"));
+  const named = paths.map((path, index) => {
+    const [guardFile, baseFile] = [at(`${index}.guard`), at(`${index}.base`)];
+    if (isPlainLines(path)) return new Journal(path, guardFile);
+    return new RenderedFile(path, { guardFile, baseFile, source, csv });
+  });
+  const journals = named.filter((file) => file instanceof Journal);
+  const rendered = named.filter((file) => file instanceof RenderedFile);
+  if (rendered.length > 0) journals.push(source);
+  return { id, named, journals, rendered };
 }
 
 /** Where a plan's outputs are now. */
-function locate(plan: Plan, folder: string, targets: readonly Target[]): string[] {
+function locate(plan: Plan, folder: string, given: readonly string[]): string[] {
   return plan.outputs.map((output) => {
     const moved = resolve(folder, output.relative);
-    return targets.some(({ file }) => resolve(file) === moved) ? moved : output.absolute;
+    return given.includes(moved) ? moved : output.absolute;
   });
 }
 
-function describe(files: readonly string[]): string {
-  if (files.length === 0) return "no output file";
-  return `the output${files.length > 1 ? "s" : ""} ${files.join(", ")}`;
+/** Completes the files of the last pass, begins a new one, and clears the earlier ones away. */
+async function beginPass(
+  last: Pass | undefined,
+  folder: string,
+  targets: readonly Target[],
+  csv: CsvOptions,
+): Promise<Pass> {
+  const isToReplace = async (target: Target): Promise<boolean> => {
+    const before = last?.named.find(({ path }) => path === resolve(target.file));
+    // A retry adds to what its pass wrote. If that was nothing, the file is still an earlier pass's.
+    return target.overwrite || (isReplaced(target) && Boolean(await before?.isWaiting()));
+  };
+  for (const target of targets)
+    if (!(await isToReplace(target))) await checkAppendable(target.file);
+  for (const file of last?.rendered ?? []) await writingTo(file.path, file.catchUp());
+
+  const id = randomBytes(4).toString("hex");
+  const paths = targets.map(({ file }) => resolve(file));
+  const pass = passOf(folder, id, paths, csv);
+  await mkdir(join(folder, id), { recursive: true, mode: 0o700 });
+  for (const [index, file] of pass.named.entries()) {
+    await file.adopt(await isToReplace(targets[index]!));
+  }
+  const outputs = paths.map((path) => ({ absolute: path, relative: relative(folder, path) }));
+  await writeRecord(join(folder, PLAN), { id, outputs } satisfies Plan);
+
+  for (const name of await readdir(folder)) {
+    const isEarlierPass = name !== id && /^[\da-f]{8}$/.test(name);
+    if (isEarlierPass) await rm(join(folder, name), { recursive: true });
+  }
+  return pass;
+}
+
+function checkSameOutputs(pass: Pass | undefined, folder: string, given: readonly string[]): Pass {
+  if (!pass) {
+    throw new Error(`${join(folder, PLAN)} is missing. Put it back, or use a new --state folder.`);
+  }
+  const paths = pass.named.map(({ path }) => path);
+  if (paths.length === given.length && paths.every((path) => given.includes(path))) return pass;
+  throw new Error(
+    `This job was begun with ${describe(paths)}, and now has ${describe(given)}. ` +
+      "Give it the same outputs until it is finished, or use a new --state folder.",
+  );
+}
+
+function describe(paths: readonly string[]): string {
+  if (paths.length === 0) return "no output file";
+  return `the output${paths.length > 1 ? "s" : ""} ${paths.join(", ")}`;
 }

@@ -56,18 +56,6 @@ test("what was not committed is taken back, even if it was rendered", async () =
   job.expect([1, 2, 3, 4]);
 });
 
-test("a checkpoint leaves out what is written while they are awaited", async () => {
-  const job = savedJob(["a.jsonl"]);
-  const { outputs } = await job.open();
-  void outputs.write(itemOf('{"n":1}'));
-  const checkpoint = outputs.checkpoint();
-  void outputs.write(itemOf('{"n":2}'));
-  await outputs.close();
-  job.checkpoint = await checkpoint;
-  await job.run([]);
-  job.expect([1]);
-});
-
 test("a later pass appends or replaces, and first renders what the last one could not", async () => {
   const job = savedJob(NAMES);
   await (await job.open()).commit(1);
