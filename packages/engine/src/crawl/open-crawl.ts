@@ -106,7 +106,7 @@ async function open<Item>(
   closers.add(log.close);
   for (const warning of warnings) log.logger.warn(warning);
 
-  const source = await chooseStartSource(spider, options, log.logger);
+  const source = await chooseStartSource(spider, options);
   const transport =
     extras.transport ?? createHttpTransport({ http2: settings.http2, ca: settings.tls.ca });
   closers.add(() => transport.close());

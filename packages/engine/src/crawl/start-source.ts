@@ -1,6 +1,5 @@
 import { type RunOptions, SetupError, type Spider } from "@crawl/core";
 import { checkFields, type HasFields } from "@crawl/core/internal";
-import type { Logger } from "pino";
 import type { FailuresFile } from "../items/files/failures-file.js";
 
 export interface StartSource {
@@ -20,13 +19,12 @@ const NO_PARSE =
 export async function chooseStartSource(
   spider: Spider,
   { urls, retryFailed }: RunOptions,
-  log: Logger,
 ): Promise<StartSource> {
   if (retryFailed) return { read: () => [] };
   const isGivenUrls = urls !== undefined;
   if (!spider.onStart) checkSpider(spider, isGivenUrls);
   else if (!isGivenUrls) checkParse(spider);
-  const list = isGivenUrls ? await listSource(spider, urls, log) : undefined;
+  const list = isGivenUrls ? await listSource(spider, urls) : undefined;
   const read = (): unknown => {
     if (spider.onStart) checkSpider(spider, isGivenUrls);
     if (list) return list();
@@ -51,15 +49,9 @@ function checkParse({ startRequests, startUrls, parse }: Spider): void {
   if (!startRequests && startUrls?.length && !parse) throw new SetupError(NO_PARSE);
 }
 
-async function listSource(spider: Spider, file: string, log: Logger): Promise<() => unknown> {
+async function listSource(spider: Spider, file: string): Promise<() => unknown> {
   const { openUrlList, peekUrlList } = await import("../url-list/read-url-list.js");
-  const name = file === "-" ? "standard input" : file;
   const first = await peekUrlList(file);
   if (first && !first.callback && !spider.parse) throw new SetupError(NO_PARSE);
-  return () =>
-    openUrlList(file, () =>
-      log.warn(
-        `The text of ${name} is not UTF-8, and is read as Windows-1252. If that is wrong, save it as UTF-8.`,
-      ),
-    );
+  return () => openUrlList(file);
 }

@@ -3,7 +3,7 @@ import { stat } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
 import { readContent } from "../items/files/content.js";
 
-/** A pipe may never end, so it is read ahead only this far. */
+/** A pipe may never end, so it is read ahead only this far and this long, which bounds memory and start-up. */
 const MOST_PIPED_BYTES = 32 * 1024 * 1024;
 const LONGEST_PIPE_WAIT_MS = 2000;
 
@@ -14,7 +14,7 @@ const readAhead = new Map<string, AsyncIterable<Buffer>>();
 export function contentOfList(file: string): AsyncIterable<Buffer> {
   const held = readAhead.get(file);
   readAhead.delete(file);
-  return held ?? (file === "-" ? process.stdin : readContent(file, /\.gz$/i.test(file)));
+  return held ?? (file === "-" ? process.stdin : readContent(file));
 }
 
 /** Tells lists apart by their content. There is none for a pipe that does not end soon. */

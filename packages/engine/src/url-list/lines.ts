@@ -1,4 +1,9 @@
-import { LineDecoder } from "./line-decoder.js";
+import { linesOf } from "../items/files/content.js";
+
+/** The first byte of a byte order mark tells it, since UTF-8 never has either of these. */
+const BY_FIRST_BYTE: Record<number, string> = { 0xff: "utf-16le", 0xfe: "utf-16be" };
+
+export const SAVE_AS_UTF8 = 'Save the file as "CSV UTF-8" or as UTF-8 text';
 
 export interface Line {
   readonly number: number;
@@ -7,20 +12,15 @@ export interface Line {
 
 /** The numbered lines of a text, read as they are asked for. */
 export class Lines {
-  readonly #texts: AsyncGenerator<string>;
+  readonly #source: AsyncGenerator<Line>;
   readonly #again: Line[] = [];
-  #count = 0;
 
-  /** `onGuess` is told if the text is taken to be in Windows-1252. */
-  constructor(bytes: AsyncIterable<Buffer>, onGuess: () => void) {
-    this.#texts = linesOf(bytes, new LineDecoder(onGuess));
+  constructor(bytes: AsyncIterable<Buffer>) {
+    this.#source = numberedLines(bytes);
   }
 
   async next(): Promise<Line | undefined> {
-    if (this.#again.length > 0) return this.#again.shift();
-    const { done, value } = await this.#texts.next();
-    // Files that were joined end to end each bring their BOM.
-    return done ? undefined : { number: ++this.#count, text: value.replace(/^\ufeff/, "") };
+    return this.#again.shift() ?? (await this.#source.next()).value;
   }
 
   putBack(lines: readonly Line[]): void {
@@ -28,33 +28,31 @@ export class Lines {
   }
 
   async close(): Promise<void> {
-    await this.#texts.return(undefined);
+    await this.#source.return(undefined);
   }
 }
 
-/** The bytes as one character each, after turning any UTF-16 into UTF-8. */
-async function* rawText(bytes: AsyncIterable<Buffer>): AsyncIterable<string> {
-  let utf16: InstanceType<typeof TextDecoder> | false | undefined;
-  for await (const chunk of bytes) {
-    utf16 ??= chunk[0]! >= 0xfe && new TextDecoder(chunk[0] === 0xff ? "utf-16le" : "utf-16be");
-    yield (utf16 ? Buffer.from(utf16.decode(chunk, { stream: true })) : chunk).toString("latin1");
+async function* numberedLines(bytes: AsyncIterable<Buffer>): AsyncGenerator<Line> {
+  let number = 0;
+  for await (const texts of linesOf(asUtf8(bytes))) {
+    // Files that were joined end to end each bring their byte order mark.
+    for (const text of texts) yield { number: ++number, text: text.replace(/^\ufeff/, "") };
   }
-  if (utf16) yield Buffer.from(utf16.decode()).toString("latin1");
 }
 
-/** Unlike `readline`, this reads no further ahead than one chunk. */
-async function* linesOf(
-  bytes: AsyncIterable<Buffer>,
-  decoder: LineDecoder,
-): AsyncGenerator<string> {
-  let rest = "";
-  let endedWithCr = false;
-  for await (const text of rawText(bytes)) {
-    const lines = (endedWithCr ? text.replace(/^\n/, "") : text).split(/\r\n?|\n/);
-    endedWithCr = text.endsWith("\r");
-    lines[0] = rest + lines[0];
-    rest = lines.pop()!;
-    for (const line of lines) yield decoder.decode(line);
+/** Text is UTF-8, unless a byte order mark says UTF-16. Throws at bytes that are neither. */
+export async function* asUtf8(bytes: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  try {
+    for await (const chunk of bytes) {
+      decoder ??= new TextDecoder(BY_FIRST_BYTE[chunk[0]!] ?? "utf-8", { fatal: true });
+      yield Buffer.from(decoder.decode(chunk, { stream: true }));
+    }
+    decoder?.decode();
+  } catch (cause: any) {
+    if (cause.code !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw cause;
+    throw Object.assign(new Error(`it is not in UTF-8. ${SAVE_AS_UTF8}`, { cause }), {
+      code: cause.code,
+    });
   }
-  if (rest) yield decoder.decode(rest);
 }

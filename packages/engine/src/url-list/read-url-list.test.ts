@@ -6,7 +6,7 @@ import { tempFolder } from "crawl-testkit";
 import { expect, onTestFinished, test } from "vitest";
 import { BadLine } from "./bad-line.js";
 import { Lines } from "./lines.js";
-import { openUrlList } from "./read-url-list.js";
+import { openUrlList, peekUrlList } from "./read-url-list.js";
 
 const [A, B] = ["https://a.test/1", "https://b.test/2,3;4"];
 
@@ -70,15 +70,7 @@ test("columns with no name of their own are numbered", async () => {
 });
 
 test("a bad row is reported by its line, and the rest go on", async () => {
-  const rows = [
-    "url,name",
-    "a.test,x",
-    `${A},"open`,
-    `${B},x`,
-    ",x",
-    `${A},\xcc\xee\xf1\xea\xe2\xe0`,
-    `${A},"ok"`,
-  ];
+  const rows = ["url,name", "a.test,x", `${A},"open`, `${B},x`, ",x", `${A},x\0y`, `${A},"ok"`];
   const { requests, bad } = await read(Buffer.from(rows.join("\n"), "latin1"));
   expect(requests.map(({ meta }) => meta)).toEqual([{ name: "ok" }]);
   expect(bad).toEqual({
@@ -86,7 +78,7 @@ test("a bad row is reported by its line, and the rest go on", async () => {
     3: expect.stringContaining("never closed"),
     4: expect.stringContaining("3 cells"),
     5: expect.stringContaining("missing"),
-    6: expect.stringContaining("not in UTF-8"),
+    6: expect.stringContaining("zero byte"),
   });
 });
 
@@ -151,7 +143,6 @@ test("lines are read only as they are asked for, wherever the chunks break", asy
     (async function* () {
       for (;;) for (const byte of Buffer.from("é\r\n")) yield (given++, Buffer.of(byte));
     })(),
-    () => {},
   );
   expect([await lines.next(), await lines.next()]).toEqual(
     [1, 2].map((number) => ({ number, text: "é" })),
@@ -160,12 +151,23 @@ test("lines are read only as they are asked for, wherever the chunks break", asy
 });
 
 test.each([
-  ["Windows-1252", "Caf\xe9", "\x80 5 \x96 Gr\xf6\xdfe", ["Café", "€ 5 – Größe"]],
-  ["UTF-8 with a damaged line", "Caf\xc3\xa9", "Caf\xc3", ["Café"]],
-  ["Shift JIS", "\x83\x65\x83\x58", "\x93\x58", []],
-])("rows in %s are read rightly or not at all", async (_name, first, second, names) => {
-  const rows = `url;name\r\n${A};plain\r\n${A};${first}\r\n${A};${second}`;
-  const { requests, bad } = await read(Buffer.from(rows, "latin1"));
-  expect(requests.map(({ meta }) => meta.name)).toEqual(["plain", ...names]);
-  expect(Object.keys(bad)).toHaveLength(2 - names.length);
+  ["Windows-1252", Buffer.from(`url;name\r\n${A};Caf\xe9\r\n`, "latin1")],
+  ["Shift JIS", Buffer.from(`url;name\r\n${A};\x83\x65\x83\x58\r\n`, "latin1")],
+  ["UTF-8 that is cut short", Buffer.from(`url;name\r\n${A};Café`).subarray(0, -1)],
+  ["UTF-16 with no byte order mark", Buffer.from(`${A}\r\n`, "utf16le")],
+])("a list in %s is an error that says how to save it", async (_name, content) => {
+  await expect(read(content)).rejects.toThrow('Save the file as "CSV UTF-8"');
+});
+
+test("bytes that are not UTF-8 are found before the crawl begins, however late they come", async () => {
+  const file = join(tempFolder(onTestFinished), "list.txt");
+  fs.writeFileSync(file, `${A}\n`.repeat(20_000) + `${A}\xe9`, "latin1");
+  const error = await peekUrlList(file).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(SetupError);
+  expect(error.message).toContain(`${file}: it is not in UTF-8`);
+});
+
+test("only a line feed or a carriage return ends a line", async () => {
+  const name = "a\u2028b\u0085c\ufffd";
+  expect((await read(JSON.stringify({ url: A, name }))).rows).toEqual([[A, { name }]]);
 });

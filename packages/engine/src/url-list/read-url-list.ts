@@ -1,26 +1,41 @@
 import { access, constants, stat } from "node:fs/promises";
+import { Readable } from "node:stream";
+import { finished } from "node:stream/promises";
 import { Request, SetupError } from "@crawl/core";
 import { redactUrl } from "@crawl/core/internal";
 import { BadLine } from "./bad-line.js";
 import { cellsOf, readRow } from "./cells.js";
 import { contentOfList } from "./content.js";
-import { type JsonArray, readJsonArray } from "./json-array.js";
-import { type Line, Lines } from "./lines.js";
+import { asUtf8, type Line, Lines, SAVE_AS_UTF8 } from "./lines.js";
 import { findTable, indexOfUrlName, isComment, isUrl, type Table } from "./table.js";
 
 type Listed = Request | BadLine;
 
 /**
  * The requests in a list of URLs, which is read as they are asked for: text, CSV, JSON, JSON Lines or
- * a failures file, told apart by their content. `"-"` is standard input. `onGuess` is told if it is
- * read as Windows-1252.
+ * a failures file, told apart by their content. `"-"` is standard input.
  */
-export async function openUrlList(
-  file: string,
-  onGuess: () => void = () => {},
-): Promise<AsyncIterable<Listed>> {
+export async function openUrlList(file: string): Promise<AsyncIterable<Listed>> {
   if (file !== "-") await checkReadable(file);
-  return readRequests(file, onGuess);
+  return readRequests(file);
+}
+
+/**
+ * The first request of a file, which must have one, and be text to its end: it is better refused now
+ * than halfway through the crawl. A pipe can be read only once, and gives none.
+ */
+export async function peekUrlList(file: string): Promise<Request | undefined> {
+  const list = await openUrlList(file);
+  if (file === "-" || !(await stat(file)).isFile()) return undefined;
+  try {
+    await finished(Readable.from(asUtf8(contentOfList(file))).resume()).catch((cause) => {
+      throw unreadable(file, cause);
+    });
+    for await (const listed of list) if (listed instanceof Request) return listed;
+  } catch (cause: any) {
+    throw new SetupError(cause.message, { cause });
+  }
+  throw new SetupError(noUrlIn(file));
 }
 
 async function checkReadable(file: string): Promise<void> {
@@ -37,10 +52,10 @@ async function checkReadable(file: string): Promise<void> {
   }
 }
 
-async function* readRequests(file: string, onGuess: () => void): AsyncIterable<Listed> {
+async function* readRequests(file: string): AsyncIterable<Listed> {
   let firstProblem: string | undefined;
   let isEmpty = true;
-  for await (const listed of readAnyLayout(file, onGuess)) {
+  for await (const listed of readAnyLayout(file)) {
     if (listed instanceof BadLine) firstProblem ??= `Line ${listed.number}: ${listed.problem}`;
     else isEmpty = false;
     yield listed;
@@ -53,29 +68,36 @@ function noUrlIn(file: string): string {
   return `${name} has no http(s) URL. Put one on each line, or in a column named url.`;
 }
 
-async function* readAnyLayout(file: string, onGuess: () => void): AsyncIterable<Listed> {
-  const lines = new Lines(contentOfList(file), onGuess);
+function unreadable(file: string, cause: Error): Error {
+  return new Error(`Cannot read URLs from ${file}: ${cause.message}.`, { cause });
+}
+
+async function* readAnyLayout(file: string): AsyncIterable<Listed> {
+  const lines = new Lines(contentOfList(file));
   try {
-    const array = await readJsonArray(lines);
-    if (array) yield* fromArray(array);
-    else yield* fromLines(lines, /\.[ct]sv(?:\.gz)?$/i.test(file));
+    let first: Line | undefined;
+    do first = await lines.next();
+    while (first?.text.trim() === "");
+    if (!first) return;
+    if (/^\s*\[\s*(?:$|["{\]])/.test(first.text)) return yield* fromArray(first, lines);
+    lines.putBack([first]);
+    yield* fromLines(lines, /\.[ct]sv(?:\.gz)?$/i.test(file));
   } catch (cause: any) {
-    throw new Error(`Cannot read URLs from ${file}: ${cause.message}.`, { cause });
+    throw unreadable(file, cause);
   } finally {
     await lines.close();
   }
 }
 
-function* fromArray({ line, values }: JsonArray): Iterable<Listed> {
-  for (const [index, value] of values.entries()) {
+/** A list that is one JSON array has to be read whole. */
+async function* fromArray({ number, text }: Line, rest: Lines): AsyncIterable<Listed> {
+  for (let line: Line | undefined; (line = await rest.next());) text += `\n${line.text}`;
+  for (const [index, value] of JSON.parse(text).entries()) {
     try {
       yield fromJson(value);
     } catch (error: any) {
-      yield new BadLine(
-        line,
-        JSON.stringify(value),
-        `Entry ${index + 1} of the array: ${error.message}`,
-      );
+      const problem = `Entry ${index + 1} of the array: ${error.message}`;
+      yield new BadLine(number, JSON.stringify(value), problem);
     }
   }
 }
@@ -95,6 +117,7 @@ async function* fromLines(lines: Lines, isCsv: boolean): AsyncIterable<Listed> {
 async function requestAt(line: Line, lines: Lines, table: Table): Promise<Request | undefined> {
   const text = line.text.trim();
   if (!text) return undefined;
+  if (text.includes("\0")) throw new Error(`It has a zero byte. ${SAVE_AS_UTF8}.`);
   if (!table.delimiter)
     return text.startsWith("{") ? fromJson(JSON.parse(text)) : fromText(text, table);
   if (isComment(text) && !isRowDespiteHash(text, table.delimiter, table)) return undefined;
@@ -110,7 +133,7 @@ function fromText(text: string, { header }: Table): Request | undefined {
       "There is more than a URL on this line. Give each its own, and write a space as %20.",
     );
   }
-  return withMeta(checkDecoded(url), []);
+  return withMeta(url, []);
 }
 
 /** A first column may hold "#1" or "#f00". */
@@ -135,9 +158,9 @@ function fromCells(cells: readonly string[], { header, urlColumn }: Table): Requ
   const fields = cells.flatMap((cell, column) => {
     const name = header.indexOf(header[column]!) === column ? header[column] : "";
     const isKept = column !== urlColumn && (name || cell);
-    return isKept ? [[name || `column${column + 1}`, checkDecoded(cell)] as const] : [];
+    return isKept ? [[name || `column${column + 1}`, cell] as const] : [];
   });
-  return withMeta(checkDecoded(url), fields);
+  return withMeta(url, fields);
 }
 
 function fromJson(object: any): Request {
@@ -160,21 +183,4 @@ function withMeta(url: string, fields: readonly (readonly [string, unknown])[]):
     );
   }
   return new Request(url, fields.length > 0 ? { meta: Object.fromEntries(fields) } : undefined);
-}
-
-function checkDecoded(text: string): string {
-  if (!/[\ufffd\0]/.test(text)) return text;
-  throw new Error('It is not in UTF-8. Save the file as "CSV UTF-8" or as UTF-8 text.');
-}
-
-/** The first request of a file, which must have one. A pipe can be read only once, and gives none. */
-export async function peekUrlList(file: string): Promise<Request | undefined> {
-  const list = await openUrlList(file);
-  if (file === "-" || !(await stat(file)).isFile()) return undefined;
-  try {
-    for await (const listed of list) if (listed instanceof Request) return listed;
-  } catch (cause: any) {
-    throw new SetupError(cause.message, { cause });
-  }
-  throw new SetupError(noUrlIn(file));
 }
