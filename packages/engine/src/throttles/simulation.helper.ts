@@ -1,9 +1,16 @@
 import { type Answer, Spider, type SpiderSettings } from "@crawl/core";
 import { resolveSettings } from "@crawl/core/internal";
+import { VirtualClock } from "crawl-testkit";
+import { pagesOf, simulate } from "../crawl/simulate.helper.js";
+import { Alarms } from "../lib/alarms.js";
+import { Domain } from "../scheduler/domain.js";
+import { Scheduler } from "../scheduler/scheduler.js";
+import { emptyTally } from "../scheduler/tallies.js";
 import type { PaceChange } from "./limit-stack.js";
 import { isServed } from "./refusal.js";
 import { Throttles } from "./throttles.js";
 
+/** Off the whole second, so that rounded resets are put to the test. */
 export const START_MS = Date.UTC(2030, 0, 1) + 370;
 export const IDLE = { inFlight: 0, unsent: 0 };
 
@@ -15,6 +22,12 @@ export interface Reply {
   /** The time that the server takes. */
   takesMs?: number;
   ownLagMs?: number;
+}
+
+interface Visit {
+  status: number | undefined;
+  startMs: number;
+  endMs: number;
 }
 
 /** Answers a request that arrives at this time. */
@@ -34,11 +47,28 @@ export function seeded(seed: number) {
   };
 }
 
-export function throttlesOf(fields: SpiderSettings = {}) {
+const seedsUpTo = (length: number) => Array.from({ length }, (_, index) => index + 1);
+
+/** For a claim about every run. The suite tries three; `SEEDS=100` tries a hundred. */
+export const SEEDS = seedsUpTo(Number(process.env.SEEDS ?? 3));
+
+/** For a claim about most runs: the results on seeds 1 to 100. */
+export async function onHundredSeeds<Result>(run: (seed: number) => Promise<Result>) {
+  const results: Result[] = [];
+  for (const seed of seedsUpTo(100)) results.push(await run(seed));
+  return results;
+}
+
+/** Of a hundred figures, the one at this rank: 1 is the least, and 100 the greatest. */
+export function percentile(figures: number[], rank: number): number {
+  return figures.toSorted((a, b) => a - b)[rank - 1]!;
+}
+
+export function throttlesOf(fields: SpiderSettings = {}, seed = 1) {
   const notices: PaceChange[] = [];
   const throttles = new Throttles(settingsOf(fields), {
     announce: (change) => notices.push(change),
-    random: seeded(1),
+    random: seeded(seed),
   });
   return { throttles, notices, stack: throttles.forDomain("a.test") };
 }
@@ -52,81 +82,110 @@ export function answerOf(parts: Partial<Answer>): Answer {
 export interface Scenario {
   pages: number;
   settings?: SpiderSettings;
-  /** The time on the wire, each way. */
+  /** The time on the wire, each way. By default the way back takes 1 ms. */
   travelMs?: () => number;
   /** Moves the state to a new stack after every answer, as a restart or another worker would. */
   restarts?: boolean;
+  /** Seeds the throttles' own jitter. */
+  seed?: number;
 }
 
-/** Crawls one simulated domain in virtual time. Like the engine, it retries and waits out outages. */
-export function simulate(server: Server, scenario: Scenario) {
-  const { pages, settings, travelMs = () => 0.5 } = scenario;
-  const { throttles, notices } = throttlesOf(settings);
-  let stack = throttles.forDomain("a.test");
-  const queue = Array.from({ length: pages }, (_, page) => ({ page, attempts: 0 }));
-  const visits: (Reply & { page: number; startMs: number; endMs: number })[] = [];
-  const events: { atMs: number; run: () => void }[] = [];
-  const load = { ...IDLE };
-  let nowMs = START_MS;
-  let lost = 0;
+const ATTEMPTS = 5;
+
+/**
+ * Asks the real scheduler for a permit for each page of one domain, on the virtual clock. That is
+ * many times quicker than a whole crawl, which is where to test retries and outages.
+ */
+export async function sendPages(server: Server, scenario: Scenario) {
+  const { pages, settings, travelMs } = scenario;
+  const { throttles, notices, stack } = throttlesOf(settings, scenario.seed);
+  let ownLagMs = 0;
+  const clock = Object.assign(await clockAtStart(), { busyForMs: () => ownLagMs });
+  const scheduler = new Scheduler(clock, new Alarms(clock), throttles.crawl);
+  const domain = new Domain("a.test", stack, emptyTally());
+  const visits: Visit[] = [];
   let refused = 0;
-  let failuresInRow = 0;
-  let parked = { untilMs: 0, probes: 0 };
 
-  function after(delayMs: number, run: () => void) {
-    const atMs = nowMs + delayMs;
-    events.splice(events.findLastIndex((event) => event.atMs <= atMs) + 1, 0, { atMs, run });
+  /** Tells whether the page was served. */
+  async function send(page: number): Promise<boolean> {
+    const permit = await scheduler.permit(domain);
+    permit.sent();
+    if (travelMs) await clock.sleep(travelMs());
+    const startMs = clock.now();
+    const reply = server(startMs, page);
+    const { failure, headers = {}, blocked = false, takesMs = 0, ownLagMs: lagMs = 0 } = reply;
+    const status = failure ? undefined : (reply.status ?? 200);
+    const outcome = { url: `http://a.test/${page}`, status, failure, headers, blocked };
+    visits.push({ status, startMs, endMs: startMs + takesMs });
+    await clock.sleep(takesMs + (travelMs?.() ?? 1) + lagMs);
+    ownLagMs = lagMs;
+    permit.answered(outcome);
+    permit.release();
+    if (scenario.restarts) restart();
+    return isServed(outcome);
   }
 
-  function send(request: (typeof queue)[number]) {
-    const sentAtMs = nowMs;
-    load.inFlight++;
-    for (const scope of [stack, throttles.crawl]) scope.onSend(nowMs);
-    after(travelMs(), () => {
-      const reply = { status: 200, ...server(nowMs, request.page) };
-      const { takesMs = 0, ...outcome } = reply;
-      visits.push({ ...reply, page: request.page, startMs: nowMs, endMs: nowMs + takesMs });
-      after(takesMs + travelMs() + (reply.ownLagMs ?? 0), () => {
-        load.inFlight--;
-        const url = `http://a.test/${request.page}`;
-        const timing = { nowMs, sentAtMs, latencyMs: nowMs - sentAtMs };
-        const answer = answerOf({ url, ...outcome, ...timing, load });
-        stack.onAnswer(answer);
-        if (scenario.restarts) {
-          const saved = JSON.stringify(stack.save());
-          (stack = throttles.forDomain("a.test")).restore(JSON.parse(saved));
-        }
-        if (isServed(answer)) {
-          failuresInRow = 0;
-          parked = { untilMs: 0, probes: 0 };
-          return;
-        }
-        refused++;
-        if (++failuresInRow >= 4 && sentAtMs >= parked.untilMs) {
-          parked.untilMs = nowMs + Math.min(500 * 2 ** parked.probes++, 60_000);
-        }
-        if (++request.attempts === 5) lost++;
-        else after(250 * 2 ** request.attempts, () => queue.push(request));
-      });
-    });
+  function restart() {
+    const fresh = throttles.forDomain(domain.key);
+    fresh.restore(JSON.parse(JSON.stringify(domain.throttles.save())));
+    Object.assign(domain, { throttles: fresh });
   }
 
-  while (queue.length > 0 || events.length > 0) {
-    const outage = { untilMs: load.inFlight > 0 ? Infinity : parked.untilMs, limit: "outage" };
-    const isParked = parked.probes > 0 && outage.untilMs > nowMs;
-    const hold = isParked ? outage : (stack.hold(nowMs, load) ?? throttles.crawl.hold(nowMs, load));
-    if (queue.length > 0 && !hold) {
-      send(queue.shift()!);
-      continue;
+  async function sendUntilServed(page: number): Promise<boolean> {
+    for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+      if (attempt > 1) await clock.sleep(125 * 2 ** attempt);
+      if (await send(page)) return true;
+      refused++;
     }
-    const wakeAtMs = queue.length > 0 ? hold!.untilMs : Infinity;
-    nowMs = Math.min(wakeAtMs, events[0]?.atMs ?? Infinity);
-    if (nowMs === Infinity) throw new Error(`${hold?.limit} waits for ever.`);
-    if (events[0]?.atMs === nowMs) events.shift()!.run();
+    return false;
   }
-  const elapsedMs = nowMs - START_MS;
-  const perSecond = ((pages - lost) * 1000) / elapsedMs;
-  return { visits, notices, stack, lost, refused, elapsedMs, perSecond };
+
+  const work = new Promise<boolean[]>((resolve, onError) => {
+    scheduler.open({ hasRoom: () => false, start() {}, onSettled() {}, onError });
+    void Promise.all(Array.from({ length: pages }, (_, page) => sendUntilServed(page))).then(
+      resolve,
+      onError,
+    );
+  });
+  const served = (await clock.run(work)).filter(Boolean).length;
+  const elapsedMs = clock.now() - START_MS;
+  const perSecond = (served * 1000) / elapsedMs;
+  return {
+    visits,
+    notices,
+    stack: domain.throttles,
+    lost: pages - served,
+    refused,
+    elapsedMs,
+    perSecond,
+  };
+}
+
+/** Runs a whole crawl of one domain, with AutoThrottle on. */
+export async function crawlPages(server: Server, pages: number) {
+  const clock = await clockAtStart();
+  const visits: Visit[] = [];
+  const reply = ({ path }: { path: string }) => {
+    const [startMs, page] = [clock.now(), Number(path.slice(1))];
+    const { status = 200, headers, takesMs = 0 } = server(startMs, page);
+    visits.push({ status, startMs, endMs: startMs + takesMs });
+    return { status, headers, latencyMs: takesMs + 1 };
+  };
+  const fields = { startUrls: pagesOf("a.test", pages), autoThrottle: true };
+  const { stats, logs, tookMs } = await simulate(fields, { clock, reply });
+  return {
+    visits,
+    notices: logs.filter(({ limit }) => limit).map(({ msg }) => ({ message: msg })),
+    lost: pages - stats.pagesCount,
+    refused: visits.length - stats.pagesCount,
+    perSecond: (stats.pagesCount * 1000) / tookMs,
+  };
+}
+
+async function clockAtStart(): Promise<VirtualClock> {
+  const clock = new VirtualClock();
+  await clock.run(clock.sleep(START_MS - clock.now()));
+  return clock;
 }
 
 /** What a limiter makes of one request. */

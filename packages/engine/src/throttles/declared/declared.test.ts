@@ -5,28 +5,36 @@ import {
   answerOf,
   IDLE,
   seeded,
+  SEEDS,
   settingsOf,
-  simulate,
+  sendPages,
   START_MS,
   throttlesOf,
 } from "../simulation.helper.js";
 
 const crawl = (pages, settings, scenario = {}) =>
-  simulate(() => ({ takesMs: 20 }), {
+  sendPages(() => ({ takesMs: 20 }), {
     pages,
     settings: { autoThrottle: false, ...settings },
     ...scenario,
   });
 
-test("a delay holds on the server's clock despite jitter on the way, and costs under 1%", () => {
-  const random = seeded(1);
-  const { visits, elapsedMs } = crawl(101, { downloadDelay: 1 }, { travelMs: () => random() * 4 });
-  expect(smallestGap(visits)).toBeGreaterThanOrEqual(1000);
-  expect(elapsedMs).toBeLessThan(101_000);
-});
+test.each(SEEDS)(
+  "a delay holds on the server's clock despite jitter on the way, and costs under 1% (seed %d)",
+  async (seed) => {
+    const random = seeded(seed);
+    const { visits, elapsedMs } = await crawl(
+      101,
+      { downloadDelay: 1 },
+      { travelMs: () => random() * 4 },
+    );
+    expect(smallestGap(visits)).toBeGreaterThanOrEqual(1000);
+    expect(elapsedMs).toBeLessThan(101_000);
+  },
+);
 
-test("jitter adds up to its fraction, and never subtracts", () => {
-  const { visits } = crawl(300, { downloadDelay: 1, delayJitter: 0.5 });
+test.each(SEEDS)("jitter adds up to its fraction, and never subtracts (seed %d)", async (seed) => {
+  const { visits } = await crawl(300, { downloadDelay: 1, delayJitter: 0.5 }, { seed });
   const gaps = visits.slice(1).map((visit, at) => visit.startMs - visits[at].startMs);
   expect(Math.min(...gaps)).toBeGreaterThanOrEqual(1000);
   expect(Math.min(...gaps)).toBeLessThan(1050);
@@ -34,32 +42,44 @@ test("jitter adds up to its fraction, and never subtracts", () => {
   expect(Math.max(...gaps)).toBeLessThan(1510);
 });
 
-test("a delay leaves room for concurrency", () => {
+test("a delay leaves room for concurrency", async () => {
   const settings = { downloadDelay: 0.1, concurrentRequestsPerDomain: 4, autoThrottle: false };
-  const { visits } = simulate(() => ({ takesMs: 1000 }), { pages: 20, settings });
+  const { visits } = await sendPages(() => ({ takesMs: 1000 }), { pages: 20, settings });
   expect(peakInFlight(visits)).toBe(4);
 });
 
-test("no window of any stacked quota ever holds more, restarts or not", () => {
-  const quota = fc.record({
-    requests: fc.integer({ min: 1, max: 260 }),
-    per: fc.integer({ min: 1, max: 3600 }),
-  });
-  const quotas = fc.array(quota, { minLength: 1, maxLength: 3 });
-  const property = fc.property(quotas, quota, fc.boolean(), (perDomain, rateLimit, restarts) => {
-    const { visits } = crawl(300, { rateLimitPerDomain: perDomain, rateLimit }, { restarts });
-    for (const { requests, per } of [...perDomain, rateLimit]) {
-      expect(shortestSpan(visits, requests + 1)).toBeGreaterThanOrEqual(per * 1000);
-    }
-  });
-  fc.assert(property, { seed: 1, numRuns: 15 });
-});
+test.each(SEEDS)(
+  "no window of any stacked quota ever holds more, restarts or not (seed %d)",
+  async (seed) => {
+    const quota = fc.record({
+      requests: fc.integer({ min: 1, max: 260 }),
+      per: fc.integer({ min: 1, max: 3600 }),
+    });
+    const quotas = fc.array(quota, { minLength: 1, maxLength: 3 });
+    const property = fc.asyncProperty(
+      quotas,
+      quota,
+      fc.boolean(),
+      async (perDomain, rateLimit, restarts) => {
+        const { visits } = await crawl(
+          300,
+          { rateLimitPerDomain: perDomain, rateLimit },
+          { restarts },
+        );
+        for (const { requests, per } of [...perDomain, rateLimit]) {
+          expect(shortestSpan(visits, requests + 1)).toBeGreaterThanOrEqual(per * 1000);
+        }
+      },
+    );
+    await fc.assert(property, { seed, numRuns: 15 });
+  },
+);
 
 test.each([100, 1000])(
   "a quota of %d an hour is used in full, and its wait announced",
-  (requests) => {
+  async (requests) => {
     const rateLimitPerDomain = { requests, per: "1h" };
-    const { elapsedMs, notices } = crawl(requests * 3 + 1, { rateLimitPerDomain });
+    const { elapsedMs, notices } = await crawl(requests * 3 + 1, { rateLimitPerDomain });
     expect(elapsedMs / (3 * 3_600_000)).toBeLessThan(1.002);
     expect(notices.map(({ message }) => message)).toEqual(
       Array(3).fill(expect.stringMatching(/^waiting (60 min|1 h) for rateLimitPerDomain$/)),
@@ -67,8 +87,8 @@ test.each([100, 1000])(
   },
 );
 
-test("a bucket gives its burst at once, then refills evenly", () => {
-  const { visits, elapsedMs } = crawl(105, {
+test("a bucket gives its burst at once, then refills evenly", async () => {
+  const { visits, elapsedMs } = await crawl(105, {
     rateLimitPerDomain: { requests: 10, per: 1, burst: 5 },
   });
   expect(shortestSpan(visits, 5)).toBe(0);
@@ -133,14 +153,18 @@ test("limits changed on a running crawl count the sends already made", () => {
   expect(waitUnder({})).toBe(0);
 });
 
-test("a user's throttle stacks with the rest, and its state is saved", () => {
+test("a user's throttle stacks with the rest, and its state is saved", async () => {
   const growing = {
     name: "growing",
     initialState: () => ({ sends: 0, atMs: 0 }),
     nextSendAt: (state) => state.atMs + state.sends * 100,
     onSend: (state, nowMs) => void Object.assign(state, { sends: state.sends + 1, atMs: nowMs }),
   };
-  const { visits } = crawl(5, { throttles: [growing], downloadDelay: 0.2 }, { restarts: true });
+  const { visits } = await crawl(
+    5,
+    { throttles: [growing], downloadDelay: 0.2 },
+    { restarts: true },
+  );
   const gaps = visits.slice(1).map((visit, at) => Math.round(visit.startMs - visits[at].startMs));
   expect(gaps).toEqual([201, 201, 300, 400]);
 });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { isRefusal } from "../refusal.js";
-import { answerOf, IDLE, throttlesOf } from "../simulation.helper.js";
+import { answerOf, IDLE, SEEDS, throttlesOf } from "../simulation.helper.js";
 import { readBudgets } from "./budgets.js";
 import { retryAfterMs } from "./retry-after.js";
 import { DAY_MS } from "./times.js";
@@ -128,37 +128,65 @@ describe("budgets", () => {
   });
 });
 
-test("no headers cause a crash, a zero wait, an endless one, or a state that JSON loses", () => {
-  const pieces = ["0", "1", "30", "-1", ".", "9".repeat(30), "1e9", '"', '"a"', ",", ";", " ", "/"];
-  const words = ["r=", "t=", "w=", "q=", "remaining=", "reset=", "s", "Wed, 06 Nov 2030 08:49:37"];
-  const value = fc.oneof(
-    fc.constantFrom(...pieces),
-    fc.string({ unit: fc.constantFrom(...pieces, ...words), maxLength: 8 }),
-    fc.constantFrom(...pieces, ...words).map((piece) => piece.repeat(5000)),
-    fc.string(),
-  );
-  const name = fc.constantFrom(
-    ...["retry-after", "date", "age", "ratelimit", "ratelimit-policy", "x-api-call-limit"],
-    ...["limit", "remaining", "used", "reset", "reset-after"].map((role) => `x-ratelimit-${role}`),
-  );
-  const reply = fc.record({
-    status: fc.constantFrom(200, 302, 403, 429, 503),
-    headers: fc.dictionary(name, value, { maxKeys: 8, size: "max" }),
-  });
-  const property = fc.property(fc.array(reply, { maxLength: 6 }), (replies) => {
-    const { stack } = throttlesOf();
-    let nowMs = NOW_MS;
-    for (const [page, parts] of replies.entries()) {
-      stack.onSend(nowMs);
-      nowMs += 10;
-      stack.onAnswer(answerOf({ ...parts, nowMs, url: `http://a.test/${page}` }));
-      const untilMs = stack.hold(nowMs, IDLE)?.untilMs ?? nowMs;
-      if (parts.status === 429) expect(untilMs).toBeGreaterThan(nowMs);
-      expect(untilMs - nowMs).toBeLessThan(8 * DAY_MS);
-      expect(stack.pace(nowMs).delayMs).toBeLessThan(8 * DAY_MS);
-      expect(JSON.stringify(stack.save())).not.toMatch(/(?<!Requests"|Domain"|trial"):null/);
-      nowMs = untilMs;
-    }
-  });
-  fc.assert(property, { seed: 1, numRuns: 600 });
-});
+test.each(SEEDS)(
+  "no headers cause a crash, a zero wait, an endless one, or a state that JSON loses (seed %d)",
+  (seed) => {
+    const pieces = [
+      "0",
+      "1",
+      "30",
+      "-1",
+      ".",
+      "9".repeat(30),
+      "1e9",
+      '"',
+      '"a"',
+      ",",
+      ";",
+      " ",
+      "/",
+    ];
+    const words = [
+      "r=",
+      "t=",
+      "w=",
+      "q=",
+      "remaining=",
+      "reset=",
+      "s",
+      "Wed, 06 Nov 2030 08:49:37",
+    ];
+    const value = fc.oneof(
+      fc.constantFrom(...pieces),
+      fc.string({ unit: fc.constantFrom(...pieces, ...words), maxLength: 8 }),
+      fc.constantFrom(...pieces, ...words).map((piece) => piece.repeat(5000)),
+      fc.string(),
+    );
+    const name = fc.constantFrom(
+      ...["retry-after", "date", "age", "ratelimit", "ratelimit-policy", "x-api-call-limit"],
+      ...["limit", "remaining", "used", "reset", "reset-after"].map(
+        (role) => `x-ratelimit-${role}`,
+      ),
+    );
+    const reply = fc.record({
+      status: fc.constantFrom(200, 302, 403, 429, 503),
+      headers: fc.dictionary(name, value, { maxKeys: 8, size: "max" }),
+    });
+    const property = fc.property(fc.array(reply, { maxLength: 6 }), (replies) => {
+      const { stack } = throttlesOf();
+      let nowMs = NOW_MS;
+      for (const [page, parts] of replies.entries()) {
+        stack.onSend(nowMs);
+        nowMs += 10;
+        stack.onAnswer(answerOf({ ...parts, nowMs, url: `http://a.test/${page}` }));
+        const untilMs = stack.hold(nowMs, IDLE)?.untilMs ?? nowMs;
+        if (parts.status === 429) expect(untilMs).toBeGreaterThan(nowMs);
+        expect(untilMs - nowMs).toBeLessThan(8 * DAY_MS);
+        expect(stack.pace(nowMs).delayMs).toBeLessThan(8 * DAY_MS);
+        expect(JSON.stringify(stack.save())).not.toMatch(/(?<!Requests"|Domain"|trial"):null/);
+        nowMs = untilMs;
+      }
+    });
+    fc.assert(property, { seed, numRuns: 600 });
+  },
+);

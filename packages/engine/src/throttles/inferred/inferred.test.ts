@@ -2,11 +2,15 @@ import { peakInFlight, smallestGap } from "crawl-testkit";
 import { describe, expect, test } from "vitest";
 import {
   answerOf,
+  crawlPages,
   fixedWindow,
   leakyBucket,
   logNormal,
+  onHundredSeeds,
+  percentile,
   seeded,
-  simulate,
+  SEEDS,
+  sendPages,
   slidingLog,
   START_MS,
   throttlesOf,
@@ -17,82 +21,112 @@ const meanLatency = (visits) =>
   visits.reduce((sum, { startMs, endMs }) => sum + endMs - startMs, 0) / visits.length;
 
 /** The time taken with AutoThrottle, over the time taken without. */
-function costOf(makeServer, pages = 1000) {
-  const timeWith = (autoThrottle) =>
-    simulate(makeServer(), { pages, settings: { autoThrottle } }).elapsedMs;
-  return timeWith(true) / timeWith(false);
+async function costOf(makeServer, pages = 1000) {
+  const timeWith = async (autoThrottle) =>
+    (await sendPages(makeServer(), { pages, settings: { autoThrottle } })).elapsedMs;
+  return (await timeWith(true)) / (await timeWith(false));
 }
 
 describe("AutoThrottle", () => {
-  test("starts with one request, and reaches the cap within a few responses", () => {
+  test("starts with one request, and reaches the cap within a few responses", async () => {
     const settings = { concurrentRequestsPerDomain: 8 };
-    const { visits } = simulate(() => ({ takesMs: 100 }), { pages: 100, settings });
+    const { visits } = await sendPages(() => ({ takesMs: 100 }), { pages: 100, settings });
     expect(visits[1].startMs).toBeGreaterThan(visits[0].endMs);
     expect(peakInFlight(visits.slice(0, 12))).toBe(8);
     expect(peakInFlight(visits)).toBe(8);
   });
 
-  test("does not wait for a first request that hangs", () => {
-    const { visits } = simulate((_nowMs, page) => ({ takesMs: page ? 100 : 30_000 }), {
+  test("does not wait for a first request that hangs", async () => {
+    const { visits } = await sendPages((_nowMs, page) => ({ takesMs: page ? 100 : 30_000 }), {
       pages: 50,
     });
     expect(visits.at(-1).endMs - START_MS).toBeLessThan(7000);
   });
 
+  const costWhenHealthy = (medianMs, spread, seed) =>
+    costOf(() => {
+      const takesMs = logNormal(medianMs, spread, seeded(seed));
+      return () => ({ takesMs: takesMs() });
+    });
+
+  test.each(SEEDS)("costs a healthy site, near or far, under a tenth (seed %d)", async (seed) => {
+    expect(await costWhenHealthy(2, 0.5, seed)).toBeLessThan(1.1);
+    expect(await costWhenHealthy(800, 0.1, seed)).toBeLessThan(1.1);
+  });
+
+  // Noise can pass for a slowdown, so a noisy site now and then costs more.
   test.each([
-    ["near", 2, 0.5],
-    ["far", 800, 0.1],
-    ["noisy", 200, 0.5],
-    ["very noisy", 200, 1],
-  ])("costs a healthy site that is %s under a tenth", (_name, medianMs, spread) => {
-    for (let seed = 1; seed <= 5; seed++) {
-      const server = () => {
-        const takesMs = logNormal(medianMs, spread, seeded(seed));
-        return () => ({ takesMs: takesMs() });
-      };
-      expect(costOf(server)).toBeLessThan(1.1);
-    }
+    ["noisy", 0.5, 1.25],
+    ["very noisy", 1, 1.5],
+  ])("costs a %s site under a tenth, 95 times in 100", async (_name, spread, worst) => {
+    const costs = await onHundredSeeds((seed) => costWhenHealthy(200, spread, seed));
+    expect(percentile(costs, 95)).toBeLessThan(1.1);
+    expect(percentile(costs, 100)).toBeLessThan(worst);
   });
 
   test.each([
     ["a cached front page", (page) => ({ takesMs: page < 3 ? 5 : 300 })],
     ["a section of slower pages", (page) => ({ takesMs: page > 300 && page < 700 ? 900 : 100 })],
     ["our own busy event loop", (page) => ({ takesMs: 2, ownLagMs: Math.min(page, 16) * 30 })],
-  ])("is not fooled by %s", (_name, reply) => {
-    expect(costOf(() => (_nowMs, page) => reply(page))).toBeLessThan(1.1);
-    expect(simulate((_nowMs, page) => reply(page), { pages: 1000 }).notices).toEqual([]);
+  ])("is not fooled by %s", async (_name, reply) => {
+    expect(await costOf(() => (_nowMs, page) => reply(page))).toBeLessThan(1.1);
+    expect((await sendPages((_nowMs, page) => reply(page), { pages: 1000 })).notices).toEqual([]);
   });
 
   describe.each([1, 2, 3, 5])("with a server of %d workers", (workers) => {
-    test.each([
-      ["steady", 0, 0.5],
-      ["noisy", 0.5, 0.5],
-      ["some way off", 0.2, 5],
-    ])("%s, it keeps the queue short and the workers busy", (_name, spread, travelMs) => {
+    /** `latency` is in units of the time to serve a page, and `use` is the workers' busy share. */
+    async function loadOn(spread, travelMs, seed) {
       const serviceMs = 50 * Math.exp(spread ** 2 / 2);
-      const server = workerPool(workers, logNormal(50, spread, seeded(workers)));
-      const { visits, perSecond, notices } = simulate(server, {
+      const server = workerPool(workers, logNormal(50, spread, seeded(seed)));
+      const { visits, perSecond, notices } = await sendPages(server, {
         pages: 1500,
-        travelMs: () => travelMs,
+        travelMs,
       });
-      expect(meanLatency(visits.slice(200)) / serviceMs).toBeLessThan(1.6);
-      expect((perSecond * serviceMs) / 1000 / workers).toBeGreaterThan(0.75);
       expect(notices[0].message).toMatch(/grows with our load/);
-      expect(notices.length).toBeLessThan(4);
+      return {
+        latency: meanLatency(visits.slice(200)) / serviceMs,
+        use: (perSecond * serviceMs) / 1000 / workers,
+        notices: notices.length,
+      };
+    }
+
+    test("steady, it keeps the queue short and the workers busy", async () => {
+      const { latency, use, notices } = await loadOn(0, undefined, 1);
+      expect(latency).toBeLessThan(1.6);
+      expect(use).toBeGreaterThan(0.75);
+      expect(notices).toBeLessThan(4);
+    });
+
+    test.each([
+      ["noisy", 0.5, undefined, { latency: 2.5, use: 0.5 }],
+      ["some way off", 0.2, () => 5, { latency: 1.6, use: 0.75 }],
+    ])("%s, it does so 95 times in 100", async (_name, spread, travelMs, worst) => {
+      const runs = await onHundredSeeds((seed) => loadOn(spread, travelMs, seed));
+      const ranked = (figure, rank) =>
+        percentile(
+          runs.map((run) => run[figure]),
+          rank,
+        );
+      expect(ranked("latency", 95)).toBeLessThan(1.6);
+      expect(ranked("latency", 100)).toBeLessThan(worst.latency);
+      expect(ranked("use", 6)).toBeGreaterThan(0.75);
+      expect(ranked("use", 1)).toBeGreaterThan(worst.use);
+      expect(ranked("notices", 95)).toBeLessThan(4);
+      expect(ranked("notices", 100)).toBeLessThan(5);
     });
   });
 
-  test("eases off a site that weakens, and returns when it recovers, across restarts", () => {
+  test("eases off a site that weakens, and returns when it recovers, across restarts", async () => {
     const weak = workerPool(2, () => 50);
     const server = (nowMs, page) =>
       page >= 300 && page < 800 ? weak(nowMs, page) : { takesMs: 50 };
-    const { visits, notices } = simulate(server, { pages: 1200, restarts: true });
+    const { visits, notices } = await sendPages(server, { pages: 1200, restarts: true });
     expect(peakInFlight(visits.slice(500, 800))).toBeLessThanOrEqual(4);
     expect(peakInFlight(visits.slice(1100))).toBe(16);
     expect(notices.at(-1).message).toMatch(/back to full pace/);
   });
 
-  test("adds a delay when one request at a time is too many, up to maxDelay", () => {
+  test("adds a delay when one request at a time is too many, up to maxDelay", async () => {
     const tiring = () => {
       let strain = 0;
       let lastMs = START_MS;
@@ -103,22 +137,22 @@ describe("AutoThrottle", () => {
       };
     };
     const crawl = (autoThrottle) =>
-      simulate(tiring(), { pages: 400, settings: { autoThrottle, concurrentRequests: 1 } });
-    const eased = crawl(true);
-    expect(meanLatency(eased.visits)).toBeLessThan(meanLatency(crawl(false).visits) * 0.6);
+      sendPages(tiring(), { pages: 400, settings: { autoThrottle, concurrentRequests: 1 } });
+    const eased = await crawl(true);
+    expect(meanLatency(eased.visits)).toBeLessThan(meanLatency((await crawl(false)).visits) * 0.6);
     expect(eased.stack.pace(START_MS + eased.elapsedMs).limit).toBe("autoThrottle");
-    expect(crawl({ maxDelay: 0.01 }).stack.pace(START_MS).delayMs).toBeLessThanOrEqual(10);
+    expect((await crawl({ maxDelay: 0.01 })).stack.pace(START_MS).delayMs).toBeLessThanOrEqual(10);
   });
 
-  test("begins at startDelay, and never goes under downloadDelay", () => {
+  test("begins at startDelay, and never goes under downloadDelay", async () => {
     const settings = { autoThrottle: { startDelay: 4 }, downloadDelay: 0.2 };
-    const { visits } = simulate(() => ({ takesMs: 20 }), { pages: 20, settings });
+    const { visits } = await sendPages(() => ({ takesMs: 20 }), { pages: 20, settings });
     expect(visits[1].startMs - visits[0].startMs).toBeGreaterThanOrEqual(2000);
     expect(smallestGap(visits)).toBeCloseTo(200, -1);
   });
 
-  test("switched off, it leaves the declared values fixed", () => {
-    const { visits } = simulate(
+  test("switched off, it leaves the declared values fixed", async () => {
+    const { visits } = await sendPages(
       workerPool(1, () => 50),
       { pages: 200, settings: { autoThrottle: false } },
     );
@@ -143,9 +177,12 @@ describe("targetConcurrency", () => {
     ]);
   });
 
-  test("keeps that many requests in flight", () => {
+  test("keeps that many requests in flight", async () => {
     const settings = { autoThrottle: { targetConcurrency: 4 } };
-    const { perSecond, notices } = simulate(() => ({ takesMs: 400 }), { pages: 500, settings });
+    const { perSecond, notices } = await sendPages(() => ({ takesMs: 400 }), {
+      pages: 500,
+      settings,
+    });
     expect(perSecond).toBeCloseTo(10, 0);
     expect(notices).toHaveLength(1);
   });
@@ -161,10 +198,11 @@ describe("the mix of statuses", () => {
     ["a deep leaky bucket", () => leakyBucket(10, 100), 0.04],
     ["a fixed window", () => fixedWindow(30, 3000), 0.08],
     ["a sliding window", () => slidingLog(30, 3000), 0.08],
-  ])("finds the rate of %s that answers a bare 503", (_name, limiter, mostRefused) => {
-    const { refused, lost, perSecond, notices } = simulate(guarded(limiter(), { status: 503 }), {
-      pages: 3000,
-    });
+  ])("finds the rate of %s that answers a bare 503", async (_name, limiter, mostRefused) => {
+    const { refused, lost, perSecond, notices } = await crawlPages(
+      guarded(limiter(), { status: 503 }),
+      3000,
+    );
     expect(lost).toBe(0);
     expect(refused / 3000).toBeLessThan(mostRefused);
     expect(perSecond).toBeGreaterThan(6);
@@ -174,45 +212,60 @@ describe("the mix of statuses", () => {
   test.each([
     ["status 502", { status: 502 }],
     ["block pages", { blocked: true }],
-    ["time-outs", { status: undefined, failure: "timeout" }],
-  ])("slows down on %s", (cause, refusal) => {
+    ["time-outs", { failure: "timeout" }],
+  ])("slows down on %s", async (cause, refusal) => {
     const server = guarded(leakyBucket(10, 10), refusal);
-    const { refused, notices } = simulate(server, { pages: 1000, restarts: true });
+    const { refused, notices } = await sendPages(server, { pages: 1000, restarts: true });
     expect(refused).toBeLessThan(80);
     expect(notices[0].message).toContain(`a rising share of ${cause}`);
   });
 
-  test.each([0.01, 0.05, 0.25])("learns that a share of %d fails at any rate", (share) => {
-    const flaky = () => {
-      const random = seeded(7);
+  const costWhenFlaky = (share, seed) =>
+    costOf(() => {
+      const random = seeded(seed);
       return () => ({ status: random() < share ? 503 : 200, takesMs: 100 });
-    };
-    expect(costOf(flaky, 3000)).toBeLessThan(1.5);
+    }, 3000);
+
+  test.each(SEEDS)("learns that a share of 0.01 fails at any rate (seed %d)", async (seed) => {
+    expect(await costWhenFlaky(0.01, seed)).toBeLessThan(1.5);
   });
 
-  test("does not grind to a halt on a site where every other page is broken", () => {
+  // It takes several cuts to show that cuts do not help, and chance decides how many.
+  test.each([
+    [0.05, 2],
+    [0.25, 2.5],
+  ])(
+    "learns that a share of %d fails at any rate, soon enough 90 times in 100",
+    async (share, worst) => {
+      const costs = await onHundredSeeds((seed) => costWhenFlaky(share, seed));
+      expect(percentile(costs, 90)).toBeLessThan(1.5);
+      expect(percentile(costs, 100)).toBeLessThan(worst);
+    },
+  );
+
+  test("does not grind to a halt on a site where every other page is broken", async () => {
     const server = (_nowMs, page) => ({ status: page % 2 ? 500 : 200, takesMs: 100 });
-    const { visits } = simulate(server, { pages: 1000 });
+    const { visits } = await crawlPages(server, 1000);
     expect(visits.findLast(({ status }) => status === 200).startMs - START_MS).toBeLessThan(
       120_000,
     );
   });
 
-  test("is not moved by a few broken pages, or by 404s", () => {
+  test("is not moved by a few broken pages, or by 404s", async () => {
     const server = (_nowMs, page) => ({
       status: page % 100 === 7 ? 500 : page % 3 ? 200 : 404,
       takesMs: 50,
     });
-    const { visits, notices } = simulate(server, { pages: 400 });
+    const { visits, notices } = await crawlPages(server, 400);
     expect(visits[399].startMs - START_MS).toBeLessThan(1600);
     expect(notices).toEqual([]);
   });
 
-  test("returns to full pace after an outage", () => {
+  test("returns to full pace after an outage", async () => {
     const isDown = (nowMs) => nowMs > START_MS + 2000 && nowMs < START_MS + 120_000;
-    const { visits, notices } = simulate(
+    const { visits, notices } = await crawlPages(
       (nowMs) => ({ status: isDown(nowMs) ? 503 : 200, takesMs: 100 }),
-      { pages: 2000 },
+      2000,
     );
     expect(
       visits.at(-1).startMs - visits.find(({ startMs }) => startMs > START_MS + 120_000).startMs,

@@ -5,7 +5,9 @@ import {
   IDLE,
   leakyBucket,
   seeded,
-  simulate,
+  SEEDS,
+  crawlPages,
+  sendPages,
   slidingLog,
   START_MS,
   throttlesOf,
@@ -23,15 +25,18 @@ const LIMITERS = {
   "a bucket": () => leakyBucket(10, 20),
 };
 
-function crawl(limiter, headersOf, { latencyMs = 20, refusal = 429, ...scenario } = {}) {
-  const random = seeded(1);
-  const server = (nowMs) => {
-    const verdict = limiter(nowMs);
-    const headers = headersOf(verdict, nowMs);
-    if (!verdict.isAllowed) return { status: refusal, headers };
-    return { headers, takesMs: latencyMs * (0.5 + random()) };
+/** Gives a function that crawls a site behind a limiter, with latencies drawn from this seed. */
+function crawlerOf(seed) {
+  return (limiter, headersOf, { latencyMs = 20, refusal = 429, ...scenario } = {}) => {
+    const random = seeded(seed);
+    const server = (nowMs) => {
+      const verdict = limiter(nowMs);
+      const headers = headersOf(verdict, nowMs);
+      if (!verdict.isAllowed) return { status: refusal, headers };
+      return { headers, takesMs: latencyMs * (0.5 + random()) };
+    };
+    return sendPages(server, { pages: 1500, travelMs: () => 1 + 3 * random(), ...scenario });
   };
-  return simulate(server, { pages: 1500, travelMs: () => 1 + 3 * random(), ...scenario });
 }
 
 function holdAfter(parts, settings = {}) {
@@ -71,7 +76,8 @@ describe("Retry-After", () => {
   });
 });
 
-describe("a published budget", () => {
+describe.each(SEEDS)("a published budget (seed %d)", (seed) => {
+  const crawl = crawlerOf(seed);
   const countdown = ({ remaining, resetAtMs }, nowMs) => ({
     "x-ratelimit-remaining": String(remaining),
     "x-ratelimit-reset": secondsTo(resetAtMs, nowMs),
@@ -91,61 +97,67 @@ describe("a published budget", () => {
       ["a countdown, without AutoThrottle", countdown, { settings: { autoThrottle: false } }],
       ["a clock that is behind", skewedEpoch(-90_400), {}],
       ["a clock that is ahead", skewedEpoch(90_400), {}],
-    ])("is never overdrawn, given %s", (_form, headersOf, options) => {
-      const { refused, perSecond } = crawl(limiter(), headersOf, options);
+    ])("is never overdrawn, given %s", async (_form, headersOf, options) => {
+      const { refused, perSecond } = await crawl(limiter(), headersOf, options);
       expect(refused).toBe(0);
       expect(perSecond).toBeGreaterThan(7.5);
     });
   });
 
-  test("survives a restart after every answer", () => {
-    expect(crawl(fixedWindow(50, 5000), countdown, { restarts: true, pages: 200 }).refused).toBe(0);
+  test("survives a restart after every answer", async () => {
+    expect(
+      (await crawl(fixedWindow(50, 5000), countdown, { restarts: true, pages: 200 })).refused,
+    ).toBe(0);
   });
 
-  test("costs nothing while it is ample", () => {
-    const { elapsedMs } = crawl(fixedWindow(5000, 1000), countdown);
-    expect(elapsedMs).toBeLessThan(crawl(fixedWindow(5000, 1000), () => ({})).elapsedMs * 1.01);
+  test("costs nothing while it is ample", async () => {
+    const { elapsedMs } = await crawl(fixedWindow(5000, 1000), countdown);
+    expect(elapsedMs).toBeLessThan(
+      (await crawl(fixedWindow(5000, 1000), () => ({}))).elapsedMs * 1.01,
+    );
   });
 
-  test("is spent more slowly as it nears zero", () => {
-    const { visits } = crawl(fixedWindow(100, MINUTE_MS), countdown, { pages: 100 });
+  test("is spent more slowly as it nears zero", async () => {
+    const { visits } = await crawl(fixedWindow(100, MINUTE_MS), countdown, { pages: 100 });
     expect(visits[80].startMs - visits[0].startMs).toBeLessThan(300);
     expect(visits[99].startMs - visits[94].startMs).toBeGreaterThanOrEqual(2500);
   });
 
-  test("with only a window in its name is waited out", () => {
+  test("with only a window in its name is waited out", async () => {
     const named = ({ remaining }) => ({ "x-ratelimit-remaining-minute": String(remaining) });
-    const { refused, perSecond } = crawl(fixedWindow(600, MINUTE_MS, true), named);
+    const { refused, perSecond } = await crawl(fixedWindow(600, MINUTE_MS, true), named);
     expect(refused).toBe(0);
     expect(perSecond).toBeGreaterThan(9);
   });
 
-  test("with no reset is probed gently", () => {
+  test("with no reset is probed gently", async () => {
     const shopify = ({ remaining }) => ({
       "x-shopify-shop-api-call-limit": `${40 - remaining}/40`,
     });
-    const { refused, perSecond } = crawl(leakyBucket(2, 40), shopify, { pages: 300 });
+    const { refused, perSecond } = await crawl(leakyBucket(2, 40), shopify, { pages: 300 });
     expect(refused).toBe(0);
     expect(perSecond).toBeGreaterThan(1.8);
   });
 
-  test("whose countdown is in milliseconds is recognised", () => {
+  test("whose countdown is in milliseconds is recognised", async () => {
     const inMs = (verdict, nowMs) => ({
       ...countdown(verdict, nowMs),
       "x-ratelimit-reset": String(Math.ceil(verdict.resetAtMs - nowMs)),
     });
-    const { refused, perSecond } = crawl(fixedWindow(600, MINUTE_MS), inMs);
+    const { refused, perSecond } = await crawl(fixedWindow(600, MINUTE_MS), inMs);
     expect(refused).toBe(0);
     expect(perSecond).toBeGreaterThan(9);
   });
 
-  test("whose countdown is rounded down costs one refusal", () => {
+  test("whose countdown is rounded down costs one refusal", async () => {
     const floored = (verdict, nowMs) => countdown(verdict, nowMs + 999.9);
-    const { refused, lost } = crawl(fixedWindow(50, 5000), floored, { refusal: 403 });
+    const { refused, lost } = await crawl(fixedWindow(50, 5000), floored, { refusal: 403 });
     expect(refused).toBeLessThanOrEqual(1);
     expect(lost).toBe(0);
   });
+});
 
+describe("a published budget", () => {
   test("makes a 403 with nothing remaining a wait, which maxWait bounds only beyond a day", () => {
     const spent = (reset) => ({
       status: 403,
@@ -166,12 +178,12 @@ describe("a published budget", () => {
     ).toBeUndefined();
   });
 
-  test("is dropped once the site stops publishing it", () => {
+  test("is dropped once the site stops publishing it", async () => {
     const once = (_nowMs, page) => ({
       takesMs: 100,
       headers: page ? {} : { ratelimit: '"a";r=0;t=1' },
     });
-    expect(simulate(once, { pages: 500 }).elapsedMs).toBeLessThan(6000);
+    expect((await sendPages(once, { pages: 500 })).elapsedMs).toBeLessThan(6000);
   });
 });
 
@@ -183,7 +195,12 @@ describe("a 429", () => {
       1000) /
     (toMs - fromMs);
 
-  describe.each(Object.entries(LIMITERS))("from %s", (_name, limiter) => {
+  const cases = Object.entries(LIMITERS).flatMap(([name, limiter]) =>
+    SEEDS.map((seed) => [name, seed, limiter]),
+  );
+
+  describe.each(cases)("from %s (seed %d)", (_name, seed, limiter) => {
+    const crawl = crawlerOf(seed);
     const told = ({ isAllowed, resetAtMs }, nowMs) =>
       isAllowed ? {} : { "retry-after": secondsTo(resetAtMs, nowMs) };
 
@@ -194,8 +211,8 @@ describe("a 429", () => {
       ["a 503 and Retry-After", told, { refusal: 503 }],
     ])(
       "with %s brings the rate under the limit, and not far under",
-      (_form, headersOf, options) => {
-        const { refused, lost, perSecond } = crawl(limiter(), headersOf, options);
+      async (_form, headersOf, options) => {
+        const { refused, lost, perSecond } = await crawl(limiter(), headersOf, options);
         expect(lost).toBe(0);
         expect(refused).toBeLessThan(30);
         expect(perSecond).toBeGreaterThan(4.5);
@@ -203,7 +220,7 @@ describe("a 429", () => {
     );
   });
 
-  test("from a cap on concurrency brings the load under it", () => {
+  test("from a cap on concurrency brings the load under it", async () => {
     let busyUntilMs = [];
     const server = (nowMs) => {
       busyUntilMs = busyUntilMs.filter((atMs) => atMs > nowMs);
@@ -211,15 +228,15 @@ describe("a 429", () => {
       busyUntilMs.push(nowMs + 100);
       return { takesMs: 100 };
     };
-    const { refused, perSecond } = simulate(server, { pages: 1000 });
+    const { refused, perSecond } = await sendPages(server, { pages: 1000 });
     expect(refused).toBeLessThan(20);
     expect(perSecond).toBeGreaterThan(18);
   });
 
-  test("halves the rate once for a burst, for ten minutes, and then it climbs back", () => {
+  test("halves the rate once for a burst, for ten minutes, and then it climbs back", async () => {
     const isRefused = (nowMs) => nowMs >= START_MS + 10_000 && nowMs < START_MS + 10_900;
     const server = (nowMs) => ({ status: isRefused(nowMs) ? 429 : 200, takesMs: 1000 });
-    const { visits, notices, refused } = simulate(server, {
+    const { visits, notices, refused } = await sendPages(server, {
       pages: 12_000,
       settings: { ...settings, concurrentRequests: 4 },
     });
@@ -236,9 +253,9 @@ describe("a 429", () => {
     ]);
   });
 
-  test("follows the figures in slowdown, across restarts", () => {
+  test("follows the figures in slowdown, across restarts", async () => {
     let count = 0;
-    const { visits } = simulate(() => ({ status: ++count === 30 ? 429 : 200 }), {
+    const { visits } = await sendPages(() => ({ status: ++count === 30 ? 429 : 200 }), {
       pages: 200,
       restarts: true,
       settings: { downloadDelay: 0.1, slowdown: { factor: 0.25, duration: 20 } },
@@ -284,9 +301,9 @@ describe("a 429", () => {
     expect(stack.hold(nowMs, IDLE)).toBeUndefined();
   });
 
-  test("for one URL in fifty does not halve the rate without end", () => {
+  test("for one URL in fifty does not halve the rate without end", async () => {
     const server = (_nowMs, page) => ({ status: page % 50 === 49 ? 429 : 200, takesMs: 50 });
-    const { visits } = simulate(server, { pages: 1000 });
+    const { visits } = await crawlPages(server, 1000);
     expect(visits.findLast(({ status }) => status === 200).startMs - START_MS).toBeLessThan(
       5 * MINUTE_MS,
     );
