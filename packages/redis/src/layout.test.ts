@@ -138,7 +138,7 @@ describe.skipIf(!findProgram("redis-server"))("version 1 of the keys", () => {
     const { url, site, run } = await restored();
     const stopping = new AbortController();
     let said = "";
-    const logTo = { write: (line) => (said += line).includes("waiting 24 h") && stopping.abort() };
+    const logTo = { write: (line) => (said += line).includes("waiting 23h 5") && stopping.abort() };
     const options = { [option]: url, signal: stopping.signal };
     await run(options, { [limit]: { ...DAY, requests: 3 } }, { logTo });
     expect(said).toContain(`for ${limit}`);

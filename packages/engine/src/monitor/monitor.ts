@@ -48,9 +48,11 @@ export interface Snapshot {
   readonly stalls: readonly Stall[];
 }
 
+/** Far longer than a healthy download or callback takes. */
 const STALL_AFTER_MS = 10_000;
+/** As many rows as fit under the log in a terminal. */
 const BUSIEST = 10;
-/** Keeping the pace of a quota that is longer than this looks like bursts and pauses. */
+/** A quota with a longer window than this shows as bursts and pauses, not as a steady pace. */
 export const STEADY_WITHIN_MS = 1000;
 
 /** Takes snapshots of a crawl. It costs nothing between them, and one pass over the domains each. */

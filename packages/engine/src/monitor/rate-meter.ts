@@ -1,3 +1,4 @@
+/** The rate is steady enough to read over ten seconds, and out of date after five minutes. */
 const SHORTEST_WINDOW_MS = 10_000;
 const LONGEST_WINDOW_MS = 300_000;
 /** A slow counter's window grows until it holds this many events, or its rate would flicker. */

@@ -7,17 +7,17 @@ export interface Notice {
   readonly untilMs?: number;
 }
 
-/** A throttle that can also account for itself. Its `name` is the one that users know. */
+/** A throttle that also reports its pace and its reasons. Its `name` is the one in logs and stats. */
 export interface Limit<State = any> extends Throttle<State> {
   /** The key of its saved state. Default: its name. */
   readonly id?: string;
-  /** Its state may differ by domain from the start, and may change merely by being asked. */
-  readonly isForeign?: boolean;
+  /** A user's own: its state may differ by domain from the start, or change when it is read. */
+  readonly isCustom?: boolean;
   initialState(domain?: string): State;
-  /** Makes a state from those of other settings, none of which has its `id`. */
+  /** After a change of settings, makes its state from the old ones, if none has its `id`. */
   inherit?(states: Readonly<Record<string, unknown>>): State | undefined;
-  /** Completes the lists of a saved state, whose entries `initialState` has no defaults for. */
-  mend?(state: State): void;
+  /** By field, the defaults for entries that the initial state lacks, being `[]` or `null` there. */
+  readonly entryDefaults?: Readonly<Record<string, unknown>>;
   onAnswer?(state: State, answer: Answer): Notice | void;
   /** The average time between sends that it imposes on a run of them lasting `withinMs`. */
   delayMs?(state: State, nowMs: number, withinMs: number): number;

@@ -8,7 +8,7 @@ export function isRefusal(status: number | undefined, headers: HeaderValues): bo
   if (status !== 403) return false;
   return (
     headers["retry-after"] !== undefined ||
-    readBudgets(headers, 0).some(({ remaining }) => remaining === 0)
+    readBudgets(headers).some(({ remaining }) => remaining === 0)
   );
 }
 
@@ -20,6 +20,11 @@ export function asksToSlowDown({ status, headers }: Pick<Answer, "status" | "hea
 /** Whether the site dealt with the request, if only to say that there is no such page. */
 export function isServed({ status, headers, blocked }: Answer): boolean {
   return status !== undefined && status < 500 && !blocked && !isRefusal(status, headers);
+}
+
+/** Whether the status, or the spider's `isBlocked`, says that the site wants fewer requests. */
+export function wasRefused(answer: Pick<Answer, "status" | "headers" | "blocked">): boolean {
+  return answer.blocked || isRefusal(answer.status, answer.headers);
 }
 
 /** The pause when a site names none: 1, 4, 16, then 60 seconds. */

@@ -1,6 +1,6 @@
 /** The fields in which our own states note what has already happened. */
 const PAST_FIELDS = ["atMs", "sentAtMs", "heardAtMs", "batches"];
-/** No count or length of time comes this near the milliseconds since 1970. */
+/** A number this close to the present epoch time is a time: no count or duration is so large. */
 const REACH_MS = 10 * 365 * 86_400_000;
 
 /** The time of the last thing that these states saw happen. */

@@ -1,30 +1,20 @@
-import { NEVER, type Spaced } from "./spacing.js";
+import { NEVER } from "./spacing.js";
 
 /** Measures the pace of recent sends, in two stretches so that old ones drop out. */
-export interface SendMeter extends Spaced {
-  older: Stretch;
-  newer: Stretch;
+export class SendMeter {
+  sentAtMs = NEVER;
+  older = { sinceMs: NEVER, sends: 0 };
+  newer = { sinceMs: NEVER, sends: 0 };
 }
 
-interface Stretch {
-  sinceMs: number;
-  sends: number;
-}
-
+/** robots.txt and the first page, which wait for handshakes. */
 const OPENING_SENDS = 2;
+/** A stretch needs both: two full rounds at the default concurrency, and two one-second windows. */
 const STRETCH_SENDS = 32;
 const STRETCH_MS = 2000;
 /** A lull of this length, and of several usual gaps, says nothing about the pace around it. */
 const LULL_MS = 2000;
 const LULL_GAPS = 20;
-
-export function sendMeter(): SendMeter {
-  return {
-    sentAtMs: NEVER,
-    older: { sinceMs: NEVER, sends: 0 },
-    newer: { sinceMs: NEVER, sends: 0 },
-  };
-}
 
 export function meterSend(meter: SendMeter, nowMs: number): void {
   const sends = sendsOf(meter);
@@ -58,14 +48,14 @@ export function acceptedGapMs(
 }
 
 /**
- * A dash that the site ends with a pause says little about the pace that it will keep up, which
- * lies between the dash's own and the average of dash and pause.
+ * After a burst that the site ended with a pause, estimates the gap that it will accept for good:
+ * the geometric mean of the burst's own gap and the average gap over burst and pause.
  */
-export function gapAfterDashMs(dashGapMs: number, served: number, pauseMs: number): number {
-  return Math.sqrt(dashGapMs * (dashGapMs + pauseMs / Math.max(2, served)));
+export function sustainedGapMs(burstGapMs: number, served: number, pauseMs: number): number {
+  return Math.sqrt(burstGapMs * (burstGapMs + pauseMs / Math.max(2, served)));
 }
 
-/** The first sends are slow for other reasons (a handshake, robots.txt), and drop out early. */
+/** The opening sends drop out early, since they are slow for reasons other than pace. */
 function isStretchOver({ older, newer }: SendMeter, nowMs: number): boolean {
   if (older.sends <= OPENING_SENDS) return newer.sends >= OPENING_SENDS + older.sends;
   return newer.sends >= STRETCH_SENDS && nowMs - newer.sinceMs >= STRETCH_MS;

@@ -6,7 +6,7 @@ import { Alarms } from "../lib/alarms.js";
 import { Domain } from "../scheduler/domain.js";
 import { Scheduler } from "../scheduler/scheduler.js";
 import { emptyTally } from "../scheduler/tallies.js";
-import type { PaceChange } from "./limit-stack.js";
+import type { PaceChange } from "./throttle-stack.js";
 import { isServed } from "./refusal.js";
 import { Throttles } from "./throttles.js";
 

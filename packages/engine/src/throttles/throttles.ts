@@ -7,26 +7,17 @@ import { userThrottle } from "./declared/user-throttle.js";
 import { autoThrottle } from "./inferred/auto-throttle.js";
 import { statusMix } from "./inferred/status-mix.js";
 import { targetConcurrency } from "./inferred/target-concurrency.js";
-import { type LimitSource, LimitStack, type PaceChange } from "./limit-stack.js";
 import type { Limit } from "./limit.js";
 import { publishedBudget } from "./stated/published-budget.js";
 import { publishedPolicy } from "./stated/published-policy.js";
 import { retryAfter } from "./stated/retry-after.js";
 import { robotsDelay } from "./stated/robots-delay.js";
 import { slowdown } from "./stated/slowdown.js";
-import type { ThrottleStack } from "./throttle-stack.js";
+import { type LimitSource, ThrottleStack } from "./throttle-stack.js";
 
-export interface ThrottlesOptions {
-  announce(change: PaceChange): void;
+export interface ThrottlesOptions extends Pick<LimitSource, "announce"> {
   /** The source of jitter. Default `Math.random`. */
   random?: () => number;
-}
-
-/** The limits that one set of settings calls for. */
-interface Plan {
-  crawl: readonly Limit[];
-  anyDomain: readonly Limit[];
-  byDomain: ReadonlyMap<string, readonly Limit[]>;
 }
 
 /** Turns a spider's settings into the stacks of throttles that the scheduler asks. */
@@ -34,39 +25,31 @@ export class Throttles {
   readonly crawl: ThrottleStack;
   readonly #random: () => number;
   readonly #source: LimitSource;
-  #plan: Plan;
 
-  constructor(settings: Settings, options: ThrottlesOptions) {
-    this.#random = options.random ?? Math.random;
-    this.#plan = planOf(settings, this.#random);
-    this.#source = {
-      limitsOf: (domain) =>
-        domain === undefined
-          ? this.#plan.crawl
-          : (this.#plan.byDomain.get(domain) ?? this.#plan.anyDomain),
-      announce: (change) => options.announce(change),
-    };
-    this.crawl = new LimitStack(this.#source, undefined);
+  constructor(settings: Settings, { announce, random = Math.random }: ThrottlesOptions) {
+    this.#random = random;
+    this.#source = { announce, limitsOf: limitsFor(settings, random) };
+    this.crawl = new ThrottleStack(this.#source, undefined);
   }
 
   /** A fresh stack at each call. */
   forDomain(key: string): ThrottleStack {
-    return new LimitStack(this.#source, key);
+    return new ThrottleStack(this.#source, key);
   }
 
   /** The stacks already made follow the new settings, and keep their history. */
   change(settings: Settings): void {
-    this.#plan = planOf(settings, this.#random);
+    this.#source.limitsOf = limitsFor(settings, this.#random);
   }
 }
 
-function planOf(settings: Settings, random: () => number): Plan {
-  const limitsOf = (domain: DomainSettings): Limit[] => domainLimits(settings, domain, random);
-  return {
-    crawl: crawlLimits(settings),
-    anyDomain: limitsOf(settings.perDomain),
-    byDomain: new Map([...settings.domains].map(([key, domain]) => [key, limitsOf(domain)])),
-  };
+function limitsFor(settings: Settings, random: () => number): LimitSource["limitsOf"] {
+  const crawl = crawlLimits(settings);
+  const anyDomain = domainLimits(settings, settings.perDomain, random);
+  const byDomain = new Map(
+    [...settings.domains].map(([key, domain]) => [key, domainLimits(settings, domain, random)]),
+  );
+  return (key) => (key === undefined ? crawl : (byDomain.get(key) ?? anyDomain));
 }
 
 function crawlLimits(settings: Settings): Limit[] {

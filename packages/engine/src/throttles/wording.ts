@@ -1,17 +1,11 @@
-const UNITS = [
-  ["d", 86_400_000],
-  ["h", 3_600_000],
-  ["min", 60_000],
-  ["s", 1000],
-] as const;
+import prettyMs from "pretty-ms";
 
-/** "250 ms", "1.5 s", "10 min". */
+/** "250ms", "1.5s", "1h 30m". */
 export function describeDuration(durationMs: number): string {
-  const [unit, unitMs] = UNITS.find(([, lengthMs]) => durationMs >= lengthMs) ?? ["ms", 1];
-  return `${Number((durationMs / unitMs).toPrecision(3))} ${unit}`;
+  return prettyMs(durationMs, { unitCount: 2 });
 }
 
-/** "12.5 requests a second", "one request every 2 s". */
+/** "12.5 requests a second", "one request every 2s". */
 export function describePace(delayMs: number): string {
   return delayMs >= 1000
     ? `one request every ${describeDuration(delayMs)}`

@@ -5,7 +5,7 @@ import type { Domain } from "../../scheduler/domain.js";
 import type { ObservedAnswer, Observer } from "../../scheduler/observer.js";
 import { missedShares } from "../../verdict/judge.js";
 import { Monitor, type Snapshot, STEADY_WITHIN_MS } from "../monitor.js";
-import { wasRefused } from "../was-refused.js";
+import { wasRefused } from "../../throttles/refusal.js";
 
 /** A label, once given, is kept: series that came and went would grow without end in Prometheus. */
 const MOST_LABELLED_DOMAINS = 50;

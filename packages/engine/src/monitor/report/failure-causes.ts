@@ -56,7 +56,7 @@ export class FailureCauses {
   }
 }
 
-/** The report is for strangers, and a secret in a query can go by any name. */
+/** The report may be sent to others, and a secret in a query can go by any name. */
 function withoutQuery(url: string): string {
   const bare = redactUrl(url).replace(/[?#;].*/s, "?…");
   return bare.length > LONGEST_EXAMPLE ? `${bare.slice(0, LONGEST_EXAMPLE)}…` : bare;

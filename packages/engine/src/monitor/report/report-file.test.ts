@@ -134,7 +134,7 @@ describe.skipIf(!executablePath)("in Chromium", () => {
     expect(rate.y).toBeCloseTo(limit.y, 0);
     expect(Math.min(rate.width, limit.width, latency.width)).toBeGreaterThan(750);
     expect(refusal.x + refusal.width / 2).toBeCloseTo(pause.x, 0);
-    expect(await plot.locator(".why").textContent()).toBe("Retry-After, 20 s");
+    expect(await plot.locator(".why").textContent()).toBe("Retry-After, 20s");
     expect(await plot.innerText()).toContain("downloadDelay: 3.33 requests a second");
     expect(await rows("#failures")).toEqual([["404 Not Found", "1", "http://b.test/gone"]]);
     expect(await rows("#fields")).toEqual([

@@ -4,20 +4,24 @@ import { STEADY_WITHIN_MS } from "../monitor.js";
  * A stretch of one domain's history. It runs from one send to a later one, so its rate is the mean
  * of real gaps. Counting sends in fixed intervals would show a kept delay as broken, by rounding.
  */
-export interface Slice {
+export class Slice {
   fromMs: number;
   toMs: number;
-  sends: number;
+  sends = 0;
   /** What is missing of its last second. Without it, a burst within a quota would look too fast. */
-  paddingMs: number;
+  paddingMs = 0;
   /** The sum of the delays in force for these sends: without long quotas, and with them. */
-  allowedMs: number;
-  quotaMs: number;
-  answers: number;
-  latencyMs: number;
+  allowedMs = 0;
+  quotaMs = 0;
+  answers = 0;
+  latencyMs = 0;
   refusals: Mark | undefined;
   errors: Mark | undefined;
   pause: Pause | undefined;
+
+  constructor(atMs: number) {
+    this.fromMs = this.toMs = atMs;
+  }
 }
 
 /** Events of one kind, and the time of the first. */
@@ -34,6 +38,7 @@ export interface Pause {
   limit: string;
 }
 
+/** About seven pixels each, in a plot. */
 export const MOST_SLICES = 120;
 const SHORTEST_PAUSE_MS = 500;
 
@@ -50,7 +55,7 @@ export class Timeline {
   #wait: Omit<Pause, "totalMs"> | undefined;
 
   constructor(nowMs: number) {
-    this.#open = emptySlice(nowMs);
+    this.#open = new Slice(nowMs);
     this.lastEventMs = this.#secondFromMs = nowMs;
   }
 
@@ -93,7 +98,7 @@ export class Timeline {
   /** The history up to now, the oldest first. */
   slices(nowMs: number): Slice[] {
     const pause = joinPauses(this.#open.pause, this.#waited(nowMs));
-    return [...this.#closed, { ...this.#open, pause }];
+    return [...this.#closed, Object.assign(new Slice(nowMs), this.#open, { pause })];
   }
 
   #waited(nowMs: number): Pause | undefined {
@@ -111,28 +116,12 @@ export class Timeline {
   #close(): void {
     this.#secondFromMs = this.#open.toMs;
     this.#closed.push(this.#open);
-    this.#open = emptySlice(this.#open.toMs);
+    this.#open = new Slice(this.#open.toMs);
     while (this.#closed.length >= MOST_SLICES) {
       this.#widthMs *= 2;
       this.#closed = widened(this.#closed, this.#widthMs);
     }
   }
-}
-
-function emptySlice(atMs: number): Slice {
-  return {
-    fromMs: atMs,
-    toMs: atMs,
-    sends: 0,
-    paddingMs: 0,
-    allowedMs: 0,
-    quotaMs: 0,
-    answers: 0,
-    latencyMs: 0,
-    refusals: undefined,
-    errors: undefined,
-    pause: undefined,
-  };
 }
 
 function widened(slices: Slice[], widthMs: number): Slice[] {

@@ -3,7 +3,7 @@ import type { Domain } from "../../scheduler/domain.js";
 import type { ObservedAnswer, Observer } from "../../scheduler/observer.js";
 import type { Hold } from "../../throttles/throttle-stack.js";
 import { STEADY_WITHIN_MS } from "../monitor.js";
-import { wasRefused } from "../was-refused.js";
+import { wasRefused } from "../../throttles/refusal.js";
 import { Timeline } from "./timeline.js";
 
 export interface DomainTraffic {
@@ -16,6 +16,7 @@ export interface DomainTraffic {
   weight: number;
 }
 
+/** Five times as many as are plotted, since the busiest change as a crawl goes on. */
 const KEPT = 500;
 /** A wait this many times the average gap is a pause rather than the pace. */
 const PAUSE_IN_GAPS = 2;

@@ -82,7 +82,9 @@ test.each([100, 1000])(
     const { elapsedMs, notices } = await crawl(requests * 3 + 1, { rateLimitPerDomain });
     expect(elapsedMs / (3 * 3_600_000)).toBeLessThan(1.002);
     expect(notices.map(({ message }) => message)).toEqual(
-      Array(3).fill(expect.stringMatching(/^waiting (60 min|1 h) for rateLimitPerDomain$/)),
+      Array(3).fill(
+        expect.stringMatching(/^waiting (59m 5\d\.?\d?s|1h( .+s)?) for rateLimitPerDomain$/),
+      ),
     );
   },
 );

@@ -2,7 +2,7 @@ import type { Limit } from "../limit.js";
 import { afterGap, NEVER, type Spaced } from "../spacing.js";
 
 interface State extends Spaced {
-  /** The share of the jitter that the next gap gets. Drawn once, so that asking changes nothing. */
+  /** From 0 to 1: how much of the jitter the next gap gets. Drawn at each send, not at each check. */
   draw: number;
 }
 

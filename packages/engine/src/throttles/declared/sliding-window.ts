@@ -3,13 +3,13 @@ import type { Limit } from "../limit.js";
 import { marginMs, NEVER } from "../spacing.js";
 
 /**
- * A larger quota files sends that are close together under the time of the last of them. That
- * bounds the state, can only make a wait longer, and does so by at most this part of the window.
+ * A quota larger than this records nearby sends as one batch, at the time of the last. That bounds
+ * the state, and can only lengthen a wait, by 1/200 of the window at most.
  */
 const MOST_BATCHES = 200;
 const ID_PREFIX = "window:";
 
-interface State {
+export interface WindowState {
   /** Oldest first. */
   batches: [sentAtMs: number, sends: number][];
   /** The sends in all the batches. */
@@ -19,7 +19,7 @@ interface State {
 }
 
 /** Never more than `requests` sends in any stretch of `perMs`. */
-export function slidingWindow(name: string, { requests, perMs }: Quota): Limit<State> {
+export function slidingWindow(name: string, { requests, perMs }: Quota): Limit<WindowState> {
   const batchMs = requests > MOST_BATCHES ? perMs / MOST_BATCHES : 0;
   // A quota lets sends go in bursts, which the server takes longer to read.
   const spanMs = perMs + marginMs(2 * perMs);
@@ -28,20 +28,13 @@ export function slidingWindow(name: string, { requests, perMs }: Quota): Limit<S
     id: ID_PREFIX + perMs,
     initialState: () => ({ batches: [], total: 0, openedAtMs: NEVER }),
     inherit: longestHistory,
-    mend(state) {
-      state.batches = state.batches.filter((batch) =>
-        [batch?.[0], batch?.[1]].every(Number.isFinite),
-      );
-      state.total = state.batches.reduce((total, [, sends]) => total + sends, 0);
-    },
-    nextSendAt(state, _nowMs, load) {
-      let excess = state.total + load.unsent + 1 - requests;
-      if (excess <= 0) return NEVER;
-      for (const [sentAtMs, sends] of state.batches) {
-        excess -= sends;
-        if (excess <= 0) return sentAtMs + spanMs;
-      }
-      return Infinity;
+    entryDefaults: { batches: [NEVER, 0] },
+    nextSendAt({ batches }, _nowMs, load) {
+      let room = requests - load.unsent;
+      if (room <= 0) return Infinity;
+      // Counting back from the newest, the batch that fills the quota has to leave the window.
+      const filling = batches.findLast(([, sends]) => (room -= sends) <= 0);
+      return filling ? filling[0] + spanMs : NEVER;
     },
     onSend(state, nowMs) {
       const { batches } = state;
@@ -62,10 +55,10 @@ export function slidingWindow(name: string, { requests, perMs }: Quota): Limit<S
 }
 
 /** A window of a new length starts from the fullest record of sends that there is. */
-function longestHistory(states: Readonly<Record<string, unknown>>): State | undefined {
+function longestHistory(states: Readonly<Record<string, unknown>>): WindowState | undefined {
   const [longest] = Object.entries(states)
     .filter(([id]) => id.startsWith(ID_PREFIX))
-    .map(([, state]) => state as State)
+    .map(([, state]) => state as WindowState)
     .sort((a, b) => b.total - a.total);
   return structuredClone(longest);
 }

@@ -16,11 +16,11 @@ export function userThrottle(throttle: Throttle): Limit {
     }
   }
 
-  const remembers = throttle.onSend !== undefined || throttle.onAnswer !== undefined;
+  const keepsState = throttle.onSend !== undefined || throttle.onAnswer !== undefined;
   return {
     name: throttle.name,
     id: USER_PREFIX + throttle.name,
-    isForeign: true,
+    isCustom: true,
     initialState: (domain) => guarded("initialState", () => throttle.initialState?.(domain) ?? {}),
     nextSendAt: (state, nowMs, load) =>
       guarded("nextSendAt", () => checkedTime(askAfterUnsent(throttle, state, nowMs, load))),
@@ -29,7 +29,7 @@ export function userThrottle(throttle: Throttle): Limit {
       guarded("onAnswer", () => {
         throttle.onAnswer?.(state, answer);
       }),
-    forgettableAt: () => (remembers ? Infinity : NEVER),
+    forgettableAt: () => (keepsState ? Infinity : NEVER),
   };
 }
 

@@ -1,3 +1,4 @@
+import ms, { type StringValue } from "ms";
 import { type HeaderTime, type HeaderValues, parseAmount, parseTime } from "./times.js";
 
 /** What one response says about one allowance of requests. */
@@ -23,6 +24,7 @@ interface Member {
 }
 
 type Role = "limit" | "remaining" | "used" | "reset" | "reset-after" | "policy";
+/** The headers that describe one budget, by role. */
 type Family = Partial<Record<Role, string>>;
 
 /** These bound the work and the state that a site can cause. */
@@ -33,24 +35,16 @@ const LONGEST_VALUE = 1000;
 const NAME = /^(.*)rate-?limit-(.*?)(limit|remaining|used|reset-after|reset|policy)(-.*)?$/;
 const NOT_REQUESTS = /token|byte|complexity|concurren/;
 const WINDOW_IN_NAME = /second|minute|hour|da(?:y|ily)/;
-const WINDOW_MS: Record<string, number> = {
-  second: 1000,
-  minute: 60_000,
-  hour: 3_600_000,
-  day: 86_400_000,
-  daily: 86_400_000,
-};
 
 /** Reads `X-RateLimit-*` in its dialects and every generation of the IETF `RateLimit` fields. */
-export function readBudgets(headers: HeaderValues, nowMs: number): BudgetReading[] {
+export function readBudgets(headers: HeaderValues): BudgetReading[] {
   const readings: Partial<BudgetReading>[] = [];
   let families: Map<string, Family> | undefined;
   for (const name in headers) {
     if (!name.includes("limit") || name.length > LONGEST_NAME) continue;
     const value = headers[name];
     if (value === undefined || value.length > LONGEST_VALUE) continue;
-    if (name === "ratelimit")
-      readings.push(...fromField(value, headers["ratelimit-policy"], nowMs));
+    if (name === "ratelimit") readings.push(...fromField(value, headers["ratelimit-policy"]));
     if (name.endsWith("-call-limit")) readings.push(fromFraction(name, value));
     const [, vendor, before, role, after = ""] = NAME.exec(name) ?? [];
     if (!role) continue;
@@ -61,7 +55,7 @@ export function readBudgets(headers: HeaderValues, nowMs: number): BudgetReading
   for (const [name, family] of families ?? []) {
     if (NOT_REQUESTS.test(name)) continue;
     const key = `${name} ${resource.slice(0, LONGEST_NAME)}`;
-    readings.push({ key, ...fromFamily(name, family, nowMs) });
+    readings.push({ key, ...fromFamily(name, family) });
   }
   return readings.filter(isUsable).slice(0, MOST_BUDGETS);
 }
@@ -74,7 +68,7 @@ export function readBarePolicies(headers: HeaderValues): Policy[] | undefined {
     headers["ratelimit-limit"] ??
     headers["x-ratelimit-limit"];
   if (field === undefined) return undefined;
-  if (readBudgets(headers, 0).length > 0) return [];
+  if (readBudgets(headers).length > 0) return [];
   return membersOf(field)
     .flatMap(({ value, parameters }) => {
       const requests = countOf(parameters.get("q") ?? value);
@@ -88,42 +82,38 @@ function countsRequests(policy: Member["parameters"] | undefined): boolean {
   return /^"?requests"?$/.test(policy?.get("qu") ?? "requests");
 }
 
-/** A limit of nothing is how some sites write "unlimited". */
+/** A limit of 0 is how some sites write "unlimited". */
 function isUsable(reading: Partial<BudgetReading>): reading is BudgetReading {
   return reading.remaining !== undefined && reading.limit !== 0;
 }
 
-/** A header for each figure. */
-function fromFamily(name: string, family: Family, nowMs: number): Partial<BudgetReading> {
+/** The dialects that have a header for each figure: `-Limit`, `-Remaining`, `-Reset`. */
+function fromFamily(name: string, family: Family): Partial<BudgetReading> {
   const limits = membersOf(family.limit);
   const used = countOf(family.used);
   let limit = countOf(limits[0]?.value);
   let remaining = countOf(membersOf(family.remaining)[0]?.value);
   if (used !== undefined && remaining !== undefined) limit ??= used + remaining;
   if (used !== undefined && limit !== undefined) remaining ??= Math.max(0, limit - used);
+  const unit = WINDOW_IN_NAME.exec(name)?.[0].replace("daily", "day");
+  const namedWindowMs = unit ? ms(`1 ${unit}` as StringValue) : undefined;
   return {
     remaining,
     limit,
-    reset: timeOf(family["reset-after"], nowMs) ?? timeOf(family.reset, nowMs),
-    windowMs:
-      windowFor(limit, [...limits, ...membersOf(family.policy)]) ??
-      WINDOW_MS[WINDOW_IN_NAME.exec(name)?.[0] ?? ""],
+    reset: parseTime(family["reset-after"]) ?? parseTime(family.reset),
+    windowMs: windowFor(limit, [...limits, ...membersOf(family.policy)]) ?? namedWindowMs,
   };
 }
 
 /** `RateLimit` itself: a dictionary in draft 7, and since then a list of named policies. */
-function fromField(
-  field: string,
-  policyField: string | undefined,
-  nowMs: number,
-): Partial<BudgetReading>[] {
+function fromField(field: string, policyField: string | undefined): Partial<BudgetReading>[] {
   const members = membersOf(field);
   const policies = membersOf(policyField);
   const dictionary = pairsOf(members.map(({ value }) => value));
   if (dictionary.has("remaining")) {
     const limit = countOf(dictionary.get("limit"));
     const remaining = countOf(dictionary.get("remaining"));
-    const reset = timeOf(dictionary.get("reset"), nowMs);
+    const reset = parseTime(dictionary.get("reset"));
     return [{ key: "ratelimit", remaining, limit, reset, windowMs: windowFor(limit, policies) }];
   }
   return members.map(({ value: name, parameters }) => {
@@ -133,7 +123,7 @@ function fromField(
       key: `ratelimit ${name.slice(0, LONGEST_NAME)}`,
       remaining: countOf(parameters.get("r")),
       limit: countOf(policy?.get("q")),
-      reset: timeOf(parameters.get("t"), nowMs),
+      reset: parseTime(parameters.get("t")),
       windowMs: policy && windowOf(policy),
     };
   });
@@ -181,8 +171,4 @@ function pairsOf(pairs: string[]): Map<string, string> {
 function countOf(text: string | undefined): number | undefined {
   const amount = parseAmount(text);
   return amount === undefined ? undefined : Math.floor(amount);
-}
-
-function timeOf(text: string | undefined, nowMs: number): HeaderTime | undefined {
-  return text === undefined ? undefined : parseTime(text, nowMs);
 }

@@ -3,8 +3,7 @@ import { describe, expect, test } from "vitest";
 import { isRefusal } from "../refusal.js";
 import { answerOf, IDLE, SEEDS, throttlesOf } from "../simulation.helper.js";
 import { readBudgets } from "./budgets.js";
-import { retryAfterMs } from "./retry-after.js";
-import { DAY_MS } from "./times.js";
+import { DAY_MS, retryAfterMs } from "./times.js";
 
 const NOW_MS = Date.UTC(2030, 10, 6, 8, 49, 30);
 const waitFor = (value, others = {}) =>
@@ -23,14 +22,26 @@ describe("Retry-After", () => {
     "Wed Nov  6 08:49:37 2030",
     "Wed, 6 Nov 2030 09:49:37 +0100",
     "2030-11-06T08:49:37Z",
+    "2030-11-06T08:49:37",
+    "2030-11-06T08:49:37 UTC",
+    "0m7s",
     String(NOW_MS / 1000 + 7),
     String(NOW_MS + 7000),
   ])("%j is seven seconds", (value) => expect(waitFor(value)).toBe(7000));
 
-  test.each(["", "0", "-1", "soon", "NaN", "1e400", "0x10", "Sun, 06 Nov 1994 08:49:37 GMT"])(
-    "%j names no wait",
-    (value) => expect(waitFor(value)).toBeUndefined(),
-  );
+  test.each([
+    "",
+    "0",
+    "-1",
+    "soon",
+    "NaN",
+    "1e400",
+    "0x10",
+    "12:30",
+    "soon 1 12:30",
+    "5 somethings",
+    "Sun, 06 Nov 1994 08:49:37 GMT",
+  ])("%j names no wait", (value) => expect(waitFor(value)).toBeUndefined());
 
   test.each([-3_600_000, 3_600_000])("a date is read on a clock that is %d ms off", (skewMs) => {
     const dateAt = (ms) => new Date(NOW_MS + skewMs + ms).toUTCString();
@@ -116,7 +127,7 @@ describe("budgets", () => {
     ["unlimited", family("x-ratelimit", "0", "0", "30"), []],
     ["negative", family("x-ratelimit", "-1", "-1", "-1"), []],
   ])("%s", (_name, headers, expected) => {
-    expect(readBudgets(headers, NOW_MS)).toMatchObject(expected);
+    expect(readBudgets(headers)).toMatchObject(expected);
   });
 
   test("a 403 is a refusal only with nothing remaining, or with Retry-After", () => {

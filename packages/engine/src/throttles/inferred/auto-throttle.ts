@@ -1,98 +1,73 @@
 import type { Answer } from "@crawl/core";
 import type { AutoThrottleSettings } from "@crawl/core/internal";
-import { withDefaults } from "../defaults.js";
 import type { Limit, Notice } from "../limit.js";
 import { isServed } from "../refusal.js";
-import { afterGap, NEVER, type Spaced, stampSend } from "../spacing.js";
+import { afterGap, NEVER, stampSend } from "../spacing.js";
 import { describeDuration, describePace } from "../wording.js";
-import {
-  addLatency,
-  isRobotsFile,
-  type Latencies,
-  latencyOf,
-  logOf,
-  noLatencies,
-} from "./latency.js";
+import { addLatency, isRobotsFile, latencyOf, logOf, Latencies } from "./latency.js";
 import { FORGET_AFTER_MS } from "./pace-memory.js";
 
-/** How hard a site is pressed. The gap comes into play once the window is down to one request. */
-interface Pressure {
-  window: number;
-  gapMs: number;
-}
-
 /** Latencies are logarithms here, so a difference between two is a ratio. */
-interface State extends Pressure, Spaced {
+class State {
+  /** The load: the most requests in flight, and once that is down to one, a gap between them. */
+  window = 1;
+  gapMs = 0;
+  sentAtMs = NEVER;
   /** The site's latency when we do not load it, and how many answers that rests on. */
-  base: { latency: number; count: number };
+  base = { latency: 0, count: 0 };
   /** The variance of latency from page to page, and the last one seen. */
-  noise: { variance: number; last: number; count: number };
-  /** The answers at the present pressure, and the most that were in flight. */
-  round: Latencies;
-  peak: number;
-  /** Answers still to come that were sent at another pressure. */
-  stale: number;
-  /** The pressure and latency before it was halved, while the effect of that is being measured. */
-  trial: (Pressure & { latency: number }) | null;
-  roundsToTrial: number;
-  restingRounds: number;
+  noise = { variance: 0, last: 0, count: 0 };
+  /** The answers at the present load, and the most that were in flight. */
+  round = new Latencies();
+  peak = 0;
+  /** Answers still to come that were sent at another load. */
+  stale = 0;
+  /** A trial halves the load for one round. Meanwhile, this is the load and latency before it. */
+  trial: { window: number; gapMs: number; latency: number } | null = null;
+  roundsToTrial = FIRST_TRIAL_ROUNDS;
+  restingRounds = 0;
   /** The last round was slow. It takes two to start a trial. */
-  isSuspect: boolean;
+  isSuspect = false;
   /** A trial has shown that our load slows the site. */
-  isFragile: boolean;
-  announcedWindow: number;
+  isFragile = false;
+  announcedWindow = 0;
 }
 
-/** Latency this far above the base calls for a trial, and must fall as far for it to succeed. */
+/** A rise that calls for a trial, and the fall that confirms it: about half a doubling. */
 const RAISED = Math.log(1.4);
-/** A site known to be fragile is watched more closely. */
+/** A site known to be fragile gets half that allowance. */
 const FRAGILE_RAISED = Math.log(1.2);
-/** A host that answers this soon is not suffering. */
+/** A host that answers within 20 ms is not overloaded, whatever its base. */
 const QUICK = logOf(20);
 /** The first answers come from a site that we have hardly loaded, and are the first base. */
 const OPENING_ANSWERS = 4;
+/** A round's length. Between these, it is enough answers to know their mean to about 10%. */
 const FEWEST_ANSWERS = 8;
 const MOST_ANSWERS = 100;
 /** The base may have been measured on a slow page, so now and then there is a trial without cause. */
 const FIRST_TRIAL_ROUNDS = 30;
 const TRIAL_ROUNDS = 50;
-/** After pressing a fragile site too hard, it waits this long before it tries for more. */
+/** After overloading a fragile site, it waits this long before it tries for more. */
 const RESTING_ROUNDS = 2;
 /** A first request that hangs holds the others back for no longer than this. */
-const PATIENCE_MS = 5000;
+const FIRST_ANSWER_MS = 5000;
 
 /**
  * Finds how many requests a site can work on at once. A rise in latency proves nothing by itself,
- * for the pages may have changed or others may be loading the site. So it halves the pressure for
+ * for the pages may have changed or others may be loading the site. So it halves the load for
  * one round, and stays there only if latency falls too.
  */
 export function autoThrottle(options: AutoThrottleSettings, cap: number): Limit<State> {
   return {
     name: "autoThrottle",
-    initialState: () => ({
-      window: 1,
-      gapMs: options.startDelayMs ?? 0,
-      sentAtMs: NEVER,
-      base: { latency: 0, count: 0 },
-      noise: { variance: 0, last: 0, count: 0 },
-      round: noLatencies(),
-      peak: 0,
-      stale: 0,
-      trial: null,
-      roundsToTrial: FIRST_TRIAL_ROUNDS,
-      restingRounds: 0,
-      isSuspect: false,
-      isFragile: false,
-      announcedWindow: 0,
-    }),
-    mend(state) {
-      const { window, gapMs, base } = state;
-      state.trial &&= withDefaults(state.trial, { window, gapMs, latency: base.latency });
-    },
+    initialState: () => Object.assign(new State(), { gapMs: options.startDelayMs ?? 0 }),
+    entryDefaults: { trial: { window: 1, gapMs: 0, latency: 0 } },
     nextSendAt(state, _nowMs, load) {
       const gapMs = Math.min(state.gapMs, options.maxDelayMs);
       if (load.inFlight < state.window || state.window >= cap) return afterGap(state, gapMs, load);
-      return state.base.count > 0 ? Infinity : afterGap(state, Math.max(gapMs, PATIENCE_MS), load);
+      return state.base.count > 0
+        ? Infinity
+        : afterGap(state, Math.max(gapMs, FIRST_ANSWER_MS), load);
     },
     onSend: stampSend,
     onAnswer(state, answer) {
@@ -103,13 +78,13 @@ export function autoThrottle(options: AutoThrottleSettings, cap: number): Limit<
       if (served && !state.isFragile && !state.isSuspect && !state.trial)
         openUp(state, answer, cap);
       // Errors and redirects come quickly however busy a site is.
-      const isTelling = served ? answer.status! < 300 : answer.failure === "timeout";
-      if (isStale || !isTelling) return;
+      const showsLoad = served ? answer.status! < 300 : answer.failure === "timeout";
+      if (isStale || !showsLoad) return;
       measure(state, answer);
       if (!isRoundOver(state)) return;
       const notice = state.trial ? judgeTrial(state, cap) : judgeRound(state, cap);
       state.gapMs = Math.min(state.gapMs, options.maxDelayMs);
-      state.round = noLatencies();
+      state.round = new Latencies();
       state.peak = 0;
       if (state.trial || state.isSuspect || state.isFragile) state.stale = answer.load.inFlight;
       return notice;
@@ -139,7 +114,7 @@ function measure(state: State, answer: Answer): void {
   noise.last = latency;
 }
 
-/** The noisier the site, the more answers it takes. A trial that shows no promise ends early. */
+/** The noisier the site, the more answers it takes. A trial with no clear fall ends early. */
 function isRoundOver({ round, noise, window, trial }: State): boolean {
   if (round.count < FEWEST_ANSWERS) return false;
   if (trial && trial.latency - round.most / round.count < RAISED / 2) return true;
@@ -150,9 +125,9 @@ function judgeRound(state: State, cap: number): Notice | void {
   const { base, round, noise } = state;
   const least = round.least / round.count;
   const most = round.most / round.count;
-  // A site that has been shown to be fragile gets less benefit of the doubt.
-  const doubt = Math.sqrt(noise.variance * (1 / base.count + 1 / round.count));
-  const rise = least - base.latency - (state.isFragile ? doubt / 2 : doubt);
+  // The standard error of the rise. Less of it is allowed for on a site known to be fragile.
+  const error = Math.sqrt(noise.variance * (1 / base.count + 1 / round.count));
+  const rise = least - base.latency - (state.isFragile ? error / 2 : error);
   const isDue = --state.roundsToTrial <= 0 && state.peak > 1 && most - least < RAISED / 2;
   const isRaised = least > QUICK && rise > (state.isFragile ? FRAGILE_RAISED : RAISED);
   const isConfirmed = isRaised && state.isSuspect;
@@ -166,7 +141,7 @@ function judgeRound(state: State, cap: number): Notice | void {
     return;
   }
 
-  if (most < base.latency - 2 * doubt) {
+  if (most < base.latency - 2 * error) {
     base.count = Math.min(base.count, round.count) + round.count;
     base.latency += ((most - base.latency) * round.count) / base.count;
   }
@@ -201,10 +176,10 @@ function judgeTrial(state: State, cap: number): Notice | void {
   if (before.latency - latency < RAISED) {
     state.window = before.window;
     state.gapMs = before.gapMs;
-    // As far as the two rounds agree, both tell of the base.
-    const doubt = 2 * Math.sqrt(state.noise.variance / round.count);
-    const shift = Math.min(before.latency - latency, doubt);
-    state.base = { latency: latency + Math.max(shift, -doubt) / 2, count: round.count };
+    // Load was not the cause, so the base becomes the mean of both rounds, as far as they agree.
+    const error = 2 * Math.sqrt(state.noise.variance / round.count);
+    const shift = Math.min(before.latency - latency, error);
+    state.base = { latency: latency + Math.max(shift, -error) / 2, count: round.count };
     return state.isFragile ? noticeOfEasing(state, cap) : undefined;
   }
   state.isFragile = true;
@@ -218,7 +193,7 @@ function judgeTrial(state: State, cap: number): Notice | void {
 function noticeOfEasing(state: State, cap: number): Notice | void {
   const baseMs = latencyOf(state.base.latency);
   const window = state.gapMs > 0 ? Math.min(1, baseMs / state.gapMs) : state.window;
-  // The window swings between what the site can take and twice that, which is no news.
+  // The window swings between what the site can take and twice that, which is not worth logging.
   const isSwing = window > state.announcedWindow / 3 && window < state.announcedWindow * 3;
   if (window >= cap || isSwing) return;
   state.announcedWindow = window;

@@ -4,22 +4,18 @@ import type { Answer } from "@crawl/core";
  * Latencies, summed as logarithms so that one slow page counts for little. Our own lag hides when
  * an answer really came, so each has a least and a most that it can have been.
  */
-export interface Latencies {
-  count: number;
-  least: number;
-  most: number;
+export class Latencies {
+  count = 0;
+  least = 0;
+  most = 0;
 }
 
-/** Added to every latency, so that a few milliseconds more on a near host are no news. */
+/** Added to every latency, so that a few milliseconds more on a near host count for little. */
 const PADDING_MS = 5;
 
 /** A site's robots.txt is a static file, and says nothing about how long its pages take. */
 export function isRobotsFile({ url }: Answer): boolean {
   return url.endsWith("/robots.txt");
-}
-
-export function noLatencies(): Latencies {
-  return { count: 0, least: 0, most: 0 };
 }
 
 export function logOf(latencyMs: number): number {

@@ -1,4 +1,4 @@
-/** What was inferred about a domain is kept for this long after its last request. */
+/** What was inferred about a domain is kept this long after its last request: a default slowdown. */
 export const FORGET_AFTER_MS = 600_000;
 
 /** An inferred pace is adjusted all the time, so the log hears only when it has doubled or halved. */

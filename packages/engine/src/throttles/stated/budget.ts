@@ -1,78 +1,61 @@
 import type { Answer, Load } from "@crawl/core";
 import type { BudgetReading } from "../headers/budgets.js";
-import { retryAfterMs } from "../headers/retry-after.js";
-import { believableWaitMs, clockSkewMs } from "../headers/times.js";
+import { believableWaitMs, clockSkewMs, retryAfterMs } from "../headers/times.js";
 import { blindPauseMs, isRefusal } from "../refusal.js";
 import { afterGap, marginMs, NEVER, type Spaced } from "../spacing.js";
-
-/** What is known of one published allowance. */
-export interface Budget {
-  key: string;
-  /** The requests in flight have yet to be taken off it. */
-  remaining: number;
-  /** The most that it has been known to hold. */
-  limit: number;
-  /** The least that it has been seen to fall by, or 0: some sites charge several units a request. */
-  cost: number;
-  resetAtMs: number;
-  /** An earlier time at which it may well be reset, if it is rounded up. */
-  hunchAtMs: number;
-  /** The longest time to a reset that it has given, or 0. */
-  windowMs: number;
-  heardAtMs: number;
-  /** The last reset, if it was given as a length of time. */
-  countdownMs: number;
-  /** Its countdown is in milliseconds, where seconds are the rule. */
-  countsMs: boolean;
-  /** A refusal has shown that its resets come later than it says. */
-  isLate: boolean;
-  /** Refusals in a row, not counting those that were already in flight. */
-  refusals: number;
-  /** Answers since its reset that did not mention it. */
-  silences: number;
-}
 
 /** Resets are given in whole seconds, rounded one way or the other. */
 const ROUNDING_MS = 1000;
 /** The last part of a budget is spent slowly, which shows in time whether others draw on it too. */
 const TAIL_SHARE = 0.1;
+/** Keeps a crawl that needs only part of that tail from waiting out a long window. */
 const LONGEST_TAIL_GAP_MS = 500;
 /** In a longer window, the second that rounding can waste is not worth saving. */
 const SHORT_WINDOW_MS = 15_000;
 
-export function newBudget(key: string): Budget {
-  return {
-    key,
-    remaining: 0,
-    limit: 0,
-    cost: 0,
-    resetAtMs: NEVER,
-    hunchAtMs: NEVER,
-    windowMs: 0,
-    heardAtMs: NEVER,
-    countdownMs: 0,
-    countsMs: false,
-    isLate: false,
-    refusals: 0,
-    silences: 0,
-  };
+/** What is known of one published allowance of requests. */
+export class Budget {
+  key = "";
+  /** As last stated: the requests in flight have yet to be taken off it. */
+  remaining = 0;
+  /** The most that it has been known to hold. */
+  limit = 0;
+  /** The least step between readings, or 0: some sites charge several units a request. */
+  cost = 0;
+  resetAtMs = NEVER;
+  /** The time from `earlyResetAt`. Saved states hold it under this name. */
+  hunchAtMs = NEVER;
+  /** The longest time to a reset that it has given, or 0. */
+  windowMs = 0;
+  heardAtMs = NEVER;
+  /** The last reset, if it was given as a length of time. */
+  countdownMs = 0;
+  /** Its countdown is in milliseconds, not the usual seconds. */
+  countsMs = false;
+  /** A refusal has shown that its resets come later than it says. */
+  isLate = false;
+  /** Refusals in a row, not counting those that were already in flight. */
+  refusals = 0;
+  /** Answers since its reset that did not mention it. */
+  silences = 0;
 }
 
 export function nextSendWithin(budget: Budget, last: Spaced, load: Load): number {
   const spare = Math.floor(budget.remaining / (budget.cost || 1)) - load.inFlight;
-  // A reset need not fill a budget, so one request goes ahead to read it.
+  // A reset need not refill the whole budget, so one request goes first to read the new figure.
   if (spare <= 0) return load.inFlight > 0 ? Infinity : budget.resetAtMs;
-  // The last request is safe whether or not the hunch is right, and so tests it for nothing.
-  if (spare === 1 && budget.hunchAtMs > last.sentAtMs) return budget.hunchAtMs;
+  const earlyResetMs = budget.hunchAtMs > last.sentAtMs ? budget.hunchAtMs : undefined;
+  // The last request is within the budget either way, so it can test for an early reset.
+  if (spare === 1 && earlyResetMs) return earlyResetMs;
   if (spare > budget.limit * TAIL_SHARE) return NEVER;
-  const endMs = budget.hunchAtMs > last.sentAtMs ? budget.hunchAtMs : budget.resetAtMs;
-  const evenGapMs = (endMs - last.sentAtMs) / (spare + 1);
+  const evenGapMs = ((earlyResetMs ?? budget.resetAtMs) - last.sentAtMs) / (spare + 1);
   return afterGap(last, Math.min(evenGapMs, LONGEST_TAIL_GAP_MS), load);
 }
 
 export function takeReading(budget: Budget, reading: BudgetReading, answer: Answer): void {
   const { remaining } = reading;
   const { nowMs, sentAtMs } = answer;
+  // It was sent after the last reading came, so it cannot be the older of the two.
   const isFresh = sentAtMs >= budget.heardAtMs;
   const hasFallen = remaining < budget.remaining;
   const isRefused = remaining === 0 && isRefusal(answer.status, answer.headers);
@@ -104,7 +87,7 @@ export function takeReading(budget: Budget, reading: BudgetReading, answer: Answ
     budget.resetAtMs = isFresh ? resetAtMs : Math.max(budget.resetAtMs, resetAtMs);
   }
 
-  if (isFresh && !hasFallen) budget.hunchAtMs = hunchOf(reading, statedMs, answer);
+  if (isFresh && !hasFallen) budget.hunchAtMs = earlyResetAt(reading, statedMs, answer);
 
   // An answer that was overtaken must not raise what remains.
   if (isFresh || hasFallen) {
@@ -138,7 +121,7 @@ function endedOnTheWay(budget: Budget, { reset }: BudgetReading, answer: Answer)
  * Many windows open with their first request and last whole seconds, while their end is given as a
  * time that is rounded up. Waiting for that time would waste most of a second in each.
  */
-function hunchOf(reading: BudgetReading, statedMs = 0, { nowMs, latencyMs }: Answer): number {
+function earlyResetAt(reading: BudgetReading, statedMs = 0, { nowMs, latencyMs }: Answer): number {
   const { reset, limit, remaining } = reading;
   const isRounded = reset !== undefined && "atMs" in reset && reset.atMs % ROUNDING_MS === 0;
   const isFirst = limit === undefined || remaining === limit - 1;

@@ -1,10 +1,9 @@
 import type { Answer } from "@crawl/core";
-import { withDefaults } from "../defaults.js";
 import { MOST_BUDGETS, readBudgets } from "../headers/budgets.js";
 import { DAY_MS } from "../headers/times.js";
 import type { Limit } from "../limit.js";
 import { NEVER, type Spaced, stampSend } from "../spacing.js";
-import { type Budget, newBudget, nextSendWithin, takeReading } from "./budget.js";
+import { Budget, nextSendWithin, takeReading } from "./budget.js";
 
 interface State extends Spaced {
   budgets: Budget[];
@@ -20,9 +19,7 @@ const LONGEST_WAIT_MS = DAY_MS + 5000;
 export const publishedBudget: Limit<State> = {
   name: "RateLimit",
   initialState: () => ({ sentAtMs: NEVER, budgets: [], isAnnounced: false }),
-  mend(state) {
-    state.budgets = state.budgets.map((budget) => withDefaults(budget, newBudget("")));
-  },
+  entryDefaults: { budgets: new Budget() },
   nextSendAt: (state, _nowMs, load) =>
     state.budgets.reduce(
       (atMs, budget) => Math.max(atMs, nextSendWithin(budget, state, load)),
@@ -33,7 +30,7 @@ export const publishedBudget: Limit<State> = {
     if (state.budgets.length > 0) age(state, answer);
     // A cached response repeats what was left for somebody else, some time ago.
     if (Number(answer.headers.age) > 0) return;
-    for (const reading of readBudgets(answer.headers, answer.nowMs)) {
+    for (const reading of readBudgets(answer.headers)) {
       takeReading(budgetFor(state, reading.key), reading, answer);
     }
     const [first] = state.budgets;
@@ -45,7 +42,7 @@ export const publishedBudget: Limit<State> = {
     budgets
       .filter(({ windowMs, limit }) => windowMs <= withinMs && limit > 0)
       .reduce((delayMs, { windowMs, limit }) => Math.max(delayMs, windowMs / limit), 0),
-  // A site that goes on refusing after its resets is not keeping its side of the budget.
+  // A site that goes on refusing after its resets is failing, not pacing us.
   isPause: ({ budgets }, nowMs, untilMs) =>
     untilMs - nowMs > LONGEST_WAIT_MS || budgets.some(({ refusals }) => refusals > 2),
   forgettableAt: ({ budgets }) => Math.max(NEVER, ...budgets.map(({ resetAtMs }) => resetAtMs)),
@@ -64,7 +61,7 @@ function budgetFor({ budgets }: State, key: string): Budget {
   let budget = budgets.find((known) => known.key === key);
   if (budget) return budget;
   if (budgets.length >= MOST_BUDGETS) budgets.sort((a, b) => a.remaining - b.remaining).pop();
-  budget = newBudget(key);
+  budget = Object.assign(new Budget(), { key });
   budgets.push(budget);
   return budget;
 }

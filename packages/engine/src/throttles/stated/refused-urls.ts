@@ -11,11 +11,8 @@ export interface RefusedUrl {
   repeats: number;
 }
 
+/** Bounds the state, at four times the default number of requests in flight. */
 const MOST_URLS = 64;
-
-export function newRefusedUrl(id: number, served: number): RefusedUrl {
-  return { id, served, refusals: 0, repeats: 0 };
-}
 
 /** Records a refusal in the list, and gives the URL's entry. */
 export function noteRefusal(list: RefusedUrl[], url: string, served: number): RefusedUrl {
@@ -23,7 +20,7 @@ export function noteRefusal(list: RefusedUrl[], url: string, served: number): Re
   let entry = list.find((known) => known.id === id);
   if (!entry) {
     if (list.length >= MOST_URLS) list.shift();
-    list.push((entry = newRefusedUrl(id, served)));
+    list.push((entry = { id, served, refusals: 0, repeats: 0 }));
   }
   entry.refusals++;
   if (served > entry.served) entry.repeats++;
@@ -45,7 +42,7 @@ export function isAlwaysRefused({ repeats }: RefusedUrl): boolean {
   return repeats >= 2;
 }
 
-/** Several URLs have met their first refusal with nothing served in between. */
-export function isWall(list: RefusedUrl[], served: number): boolean {
+/** Four URLs were first refused with nothing served in between, so no one URL is the cause. */
+export function isSiteWide(list: RefusedUrl[], served: number): boolean {
   return list.filter((url) => url.refusals === 1 && url.served === served).length >= 4;
 }

@@ -1,4 +1,4 @@
-import { retryAfterMs } from "../headers/retry-after.js";
+import { retryAfterMs } from "../headers/times.js";
 import type { Limit } from "../limit.js";
 import { asksToSlowDown, isServed } from "../refusal.js";
 import { NEVER } from "../spacing.js";

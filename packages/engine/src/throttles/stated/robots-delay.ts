@@ -3,7 +3,7 @@ import { afterGap, NEVER, type Spaced, stampSend } from "../spacing.js";
 
 export const ROBOTS_DELAY = "Crawl-delay";
 
-/** A gap longer than this, and than `maxWait`, closes a site rather than paces it. */
+/** A gap longer than both this and `maxWait` counts as a pause, so the crawl can end as stalled. */
 const LONGEST_PACE_MS = 3_600_000;
 
 export interface RobotsDelays extends Spaced {

@@ -1,15 +1,13 @@
 import type { Answer } from "@crawl/core";
 import type { Settings } from "@crawl/core/internal";
-import { withDefaults } from "../defaults.js";
-import { retryAfterMs } from "../headers/retry-after.js";
+import { retryAfterMs } from "../headers/times.js";
 import { isRobotsFile } from "../inferred/latency.js";
 import type { Limit, Notice } from "../limit.js";
 import {
   acceptedGapMs,
-  gapAfterDashMs,
+  sustainedGapMs,
   meterSend,
-  type SendMeter,
-  sendMeter,
+  SendMeter,
   restartMeter,
 } from "../send-meter.js";
 import { asksToSlowDown, blindPauseMs, isServed } from "../refusal.js";
@@ -17,8 +15,7 @@ import { afterGap, NEVER } from "../spacing.js";
 import { describeDuration, describePace } from "../wording.js";
 import {
   isAlwaysRefused,
-  isWall,
-  newRefusedUrl,
+  isSiteWide,
   noteRefusal,
   noteServed,
   type RefusedUrl,
@@ -26,62 +23,47 @@ import {
 
 type Options = Settings["slowdown"];
 
-interface State {
-  meter: SendMeter;
+class State {
+  meter = new SendMeter();
   /** The gap that was set, or 0. It holds until `heldUntilMs`, and then shrinks. */
-  gapMs: number;
-  heldUntilMs: number;
-  isClimbing: boolean;
+  gapMs = 0;
+  heldUntilMs = NEVER;
+  isClimbing = false;
   /** Whatever was sent before this time belongs to the last burst of refusals. */
-  pausedUntilMs: number;
+  pausedUntilMs = NEVER;
   /** The end of the first pause in a series. What is sent from then on and served ends the series. */
-  resumedAtMs: number;
-  /** The bursts since a request was last served. */
-  bursts: number;
-  served: number;
+  resumedAtMs = NEVER;
+  /** The bursts of refusals since a request was last served. */
+  bursts = 0;
+  served = 0;
   /** When the rate was last cut, and `served` at that time. */
-  cut: { atMs: number; served: number };
+  cut = { atMs: NEVER, served: 0 };
   /** The best pace that the site has kept up from one cut to the next, pauses included, or 0. */
-  provenGapMs: number;
+  provenGapMs = 0;
   /** How many requests are served from one cut to the next, on average. */
-  servedPerCut: number;
-  refused: RefusedUrl[];
+  servedPerCut = 0;
+  refused: RefusedUrl[] = [];
   /** The gap when a refused URL was last served after all, which shows that pace was the cause. */
-  warrantedGapMs: number;
-  /** Until this time, refusals are put down to their URLs. */
-  blamesUrlsUntilMs: number;
+  warrantedGapMs = 0;
+  /** Until this time, refusals are put down to their URLs, and cut no rate. */
+  blamesUrlsUntilMs = NEVER;
 }
 
 /** The pace taken to have been accepted if the first request after a lull is refused. */
 const UNKNOWN_GAP_MS = 100;
+/** As slow as the longest pause that `blindPauseMs` gives. */
 const LONGEST_GAP_MS = 60_000;
-const BLAME_MS = 60_000;
-/** The climb back doubles the rate this often, each time in half of `duration`. */
+/** How long refusals cut no rate, once a URL has proved to be refused at any rate. */
+const URL_FAULT_MS = 60_000;
+/** The climb back doubles the rate in each half of `duration`, and ends at 64 times the cut rate. */
 const DOUBLINGS = 6;
 
 /** After a 429: a pause, a lower rate for a while, and a gradual climb back. */
 export function slowdown(options: Options): Limit<State> {
   return {
     name: "slowdown",
-    initialState: () => ({
-      meter: sendMeter(),
-      gapMs: 0,
-      heldUntilMs: NEVER,
-      isClimbing: false,
-      pausedUntilMs: NEVER,
-      resumedAtMs: NEVER,
-      bursts: 0,
-      served: 0,
-      cut: { atMs: NEVER, served: 0 },
-      provenGapMs: 0,
-      servedPerCut: 0,
-      refused: [],
-      warrantedGapMs: 0,
-      blamesUrlsUntilMs: NEVER,
-    }),
-    mend(state) {
-      state.refused = state.refused.map((url) => withDefaults(url, newRefusedUrl(0, state.served)));
-    },
+    initialState: () => new State(),
+    entryDefaults: { refused: { id: 0, served: 0, refusals: 0, repeats: 0 } },
     nextSendAt(state, _nowMs, load) {
       const gapMs = gapAt(state, state.meter.sentAtMs, options);
       return Math.max(state.pausedUntilMs, afterGap(state.meter, gapMs, load));
@@ -129,10 +111,10 @@ function noticeOfClimb(state: State, nowMs: number, options: Options): Notice | 
 function onRefused(state: State, answer: Answer, options: Options): Notice | void {
   const { nowMs, status } = answer;
   const url = noteRefusal(state.refused, answer.url, state.served);
-  if (isWall(state.refused, state.served)) state.blamesUrlsUntilMs = NEVER;
+  if (isSiteWide(state.refused, state.served)) state.blamesUrlsUntilMs = NEVER;
   if (answer.sentAtMs < state.pausedUntilMs) return;
-  if (isAlwaysRefused(url)) return blameUrls(state, nowMs);
-  // URLs that are under suspicion share one series of pauses, rather than each having its own.
+  if (isAlwaysRefused(url)) return undoCutsForUrls(state, nowMs);
+  // URLs that keep being refused share one series of pauses, rather than each having its own.
   if (url.repeats > 0 && url.refusals <= state.bursts + 1) return;
 
   const askedMs = retryAfterMs(answer);
@@ -140,9 +122,9 @@ function onRefused(state: State, answer: Answer, options: Options): Notice | voi
   state.pausedUntilMs = nowMs + pauseMs;
   if (state.bursts === 0) state.resumedAtMs = state.pausedUntilMs;
   const steps = askedMs === undefined ? [`pausing for ${describeDuration(pauseMs)}`] : [];
-  // Until something has been served at the new rate, a refusal is no verdict on it.
-  const isVerdict = state.bursts++ === 0 && isAboutRate(state, answer);
-  if (isVerdict && cutRate(state, nowMs, options)) {
+  // Until something has been served at the new rate, a refusal says nothing about that rate.
+  const callsForCut = state.bursts++ === 0 && isAboutRate(state, answer);
+  if (callsForCut && cutRate(state, nowMs, options)) {
     steps.push(
       `slowing to ${describePace(state.gapMs)} for ${describeDuration(options.durationMs)}`,
     );
@@ -169,7 +151,7 @@ function cutRate(state: State, nowMs: number, options: Options): boolean {
   const runningMs = Math.max(formerMs, acceptedGapMs(state.meter, nowMs, 1) ?? UNKNOWN_GAP_MS);
   const served = state.served - state.cut.served;
   const pauseMs = Math.min(state.pausedUntilMs - nowMs, LONGEST_GAP_MS);
-  const acceptedMs = Math.max(runningMs, gapAfterDashMs(runningMs, served, pauseMs) / 2);
+  const acceptedMs = Math.max(runningMs, sustainedGapMs(runningMs, served, pauseMs) / 2);
   const gapMs = Math.min(acceptedMs / factor, slowestUsefulGapMs(state, nowMs, served) / factor);
   state.cut = { atMs: nowMs, served: state.served };
   if (Math.min(gapMs, LONGEST_GAP_MS) <= formerMs && nowMs <= state.heldUntilMs) return false;
@@ -192,8 +174,8 @@ function slowestUsefulGapMs(state: State, nowMs: number, served: number): number
   return state.servedPerCut >= 5 ? state.provenGapMs * 2 : Infinity;
 }
 
-function blameUrls(state: State, nowMs: number): Notice | void {
-  state.blamesUrlsUntilMs = nowMs + BLAME_MS;
+function undoCutsForUrls(state: State, nowMs: number): Notice | void {
+  state.blamesUrlsUntilMs = nowMs + URL_FAULT_MS;
   if (state.warrantedGapMs >= state.gapMs) return;
   state.gapMs = state.warrantedGapMs;
   return { message: "some URLs are refused at any rate: taking back the slowdown they caused" };

@@ -245,10 +245,8 @@ describe("a 429", () => {
     expect(rateBetween(visits, 12 * MINUTE_MS, 13 * MINUTE_MS)).toBeCloseTo(2.8, 0);
     expect(rateBetween(visits, 16 * MINUTE_MS, 17 * MINUTE_MS)).toBeCloseTo(4, 0);
     expect(notices.map(({ message }) => message)).toEqual([
-      expect.stringMatching(
-        /^status 429: pausing for 1 s, then slowing to .* a second for 10 min$/,
-      ),
-      "no refusal for 10 min: speeding up again",
+      expect.stringMatching(/^status 429: pausing for 1s, then slowing to .* a second for 10m$/),
+      "no refusal for 10m: speeding up again",
       "no refusal for a long time: the slowdown is over",
     ]);
   });

@@ -1,8 +1,9 @@
+import ms, { type StringValue } from "ms";
+
 const NUMBER = String.raw`(\d+(?:\.\d*)?|\.\d+)`;
 const SPAN = String.raw`${NUMBER}\s*(?:(ms|[smhd])[a-z]*)?(?:\s|$)`;
 const CRAWL_DELAY = new RegExp(`^${SPAN}`, "i");
 const REQUEST_RATE = new RegExp(String.raw`^${NUMBER}\s*/\s*${SPAN}`, "i");
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1e3, m: 60e3, h: 3600e3, d: 86_400e3 };
 
 /** The gap that a Crawl-delay such as `1.5` asks for, or 0 if it is junk. */
 export function crawlDelayMs(value: string): number {
@@ -17,9 +18,9 @@ export function requestRateMs(value: string): number {
 }
 
 function spanMs(amount: string | undefined, unit = "s"): number {
-  return Number(amount) * UNIT_MS[unit.toLowerCase()]!;
+  return Number(amount) * ms(`1${unit}` as StringValue);
 }
 
-function finiteOrZero(ms: number): number {
-  return Number.isFinite(ms) ? ms : 0;
+function finiteOrZero(gapMs: number): number {
+  return Number.isFinite(gapMs) ? gapMs : 0;
 }

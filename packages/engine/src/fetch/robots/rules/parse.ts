@@ -15,7 +15,7 @@ interface Rule {
   allow: boolean;
 }
 
-/** All the lines for one audience, merged. */
+/** All the lines for our name, or all those for `*`, merged. */
 interface Group {
   rules: Rule[];
   delayMs: number;
@@ -25,29 +25,29 @@ interface Group {
 export function parseRobots(body: Uint8Array, userAgent: string): RobotsRules {
   const token = productTokenOf(userAgent);
   const ours: Group = { rules: [], delayMs: 0 };
-  const anyones: Group = { rules: [], delayMs: 0 };
-  let applicable = anyones;
+  const wildcard: Group = { rules: [], delayMs: 0 };
+  let applicable = wildcard;
   // A delay does not end a run of User-agent lines, as a rule does: the RFC lets no other record
   // change how rules are grouped. But it is meant only for the names just above it.
-  const ruled = new Set<Group>();
-  const delayed = new Set<Group>();
+  const takesRules = new Set<Group>();
+  const takesDelays = new Set<Group>();
   let previous: Field | undefined;
   let sawRule = false;
 
   for (const [field, value] of linesOf(body)) {
     if (field === "agent") {
-      if (sawRule) ruled.clear();
-      if (previous !== "agent") delayed.clear();
+      if (sawRule) takesRules.clear();
+      if (previous !== "agent") takesDelays.clear();
       sawRule = false;
-      const group = namesToken(value, token) ? ours : /^\*(\s|$)/.test(value) && anyones;
+      const group = namesToken(value, token) ? ours : /^\*(\s|$)/.test(value) && wildcard;
       if (group === ours) applicable = ours;
-      if (group) for (const audience of [ruled, delayed]) audience.add(group);
+      if (group) for (const groups of [takesRules, takesDelays]) groups.add(group);
     } else if (field === "allow" || field === "disallow") {
       sawRule = true;
-      for (const group of ruled) addRule(group, value, field === "allow");
+      for (const group of takesRules) addRule(group, value, field === "allow");
     } else {
       const delayMs = field === "crawlDelay" ? crawlDelayMs(value) : requestRateMs(value);
-      for (const group of delayed) group.delayMs = Math.max(group.delayMs, delayMs);
+      for (const group of takesDelays) group.delayMs = Math.max(group.delayMs, delayMs);
     }
     previous = field;
   }
