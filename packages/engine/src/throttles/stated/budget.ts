@@ -60,10 +60,10 @@ export function takeReading(budget: Budget, reading: BudgetReading, answer: Answ
   const hasFallen = remaining < budget.remaining;
   const isRefused = remaining === 0 && isRefusal(answer.status, answer.headers);
   if (!isFresh && !isRefused && endedOnTheWay(budget, reading, answer)) return;
-  if (hasFallen) {
-    budget.countsMs ||= countsDownInMs(budget, reading, answer);
-    budget.cost = Math.min(budget.cost || Infinity, budget.remaining - remaining);
-  }
+  if (hasFallen) budget.countsMs ||= countsDownInMs(budget, reading, answer);
+  // Overtaken answers count too, or one fall that spans many requests would pass for their cost.
+  const step = hasFallen || !isFresh ? Math.abs(budget.remaining - remaining) : 0;
+  if (step > 0) budget.cost = Math.min(budget.cost || Infinity, step);
   if (isRefused && isFresh && budget.remaining === 0 && budget.windowMs > 0) {
     budget.isLate = true;
     budget.countsMs = false;

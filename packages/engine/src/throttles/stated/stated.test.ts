@@ -172,6 +172,16 @@ describe("a published budget", () => {
     expect(holdAfter(spent("junk")).seconds).toBe(1);
   });
 
+  test.each([1, 3])("shows a cost of %d although its answers come out of order", (cost) => {
+    const { stack } = throttlesOf({ autoThrottle: false });
+    for (const left of [14, 4, 11, 5]) {
+      const headers = { "x-ratelimit-remaining": String(left * cost), "x-ratelimit-reset": "60" };
+      stack.onAnswer(answerOf({ status: 200, headers }));
+    }
+    expect(stack.hold(START_MS, { inFlight: 3, unsent: 0 })).toBeUndefined();
+    expect(stack.hold(START_MS, { inFlight: 4, unsent: 0 }).limit).toBe("RateLimit");
+  });
+
   test("is ignored on a cached response", () => {
     expect(
       holdAfter({ status: 200, headers: { ratelimit: '"a";r=0;t=60', age: "5" } }),
