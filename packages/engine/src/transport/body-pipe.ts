@@ -17,7 +17,7 @@ const MAX_WAITING_BYTES = 65_536;
 export class BodyPipe implements BodyStream {
   readonly #source: BodySource;
   #reader: BodyReader | undefined;
-  #waiting: Buffer[] = [];
+  readonly #waiting: Buffer[] = [];
   #waitingBytes = 0;
   #outcome: "whole" | TransportError | undefined;
   #state: "paused" | "flowing" | "done" = "paused";
@@ -58,7 +58,7 @@ export class BodyPipe implements BodyStream {
 
   cancel(): void {
     this.#state = "done";
-    this.#waiting = [];
+    this.#waiting.length = 0;
     this.#source.cancel();
   }
 

@@ -1,3 +1,4 @@
+import { LinkedList, ListNode } from "../../lib/linked-list.js";
 import { ConnectionPool, type PoolOptions } from "./connections/connection-pool.js";
 import { Dialer, type DialerOptions } from "./network/dialer.js";
 import { type Environment, ProxyChoice } from "./network/proxy-choice.js";
@@ -20,19 +21,21 @@ export interface HttpTransportOptions extends DialerOptions, PoolOptions {
 export function createHttpTransport(options: HttpTransportOptions): Transport {
   const pool = new ConnectionPool(new Dialer(options), options);
   const proxies = new ProxyChoice(options.environment ?? process.env);
-  const transfers = new Set<Transfer>();
+  // A `Set`'s discarded tables keep finished transfers alive, at a quarter more time per request.
+  const transfers = new LinkedList<Transfer>();
   let isClosed = false;
 
   function send(exchange: Exchange): Promise<WireResponse> {
     return new Promise((resolve, reject) => {
       try {
         if (isClosed) throw stopped();
-        const transfer: Transfer = new Transfer(exchange, outgoingOf(exchange, proxies), {
+        const transfer = new Transfer(exchange, outgoingOf(exchange, proxies), {
           resolve,
           reject,
-          onClose: () => transfers.delete(transfer),
+          onClose: () => transfers.remove(node),
         });
-        transfers.add(transfer);
+        const node: ListNode<Transfer> = new ListNode(transfer);
+        transfers.add(node);
         pool.place(transfer);
       } catch (error) {
         reject(asTransportError(error));
@@ -42,7 +45,7 @@ export function createHttpTransport(options: HttpTransportOptions): Transport {
 
   async function close(): Promise<void> {
     isClosed = true;
-    for (const transfer of transfers) transfer.fail(stopped());
+    while (transfers.first) transfers.first.fail(stopped());
     pool.destroy();
   }
 

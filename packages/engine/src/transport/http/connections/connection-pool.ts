@@ -26,7 +26,9 @@ export class ConnectionPool implements ConnectionOwner {
   readonly #dialer: Dialer;
   readonly #http2: boolean;
   readonly #byRoute = new Map<string, Connection[]>();
-  readonly #idle: LRUCache<Connection, true>;
+  readonly #maxIdle: number;
+  /** Longest idle first. An `LRUCache` wipes all its slots whenever it empties, which is often. */
+  readonly #idle = new Set<Connection>();
   /** Handshakes that may end in HTTP/2, which would serve the whole route. */
   readonly #negotiations = new Map<string, Promise<boolean>>();
   readonly #downgrades = new LRUCache<string, Dialect>({ max: MAX_REMEMBERED, ttl: DOWNGRADE_MS });
@@ -37,10 +39,7 @@ export class ConnectionPool implements ConnectionOwner {
     this.#dialer = dialer;
     this.#http2 = http2;
     this.idleMs = idleMs;
-    this.#idle = new LRUCache({
-      max: maxIdle,
-      dispose: (_, connection, reason) => reason === "evict" && connection.destroy(),
-    });
+    this.#maxIdle = maxIdle;
   }
 
   place(transfer: Transfer, mayWait = true): void {
@@ -68,7 +67,10 @@ export class ConnectionPool implements ConnectionOwner {
   }
 
   onIdle(connection: Connection): void {
-    this.#idle.set(connection, true);
+    if (this.#idle.add(connection).size <= this.#maxIdle) return;
+    const [oldest] = this.#idle;
+    this.#idle.delete(oldest!);
+    oldest!.destroy();
   }
 
   onStale(transfer: Transfer): void {
