@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { encodeBytes, encodeFormText } from "@crawl/html";
 import type { Entry } from "./entries.js";
 
@@ -35,6 +34,8 @@ function textEntries(entries: Entry[]): string[][] {
 
 function multipart(entries: Entry[], encoding: string): FormBody {
   const parts = entries.map((entry) => partOf(entry, encoding));
+  // Loaded here, since few spiders send multipart forms.
+  const { createHash } = process.getBuiltinModule("node:crypto");
   // Made from the content, so that the same submission twice is seen as a duplicate.
   const digest = createHash("sha256").update(Buffer.concat(parts)).digest("hex");
   const boundary = `----${digest.slice(0, 32)}`;
