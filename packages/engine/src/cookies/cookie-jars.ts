@@ -1,7 +1,7 @@
 import type { CookieJar } from "@crawl/core";
 import { LRUCache } from "lru-cache";
 import { appliesTo, type Cookie, cookieDomainOf, isLive, parseCookie } from "./cookie.js";
-import { asUtf8 } from "../transport/http/header-values.js";
+import { asUtf8 } from "../transport/header-values.js";
 
 /** As in Chromium and Firefox. */
 const MAX_COOKIES_PER_DOMAIN = 180;

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { HEADER_VALUE } from "@crawl/core/internal";
 import type * as ToughCookie from "tough-cookie";
 import { registrableDomainOf } from "../lib/domain-key.js";
-import { trimmed } from "../transport/http/header-values.js";
+import { trimmed } from "../transport/header-values.js";
 import { isLoopbackHost } from "../transport/http/network/addresses.js";
 
 /** A stored cookie, as plain JSON. Its name and value have one character for each byte. */

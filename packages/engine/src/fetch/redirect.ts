@@ -1,7 +1,7 @@
 import type { Response } from "@crawl/core";
 import { headerRecordOf, isHttpUrl, redactUrl, type RequestRecord } from "@crawl/core/internal";
-import { onlyHarmless, traceHome } from "../transport/http/credentials.js";
-import { isRedirect, urlTextOf } from "../transport/http/header-values.js";
+import { onlyHarmless, traceHome } from "../transport/credentials.js";
+import { isRedirect, urlTextOf } from "../transport/header-values.js";
 import { refreshTargetOf } from "./refresh.js";
 import { TransportError } from "../transport/transport.js";
 

@@ -1,6 +1,6 @@
 import type { Response } from "@crawl/core";
 import { headerRecordOf, isHttpUrl } from "@crawl/core/internal";
-import { urlTextOf } from "../transport/http/header-values.js";
+import { urlTextOf } from "../transport/header-values.js";
 
 /** A page that stays up for longer is meant to be read. */
 const MAX_DELAY_SECONDS = 10;

@@ -1,6 +1,6 @@
 import type { RequestRecord, Settings } from "@crawl/core/internal";
 import { originOf } from "../lib/domain-key.js";
-import { onlyHarmless, withoutCredentials } from "../transport/http/credentials.js";
+import { onlyHarmless, withoutCredentials } from "../transport/credentials.js";
 
 const ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8";
 const MAX_REFERER_LENGTH = 4096;

@@ -1,6 +1,6 @@
 import { RequestError, type SkipReason } from "@crawl/core";
 import type { RequestRecord, Settings } from "@crawl/core/internal";
-import { isIdempotent } from "../transport/http/idempotent.js";
+import { isIdempotent } from "../transport/idempotent.js";
 import { redirectFrom } from "./redirect.js";
 import { TransportError } from "../transport/transport.js";
 import type { Download } from "./downloader.js";

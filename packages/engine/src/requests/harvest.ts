@@ -17,7 +17,7 @@ import { spiderError } from "../fetch/errors.js";
 import type { Entry } from "../store/job.js";
 import type { Progress } from "../saved/progress.js";
 import type { Tally } from "../scheduler/tallies.js";
-import { traceHome } from "../transport/http/credentials.js";
+import { traceHome } from "../transport/credentials.js";
 import { nextTurn } from "../lib/clock.js";
 import type { Delivery, Scraped } from "./delivery.js";
 import type { Intake } from "./intake.js";

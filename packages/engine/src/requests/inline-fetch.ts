@@ -9,7 +9,7 @@ import type { Boundaries } from "../fetch/boundaries.js";
 import { SkipError } from "../fetch/errors.js";
 import type { MiddlewareChain } from "../fetch/middleware.js";
 import { backoffMs, judgeDownload, judgeError, type Verdict } from "../fetch/verdict.js";
-import { traceHome } from "../transport/http/credentials.js";
+import { traceHome } from "../transport/credentials.js";
 import type { Robots } from "../fetch/robots/robots.js";
 import { originOf } from "../lib/domain-key.js";
 import { alarm } from "../lib/alarms.js";

@@ -1,6 +1,6 @@
 import { Chunks } from "./body/chunks.js";
 import { decompress, isCompressed } from "./body/decompress.js";
-import { isRedirect } from "./http/header-values.js";
+import { isRedirect } from "./header-values.js";
 import { bodyTooLarge } from "./limits.js";
 import {
   asTransportError,

@@ -2,7 +2,7 @@ import { hash, randomBytes } from "node:crypto";
 import { type RequestRecord, settingsFor } from "@crawl/core/internal";
 import type { Context } from "../../context/context.js";
 import { type CookieJars, cookieKeyOf } from "../../cookies/cookie-jars.js";
-import { withoutCredentials } from "../../transport/http/credentials.js";
+import { withoutCredentials } from "../../transport/credentials.js";
 import { headersFor } from "../request-headers.js";
 import type { WholeResponse } from "../../transport/transport.js";
 import type { Cache, CacheEntry } from "./cache-folder.js";

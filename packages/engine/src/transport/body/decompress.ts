@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import type { HeaderRecord } from "@crawl/core/internal";
-import { membersOf } from "../http/header-values.js";
+import { membersOf } from "../header-values.js";
 import { bodyTooLarge } from "../limits.js";
 import { type BodyLimit, TransportError } from "../transport.js";
 import { brotli, type Decoded, gzip, isGzip, isZlib, rawDeflate, zlibDeflate } from "./codecs.js";

@@ -1,6 +1,6 @@
 import { HEADER_NAME, HEADER_VALUE, withoutFragment } from "@crawl/core/internal";
 import { ACCEPT_ENCODING } from "../body/decompress.js";
-import { basicAuthOf } from "./credentials.js";
+import { basicAuthOf } from "../credentials.js";
 import { MAX_URL_LENGTH, urlTooLong } from "../limits.js";
 import { type Destination, isForwarded } from "./network/dialer.js";
 import type { ProxyChoice } from "./network/proxy-choice.js";

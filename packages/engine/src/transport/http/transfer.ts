@@ -1,7 +1,7 @@
 import type { HeaderRecord } from "@crawl/core/internal";
 import { LONGEST_TIMER_MS } from "../../lib/clock.js";
 import { BodyPipe, type BodySource } from "../body-pipe.js";
-import { isIdempotent } from "./idempotent.js";
+import { isIdempotent } from "../idempotent.js";
 import { isForwarded } from "./network/dialer.js";
 import { proxyLoginError } from "./network/tunnel.js";
 import type { Outgoing } from "./outgoing.js";

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
 import { unescape } from "node:querystring";
-import { basicAuthOf } from "../credentials.js";
+import { basicAuthOf } from "../../credentials.js";
 import { MAX_HEADER_BYTES } from "../../limits.js";
 import { LONGEST_TIMER_MS } from "../../../lib/clock.js";
 import { type Recovery, TransportError } from "../../transport.js";

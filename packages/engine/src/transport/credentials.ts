@@ -1,6 +1,6 @@
 import { unescape } from "node:querystring";
 import type { RequestRecord } from "@crawl/core/internal";
-import { originOf } from "../../lib/domain-key.js";
+import { originOf } from "../lib/domain-key.js";
 
 type HeaderValues = Readonly<Record<string, string>>;
 
