@@ -2,8 +2,8 @@ import { layeringOf } from "crawl-testkit";
 import { expect, test } from "vitest";
 
 /** From the top down, as in docs/architecture.md. */
-const LAYERS = `crawl monitor requests saved verdict fetch context scheduler throttles
-  cookies transport store url-list items lib`;
+const LAYERS = `crawl monitor requests verdict fetch store url-list items stats scheduler
+  throttles cookies transport lib`;
 
 test("each folder imports only from those below it", () => {
   const { imports, unlisted, upward } = layeringOf(import.meta.dirname, LAYERS);

@@ -1,48 +1,62 @@
 import { writeFile } from "node:fs/promises";
-import type { CrawlResult, ItemList } from "@crawl/core";
-import type { Context } from "../context/context.js";
-import type { Totals } from "../context/evidence.js";
+import type { CrawlResult, ItemList, RunOptions } from "@crawl/core";
 import { saveItems } from "../items/files/save-items.js";
 import { writingTo } from "../items/files/write-error.js";
-import type { Crew } from "../saved/crew.js";
-import { faultsOf, type Verdict } from "../verdict/judge.js";
-import type { Closers } from "./closers.js";
+import type { Output } from "../items/output.js";
+import type { Closers } from "../lib/closers.js";
+import type { Store } from "../store/store.js";
+import { faultsOf } from "../verdict/judge.js";
+import { passVerdict } from "../verdict/verdicts.js";
+import type { Context } from "./context.js";
 
 interface Remains<Item> {
+  store: Store;
+  output: Output;
   items: Item[];
-  statsFile: string | undefined;
-  crew: Crew | undefined;
-  judge: (totals: Totals) => Promise<Verdict>;
-  /** The verdict goes to the log. */
-  isAloud: boolean;
   closers: Closers;
+  options: RunOptions;
+  extras: { consumer?: unknown; printsVerdict?: boolean };
+  alreadyFinished: boolean;
 }
 
 /** Once a run has ended: judges it, writes its stats, closes all that it had opened, and gives its result. */
 export async function conclude<Item>(
   context: Context,
-  { items, statsFile, crew, judge, isAloud, closers }: Remains<Item>,
+  remains: Remains<Item>,
 ): Promise<CrawlResult<Item>> {
-  const { ending, settings } = context;
-  const own = { stats: context.stats.snapshot(), evidence: context.stats.evidence };
-  const totals = crew ? await crew.sumUp(own) : own;
+  const { ending, settings, log } = context;
+  const { store, output, items, closers, options, extras, alreadyFinished } = remains;
+  const { evidence, thisRun: run } = context.stats;
+  const totals = await store.workers.sumUp({ stats: context.stats.snapshot(), evidence, run });
   const { stats } = totals;
   try {
-    ending.verdict = await judge(totals);
+    // By a signal, or by the loop over `stream()`, and not by the spider's own choice.
+    const wasInterrupted =
+      ending.reason === "stopped" && Boolean(options.signal?.aborted || extras.consumer);
+    const { job, pass } = store;
+    ending.verdict = await passVerdict(totals, {
+      settings,
+      ending,
+      job,
+      pass,
+      output,
+      wasInterrupted,
+      alreadyFinished,
+    });
     // A caller who reads only the items, or only the log file, would otherwise never hear of it.
-    for (const fault of faultsOf(ending.verdict)) if (isAloud) context.log.error(fault);
+    if (!extras.printsVerdict || options.logFile)
+      for (const fault of faultsOf(ending.verdict)) log.error(fault);
   } catch (error) {
     ending.fail(error);
   }
-  if (statsFile !== undefined) {
-    const text = `${JSON.stringify(stats, undefined, 2)}\n`;
-    closers.add(() => writingTo(statsFile, writeFile(statsFile, text)));
-  }
+  const { stats: file } = options;
+  if (file)
+    closers.add(() => writingTo(file, writeFile(file, `${JSON.stringify(stats, undefined, 2)}\n`)));
   await closers.closeAll((error) => ending.fail(error));
 
   // Not enumerable, so that the list still equals a plain array.
   Object.defineProperty(items, "save", {
-    value: (file: string) => saveItems(items, file, settings.csv),
+    value: (path: string) => saveItems(items, path, settings.csv),
   });
   const { failure, missed = [] } = ending.verdict ?? {};
   const { reason, error } = ending;

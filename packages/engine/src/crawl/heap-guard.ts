@@ -1,4 +1,4 @@
-import type { Context } from "../context/context.js";
+import type { Context } from "./context.js";
 
 const LOOK_EVERY_MS = 50;
 /** V8 gives up once collections leave the old generation four fifths full, and closing needs room. */

@@ -1,6 +1,6 @@
 import type { CrawlResult, RunOptions, Spider } from "@crawl/core";
 import { deferred, type Deferred } from "../lib/deferred.js";
-import { Stopped } from "../context/ending.js";
+import { Stopped } from "../lib/ending.js";
 import { type Extras, openCrawl } from "./open-crawl.js";
 
 export async function start<Item>(

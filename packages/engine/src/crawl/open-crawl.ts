@@ -11,29 +11,22 @@ import {
 } from "@crawl/core";
 import { resolveSettings } from "@crawl/core/internal";
 import type { DestinationStream } from "pino";
-import type { Context } from "../context/context.js";
-import { createContext } from "../context/create-context.js";
-import type { Totals } from "../context/evidence.js";
-import { openLog } from "../context/log.js";
 import { Cache } from "../fetch/cache/cache-folder.js";
+import { type Consumer, consumerOf } from "../items/consumers.js";
+import { type Clock, SystemClock } from "../lib/clock.js";
+import { Closers } from "../lib/closers.js";
+import type { MetricsServer } from "../monitor/metrics/server.js";
+import { restoreStats } from "../store/pass.js";
 import { createHttpTransport } from "../transport/http/http-transport.js";
 import type { Transport } from "../transport/transport.js";
-import type { MetricsServer } from "../monitor/metrics/server.js";
-import { FailuresFile } from "../items/files/failures-file.js";
-import { restoreStats } from "../saved/memories.js";
-import { type Clock, SystemClock } from "../lib/clock.js";
-import type { Consumer } from "../requests/delivery.js";
-import type { Verdict } from "../verdict/judge.js";
-import { passVerdict } from "../verdict/verdicts.js";
-import { assemble } from "./assemble.js";
-import { Closers } from "./closers.js";
 import { conclude } from "./conclude.js";
-import { consumerOf } from "./consumers.js";
+import { type Context, createContext } from "./context.js";
+import { openLog } from "./log.js";
 import { openFiles } from "./open-files.js";
-import { openStorage } from "./open-storage.js";
-import { checkOptions } from "./options.js";
-import { Run } from "./run.js";
+import { openStore } from "./open-store.js";
+import { checkOptions, targetsOf } from "./options.js";
 import { chooseStartSource } from "./start-source.js";
+import { wire } from "./wire.js";
 
 /** What the command line, `stream()` and tests supply beside the user's options. */
 export interface Extras {
@@ -102,104 +95,72 @@ async function open<Item>(
   for (const file of [options.logFile, options.failures, options.stats]) {
     if (file !== undefined) await mkdir(dirname(file), { recursive: true });
   }
-  const log = openLog(options, extras.logTo);
-  closers.add(log.close);
-  for (const warning of warnings) log.logger.warn(warning);
+  const { logger: log, close: closeLog } = openLog(options, extras.logTo);
+  closers.add(closeLog);
+  for (const warning of warnings) log.warn(warning);
+  if (settings.incremental && options.overwrite && (options.state ?? options.redis))
+    log.warn(
+      "With incremental, -O keeps only the items of the pages that changed. Use -o to keep all.",
+    );
 
   const source = await chooseStartSource(spider, options);
   const transport =
     extras.transport ?? createHttpTransport({ http2: settings.http2, ca: settings.tls.ca });
   closers.add(() => transport.close());
   const cache = options.cache === undefined ? undefined : await Cache.open(options.cache, spider);
-  const storage = await openStorage({
-    spider,
-    settings,
-    options,
-    log: log.logger,
-    leaseMs: extras.leaseMs,
-  });
-  const { job, pass, isResumed } = storage;
-  closers.add(() => storage.close());
-  const {
-    clock = storage.clock ?? new SystemClock(),
-    random = Math.random,
-    spiderFile = process.argv[1],
-  } = extras;
-  const context = createContext({
-    spider,
-    spiderFile,
-    settings,
-    job,
-    log: log.logger,
-    clock,
-    random,
-  });
+  const store = await openStore({ spider, settings, options, log, leaseMs: extras.leaseMs });
+  closers.add(() => store.close());
+  const { job } = store;
+  const { clock = store.clock ?? new SystemClock(), random = Math.random } = extras;
+  const context = createContext({ spider, settings, job, log, clock, random });
+  const files = await openFiles(options, store, closers);
 
-  const { outputs, hasFiles } = await openFiles(options, { storage, csv: settings.csv, closers });
-  const { isFinished: isRepeat, isRetrying: isRetry } = pass;
-  const judge = (totals: Totals): Promise<Verdict> => {
-    const isFromOutside = options.signal?.aborted === true || extras.consumer !== undefined;
-    return passVerdict(context, totals, {
-      pass: pass.number,
-      files: outputs,
-      isRetry,
-      isRepeat,
-      isShared: storage.crew !== undefined,
-      wasInterrupted: context.ending.reason === "stopped" && isFromOutside,
-    });
-  };
   const items: any[] = [];
+  const alreadyFinished = store.pass.isFinished;
   const crawlOf = (run: () => Promise<void>): Crawl<Item> => ({
     context,
     get stats() {
       return context.stats.current();
     },
-    alreadyFinished: pass.isFinished,
-    run: () =>
-      run().then(() =>
-        conclude(context, {
-          items,
-          statsFile: options.stats,
-          crew: storage.crew,
-          judge,
-          isAloud: !extras.printsVerdict || options.logFile !== undefined,
-          closers,
-        }),
-      ),
+    alreadyFinished,
+    async run() {
+      await run();
+      return conclude(context, {
+        store,
+        ...files,
+        items,
+        closers,
+        options,
+        extras,
+        alreadyFinished,
+      });
+    },
   });
 
-  if (pass.isFinished) {
+  if (alreadyFinished) {
     await restoreStats(context);
     // The report of the run that did the work says more than this one could.
     if (!existsSync(options.report ?? "")) await keepReport(context, options, closers);
-    log.logger.info("The job is finished already. --recrawl begins a new pass.");
+    log.info("The job is finished already. --recrawl begins a new pass.");
     return crawlOf(async () => context.ending.complete("finished"));
   }
 
-  const append = isResumed && !options.retryFailed;
-  const failuresFile =
-    options.failures === undefined ? undefined : new FailuresFile(options.failures, { append });
-  closers.add(() => failuresFile?.close());
-  const consumer = consumerOf(options, extras, { items, isSaved: job.saved });
-
-  const parts = await assemble(context, {
-    storage,
+  const consumer = consumerOf(targetsOf(options), extras, { items, isSaved: job.saved });
+  const { spiderFile = process.argv[1] } = extras;
+  const run = await wire(context, {
+    store,
     transport,
-    outputs,
-    hasFiles,
+    ...files,
     consumer,
     cache,
-    failuresFile,
-    source: { ...source, failuresFile },
+    source,
+    spiderFile,
   });
   metrics?.serve(context);
   await keepReport(context, options, closers);
-  if (isResumed)
-    log.logger.info(
-      { pending: job.pending },
-      `Resuming the job. Requests pending: ${job.pending}.`,
-    );
-  return crawlOf(() => new Run(context, parts).toEnd(options.signal, extras.timeUp));
+  if (store.isResumed)
+    log.info({ pending: job.pending }, `Resuming the job. Requests pending: ${job.pending}.`);
+  return crawlOf(() => run.toEnd(options.signal, extras.timeUp));
 }
 
 async function openMetrics(port: number): Promise<MetricsServer> {

@@ -1,32 +1,39 @@
 import type { RunOptions } from "@crawl/core";
+import { FailuresFile } from "../items/files/failures-file.js";
 import { lockFile } from "../items/files/file-lock.js";
-import { type CsvOptions, lockTargets, STANDARD_OUTPUT } from "../items/open-output.js";
+import { lockTargets, STANDARD_OUTPUT } from "../items/open-output.js";
 import type { Output } from "../items/output.js";
-import type { Storage } from "../saved/storage.js";
-import type { Closers } from "./closers.js";
+import type { Closers } from "../lib/closers.js";
+import type { Store } from "../store/store.js";
 import { targetsOf } from "./options.js";
 
-/** Locks a run's files, and opens its outputs. Those of a finished pass can only be counted and accepted. */
+interface Files {
+  output: Output;
+  hasOutput: boolean;
+  failuresFile: FailuresFile | undefined;
+}
+
+/** Locks and opens a run's files. For a finished pass, those are only the ones that `-O` replaces. */
 export async function openFiles(
   options: RunOptions,
-  { storage, csv, closers }: { storage: Storage; csv: CsvOptions; closers: Closers },
-): Promise<{ outputs: Output; hasFiles: boolean }> {
-  const { isFinished } = storage.pass;
+  store: Store,
+  closers: Closers,
+): Promise<Files> {
+  const { isFinished } = store.pass;
+  const failures = isFinished ? undefined : options.failures;
   const targets = targetsOf(options)
     .filter(({ file, overwrite }) => file !== STANDARD_OUTPUT && (overwrite || !isFinished))
-    .map(({ file, overwrite }) => ({
-      file,
-      overwrite: overwrite && !isFinished,
-      keepsLastGood: overwrite,
-    }));
+    .map((target) => ({ ...target, keepsLastGood: target.overwrite }));
   await lockTargets(targets, {
     isSaved: Boolean(options.state),
     onLock: (release) => closers.add(release),
   });
-  if (options.failures !== undefined && !isFinished)
-    closers.add(await lockFile(options.failures, false));
+  if (failures !== undefined) closers.add(await lockFile(failures, false));
 
-  const outputs = await storage.begin(targets, csv);
-  closers.add(() => outputs.close());
-  return { outputs, hasFiles: targets.length > 0 };
+  const output = await store.openOutput(targets);
+  closers.add(() => output.close());
+  const append = store.isResumed && !options.retryFailed;
+  const failuresFile = failures === undefined ? undefined : new FailuresFile(failures, { append });
+  closers.add(() => failuresFile?.close());
+  return { output, hasOutput: targets.length > 0, failuresFile };
 }

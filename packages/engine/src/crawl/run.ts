@@ -1,56 +1,49 @@
-import { runClosing } from "../context/closing.js";
-import type { Context } from "../context/context.js";
-import type { MiddlewareChain } from "../fetch/middleware.js";
-import type { Transport } from "../transport/transport.js";
+import type { UserMiddleware } from "../fetch/middleware.js";
 import type { Output } from "../items/output.js";
-import type { Pass } from "../saved/pass.js";
-import type { Progress } from "../saved/progress.js";
+import type { Pipelines } from "../items/pipelines.js";
 import { alarm } from "../lib/alarms.js";
+import type { Cap } from "../lib/cap.js";
 import { nextTurn } from "../lib/clock.js";
-import type { Delivery } from "../requests/delivery.js";
+import { Stopped } from "../lib/ending.js";
+import type { Dispatcher } from "../requests/dispatcher.js";
 import type { InlineFetch } from "../requests/inline-fetch.js";
-import type { Items } from "../requests/items.js";
 import type { PageCaps } from "../requests/page-caps.js";
-import type { Settlement } from "../requests/settlement.js";
-import type { Visits } from "../requests/visits.js";
+import type { CommitLog } from "../store/commit-log.js";
+import type { Pass } from "../store/notes.js";
+import type { Transport } from "../transport/transport.js";
+import type { Context } from "./context.js";
+import type { StallWatch } from "./stall.js";
 import type { Starts } from "./starts.js";
-import type { Waits } from "./waits.js";
 import { Watchdog } from "./watchdog.js";
 
-export interface RunParts {
+interface Parts extends Context {
   pass: Pass;
   transport: Transport;
-  outputs: Output;
-  progress: Progress;
+  output: Output;
+  commits: CommitLog;
   starts: Starts;
-  middleware: MiddlewareChain;
+  dispatcher: Dispatcher;
+  middleware: UserMiddleware;
   inline: InlineFetch;
   caps: PageCaps;
-  items: Items;
-  delivery: Delivery;
-  settlement: Settlement;
-  visits: Visits;
-  waits: Waits;
+  itemCap: Cap;
+  pipelines: Pipelines;
+  stallWatch: StallWatch;
 }
 
 /** How long callbacks that are under way get to finish, once the crawl has been cut off. */
 const GRACE_MS = 2000;
 
-/** One run of a crawl, from `onStart` to `onClose`. How it ended is in `context.ending`. */
+/** One run of a crawl, from `onStart` to `onClose`. How it ended is in `ending`. */
 export class Run {
-  readonly #context: Context;
-  readonly #parts: RunParts;
   #hasStarted = false;
 
-  constructor(context: Context, parts: RunParts) {
-    this.#context = context;
-    this.#parts = parts;
-  }
+  constructor(private readonly parts: Parts) {}
 
   async toEnd(signal: AbortSignal | undefined, timeUp: AbortSignal | undefined): Promise<void> {
-    const { ending, alarms, clock, settings } = this.#context;
+    const { ending, alarms, clock, settings } = this.parts;
     const stop = (): void => ending.abort("stopped");
-    const watchdog = new Watchdog(this.#context);
+    const watchdog = new Watchdog(this.parts);
     this.#openScheduler();
     signal?.addEventListener("abort", stop);
     if (signal?.aborted) stop();
@@ -68,12 +61,11 @@ export class Run {
   }
 
   #openScheduler(): void {
-    const { scheduler, ending } = this.#context;
-    const { visits, transport } = this.#parts;
+    const { scheduler, ending, dispatcher, transport } = this.parts;
     scheduler.open({
-      hasRoom: () => this.#hasStarted && !ending.isOver && visits.hasRoom(),
-      start: (turn) => visits.start(turn),
-      onSettled: (isHungry) => this.#review(isHungry),
+      hasRoom: () => this.#hasStarted && !ending.isOver && dispatcher.hasRoom(),
+      start: (turn) => dispatcher.start(turn),
+      onSettled: (hasFreeSlots) => this.#review(hasFreeSlots),
       onError: (error) => ending.fail(error),
     });
     ending.signal.addEventListener("abort", () => {
@@ -83,69 +75,68 @@ export class Run {
   }
 
   async #start(): Promise<void> {
-    const { spider, activities, scheduler, ending } = this.#context;
+    const { spider, activities, scheduler, ending, pipelines, output, itemCap, starts } =
+      this.parts;
     const activity = activities.begin("onStart");
     try {
-      await this.#parts.items.open();
+      await pipelines.open();
       if (!ending.isOver) await spider.onStart?.();
     } finally {
       activities.end(activity);
     }
     if (ending.isOver) return;
-    // Only now, so that a login that fails does not cost the last run's file.
-    await this.#parts.outputs.begin();
+    // Only now, so that a login that fails touches no file.
+    await output.begin();
     if (ending.isOver) return;
-    if (this.#parts.items.allowance.isSpent) return ending.complete("maxItems");
+    if (itemCap.isSpent) return ending.complete("maxItems");
     this.#hasStarted = true;
-    this.#parts.starts.begin();
+    starts.begin();
     scheduler.wake();
   }
 
   /** Nothing more can be started now. Is that the end? */
-  #review(isHungry: boolean): void {
-    const { job, scheduler, activities, ending } = this.#context;
-    const { starts, progress, inline, caps, waits } = this.#parts;
+  #review(hasFreeSlots: boolean): void {
+    const { job, scheduler, activities, ending, starts, commits, inline, caps } = this.parts;
     if (ending.isOver) return;
-    starts.onSettled(isHungry);
-    if (!progress.isIdle || scheduler.crawl.inFlight > 0) return;
+    starts.onSettled(hasFreeSlots);
+    if (!commits.isIdle || scheduler.crawl.inFlight > 0) return;
 
     if (this.#hasStarted && activities.current.size === 0 && inline.active === 0) {
-      if (starts.areDone && job.pending === 0) return ending.complete("finished");
+      if (this.parts.pass.areStartsDone && job.pending === 0) return ending.complete("finished");
       if (caps.crawl.isSpent) return ending.complete("maxPages");
     }
-    if (activities.current.size + Number(starts.isReading) <= scheduler.inLanes) waits.look();
+    if (activities.current.size + Number(starts.isReading) <= scheduler.waiting)
+      this.parts.stallWatch.look();
   }
 
-  /** Every step is taken, whichever fail. The outputs close first, so that `onClose` finds them whole. */
+  /** Every step is taken, whichever fail. The output closes first, so that `onClose` finds it whole. */
   async #close(deadlock: Promise<void>, timeUp: AbortSignal | undefined): Promise<void> {
-    const { ending } = this.#context;
-    const { settlement, delivery, progress, items, middleware } = this.#parts;
-    const attempt = async (step: () => unknown): Promise<void> => {
-      try {
-        await step();
-      } catch (error) {
-        ending.fail(error);
-      }
+    const { spider, ending, clock, commits, pipelines, middleware } = this.parts;
+    const fail = (error: unknown): void => ending.fail(error);
+    const closePipelines = async (): Promise<void> => {
+      for (const close of pipelines.closers) await this.#callSpider("A pipeline's close()", close);
     };
 
     await this.#grace(deadlock);
-    settlement.close();
-    delivery.close();
-    await attempt(() => progress.commit());
-    await attempt(() => this.#closeOutputs(timeUp));
-    await attempt(() => Promise.race([items.close(), deadlock]));
-    await attempt(() => Promise.race([this.#onClose(), deadlock]));
+    ending.isClosed = true;
+    await commits.commit().catch(fail);
+    await this.#closeOutput(timeUp).catch(fail);
+    await Promise.race([closePipelines(), deadlock]);
+    await Promise.race([
+      this.#callSpider("onClose()", () => spider.onClose?.(ending.reason!)),
+      deadlock,
+    ]);
     ending.abort(ending.reason!);
     middleware.close();
-    // A rejection that nothing awaits is reported only after this turn, and must still be counted.
-    await nextTurn(this.#context.clock);
+    // Node reports a rejection that nothing awaits only after the present task, and it must be counted.
+    await nextTurn(clock);
     this.#notePass();
-    await attempt(() => progress.commit());
+    await commits.commit().catch(fail);
   }
 
-  async #closeOutputs(timeUp: AbortSignal | undefined): Promise<void> {
-    const { ending, log } = this.#context;
-    if (await this.#parts.outputs.close(timeUp)) return;
+  async #closeOutput(timeUp: AbortSignal | undefined): Promise<void> {
+    const { ending, log, output } = this.parts;
+    if (await output.close(timeUp)) return;
     // The pass must stay open, for the next run to write them.
     if (ending.reason === "finished") ending.reason = "stopped";
     log.warn(
@@ -153,13 +144,23 @@ export class Run {
     );
   }
 
-  #onClose(): Promise<void> {
-    const { spider, ending } = this.#context;
-    return runClosing(this.#context, "onClose()", () => spider.onClose?.(ending.reason!));
+  /** An error in one of the spider's closing steps fails the crawl, and the other steps go on. */
+  async #callSpider(name: string, step: () => unknown): Promise<void> {
+    const { ending, log, stats } = this.parts;
+    try {
+      await step();
+    } catch (error) {
+      if (!(error instanceof Stopped)) return ending.fail(error);
+      stats.totals.spiderErrorsCount++;
+      log.error(
+        `${name} was cut short: this.fetch() sends nothing once a crawl has ended as ` +
+          `"${ending.reason}". For a last call, use the global fetch().`,
+      );
+    }
   }
 
   async #grace(deadlock: Promise<void>): Promise<void> {
-    const { activities, clock, log } = this.#context;
+    const { activities, clock, log } = this.parts;
     if (activities.current.size === 0) return;
     let cancel!: () => void;
     const timeUp = new Promise<void>((resolve) => (cancel = clock.setTimer(resolve, GRACE_MS)));
@@ -171,11 +172,10 @@ export class Run {
   }
 
   #notePass(): void {
-    const { ending, stats } = this.#context;
-    const { pass } = this.#parts;
+    const { ending, stats, pass } = this.parts;
     pass.isRunning = false;
     if (ending.reason === "finished") Object.assign(pass, { isFinished: true, isRetrying: false });
-    // After a cap, the next run gets a full allowance. After any other end, only what is left.
+    // After a cap, the next run's caps count afresh. After any other end, it gets only what is left.
     if (ending.reason === "finished" || ending.reason?.startsWith("max")) {
       pass.pagesBefore = stats.totals.pagesCount;
       pass.itemsBefore = stats.totals.itemsScraped;

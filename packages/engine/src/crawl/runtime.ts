@@ -1,6 +1,6 @@
 import { type Limits, SetupError } from "@crawl/core";
 import { resolveSettings, type Runtime } from "@crawl/core/internal";
-import type { Context } from "../context/context.js";
+import type { Context } from "./context.js";
 import type { CookieJars } from "../cookies/cookie-jars.js";
 import type { InlineFetch } from "../requests/inline-fetch.js";
 
@@ -32,7 +32,7 @@ export function runtimeOf(context: Context, inline: InlineFetch, cookies: Cookie
 }
 
 function setLimits(context: Context, limits: Limits): void {
-  const { spider, throttles, sites, scheduler, log } = context;
+  const { spider, settings, throttles, sites, scheduler, log } = context;
   const other = Object.keys(limits).find((name) => !LIMIT_NAMES.includes(name));
   if (other)
     throw new SetupError(
@@ -41,8 +41,8 @@ function setLimits(context: Context, limits: Limits): void {
 
   // Naming one domain must not lift the limits of the others.
   const domains = limits.domains && { ...spider.domains, ...limits.domains };
-  context.settings = resolveSettings(spider, { ...limits, domains }).settings;
-  throttles.change(context.settings);
+  Object.assign(settings, resolveSettings(spider, { ...limits, domains }).settings);
+  throttles.change(settings);
   log.info(`The spider has changed ${Object.keys(limits).join(" and ")}.`);
 
   for (const origin of domains ? sites.origins.values() : []) {

@@ -1,13 +1,8 @@
 import { type RunOptions, SetupError, type Spider } from "@crawl/core";
 import { checkFields, type HasFields } from "@crawl/core/internal";
-import type { FailuresFile } from "../items/files/failures-file.js";
 
-export interface StartSource {
-  /** Gives the start requests, unchecked. It is called once `onStart` has completed. */
-  read(): unknown;
-  /** Where those that are of no use are listed. */
-  failuresFile?: FailuresFile;
-}
+/** Gives the start requests, unchecked. It is called once `onStart` has completed. */
+export type StartSource = () => unknown;
 
 const NO_PARSE =
   "The spider has no parse(). Add one: async *parse(response) { yield { url: response.url }; }";
@@ -20,17 +15,16 @@ export async function chooseStartSource(
   spider: Spider,
   { urls, retryFailed }: RunOptions,
 ): Promise<StartSource> {
-  if (retryFailed) return { read: () => [] };
+  if (retryFailed) return () => [];
   const isGivenUrls = urls !== undefined;
   if (!spider.onStart) checkSpider(spider, isGivenUrls);
   else if (!isGivenUrls) checkParse(spider);
   const list = isGivenUrls ? await listSource(spider, urls) : undefined;
-  const read = (): unknown => {
+  return () => {
     if (spider.onStart) checkSpider(spider, isGivenUrls);
     if (list) return list();
     return spider.startRequests ? spider.startRequests() : (spider.startUrls ?? []);
   };
-  return { read };
 }
 
 function checkSpider(spider: Spider & HasFields, isGivenUrls: boolean): void {

@@ -1,7 +1,7 @@
 import { redactUrl } from "@crawl/core/internal";
 import { deferred } from "../lib/deferred.js";
-import type { Activity } from "../context/activities.js";
-import type { Context } from "../context/context.js";
+import type { Activity } from "../stats/activities.js";
+import type { Context } from "./context.js";
 import { guardHeap } from "./heap-guard.js";
 
 const STUCK_AFTER_MS = 60_000;
@@ -9,14 +9,12 @@ const MOST_NAMED = 5;
 
 /** Names the spider's code that never returns, and ends a crawl that cannot go on. */
 export class Watchdog {
-  readonly #context: Context;
   readonly #warned = new WeakSet<Activity>();
   readonly #deadlock = deferred();
   readonly #cancelHeapGuard: (() => void) | undefined;
   #cancelTimer: () => void;
 
-  constructor(context: Context) {
-    this.#context = context;
+  constructor(private readonly context: Context) {
     this.#cancelTimer = this.#schedule();
     this.#cancelHeapGuard = context.job.saved ? undefined : guardHeap(context);
     process.setMaxListeners(process.getMaxListeners() && process.getMaxListeners() + 1);
@@ -36,20 +34,20 @@ export class Watchdog {
   }
 
   readonly #onNothingLeft = (): void => {
-    const [stuck] = this.#context.activities.current;
+    const [stuck] = this.context.activities.current;
     const what = stuck
       ? describe(stuck)
-      : this.#context.ending.isOver
+      : this.context.ending.isOver
         ? "The closing of the spider"
         : "startRequests()";
     const error = new Error(`${what} awaits something that can never happen.`);
-    if (this.#context.ending.isOver) this.#context.log.error(error.message);
-    this.#context.ending.abort("stalled", error);
+    if (this.context.ending.isOver) this.context.log.error(error.message);
+    this.context.ending.abort("stalled", error);
     this.#deadlock.resolve();
   };
 
   #schedule(): () => void {
-    const { clock, settings } = this.#context;
+    const { clock, settings } = this.context;
     const periodMs = Math.min(STUCK_AFTER_MS, Math.max(settings.maxWaitMs, settings.timeoutMs)) / 4;
     const ring = (): void => {
       this.#look();
@@ -59,9 +57,9 @@ export class Watchdog {
   }
 
   #look(): void {
-    const { activities, scheduler, settings, clock, log, ending } = this.#context;
+    const { activities, scheduler, settings, clock, log, ending } = this.context;
     // Whatever awaits `this.fetch` is waiting for a limit, not stuck.
-    if (scheduler.inLanes > 0 || ending.isOver) return;
+    if (scheduler.waiting > 0 || ending.isOver) return;
     const nowMs = clock.now();
     // Downloads have their own time-out, and whoever reads the items may take all the time it likes.
     const suspects = [...activities.current].filter(

@@ -1,5 +1,17 @@
 import type { RequestRecord, Settings } from "@crawl/core/internal";
 import { hostOf, originOf } from "../lib/domain-key.js";
+import type { Scheduler } from "../scheduler/scheduler.js";
+import type { FetchStep } from "./call.js";
+import { SkipError } from "./errors.js";
+
+/** Skips a request for another site. One is queued only if an earlier run allowed more domains. */
+export function allowedDomains(boundaries: Boundaries, scheduler: Scheduler): FetchStep {
+  return (call, next) => {
+    if (!boundaries.isOffsite(call.origin.name)) return next(call);
+    if (call.turn) scheduler.setDraining(call.origin, true);
+    return Promise.reject(new SkipError("offsite", call.request));
+  };
+}
 
 /** Where a crawl may go: `allowedDomains`, and who may lead it to a private address. */
 export class Boundaries {

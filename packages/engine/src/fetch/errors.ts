@@ -5,30 +5,41 @@ import {
   type Response,
   type SkipReason,
 } from "@crawl/core";
-import { messageOf } from "@crawl/core/internal";
-import { SKIP_EXPLANATIONS } from "../context/outcomes.js";
+import { messageOf, requestOf, type RequestRecord } from "@crawl/core/internal";
+import { SKIP_EXPLANATIONS } from "../stats/outcomes.js";
+
+interface Prospects {
+  /** The same request might succeed later. */
+  isRetryable?: boolean;
+  /** The server may have acted on it. */
+  wasSent?: boolean;
+  /** The fault was the connection's and not the site's, so it can go again at once. */
+  isSafeToResend?: boolean;
+}
 
 /** A send that failed, before anyone has decided whether to try again. */
 export class DownloadError extends RequestError {
-  /** The same request might succeed later. */
-  readonly mayPass: boolean;
-  /** The server may have acted on it. */
+  readonly isRetryable: boolean;
   readonly wasSent: boolean;
+  readonly isSafeToResend: boolean;
 
   constructor(
     kind: FailureKind,
     message: string,
-    details: {
-      request: Request;
-      response?: Response;
-      cause?: unknown;
-      mayPass: boolean;
-      wasSent: boolean;
-    },
+    details: Prospects & { request: Request; cause?: unknown },
   ) {
     super(kind, message, details);
-    this.mayPass = details.mayPass;
-    this.wasSent = details.wasSent;
+    this.isRetryable = details.isRetryable ?? false;
+    this.wasSent = details.wasSent ?? false;
+    this.isSafeToResend = details.isSafeToResend ?? false;
+  }
+}
+
+/** A step's answer of "later". It costs no attempt: the queue takes the request back, and `this.fetch` waits. */
+export class Postponed extends DownloadError {
+  constructor(request: RequestRecord) {
+    const message = "The request was not sent, and will be when its host is ready for it.";
+    super("connection", message, { request: requestOf(request), isRetryable: true });
   }
 }
 
@@ -36,9 +47,10 @@ export class DownloadError extends RequestError {
 export class SkipError extends RequestError {
   constructor(
     readonly reason: SkipReason,
-    request: Request,
+    request: RequestRecord,
   ) {
-    super("skipped", `The request was left out: ${SKIP_EXPLANATIONS[reason]}.`, { request });
+    const message = `The request was left out: ${SKIP_EXPLANATIONS[reason]}.`;
+    super("skipped", message, { request: requestOf(request) });
   }
 }
 

@@ -8,15 +8,17 @@ export interface Trouble {
   readonly isHostWide: boolean;
 }
 
+/** Fewer could well be broken pages on a healthy host. */
 const URLS_FAILING_WHEN_DOWN = 4;
+/** As long as a first retry waits. Each later probe waits twice as long. */
 const FIRST_PROBE_MS = 500;
 
 /** Whether one origin is up, as arithmetic. */
 export class Health {
-  /** A request that once succeeded, which can tell a host that is down from a few broken pages. */
-  witness: RequestRecord | undefined;
+  /** A request that once succeeded. Asking again tells a host that is down from broken pages. */
+  goodPage: RequestRecord | undefined;
   /** The latest failure, unless something has succeeded since. */
-  latest: (Trouble & { url: string }) | undefined;
+  latest: Trouble | undefined;
   downSinceMs: number | undefined;
   probeAtMs = 0;
   failedProbes = 0;
@@ -30,10 +32,10 @@ export class Health {
     return this.downSinceMs !== undefined;
   }
 
-  /** Probes by queued requests come first, because they are work that has to be done anyway. */
-  get isWitnessDue(): boolean {
+  /** Waiting requests make the first probes, and every other one after, since they must be sent anyway. */
+  get isGoodPageDue(): boolean {
     const isItsTurn = this.failedProbes >= 2 && this.failedProbes % 2 === 0;
-    return isItsTurn && this.witness !== undefined && !this.latest?.isHostWide;
+    return isItsTurn && this.goodPage !== undefined && !this.latest?.isHostWide;
   }
 
   failed(
@@ -42,7 +44,7 @@ export class Health {
     times: { startedAtMs: number; nowMs: number; longestGapMs: number },
   ): void {
     const { startedAtMs, nowMs, longestGapMs } = times;
-    this.latest = { ...trouble, url };
+    this.latest = trouble;
     if (this.isDown) {
       if (startedAtMs < this.probeAtMs) return; // It was already under way, and says nothing new.
       this.failedProbes++;
@@ -54,9 +56,9 @@ export class Health {
     this.probeAtMs = nowMs + Math.min(FIRST_PROBE_MS * 2 ** this.failedProbes, longestGapMs);
   }
 
-  /** If it took the witness to succeed, the pages were at fault, and it takes more of them next time. */
-  succeeded({ byWitness = false } = {}): void {
-    this.#threshold = byWitness ? this.#threshold * 2 : URLS_FAILING_WHEN_DOWN;
+  /** If only the good page works, the failed pages are broken, and more must fail next time. */
+  succeeded({ isGoodPage = false } = {}): void {
+    this.#threshold = isGoodPage ? this.#threshold * 2 : URLS_FAILING_WHEN_DOWN;
     this.#failing = this.latest = this.downSinceMs = undefined;
     this.failedProbes = this.givenUpUntilMs = 0;
   }

@@ -1,62 +1,58 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { Request, Response } from "@crawl/core";
-import {
-  checkNotFetchRequest,
-  headerRecordOf,
-  recordOf,
-  type RequestRecord,
-  requestOf,
-} from "@crawl/core/internal";
-import type { Activity } from "../context/activities.js";
-import type { Context } from "../context/context.js";
-import { Stopped } from "../context/ending.js";
-import type { Turn } from "../scheduler/scheduler.js";
-import type { Download, Downloader } from "./downloader.js";
+import { type Middleware, Request, Response } from "@crawl/core";
+import { checkNotFetchRequest, headerRecordOf, recordOf, requestOf } from "@crawl/core/internal";
+import { originOf } from "../lib/domain-key.js";
+import { Stopped } from "../lib/ending.js";
+import type { Sites } from "../scheduler/sites.js";
+import type { Call, Download, Fetch, FetchStep } from "./call.js";
 import { DownloadError, SkipError, spiderError } from "./errors.js";
 
-/** Runs the spider's middleware around each download. */
-export class MiddlewareChain {
-  readonly #context: Context;
-  readonly #downloader: Downloader;
+/** The spider's own middleware, as one step of the chain. */
+export class UserMiddleware {
   /** Absent without middleware, because tracking calls slows every promise in the process. */
-  readonly #isInside: AsyncLocalStorage<boolean> | undefined;
+  readonly step: FetchStep | undefined;
 
-  constructor(context: Context, downloader: Downloader) {
-    this.#context = context;
-    this.#downloader = downloader;
-    if (context.settings.middleware.length > 0) this.#isInside = new AsyncLocalStorage();
-  }
+  readonly #isInside = new AsyncLocalStorage<boolean>();
 
-  /** A download that a middleware itself asks for skips the chain, which would never end. */
-  send(record: RequestRecord, turn?: Turn, activity?: Activity): Promise<Download> {
-    if (!this.#isInside || this.#isInside.getStore())
-      return this.#downloader.send(record, { turn });
-    return this.#isInside.run(true, () => this.#run(record, turn, activity));
+  constructor(
+    private readonly middleware: readonly Middleware[],
+    private readonly sites: Sites,
+  ) {
+    if (middleware.length === 0) return;
+    // What a middleware itself fetches skips the middleware, or it would never end.
+    this.step = (call, next) =>
+      this.#isInside.getStore()
+        ? next(call)
+        : this.#isInside.run(true, () => this.#run(call, next));
   }
 
   /** Starts work that is no middleware's own, though one may have woken the scheduler. */
   outside<Result>(work: () => Result): Result {
-    return this.#isInside ? this.#isInside.run(false, work) : work();
+    return this.step ? this.#isInside.run(false, work) : work();
   }
 
   close(): void {
-    this.#isInside?.disable();
+    this.#isInside.disable();
   }
 
-  async #run(record: RequestRecord, turn?: Turn, activity?: Activity): Promise<Download> {
-    const { middleware } = this.#context.settings;
+  async #run(call: Call, fetch: Fetch): Promise<Download> {
+    const { activity } = call;
     const downloads: Download[] = [];
 
+    const send = async (request: Request): Promise<Response> => {
+      const origin = this.sites.origin(originOf(request.url));
+      activity?.enter("download");
+      const sending = fetch({ ...call, request: recordOf(request), origin });
+      const download = await sending.finally(() => activity?.enter("middleware"));
+      downloads.push(download);
+      return download.response;
+    };
     const step = async (index: number, request: Request): Promise<Response> => {
       checkNotFetchRequest(request);
       if (!(request instanceof Request)) throw new TypeError("next() takes a Request, or nothing.");
-      if (index === middleware.length) {
-        activity?.enter("download");
-        const sending = this.#downloader.send(recordOf(request), { turn });
-        downloads.push(await sending.finally(() => activity?.enter("middleware")));
-        return downloads.at(-1)!.response;
-      }
-      const response = await middleware[index]!(request, (next = request) => step(index + 1, next));
+      const middleware = this.middleware[index];
+      if (!middleware) return send(request);
+      const response = await middleware(request, (next = request) => step(index + 1, next));
       if (response instanceof Response) return response;
       throw new TypeError(
         "A middleware must give a Response from @crawl/core, as in: return next(request).",
@@ -64,30 +60,22 @@ export class MiddlewareChain {
     };
 
     // A copy, so that a token added for this send is neither saved nor reused by a retry.
-    const request = requestOf({ ...record });
+    const request = requestOf({ ...call.request });
     try {
       activity?.enter("middleware");
       const response = await step(0, request);
-      return (
-        downloads.find((download) => download.response === response) ??
-        madeUp(response, request, downloads)
-      );
+      const download = downloads.find((each) => each.response === response);
+      return download ?? { response: answering(request, response), wire: downloads.at(-1)?.wire };
     } catch (error) {
-      if (error instanceof Stopped) throw error;
-      const isOfThisRequest = error instanceof DownloadError || error instanceof SkipError;
-      throw isOfThisRequest ? error : spiderError("a middleware", error, request);
+      const isOurs = [Stopped, DownloadError, SkipError].some((kind) => error instanceof kind);
+      throw isOurs ? error : spiderError("a middleware", error, request);
     }
   }
 }
 
 /** A response that a middleware built answers the request that the middleware was given. */
-function madeUp(response: Response, request: Request, downloads: Download[]): Download {
-  const { url, status, body } = response;
-  const made = new Response(url, {
-    status,
-    body,
-    headers: headerRecordOf(response),
-    request: request.replace({ encoding: response.encoding }),
-  });
-  return { response: made, refusal: undefined, isPublic: downloads.at(-1)?.isPublic ?? true };
+function answering(request: Request, response: Response): Response {
+  const { url, status, body, encoding } = response;
+  const headers = headerRecordOf(response);
+  return new Response(url, { status, body, headers, request: request.replace({ encoding }) });
 }

@@ -1,5 +1,5 @@
 import { VirtualClock } from "crawl-testkit";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import {
   brokenConnection,
   pagesOf,
@@ -29,6 +29,79 @@ test.each(["refused", { status: 502 }, { error: brokenConnection() }])(
     expect(tookMs).toBeLessThan(2_400_000);
   },
 );
+
+/** Two spiders that ask for the same URLs all at once, and give an item for each that they get. */
+const WAYS = {
+  "the queue": (urls) => ({ startUrls: urls }),
+  "this.fetch": (urls) => ({
+    startUrls: ["http://b.com/"],
+    async parse() {
+      const results = await Promise.allSettled(urls.map((url) => this.fetch(url)));
+      return results.flatMap(({ value }) => (value ? { url: value.url } : []));
+    },
+  }),
+};
+
+describe.each(Object.entries(WAYS))("by %s", (_way, spiderFor) => {
+  const crawl = (failure, [fromMs, untilMs], fields) =>
+    simulate(
+      { ...spiderFor(pagesOf("a.com", 100)), downloadDelay: 0.1, ...fields },
+      outage(failure, fromMs, untilMs),
+    );
+  const sentBetween = ({ on }, fromMs, untilMs) =>
+    on("a.com").filter(({ startMs }) => startMs >= fromMs && startMs < untilMs).length;
+
+  test.each([{ status: 502 }, { error: brokenConnection() }])(
+    "a minute's outage (%o) costs a dozen requests, and no page",
+    async (failure) => {
+      const result = await crawl(failure, [1000, 61_000]);
+      expect([result.items.length, result.stats.failedRequestsCount]).toEqual([100, 0]);
+      expect(sentBetween(result, 1000, 61_000)).toBeLessThanOrEqual(12);
+    },
+  );
+
+  test("a host that stays down stalls the crawl after maxWait, and nothing fails", async () => {
+    const { reason, stats, tookMs, error } = await crawl("refused", [1000, Infinity], {
+      maxWait: "10m",
+    });
+    expect([reason, stats.failedRequestsCount]).toEqual(["stalled", 0]);
+    expect(error.message).toContain("http://a.com is down");
+    expect(tookMs / 60_000).toBeCloseTo(10, 0);
+  });
+
+  test.each([true, false])(
+    "a host that has never answered fails within seconds (obeyRobots: %s)",
+    async (obeyRobots) => {
+      const { reason, stats, tookMs } = await crawl("refused", [0, Infinity], { obeyRobots });
+      expect([reason, stats.failures]).toEqual(["finished", { refused: 100 }]);
+      expect(tookMs).toBeLessThan(15_000);
+    },
+  );
+});
+
+test("a middleware can fetch from a host that is down while its own request is the probe", async () => {
+  let fetchToken;
+  const fields = {
+    startUrls: pagesOf("a.com", 20),
+    downloadDelay: 0.1,
+    onStart() {
+      fetchToken = () => this.fetch("http://a.com/token");
+    },
+    middleware: [(request, next) => fetchToken().then(() => next(request))],
+  };
+  const { reason, stats } = await simulate(fields, outage("refused", 1000, 61_000));
+  expect([reason, stats.pagesCount]).toEqual(["finished", 20]);
+});
+
+test("a fetch in onClose gives up on a host that is down", async () => {
+  let failure;
+  async function onClose() {
+    await this.fetch("http://a.com/bye").catch((error) => (failure = error));
+  }
+  const fields = { startUrls: ["http://a.com/"], downloadDelay: 5, onClose };
+  const { reason } = await simulate(fields, outage("refused", 1000, Infinity));
+  expect([reason, failure.kind]).toEqual(["finished", "refused"]);
+});
 
 test("it is waited for as long as other work remains, and then for maxWait", async () => {
   const fields = {

@@ -1,5 +1,7 @@
 import type { RequestRecord, Settings } from "@crawl/core/internal";
+import type { Logger } from "pino";
 import { originOf } from "../lib/domain-key.js";
+import type { Origin } from "../scheduler/domain.js";
 import { onlyHarmless, withoutCredentials } from "../transport/credentials.js";
 
 const ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8";
@@ -20,6 +22,24 @@ export function headersFor(
   Object.assign(headers, spiderHeaders, domainHeaders, request.headers);
   if (jarCookies) headers.cookie = mergeCookies(headers.cookie, jarCookies);
   return headers;
+}
+
+/** Gives a check that warns, once, if a request lacks some of the spider's headers. */
+export function warnOfWithheldHeaders(
+  settings: Settings,
+  log: Logger,
+): (origin: Origin, sent: Readonly<Record<string, string>>) => void {
+  let hasWarned = false;
+  return ({ name, domain }, sent) => {
+    const withheld = Object.keys(settings.headers).filter((header) => !(header in sent));
+    if (hasWarned || withheld.length === 0) return;
+    hasWarned = true;
+    log.warn(
+      { origin: name },
+      `The spider's headers may hold secrets, so other origins such as ${name} do not get: ` +
+        `${withheld.join(", ")}. To send them, set domains = { "${domain.key}": { headers } }.`,
+    );
+  };
 }
 
 /** The spider's credentials are for the origins that the user named, not those that sites name. */

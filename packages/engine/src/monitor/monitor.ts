@@ -1,6 +1,6 @@
 import { redactUrl } from "@crawl/core/internal";
-import type { Stage } from "../context/activities.js";
-import type { Context } from "../context/context.js";
+import type { Stage } from "../stats/activities.js";
+import type { CrawlView } from "./crawl-view.js";
 import { originOf } from "../lib/domain-key.js";
 import type { Domain } from "../scheduler/domain.js";
 import { RateMeter } from "./rate-meter.js";
@@ -57,12 +57,12 @@ export const STEADY_WITHIN_MS = 1000;
 
 /** Takes snapshots of a crawl. It costs nothing between them, and one pass over the domains each. */
 export class Monitor {
-  readonly #context: Context;
+  readonly #context: CrawlView;
   readonly #start: { atMs: number; pages: number };
   readonly #meter = new RateMeter();
   #domainMeters = new Map<Domain, RateMeter>();
 
-  constructor(context: Context) {
+  constructor(context: CrawlView) {
     this.#context = context;
     this.#start = { atMs: context.clock.now(), pages: context.stats.totals.pagesCount };
     this.#rate();
@@ -135,7 +135,7 @@ export class Monitor {
   /** Such a request waits for a limit, which its domain's restraint names. */
   #awaitsPermit(url: string): boolean {
     const { sites, scheduler } = this.#context;
-    if (url === "") return scheduler.inLanes > 0;
+    if (url === "") return scheduler.waiting > 0;
     return sites.origins.get(originOf(url))?.domain.lane.first !== undefined;
   }
 }

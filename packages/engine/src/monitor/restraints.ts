@@ -1,4 +1,4 @@
-import type { Context } from "../context/context.js";
+import type { CrawlView } from "./crawl-view.js";
 import type { Domain } from "../scheduler/domain.js";
 import type { Hold } from "../throttles/throttle-stack.js";
 
@@ -14,7 +14,7 @@ export interface Restraint {
 export function restraintsOf({
   scheduler,
   clock,
-}: Context): (domain: Domain) => Restraint | undefined {
+}: CrawlView): (domain: Domain) => Restraint | undefined {
   const nowMs = clock.now();
   const outages = new Map<Domain, Hold | undefined>();
   for (const origin of scheduler.parked) outages.set(origin.domain, origin.parked);

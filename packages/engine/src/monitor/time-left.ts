@@ -1,5 +1,5 @@
 import { settingsFor } from "@crawl/core/internal";
-import type { Context } from "../context/context.js";
+import type { CrawlView } from "./crawl-view.js";
 import type { Domain } from "../scheduler/domain.js";
 import type { ThrottleStack } from "../throttles/throttle-stack.js";
 
@@ -8,14 +8,14 @@ import type { ThrottleStack } from "../throttles/throttle-stack.js";
  * that decides, unless the crawl as a whole is slower still.
  */
 export class TimeLeft {
-  readonly #context: Context;
+  readonly #context: CrawlView;
   readonly #nowMs: number;
   readonly #pagesLeft: number;
   #slowestMs = 0;
   /** Queued requests that a domain's page cap will leave out. */
   #beyondCaps = 0;
 
-  constructor(context: Context, pagesThisRun: number) {
+  constructor(context: CrawlView, pagesThisRun: number) {
     this.#context = context;
     this.#nowMs = context.clock.now();
     this.#pagesLeft = Math.max(0, context.settings.maxPages - pagesThisRun);

@@ -1,120 +1,89 @@
-import { AsyncLocalStorage } from "node:async_hooks";
 import { type Request, RequestError, type Response } from "@crawl/core";
-import { recordOf, type RequestRecord, requestOf } from "@crawl/core/internal";
-import { deferred, type Deferred } from "../lib/deferred.js";
-import type { Context } from "../context/context.js";
-import { Stopped } from "../context/ending.js";
-import { countFailure, countSkip } from "../context/outcomes.js";
+import { recordOf, type RequestRecord } from "@crawl/core/internal";
 import type { Boundaries } from "../fetch/boundaries.js";
 import { SkipError } from "../fetch/errors.js";
-import type { MiddlewareChain } from "../fetch/middleware.js";
-import { backoffMs, judgeDownload, judgeError, type Verdict } from "../fetch/verdict.js";
-import { traceHome } from "../transport/credentials.js";
-import type { Robots } from "../fetch/robots/robots.js";
+import type { Attempt } from "../fetch/outcome.js";
 import { originOf } from "../lib/domain-key.js";
-import { alarm } from "../lib/alarms.js";
+import { type Ending, Stopped } from "../lib/ending.js";
+import type { Scheduler } from "../scheduler/scheduler.js";
+import type { Sites } from "../scheduler/sites.js";
+import type { Outcomes } from "../stats/outcomes.js";
+import type { Stats } from "../stats/stats.js";
+import { traceHome } from "../transport/credentials.js";
+import type { Incremental } from "./incremental.js";
 
-export interface InlineFetchParts {
-  middleware: MiddlewareChain;
-  robots: Robots;
+interface Parts {
+  ending: Ending;
+  scheduler: Scheduler;
+  sites: Sites;
+  stats: Stats;
+  outcomes: Outcomes;
   boundaries: Boundaries;
+  incremental: Incremental | undefined;
 }
 
-/** `this.fetch`: one request with its redirects and retries, through the gate but not the queue. */
+/** `this.fetch`: the same attempts as a queued request makes, with the waiting done in place. */
 export class InlineFetch {
   active = 0;
-  /** The end of the crawl cut one short, so a callback that caught that may have left work undone. */
+  /** The end of the crawl has cut one short. */
   wasCutOff = false;
 
-  readonly #context: Context;
-  readonly #parts: InlineFetchParts;
-  readonly #sleeping = new Set<Deferred>();
-  readonly #caller = new AsyncLocalStorage<{ hasFetched: boolean }>();
+  constructor(
+    private readonly parts: Parts,
+    private readonly attempt: Attempt,
+  ) {}
 
-  constructor(context: Context, parts: InlineFetchParts) {
-    this.#context = context;
-    this.#parts = parts;
-    const { signal } = context.ending;
-    signal.addEventListener("abort", () =>
-      this.#sleeping.forEach(({ reject }) => reject(signal.reason)),
-    );
-  }
-
-  /** Tells `caller` if its work fetches. That slows every promise, so only `incremental` asks. */
-  watch(caller: { hasFetched: boolean }, work: () => Promise<void>): Promise<void> {
-    return this.#context.settings.incremental ? this.#caller.run(caller, work) : work();
-  }
-
-  async fetch(request: Request): Promise<Response> {
-    const caller = this.#caller.getStore();
-    if (caller) caller.hasFetched = true;
-    const record = { ...recordOf(request) };
-    if (this.#parts.boundaries.mayBeSteered(record)) record.publicOnly = true;
-    if (record.referer) traceHome(record, { url: record.referer, homeOrigin: record.homeOrigin });
+  async fetch(given: Request): Promise<Response> {
+    const { boundaries, incremental, scheduler } = this.parts;
+    const request = { ...recordOf(given) };
+    if (boundaries.mayBeSteered(request)) request.publicOnly = true;
+    if (request.referer)
+      traceHome(request, { url: request.referer, homeOrigin: request.homeOrigin });
+    incremental?.noteFetch();
     this.active++;
     try {
-      return await this.#follow(record);
+      return await this.#follow(request);
     } catch (error) {
       if (error instanceof Stopped) this.wasCutOff = true;
       throw error;
     } finally {
       this.active--;
-      this.#context.scheduler.wake();
+      scheduler.wake();
     }
   }
 
-  async #follow(first: RequestRecord): Promise<Response> {
-    const context = this.#context;
-    for (let record = first; ;) {
-      const verdict = await this.#try(record);
-      switch (verdict.type) {
+  async #follow(request: RequestRecord): Promise<Response> {
+    const { ending, scheduler, sites, stats, outcomes } = this.parts;
+    for (;;) {
+      ending.signal.throwIfAborted();
+      const origin = sites.origin(originOf(request.url));
+      const outcome = await this.attempt({ request, origin, purpose: "page" });
+      switch (outcome.type) {
         case "page":
-          context.stats.evidence.fetches++;
-          return verdict.download.response;
+          stats.evidence.fetches++;
+          return outcome.download.response;
         case "redirect":
-          record = verdict.next;
+          request = outcome.next;
           break;
         case "retry":
-          record = { ...record, failedAttempts: (record.failedAttempts ?? 0) + 1 };
-          context.stats.totals.retriesCount++;
-          await this.#sleep(backoffMs(record.failedAttempts!, verdict.error, context.random));
+          request = outcome.next;
+          await scheduler.whenOpen(origin, request.notBeforeMs);
+          break;
+        case "later":
+          await scheduler.whenOpen(origin);
           break;
         case "skipped":
-          countSkip(context, record, verdict.reason);
-          throw final(new SkipError(verdict.reason, requestOf(record)));
+          outcomes.skipped(request, outcome.reason);
+          throw asFinal(new SkipError(outcome.reason, request));
         case "failed":
-          countFailure(context, verdict.error);
-          throw final(verdict.error);
+          outcomes.failed(outcome.error);
+          throw asFinal(outcome.error);
       }
     }
   }
-
-  async #try(record: RequestRecord): Promise<Verdict> {
-    const { sites, settings, ending } = this.#context;
-    const { middleware, robots, boundaries } = this.#parts;
-    ending.signal.throwIfAborted();
-    if (boundaries.isOffsite(originOf(record.url))) return { type: "skipped", reason: "offsite" };
-    try {
-      const origin = sites.origin(originOf(record.url));
-      if (robots.needsLoading(origin)) await robots.load(origin, record);
-      if (!robots.allows(origin, record.url)) return { type: "skipped", reason: "robots" };
-      return judgeDownload(record, await middleware.send(record), settings);
-    } catch (error) {
-      return judgeError(record, error, settings);
-    }
-  }
-
-  async #sleep(delayMs: number): Promise<void> {
-    const { alarms, clock, ending } = this.#context;
-    ending.signal.throwIfAborted();
-    const sleep = deferred();
-    this.#sleeping.add(sleep);
-    alarms.set(alarm(sleep.resolve), clock.now() + delayMs);
-    await sleep.promise.finally(() => this.#sleeping.delete(sleep));
-  }
 }
 
-/** A plain error, which a middleware that lets it through will not see retried as its own. */
-function final({ kind, message, request, response, cause }: RequestError): RequestError {
+/** A plain error, so that a middleware which lets it through does not have its own request retried. */
+function asFinal({ kind, message, request, response, cause }: RequestError): RequestError {
   return new RequestError(kind, message, { request, response, cause });
 }

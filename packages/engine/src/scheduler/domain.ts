@@ -1,4 +1,5 @@
 import { LinkedList, ListNode } from "../lib/linked-list.js";
+import type { Deferred } from "../lib/deferred.js";
 import { Heap, type Placed } from "../lib/heap.js";
 import type { Tally } from "./tallies.js";
 import type { Hold, ThrottleStack } from "../throttles/throttle-stack.js";
@@ -6,6 +7,10 @@ import type { Alarm } from "../lib/alarms.js";
 import { Scope } from "./scope.js";
 
 const MOST_ORIGINS_NOTED = 100;
+
+export interface Waiter extends Deferred {
+  readonly notBeforeMs: number;
+}
 
 /** A scheme, host and port. Queues, robots.txt and outages belong to it. */
 export class Origin implements Placed {
@@ -16,8 +21,10 @@ export class Origin implements Placed {
   locks = 0;
   /** Its host is failing, so its queue gets no turns until the next probe. */
   parked: Hold | undefined;
-  /** Its requests will end without being sent, so they need not wait for the throttles. */
-  isUngated = false;
+  /** Its queued requests will end without being sent, so they need not wait for the throttles. */
+  isDraining = false;
+  /** Requests from outside its queue that wait for it, each until a time of its own. */
+  waiters: Set<Waiter> | undefined;
   /** It has been looked up since unused origins were last forgotten. */
   isRecent = true;
 
@@ -40,7 +47,7 @@ function originPrecedes(a: Origin, b: Origin): boolean {
 export class Domain extends Scope implements Placed {
   /** The origins that have a request to start, the best first. */
   readonly open = new Heap(originPrecedes);
-  /** Requests that wait for a permit. They go ahead of the queues. */
+  /** The requests that have asked for a permit. They go ahead of the queues. */
   readonly lane = new LinkedList<{ grant(): void; refuse(error: Error): void }>();
   /** The origins that have ever given a response. */
   readonly answered = new Set<string>();
@@ -50,7 +57,7 @@ export class Domain extends Scope implements Placed {
   backlog = 0;
   lastSentAtMs: number | undefined;
   /** How many of its answers have asked us to slow down. */
-  rebukes = 0;
+  slowdowns = 0;
 
   /** What holds its waiting requests back, if its own throttles do. */
   hold: Hold | undefined;

@@ -17,21 +17,21 @@ export interface PermitIssuer {
 
 /** Told what becomes of a permit, each time after the throttles have been. */
 export interface PermitWatcher {
-  /** Asked just before the write, for a connection can take longer than a lease lasts. */
-  objects?(): boolean;
+  /** Asked just before the write, since much can change while a connection is made. */
+  revokes?(): boolean;
   onSent?(): void;
   onAnswer?(answer: Answer): void;
   onRelease?(): void;
 }
 
-/** Leave to put one request on the wire. It holds a slot of its domain and one of the crawl. */
+/** Permission to put one request on the wire. It holds a slot of its domain and one of the crawl. */
 export class Permit {
   isSent = false;
-  readonly watchers: PermitWatcher[] = [];
 
+  readonly #watchers: PermitWatcher[] = [];
   readonly #issuer: PermitIssuer;
   readonly #scopes: readonly Scope[];
-  readonly #rebukesAtIssue: number;
+  readonly #slowdownsAtIssue: number;
   #sentAtMs: number;
   #heard: { latencyMs: number; ownLagMs: number } | undefined;
   #isAnswered = false;
@@ -43,7 +43,7 @@ export class Permit {
   ) {
     this.#issuer = issuer;
     this.#scopes = [domain, issuer.crawl];
-    this.#rebukesAtIssue = domain.rebukes;
+    this.#slowdownsAtIssue = domain.slowdowns;
     this.#sentAtMs = issuer.clock.now();
     for (const scope of this.#scopes) {
       scope.inFlight++;
@@ -52,10 +52,14 @@ export class Permit {
     domain.tally.peakConcurrency = Math.max(domain.tally.peakConcurrency, domain.inFlight);
   }
 
+  watch(watcher: PermitWatcher): void {
+    this.#watchers.push(watcher);
+  }
+
   /** A request that is still connecting when the site asks for a pause must wait like any other. */
   get isRevoked(): boolean {
-    if (this.domain.rebukes > this.#rebukesAtIssue) return true;
-    return this.watchers.some((watcher) => watcher.objects?.());
+    if (this.domain.slowdowns > this.#slowdownsAtIssue) return true;
+    return this.#watchers.some((watcher) => watcher.revokes?.());
   }
 
   /** The request has been written to the socket: the next gap is measured from here. */
@@ -77,7 +81,7 @@ export class Permit {
       scope.unsent--;
       scope.throttles.onSend(nowMs);
     });
-    for (const watcher of this.watchers) watcher.onSent?.();
+    for (const watcher of this.#watchers) watcher.onSent?.();
   }
 
   /** The response's headers have come, which ends its latency. */
@@ -97,7 +101,7 @@ export class Permit {
     const sentAtMs = this.#sentAtMs;
     for (const observer of this.#issuer.observers)
       observer.onAnswer(this.domain, { nowMs, latencyMs, status, headers, blocked });
-    if (asksToSlowDown({ status, headers })) this.domain.rebukes++;
+    if (asksToSlowDown({ status, headers })) this.domain.slowdowns++;
     const own = this.#isReleased ? 0 : 1;
     this.#inEachScope((scope) => {
       const { throttles, inFlight, unsent } = scope;
@@ -115,7 +119,7 @@ export class Permit {
         load,
       };
       throttles.onAnswer(answer);
-      if (scope === this.domain) for (const watcher of this.watchers) watcher.onAnswer?.(answer);
+      if (scope === this.domain) for (const watcher of this.#watchers) watcher.onAnswer?.(answer);
     });
   }
 
@@ -126,7 +130,7 @@ export class Permit {
       scope.inFlight--;
       if (!this.isSent) scope.unsent--;
     });
-    for (const watcher of this.watchers) watcher.onRelease?.();
+    for (const watcher of this.#watchers) watcher.onRelease?.();
   }
 
   #inEachScope(apply: (scope: Scope) => void): void {

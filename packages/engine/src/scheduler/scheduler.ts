@@ -1,18 +1,23 @@
 import { LinkedList, ListNode } from "../lib/linked-list.js";
+import { deferred } from "../lib/deferred.js";
 import { Heap } from "../lib/heap.js";
 import type { Hold, ThrottleStack } from "../throttles/throttle-stack.js";
 import { alarm, type Alarms } from "../lib/alarms.js";
 import type { Clock } from "../lib/clock.js";
-import { type Domain, domainPrecedes, type Origin } from "./domain.js";
+import { Domain, domainPrecedes, type Origin, type Waiter } from "./domain.js";
 import type { Observer } from "./observer.js";
 import { Permit, type PermitIssuer } from "./permit.js";
 import { Scope } from "./scope.js";
 
-/** Leave to start one request of an origin's queue. Asking for a permit with it ends it. */
+/** Permission to start one request of an origin's queue. It counts against the limits as a send. */
 export interface Turn {
   readonly origin: Origin;
-  /** Gives it up. Calling it again does nothing. */
+  /** Stops it from counting, as asking for a permit does. Calling it again does nothing. */
   end(): void;
+  /** Gives the origin's queue no other turn until this one is closed. */
+  lockOrigin(): void;
+  /** Its request has been fetched, or is back in the queue. */
+  close(): void;
 }
 
 /** Whoever puts the scheduler's turns to use. */
@@ -21,8 +26,8 @@ export interface Dispatcher {
   hasRoom(): boolean;
   /** Must take a request off the origin's queue, or lock the origin, before it returns. */
   start(turn: Turn): void;
-  /** Nothing more can start now. `isHungry` if that is only for want of a ready domain. */
-  onSettled(isHungry: boolean): void;
+  /** Nothing more can start now. `hasFreeSlots` if that is only because no domain is ready. */
+  onSettled(hasFreeSlots: boolean): void;
   /** A throttle threw. */
   onError(error: unknown): void;
 }
@@ -40,12 +45,12 @@ export class Scheduler implements PermitIssuer {
   readonly crawl: Scope;
   /** Domains that their own throttles hold back. */
   readonly held = new LinkedList<Domain>();
-  /** Origins with queued requests whose host is failing. */
+  /** Origins whose host is failing, and that have requests waiting. */
   readonly parked = new Set<Origin>();
   /** What keeps a ready domain waiting, if the crawl-wide throttles do. */
   crawlHold: Hold | undefined;
-  /** Requests that wait for a permit. */
-  inLanes = 0;
+  /** Requests that wait in the scheduler: for a permit, or in `whenOpen`. */
+  waiting = 0;
   readonly observers: Observer[] = [];
 
   /** Domains that may send a request of their lane. */
@@ -53,7 +58,8 @@ export class Scheduler implements PermitIssuer {
   /** Domains that may start a queued request: in order of arrival, and by rank. */
   readonly #ready = new LinkedList<Domain>();
   readonly #ranked = new Heap(domainPrecedes);
-  readonly #ungated = new LinkedList<Origin>();
+  readonly #draining = new LinkedList<Origin>();
+  readonly #waiters = new Set<Waiter>();
   #stale: Domain[] = [];
 
   readonly #alarms: Alarms;
@@ -88,6 +94,7 @@ export class Scheduler implements PermitIssuer {
       domain.waitingSinceMs = undefined;
       for (const waiter of domain.lane) waiter.refuse(error);
     }
+    for (const waiter of this.#waiters) waiter.reject(error);
   }
 
   /** Waits until one request may be sent to the domain. */
@@ -97,13 +104,32 @@ export class Scheduler implements PermitIssuer {
     return new Promise((resolve, refuse) => {
       const grant = (): void => {
         domain.lane.remove(link);
-        this.inLanes--;
+        this.waiting--;
         resolve(new Permit(domain, this));
       };
       const link = new ListNode({ grant, refuse });
       domain.lane.add(link);
-      this.inLanes++;
+      this.waiting++;
       this.wake(domain);
+    });
+  }
+
+  /** For a request that has no queue to wait in: waits until this time, and while the origin is parked. */
+  async whenOpen(origin: Origin, notBeforeMs = 0): Promise<void> {
+    if (this.#closedBy) throw this.#closedBy;
+    const waiter = { ...deferred(), notBeforeMs };
+    const due = alarm(() => this.#place(origin));
+    (origin.waiters ??= new Set()).add(waiter);
+    this.#waiters.add(waiter);
+    this.waiting++;
+    this.#alarms.set(due, notBeforeMs);
+    this.#place(origin);
+    await waiter.promise.finally(() => {
+      origin.waiters!.delete(waiter);
+      this.#waiters.delete(waiter);
+      this.waiting--;
+      this.#alarms.set(due, Infinity);
+      this.#place(origin);
     });
   }
 
@@ -129,15 +155,20 @@ export class Scheduler implements PermitIssuer {
   /** Gives the origin's queue no turns until the hold ends. `undefined` ends it now. */
   park(origin: Origin, hold: Hold | undefined): void {
     origin.parked = hold;
-    if (hold) for (const observer of this.observers) observer.onHold?.(origin.domain, hold);
     origin.alarm ??= alarm(() => this.park(origin, undefined));
     this.#alarms.set(origin.alarm, hold?.untilMs ?? Infinity);
     this.#place(origin);
   }
 
-  setUngated(origin: Origin, isUngated: boolean): void {
-    origin.isUngated = isUngated;
+  setDraining(origin: Origin, isDraining: boolean): void {
+    origin.isDraining = isDraining;
     this.#place(origin);
+  }
+
+  /** Holds a domain, or the whole crawl, for a limit that is kept outside this process. */
+  impose(scope: Scope, hold: Hold): void {
+    scope.imposed = hold;
+    this.wake(scope instanceof Domain ? scope : undefined);
   }
 
   /** Moves an origin to another domain, which the settings have split off. */
@@ -171,18 +202,18 @@ export class Scheduler implements PermitIssuer {
 
   #run(dispatcher: Dispatcher): void {
     try {
-      let outcome: "started" | "blocked" | "hungry" = "started";
+      let outcome: "started" | "blocked" | "idle" = "started";
       while (outcome === "started" && !this.#closedBy) outcome = this.#startOne(dispatcher);
       this.#isAwake = false;
       if (this.#closedBy) return;
       this.#alarms.set(this.#crawlAlarm, this.crawlHold?.untilMs ?? Infinity);
-      dispatcher.onSettled(outcome === "hungry");
+      dispatcher.onSettled(outcome === "idle");
     } catch (error) {
       dispatcher.onError(error);
     }
   }
 
-  #startOne(dispatcher: Dispatcher): "started" | "blocked" | "hungry" {
+  #startOne(dispatcher: Dispatcher): "started" | "blocked" | "idle" {
     const nowMs = this.clock.now();
     this.crawlHold = undefined;
     for (const domain of this.#stale) this.#line(domain, nowMs);
@@ -197,17 +228,17 @@ export class Scheduler implements PermitIssuer {
     }
     if (!dispatcher.hasRoom()) return "blocked";
 
-    const ungated = this.#ungated.first;
-    if (ungated) {
-      this.#ungated.remove(ungated.link);
-      dispatcher.start({ origin: ungated, end: () => {} });
-      this.#place(ungated);
+    const draining = this.#draining.first;
+    if (draining) {
+      this.#draining.remove(draining.link);
+      dispatcher.start(this.#turnOf(draining, () => {}));
+      this.#place(draining);
       return "started";
     }
     if (cleared) return "blocked";
 
     const crawlHold = this.crawl.holdOnTurns(nowMs);
-    if (!this.#ranked.first && !crawlHold) return "hungry";
+    if (!this.#ranked.first && !crawlHold) return "idle";
     if (!this.#crawlAllows(crawlHold)) return "blocked";
     dispatcher.start(this.#pick());
     return "started";
@@ -237,7 +268,22 @@ export class Scheduler implements PermitIssuer {
       this.crawl.starting--;
       this.wake(domain);
     };
-    return { origin, end };
+    return this.#turnOf(origin, end);
+  }
+
+  #turnOf(origin: Origin, end: () => void): Turn {
+    let unlock: (() => void) | undefined;
+    return {
+      origin,
+      end,
+      lockOrigin: () => void (unlock ??= this.lock(origin)),
+      close: () => {
+        end();
+        unlock?.();
+        unlock = undefined;
+        this.wake();
+      },
+    };
   }
 
   #sendToBack(domain: Domain): void {
@@ -246,14 +292,16 @@ export class Scheduler implements PermitIssuer {
   }
 
   #place(origin: Origin): void {
-    const { domain, size, locks, parked, isUngated } = origin;
+    const { domain, size, locks, parked, isDraining, waiters } = origin;
     const isOpen = size > 0 && locks === 0 && !parked;
-    if (isOpen && !isUngated) domain.open.put(origin);
+    if (isOpen && !isDraining) domain.open.put(origin);
     else domain.open.remove(origin);
-    if (isOpen && isUngated) this.#ungated.add(origin.link);
-    else this.#ungated.remove(origin.link);
-    if (size > 0 && parked) this.parked.add(origin);
+    if (isOpen && isDraining) this.#draining.add(origin.link);
+    else this.#draining.remove(origin.link);
+    if (parked && (size > 0 || waiters?.size)) this.parked.add(origin);
     else this.parked.delete(origin);
+    for (const waiter of (!parked && waiters) || [])
+      if (waiter.notBeforeMs <= this.clock.now()) waiter.resolve();
     this.wake(domain);
   }
 

@@ -7,7 +7,7 @@ export class Scope implements Load {
   unsent = 0;
   /** Requests that were given a turn and have not yet asked for a permit. */
   starting = 0;
-  /** A wait that a limit shared with other processes calls for. Wake the scheduler when setting it. */
+  /** A wait that a limit shared with other processes calls for. `Scheduler.impose` sets it. */
   imposed: Hold | undefined;
 
   constructor(readonly throttles: ThrottleStack) {}

@@ -89,6 +89,17 @@ export function jobSuite(open: () => Job | Promise<Job>, reopen?: (job: Job) => 
     expect(await job.lease("https://other.test")).toBeUndefined();
   });
 
+  test("a request that is released while others wait for a lease can be leased and finished", async () => {
+    const job = await open();
+    await job.commit({ added: Array.from({ length: 200 }, (_, n) => entry(n)) });
+    watched(job);
+    const [first, ...others] = Array.from({ length: 100 }, () => job.lease(A));
+    job.release(await first);
+    await job.commit({ finished: await Promise.all(others) });
+    await drain(job);
+    expect(job.pending).toBe(0);
+  });
+
   test("random work agrees with a sorted list", async () => {
     const property = fc.asyncProperty(
       fc.array(action, { maxLength: 40, size: "max" }),

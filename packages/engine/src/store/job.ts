@@ -26,7 +26,7 @@ export interface Lease {
 }
 
 /** Changes that are kept together or not at all. */
-export interface Step {
+export interface Commit {
   readonly added?: readonly Entry[];
   readonly finished?: readonly Lease[];
   /** Leases that are kept, and whose `request` has changed. */
@@ -51,12 +51,12 @@ export interface Frontier {
   lease(queue: string): Promise<Lease | undefined>;
   /** Puts a request back in its old place. */
   release(lease: Lease): void;
-  /** Applies steps in the order of the calls. Tells, for each added entry, whether it was queued. */
-  commit(step: Step): Promise<boolean[]>;
+  /** Applies commits in the order of the calls. Tells, for each added entry, whether it was queued. */
+  commit(commit: Commit): Promise<boolean[]>;
 }
 
 /** For each pending request, the number of crashes that it has been in if the process dies now. */
-export interface Trail {
+export interface CrashCounts {
   /** A mark is kept as soon as the call returns, and costs next to nothing. */
   readonly isInstant: boolean;
   /** Ask before the first mark of each lease. */
@@ -69,11 +69,12 @@ export interface Trail {
 export interface Job extends Frontier {
   /** It outlives the process. A job that does not takes no notes. */
   readonly saved: boolean;
-  readonly trail?: Trail;
-  /** In a shared job: how many times this process has lost its leases. */
-  readonly lapses?: number;
-  /** In a shared job: whether the lease is still this process's. A promise while that is in doubt. */
-  holds?(lease: Lease): boolean | Promise<boolean>;
+  /** Absent if a crash would end the job too. */
+  readonly crashCounts?: CrashCounts;
+  /** Goes up whenever this process loses its leases, and with them what it had not committed. */
+  readonly epoch: number;
+  /** Whether the lease is still this process's. A promise while that is in doubt. */
+  holds(lease: Lease): boolean | Promise<boolean>;
   readNote(name: string): Promise<string | undefined>;
   /** The names and texts of the notes whose names begin with this. */
   readNotes(prefix: string): AsyncIterable<[name: string, text: string]>;

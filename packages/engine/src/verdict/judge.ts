@@ -1,21 +1,12 @@
 import type { CrawlResult, Miss } from "@crawl/core";
 import type { Settings } from "@crawl/core/internal";
-import { countOf, type Totals } from "../context/evidence.js";
+import { countOf, type RunCounts, type Totals } from "../stats/evidence.js";
+import type { Baseline } from "../store/notes.js";
 
 /** Was the run good? It was if there is no failure and nothing was missed. */
 export type Verdict = Pick<CrawlResult, "failure" | "missed">;
 
 type Expected = Settings["expect"];
-
-/** What the number of items is held against. */
-export interface Yardstick {
-  /** How many the last good result had. */
-  lastGoodItems?: number;
-  /** A file was given with `-O`, which is what calls for the defaults. */
-  replacesFile: boolean;
-  /** An earlier pass of the same job gave that result. */
-  isSameJob: boolean;
-}
 
 /** A smaller result may well be empty the next time, as a list of dead links may. */
 const LEAST_ITEMS_FOR_DEFAULTS = 10;
@@ -27,7 +18,12 @@ export function faultsOf({ failure, missed }: Verdict): string[] {
 }
 
 /** Why the work came to nothing, if it did. */
-export function failureOf({ stats, evidence }: Totals, isFinished: boolean): string | undefined {
+export function failureOf(
+  { stats, evidence, run }: Totals,
+  isFinished: boolean,
+): string | undefined {
+  if (isAllBroken(run) && run.items === 0)
+    return "Every callback or pipeline threw, and no item was scraped.";
   if (stats.pagesCount > 0 || stats.skipped.unchanged) return undefined;
   if (stats.failedRequestsCount > 0 && evidence.fetches === 0) return "Every request failed.";
   if (!isFinished || evidence.starts === 0) return undefined;
@@ -46,11 +42,11 @@ export function itemsOf({ stats, evidence }: Totals): number | undefined {
 }
 
 /** The misses that only a whole pass can show. */
-export function missedCounts(totals: Totals, expected: Expected, yardstick: Yardstick): Miss[] {
-  const { lastGoodItems = 0, replacesFile, isSameJob } = yardstick;
+export function missedCounts(totals: Totals, expected: Expected, baseline: Baseline): Miss[] {
+  const { lastGoodItems = 0, replaces, isSameJob } = baseline;
   const items = itemsOf(totals);
   if (items === undefined) return [];
-  const hasDefaults = replacesFile && lastGoodItems >= LEAST_ITEMS_FOR_DEFAULTS;
+  const hasDefaults = replaces && lastGoodItems >= LEAST_ITEMS_FOR_DEFAULTS;
   const { minItems = hasDefaults ? 1 : 0 } = expected;
   const { maxShrink = hasDefaults && isSameJob ? DEFAULT_MAX_SHRINK : 1 } = expected;
   const shrink = lastGoodItems && (lastGoodItems - items) / lastGoodItems;
@@ -67,17 +63,20 @@ export function missedCounts(totals: Totals, expected: Expected, yardstick: Yard
   return missed;
 }
 
-function missedLost({ stats, evidence }: Totals, expected: Expected): Miss[] {
+function missedLost({ stats, evidence, run }: Totals, { maxLost }: Expected): Miss[] {
   const { pagesCount, failedRequestsCount, skipped, lostRequestsCount } = stats;
-  const ended = pagesCount + (skipped.unchanged ?? 0) + failedRequestsCount + evidence.badStarts;
-  return missedLostOf(lostRequestsCount, ended, expected);
-}
-
-export function missedLostOf(lost: number, ended: number, { maxLost }: Expected): Miss[] {
+  const all = pagesCount + (skipped.unchanged ?? 0) + failedRequestsCount + evidence.badStarts;
+  const isHidden = isAllBroken(run) && lostRequestsCount <= maxLost * all;
+  const [lost, ended] = isHidden ? [run.pages, run.pages] : [lostRequestsCount, all];
   const actual = lost && lost / Math.max(lost, ended);
   if (actual <= maxLost) return [];
-  const fact = `Lost ${lost} of ${ended} requests, which is more than ${percent(maxLost)}`;
+  const fact = `Lost ${lost} of ${ended} requests, which is more than ${percent(maxLost)}. --retry-failed fetches them again in a saved job`;
   return [miss({ name: "maxLost", expected: maxLost, actual }, fact, 1)];
+}
+
+/** The good work of a job's earlier runs must not hide that nothing works now. */
+function isAllBroken(run: RunCounts | undefined): run is RunCounts {
+  return run !== undefined && run.pages > 0 && run.brokenPages === run.pages;
 }
 
 function missedFields({ evidence: { fill, unchanged } }: Totals, { filled }: Expected): Miss[] {

@@ -77,7 +77,7 @@ describe("expect", () => {
     site.status = (n) => (n < 2 ? 400 : 200);
     const { missed, reason } = await night();
     const message =
-      "Lost 2 of 20 requests, which is more than 5%. To accept that: -s expect.maxLost=1";
+      "Lost 2 of 20 requests, which is more than 5%. --retry-failed fetches them again in a saved job. To accept that: -s expect.maxLost=1";
     expect([reason, missed]).toEqual([
       "finished",
       [{ name: "maxLost", expected: 0.05, actual: 0.1, message }],
@@ -129,12 +129,12 @@ describe("expect", () => {
     expect((await night({ expect: { minItems: 20 } })).missed).toEqual([]);
   });
 
-  test("nor those of a retry, which does not make a bad night good either", async () => {
+  test("is not met by a retry that leaves the pass too small", async () => {
     const { site, night, hasPrevious } = await shop();
     await night();
     site.size = 2;
     await night();
-    expect((await night({}, { recrawl: false, retryFailed: true })).missed).toEqual([]);
+    expect(namesOf(await night({}, { recrawl: false, retryFailed: true }))).toEqual(["maxShrink"]);
     expect([hasPrevious(), namesOf(await night())]).toEqual([true, ["maxShrink"]]);
   });
 

@@ -1,11 +1,5 @@
 import { settingsFor } from "@crawl/core/internal";
-import {
-  type Context,
-  cookieDomainOf,
-  type CookieJars,
-  type Domain,
-  type Tally,
-} from "@crawl/engine/internal";
+import { type RunParts, cookieDomainOf, type Domain, type Tally } from "@crawl/engine/internal";
 import type { Holdings, Tenure } from "../job/holdings.js";
 import {
   COUNTS,
@@ -32,9 +26,9 @@ const MOST_UNSAVED_SENDS = 8;
 
 /** Carries a domain's throttles, cookies and tally from each holder to the next. */
 export class DomainMemory implements Party {
-  readonly #context: Context;
+  readonly #context: RunParts;
   readonly #holdings: Holdings;
-  readonly #cookies: CookieJars;
+  readonly #cookies: RunParts["cookies"];
   readonly #clockErrorMs: number;
   readonly #adopted = new WeakMap<Domain, Tenure>();
   readonly #changed = new Set<Domain>();
@@ -44,11 +38,11 @@ export class DomainMemory implements Party {
   readonly #saved = new WeakMap<Tenure, number>();
   readonly #saving = new Map<Tenure, number>();
 
-  constructor(context: Context, holdings: Holdings, cookies: CookieJars, clockErrorMs: number) {
+  constructor(context: RunParts, holdings: Holdings, clockErrorMs: number) {
     this.#clockErrorMs = clockErrorMs;
     this.#context = context;
     this.#holdings = holdings;
-    this.#cookies = cookies;
+    this.#cookies = context.cookies;
   }
 
   /** Loads what the last holder left, if the domain is held and that has not been done. */
@@ -127,7 +121,7 @@ export class DomainMemory implements Party {
     const earliestMs = this.#context.clock.now() - errorMs;
     const hold = domain.throttles.hold(earliestMs, { inFlight: 0, unsent: 0 });
     if (hold && hold.untilMs < Infinity)
-      domain.imposed = { ...hold, untilMs: hold.untilMs + errorMs };
+      this.#context.scheduler.impose(domain, { ...hold, untilMs: hold.untilMs + errorMs });
   }
 
   /** Nothing, if the domain's limits look back no further than the last send. */

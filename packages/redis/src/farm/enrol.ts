@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { SetupError } from "@crawl/core";
-import { claimJob, ownerOf, type StorageSources } from "@crawl/engine/internal";
+import { checkRetry, claimJob, ownerOf, type StoreOptions } from "@crawl/engine/internal";
 import { type JobFields, OPEN } from "../job/protocol.js";
 import { LEASE_MS } from "../job/session.js";
 import type { Link } from "../server/link.js";
@@ -21,11 +20,7 @@ interface Opened extends Partial<Enrolment> {
 }
 
 /** Finds the job or makes it, and warns of whatever would make it behave unlike one crawler. */
-export async function enrol(
-  link: Link,
-  prefix: string,
-  sources: StorageSources,
-): Promise<Enrolment> {
+export async function enrol(link: Link, prefix: string, sources: StoreOptions): Promise<Enrolment> {
   const { settings, options, log } = sources;
   const own = declaredLimits(settings);
   const {
@@ -34,11 +29,8 @@ export async function enrol(
     others,
     limits,
   } = await open(link, prefix, sources, JSON.stringify(own));
-  if (!job) throw new SetupError("There are no failures to retry: this job has never run.");
-  if (options.retryFailed && job.isRetrying !== "1")
-    throw new SetupError(
-      "The job is unfinished. Finish it first, by running it without --retry-failed.",
-    );
+  if (options.retryFailed || !job)
+    checkRetry(job && { isFinished: false, isRetrying: job.isRetrying === "1" });
 
   const differing = limits ? differences(own, JSON.parse(limits)).join(", ") : "";
   const outcome =
@@ -52,13 +44,13 @@ export async function enrol(
     log.warn(
       "This Redis evicts keys when it is full, which would lose requests. Set maxmemory-policy noeviction.",
     );
-  return { job, isNew };
+  return { job: job!, isNew };
 }
 
 async function open(
   link: Link,
   prefix: string,
-  { spider, settings, options, log, leaseMs = LEASE_MS }: StorageSources,
+  { spider, settings, options, log, leaseMs = LEASE_MS }: StoreOptions,
   limits: string,
 ): Promise<Opened> {
   const { recrawl, retryFailed, job: name = settings.name } = options;

@@ -1,10 +1,9 @@
 import {
-  type Cap,
-  type Context,
-  type Crew,
+  Cap,
+  type RunParts,
+  type Workers,
   describeDuration,
   type Pass,
-  type Progress,
   requeueFailures,
   type Totals,
 } from "@crawl/engine/internal";
@@ -24,11 +23,11 @@ import { SharedAllowance } from "./shared-allowance.js";
 const DOMAINS_AT_LEAST = 1000;
 
 /** This worker among the others: its part in the start requests, the stats and the end. */
-export class FarmCrew implements Crew, Party {
+export class FarmCrew implements Workers, Party {
   readonly #session: Session;
   readonly #job: RedisJob;
   readonly #pass: Pass;
-  #run: { context: Context; progress: Progress } | undefined;
+  #run: RunParts | undefined;
   #readStarts: ((isReader: () => boolean) => void) | undefined;
   /** The name under which this worker was last made the reader. */
   #readerName: string | undefined;
@@ -45,12 +44,12 @@ export class FarmCrew implements Crew, Party {
     this.#longestLeaseMs = session.lease.ms;
   }
 
-  attach(context: Context, progress: Progress): void {
-    this.#run = { context, progress };
+  attach(run: RunParts): void {
+    this.#run = run;
     this.#session.parties.push(this);
-    const { stats, clock } = context;
+    const { stats, clock, commits } = run;
     const [name, startedAtMs] = [`stats/${this.#session.worker}`, clock.now()];
-    progress.takeNotes((notes) => {
+    commits.takeNotes((notes) => {
       notes.set(name, `{"startedAtMs":${startedAtMs},"stats":${stats.save()}}`);
       if (!this.#isReader) return;
       const { startsRead: read, areStartsDone: isDone } = this.#pass;
@@ -69,9 +68,9 @@ export class FarmCrew implements Crew, Party {
     return this.#areAllStuck;
   }
 
-  allowanceFor(cap: Cap): SharedAllowance {
-    const { settings, ending } = this.#run!.context;
-    const allowance = new SharedAllowance(cap, settings[cap], this.#session, ending);
+  cap(name: string, limit: number): Cap {
+    if (limit === Infinity) return new Cap(limit);
+    const allowance = new SharedAllowance(name, limit, this.#session, this.#run!.ending);
     this.#session.parties.push(allowance);
     return allowance;
   }
@@ -84,7 +83,7 @@ export class FarmCrew implements Crew, Party {
   }
 
   speak(message: Message): void {
-    const { scheduler, settings, ending, activities } = this.#run!.context;
+    const { scheduler, settings, ending, activities } = this.#run!;
     const { size } = this.#job.holdings;
     message.isOpen = this.#readStarts !== undefined && !ending.isOver;
     const hasSlots = scheduler.crawl.inFlight < settings.concurrentRequests;
@@ -103,19 +102,19 @@ export class FarmCrew implements Crew, Party {
       if (starts?.reader === this.#session.worker) this.#beginReading();
     }
     this.#warnOfLongerLease();
-    this.#run!.context.scheduler.wake();
+    this.#run!.scheduler.wake();
   }
 
   onLapse(): void {
     // The job may not have heard of the last of them.
     this.#pass.areStartsDone = false;
-    this.#run!.context.log.warn(
+    this.#run!.log.warn(
       "This worker was out of touch for too long, and its work has gone to the others. It joins again.",
     );
   }
 
   onFailure(error: unknown): void {
-    this.#run!.context.ending.fail(error);
+    this.#run!.ending.fail(error);
   }
 
   get #isReader(): boolean {
@@ -126,16 +125,16 @@ export class FarmCrew implements Crew, Party {
     const { ms } = this.#session.lease;
     if (ms <= this.#longestLeaseMs) return;
     this.#longestLeaseMs = ms;
-    this.#run!.context.log.warn(
+    this.#run!.log.warn(
       `Something, such as a callback, keeps blocking the event loop. This worker's lease is now ${describeDuration(ms)}, ` +
         "so a takeover would take that long. Move long computations to a worker thread.",
     );
   }
 
   #beginReading(): void {
-    const { context, progress } = this.#run!;
+    const run = this.#run!;
     const name = (this.#readerName = this.#session.worker);
     if (!this.#pass.isRetrying) return this.#readStarts!(() => name === this.#session.worker);
-    requeueFailures(context, progress, this.#pass).catch((error) => context.ending.fail(error));
+    requeueFailures(run, this.#pass).catch((error) => run.ending.fail(error));
   }
 }

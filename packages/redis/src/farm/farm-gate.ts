@@ -1,5 +1,5 @@
 import {
-  type Context,
+  type RunParts,
   type Domain,
   type Gate,
   type Permit,
@@ -24,21 +24,18 @@ export interface FarmGateParts {
  * `this.fetch` or a redirect of robots.txt leads there, it asks the holder to pass the domain on.
  */
 export class FarmGate implements Gate {
-  readonly #context: Context;
+  readonly #context: RunParts;
   readonly #parts: FarmGateParts;
 
-  constructor(context: Context, parts: FarmGateParts) {
+  constructor(context: RunParts, parts: FarmGateParts) {
     this.#context = context;
     this.#parts = parts;
   }
 
   /** What is known of a domain comes with its grant, so there is never anything to wait for. */
-  knows(domain: Domain): boolean {
+  load(domain: Domain): undefined {
     this.#parts.memory.adopt(domain);
-    return true;
   }
-
-  async recall(): Promise<void> {}
 
   changed(domain: Domain): void {
     this.#parts.memory.changed(domain);
@@ -79,9 +76,9 @@ export class FarmGate implements Gate {
     tenure.permits++;
     tenure.onWire++;
     memory.changed(domain);
-    permit.watchers.push({
+    permit.watch({
       // A tenure that is leaving in good order waits for this permit.
-      objects: () => job.holdings.of(domain.key) !== tenure || !session.isInTouch,
+      revokes: () => job.holdings.of(domain.key) !== tenure || !session.isInTouch,
       onRelease() {
         tenure.onWire--;
         memory.changed(domain);

@@ -1,13 +1,11 @@
 import { stat } from "node:fs/promises";
 import {
-  FailureMemory,
   newPass,
   openOutput,
-  pageMemoryOf,
   plainGate,
-  SavedOutages,
-  type Storage,
-  type StorageSources,
+  savedSession,
+  type Store,
+  type StoreOptions,
   type Target,
 } from "@crawl/engine/internal";
 import { RedisJob } from "../job/redis-job.js";
@@ -25,7 +23,7 @@ import { FarmGate } from "./farm-gate.js";
 import { robotsMemory } from "./robots-memory.js";
 
 /** A job that lives on Redis and is shared by all who open it, for `--redis`. */
-export async function openFarm(url: string, sources: StorageSources): Promise<Storage> {
+export async function openFarm(url: string, sources: StoreOptions): Promise<Store> {
   const link = new Link(url, sources.log);
   try {
     return await open(link, sources);
@@ -35,7 +33,7 @@ export async function openFarm(url: string, sources: StorageSources): Promise<St
   }
 }
 
-async function open(link: Link, sources: StorageSources): Promise<Storage> {
+async function open(link: Link, sources: StoreOptions): Promise<Store> {
   const { settings, options, leaseMs = LEASE_MS } = sources;
   const prefix = jobPrefix(options.job ?? settings.name);
   const { job: fields, isNew } = await enrol(link, prefix, sources);
@@ -60,36 +58,28 @@ async function open(link: Link, sources: StorageSources): Promise<Storage> {
   return {
     job,
     pass,
-    crew,
+    workers: crew,
     clock,
     isResumed: !isNew,
 
-    async begin(targets, csv) {
+    async openOutput(targets) {
       const passAgeMs = clock.now() - Number(fields.passBeganAtMs);
       const spared = targets.map((target) => spareIfNewer(target, Date.now() - passAgeMs));
-      return openOutput(await Promise.all(spared), { csv });
+      return openOutput(await Promise.all(spared), { csv: settings.csv });
     },
 
-    async recall(context, progress, cookies) {
-      const failureMemory = await FailureMemory.open(context, pass);
-      const outageMemory = await SavedOutages.open(context, progress);
-      const memory = new DomainMemory(context, job.holdings, cookies, clock.errorMs);
+    async attach(run) {
+      const memory = new DomainMemory(run, job.holdings, clock.errorMs);
       session.parties.push(memory);
-      crew.attach(context, progress);
-      link.persist(context.ending.decided);
-      session.soon(); // The job must be seen to be in use, however long `onStart` takes.
-      const inner = new LedgerGate(context, {
-        inner: plainGate(context.scheduler),
+      crew.attach(run);
+      link.persist(run.ending.decided);
+      const inner = new LedgerGate(run, {
+        inner: plainGate(run.scheduler),
         ledger,
-        demandsOf: () => crawlDemands(context.settings),
+        demandsOf: () => crawlDemands(settings),
       });
-      return {
-        gate: new FarmGate(context, { inner, session, job, memory }),
-        failureMemory,
-        outageMemory,
-        pageMemory: pageMemoryOf(context, pass),
-        robotsMemory: robotsMemory(context, session),
-      };
+      const gate = new FarmGate(run, { inner, session, job, memory });
+      return { ...savedSession(run, gate), robotsFiles: robotsMemory(run, session) };
     },
 
     async close() {

@@ -1,10 +1,10 @@
-import { Allowance, type Cap, type Ending } from "@crawl/engine/internal";
+import { Cap, type Ending } from "@crawl/engine/internal";
 import type { Message, Reply } from "../job/protocol.js";
 import type { Party, Session } from "../job/session.js";
 
 /** A cap on the whole job. Each reservation needs a unit, and the job rations those. */
-export class SharedAllowance extends Allowance implements Party {
-  readonly #cap: Cap;
+export class SharedAllowance extends Cap implements Party {
+  readonly #cap: string;
   readonly #session: Session;
   readonly #ending: Ending;
   readonly #waiters: ((isAllowed: boolean) => void)[] = [];
@@ -17,7 +17,7 @@ export class SharedAllowance extends Allowance implements Party {
   #isScarce = false;
   #isSpent = false;
 
-  constructor(cap: Cap, limit: number, session: Session, ending: Ending) {
+  constructor(cap: string, limit: number, session: Session, ending: Ending) {
     super(limit);
     this.#cap = cap;
     this.#session = session;

@@ -63,6 +63,8 @@ export class Heads implements Party {
     const { tenure, request } = this.#out.get(lease) ?? {};
     if (!tenure) return;
     if (lease.request !== request) this.#updates.push([idOf(lease), encodeRecord(lease.request)]);
+    // First, since whoever is waiting for a lease may be given this one at once.
+    this.end(lease);
     if (tenure.leavingSinceMs === undefined) {
       const head = this.#headOf(lease.queue, tenure);
       head.put(lease);
@@ -71,7 +73,6 @@ export class Heads implements Party {
       this.#returns.push(lease);
       this.#session.soon();
     }
-    this.end(lease);
   }
 
   /** The engine has done with the lease. Tells whether it was still this worker's. */

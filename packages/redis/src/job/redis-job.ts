@@ -3,7 +3,7 @@ import {
   type Job,
   type Lease,
   type QueueWatcher,
-  type Step,
+  type Commit,
 } from "@crawl/engine/internal";
 import { idOf, scoreOf } from "./head.js";
 import { Heads } from "./heads.js";
@@ -18,8 +18,8 @@ export const STARTS_NOTE = "starts";
 /** Each worker's outputs are its own, so the job has no use for their lengths. */
 const OUTPUTS_NOTE = "outputs";
 
-interface Commit {
-  step: Step;
+interface Unconfirmed {
+  step: Commit;
   resolve(queued: boolean[]): void;
   reject(error: unknown): void;
 }
@@ -29,12 +29,12 @@ export class RedisJob implements Job, Party {
   readonly saved = true;
   readonly holdings: Holdings;
   readonly heads: Heads;
-  readonly trail: SharedTrail;
+  readonly crashCounts: SharedTrail;
   pending = 0;
 
   readonly #session: Session;
-  #unsent: Commit[] = [];
-  #sent: Commit[] = [];
+  #unsent: Unconfirmed[] = [];
+  #sent: Unconfirmed[] = [];
   #lastCommit: Promise<unknown> = Promise.resolve();
   #failure: { error: unknown } | undefined;
 
@@ -42,11 +42,11 @@ export class RedisJob implements Job, Party {
     this.#session = session;
     this.holdings = new Holdings(session);
     this.heads = new Heads(session, this.holdings);
-    this.trail = new SharedTrail(this, this.heads);
+    this.crashCounts = new SharedTrail(this, this.heads);
     session.parties.push(this, this.holdings, this.heads);
   }
 
-  get lapses(): number {
+  get epoch(): number {
     return this.#session.lapses;
   }
 
@@ -72,7 +72,7 @@ export class RedisJob implements Job, Party {
     this.heads.release(lease);
   }
 
-  commit(step: Step): Promise<boolean[]> {
+  commit(step: Commit): Promise<boolean[]> {
     if (this.#failure) return Promise.reject(this.#failure.error);
     this.#session.soon();
     return (this.#lastCommit = new Promise<boolean[]>((resolve, reject) =>

@@ -1,4 +1,4 @@
-import type { Job, Lease, Trail } from "@crawl/engine/internal";
+import type { Job, Lease, CrashCounts } from "@crawl/engine/internal";
 import type { Heads } from "./heads.js";
 import type { Tenure } from "./holdings.js";
 
@@ -9,7 +9,7 @@ const MOST_WATCHED = 500;
  * A trail in the job's notes. Each mark costs a round trip, so only the first requests of a domain
  * whose last holder died are marked.
  */
-export class SharedTrail implements Trail {
+export class SharedTrail implements CrashCounts {
   readonly isInstant = false;
 
   readonly #job: Job;

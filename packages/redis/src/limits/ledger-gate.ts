@@ -1,6 +1,6 @@
 import type { Answer } from "@crawl/core";
 import {
-  type Context,
+  type RunParts,
   describeDuration,
   type Domain,
   type Gate,
@@ -26,21 +26,17 @@ const LONG_WAIT_MS = 10_000;
  * on the domain or the crawl, and the permit is given back, so no slot waits.
  */
 export class LedgerGate implements Gate {
-  readonly #context: Context;
+  readonly #context: RunParts;
   readonly #parts: LedgerGateParts;
   #lastAsk: Promise<Ticket | undefined> = Promise.resolve(undefined);
 
-  constructor(context: Context, parts: LedgerGateParts) {
+  constructor(context: RunParts, parts: LedgerGateParts) {
     this.#context = context;
     this.#parts = parts;
   }
 
-  knows(domain: Domain): boolean {
-    return this.#parts.inner.knows(domain);
-  }
-
-  recall(domain: Domain): Promise<void> {
-    return this.#parts.inner.recall(domain);
+  load(domain: Domain): Promise<void> | undefined {
+    return this.#parts.inner.load(domain);
   }
 
   changed(domain: Domain): void {
@@ -92,13 +88,12 @@ export class LedgerGate implements Gate {
       const about = { domain: scope === domain ? domain.key : undefined, limit };
       log.info(about, `waiting ${describeDuration(waitMs)} for ${limit}, which is shared`);
     }
-    scope.imposed = { untilMs, limit, isPause: limit === retryAfter.name };
-    scheduler.wake(domain);
+    scheduler.impose(scope, { untilMs, limit, isPause: limit === retryAfter.name });
   }
 
   #follow(permit: Permit, ticket: Ticket): Permit {
     const { ledger } = this.#parts;
-    permit.watchers.push({
+    permit.watch({
       onSent: () => ledger.report(ticket, { sentAtMs: performance.now() }),
       onAnswer: (answer) => ledger.report(ticket, { pauseMs: pauseAfter(answer) }),
       onRelease: () => ledger.report(ticket, { isOver: true }),

@@ -1,4 +1,4 @@
-import type { Storage, StorageSources } from "@crawl/engine/internal";
+import type { Store, StoreOptions } from "@crawl/engine/internal";
 import { LEASE_MS } from "../job/session.js";
 import { SHARED_LIMITS_PREFIX } from "../server/keys.js";
 import { Link } from "../server/link.js";
@@ -6,12 +6,12 @@ import { crawlDemands, domainDemand } from "./demands.js";
 import { LedgerGate } from "./ledger-gate.js";
 import { Ledger } from "./ledger.js";
 
-/** The same storage, with every send also checked against other spiders', for `--shared-limits`. */
+/** The same store, with every send also checked against other spiders', for `--shared-limits`. */
 export async function shareLimits(
   url: string,
-  storage: Storage,
-  { log, leaseMs = LEASE_MS }: StorageSources,
-): Promise<Storage> {
+  store: Store,
+  { log, leaseMs = LEASE_MS }: StoreOptions,
+): Promise<Store> {
   const link = new Link(url, log);
   const ledger = new Ledger(link, SHARED_LIMITS_PREFIX, { ticketMs: leaseMs, reportWithinMs: 0 });
   const close = (): Promise<void> => ledger.close().then(() => link.close());
@@ -21,22 +21,19 @@ export async function shareLimits(
   });
 
   return {
-    ...storage,
+    ...store,
 
-    async recall(context, progress, cookies) {
-      const memories = await storage.recall(context, progress, cookies);
-      link.persist(context.ending.decided);
-      const gate = new LedgerGate(context, {
-        inner: memories.gate,
+    async attach(run) {
+      const session = await store.attach(run);
+      link.persist(run.ending.decided);
+      const gate = new LedgerGate(run, {
+        inner: session.gate,
         ledger,
-        demandsOf: ({ key }) => [
-          domainDemand(context.settings, key),
-          ...crawlDemands(context.settings),
-        ],
+        demandsOf: ({ key }) => [domainDemand(run.settings, key), ...crawlDemands(run.settings)],
       });
-      return { ...memories, gate };
+      return { ...session, gate };
     },
 
-    close: () => close().then(() => storage.close()),
+    close: () => close().then(() => store.close()),
   };
 }

@@ -1,5 +1,4 @@
 import { hash, randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
 import {
   access,
   constants,
@@ -59,12 +58,6 @@ export class Cache {
   private constructor(folder: string, spider: Spider) {
     this.#folder = folder;
     this.#spider = spider;
-  }
-
-  /** Whether any answer is kept for the request. It may turn out to be somebody else's. */
-  has(request: RequestRecord): boolean {
-    const place = this.placeOf(request);
-    return ["v2", "v1"].some((format) => existsSync(join(this.#folder, format, place)));
   }
 
   placeOf(request: RequestRecord): string {

@@ -1,8 +1,9 @@
 import { hash, randomBytes } from "node:crypto";
-import { type RequestRecord, settingsFor } from "@crawl/core/internal";
-import type { Context } from "../../context/context.js";
+import { type RequestRecord, type Settings, settingsFor } from "@crawl/core/internal";
 import { type CookieJars, cookieKeyOf } from "../../cookies/cookie-jars.js";
 import { withoutCredentials } from "../../transport/credentials.js";
+import type { Clock } from "../../lib/clock.js";
+import type { CookieWatcher } from "../call.js";
 import { headersFor } from "../request-headers.js";
 import type { WholeResponse } from "../../transport/transport.js";
 import type { Cache, CacheEntry } from "./cache-folder.js";
@@ -16,39 +17,41 @@ const LOGIN_FIELD = /(passw(or)?d|\bpass|\bpwd)("\s|["\]]?[=:]|%5D=)/i;
 const LOGIN_QUERY = /[?&](user\w*|name|email|token|code)=/i;
 
 /** One request's dealings with the cache, from the look-up until it has an answer or none. */
-export interface Asking {
+export interface Lookup extends CookieWatcher {
   /** The kept answer that this request would get from the site, if there is one. */
   find(notBeforeMs: number): Promise<CacheEntry | undefined>;
-  /** It goes to the site, with the cookies as they are now. */
-  leave(): void;
-  /** Call it as soon as the answer's cookies are in the jar. */
-  hear(response: WholeResponse, changedCookies: boolean): void;
   keep(response: WholeResponse): Promise<void>;
   end(): void;
 }
 
+interface Parts {
+  settings: Settings;
+  clock: Clock;
+  job: { readonly pending: number };
+}
+
 /** Decides which kept answer is a request's own: by its headers, its session, and its turn. */
 export class Replays {
-  readonly #context: Context;
+  readonly #parts: Parts;
   readonly #cache: Cache;
   readonly #cookies: CookieJars;
   readonly #run = randomBytes(6).toString("hex");
   readonly #sessions = new Map<string, Session>();
-  /** How often each variant has been asked for, and the numbers of the askings that got nothing. */
+  /** How often each variant has been asked for, and the numbers of the look-ups that got nothing. */
   readonly #counts = new Map<string, { asked: number; unanswered: number[] }>();
   #tick = 0;
   #begun = 0;
   #underWay = 0;
 
-  constructor(context: Context, cache: Cache, cookies: CookieJars) {
-    this.#context = context;
+  constructor(parts: Parts, cache: Cache, cookies: CookieJars) {
+    this.#parts = parts;
     this.#cache = cache;
     this.#cookies = cookies;
-    cookies.onGiven = (shelf, text) => this.#sessionOf(shelf).give(text);
+    cookies.onGiven = (key, text) => this.#sessionOf(key).give(text);
   }
 
   /** robots.txt is the same for everybody, however often it is asked for. */
-  askForRobots(record: RequestRecord): Asking {
+  lookUpRobots(record: RequestRecord): Lookup {
     const [cache, place] = [this.#cache, this.#cache.placeOf(record)];
     return {
       find: async (notBeforeMs) => {
@@ -57,13 +60,13 @@ export class Replays {
         return entry && entry.storedAtMs >= notBeforeMs ? entry : undefined;
       },
       keep: (response) => this.#put(place, "robots", response, { run: "any", tick: 0 }),
-      leave() {},
-      hear() {},
+      onRead() {},
+      onStored() {},
       end() {},
     };
   }
 
-  ask(record: RequestRecord, domain: string, jar: string | undefined): Asking {
+  lookUp(record: RequestRecord, domain: string, jar: string | undefined): Lookup {
     const place = this.#cache.placeOf(record);
     const { variant, hasCredentials } = this.#variantOf(record, domain);
     const count = this.#counts.get(place + variant) ?? { asked: 0, unanswered: [] };
@@ -92,15 +95,15 @@ export class Replays {
         isAnswered = entry !== undefined;
         return entry;
       },
-      leave: () => void (standing = session?.standing(this.#now(), hasCookies())),
-      hear: ({ status, headers }, changedCookies) => {
+      onRead: () => void (standing = session?.standing(this.#now(), hasCookies())),
+      onStored: ({ status, headers }, changedCookies) => {
         answered ??= this.#now();
         // A site may also change what a cookie stands for, and leave the cookie alone.
         const mayAct = isLogin(record) || !["GET", "HEAD"].includes(record.method ?? "GET");
         // An error is never kept, so its cookies are new on every run.
         if (status >= 400 || !(mayAct || headers["set-cookie"])) return;
         const isChange = changedCookies || (mayAct && hasCookies());
-        const isAlone = !hadCompany && number === this.#begun && this.#context.job.pending <= 1;
+        const isAlone = !hadCompany && number === this.#begun && this.#parts.job.pending <= 1;
         const effect = isLogin(record) ? "login" : isAlone ? "turn" : "change";
         session?.hear(answered, isChange ? effect : "none");
       },
@@ -110,14 +113,14 @@ export class Replays {
       },
       end: () => {
         this.#underWay--;
-        // A retry is the same asking.
+        // A retry is the same look-up.
         if (!isAnswered) count.unanswered.push(nth);
       },
     };
   }
 
   #variantOf(record: RequestRecord, domain: string): { variant: string; hasCredentials: boolean } {
-    const { settings } = this.#context;
+    const { settings } = this.#parts;
     const headers = headersFor(record, settings, settingsFor(settings, domain).headers, undefined);
     const telling = Object.entries(headers).filter(([name]) => !INCIDENTAL.test(name));
     // A page that leads to itself has its turn in its depth, which a resumed job still knows.
@@ -136,7 +139,7 @@ export class Replays {
     answered: Moment,
     standing?: Standing,
   ): Promise<void> {
-    const storedAtMs = this.#context.clock.now();
+    const storedAtMs = this.#parts.clock.now();
     return this.#cache.put(place, name, { response, storedAtMs, answered, standing });
   }
 
@@ -144,9 +147,9 @@ export class Replays {
     return { run: this.#run, tick: ++this.#tick };
   }
 
-  #sessionOf(shelf: string): Session {
-    if (!this.#sessions.has(shelf)) this.#sessions.set(shelf, new Session());
-    return this.#sessions.get(shelf)!;
+  #sessionOf(key: string): Session {
+    if (!this.#sessions.has(key)) this.#sessions.set(key, new Session());
+    return this.#sessions.get(key)!;
   }
 }
 

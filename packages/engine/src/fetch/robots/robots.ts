@@ -1,133 +1,131 @@
-import type { RequestRecord } from "@crawl/core/internal";
-import { requestOf } from "@crawl/core/internal";
-import type { Context } from "../../context/context.js";
-import type { Downloader } from "../downloader.js";
-import { DownloadError } from "../errors.js";
-import type { Outages } from "../outages.js";
-import { judgeRedirect } from "../verdict.js";
+import { requestOf, type RequestRecord, type Settings } from "@crawl/core/internal";
+import type { Clock } from "../../lib/clock.js";
+import { originOf } from "../../lib/domain-key.js";
 import type { Origin } from "../../scheduler/domain.js";
-import type { Turn } from "../../scheduler/scheduler.js";
+import type { Scheduler } from "../../scheduler/scheduler.js";
+import type { Sites } from "../../scheduler/sites.js";
+import type { RobotsFile, RobotsFiles } from "../../store/store.js";
+import { TransportError } from "../../transport/transport.js";
+import type { Call, Download, Fetch, FetchStep } from "../call.js";
+import { DownloadError, Postponed, SkipError } from "../errors.js";
+import type { Outages } from "../outages.js";
+import { redirectOf } from "../outcome.js";
 import { parseRobots, type RobotsRules } from "./rules/parse.js";
 
+/** The longest that RFC 9309 allows. */
 const FRESH_FOR_MS = 86_400_000;
 /** How long old rules serve on when a refresh fails. */
 const STALE_FOR_MS = 600_000;
 /** RFC 9309 asks for at least 500 KiB and five redirects. */
 const MOST_BYTES = 1024 * 1024;
 const MOST_REDIRECTS = 10;
+/** All of an origin's requests wait for this one. */
 const LONGEST_TIMEOUT_MS = 10_000;
 const NO_FILE = new Uint8Array();
 
-export interface RobotsFile {
-  readonly body: Uint8Array;
-  readonly freshUntilMs: number;
-}
-
-/** Keeps robots.txt files beyond this process. */
-export interface RobotsMemory {
-  /** Nothing, unless it is still fresh. */
-  recall(origin: Origin): Promise<RobotsFile | undefined>;
-  note(origin: Origin, file: RobotsFile): void;
+interface Parts {
+  settings: Settings;
+  clock: Clock;
+  scheduler: Scheduler;
+  sites: Sites;
+  outages: Outages;
+  robotsFiles: RobotsFiles | undefined;
 }
 
 /** Each origin's robots.txt: fetched once, through the gate, and refreshed daily. */
 export class Robots {
-  readonly #context: Context;
-  readonly #downloader: Downloader;
-  readonly #outages: Outages;
-  readonly #memory: RobotsMemory | undefined;
   readonly #known = new WeakMap<Origin, { rules: RobotsRules; freshUntilMs: number }>();
   readonly #loading = new Map<Origin, Promise<void>>();
 
-  constructor(context: Context, downloader: Downloader, outages: Outages, memory?: RobotsMemory) {
-    this.#context = context;
-    this.#downloader = downloader;
-    this.#outages = outages;
-    this.#memory = memory;
+  constructor(
+    private readonly parts: Parts,
+    private readonly fetch: Fetch,
+  ) {}
+
+  /** Skips a request that the rules disallow, loading them first if need be. */
+  readonly step: FetchStep = (call, next) => {
+    const isFresh = this.parts.clock.now() < (this.#known.get(call.origin)?.freshUntilMs ?? 0);
+    return isFresh ? this.#ifAllowed(call, next) : this.#afterLoading(call, next);
+  };
+
+  #ifAllowed(call: Call, next: Fetch): Promise<Download> {
+    const isAllowed = this.#known.get(call.origin)!.rules.allows(call.request.url);
+    return isAllowed ? next(call) : Promise.reject(new SkipError("robots", call.request));
   }
 
-  needsLoading(origin: Origin): boolean {
-    const { settings, clock } = this.#context;
-    return settings.obeyRobots && clock.now() >= (this.#known.get(origin)?.freshUntilMs ?? 0);
+  /** While the rules are unreachable, everything counts as disallowed. */
+  async #afterLoading(call: Call, next: Fetch): Promise<Download> {
+    const { request, origin, turn } = call;
+    // One request of the queue waits for the rules, and keeps the others in the queue meanwhile.
+    if (turn && origin.locks > 0) throw new Postponed(request);
+    turn?.lockOrigin();
+    try {
+      await this.#load(call);
+    } catch (error) {
+      if (!(error instanceof DownloadError)) throw error;
+      const { kind, message, cause, isRetryable } = error;
+      if (isRetryable) throw new Postponed(request);
+      throw new DownloadError(kind, message, { request: requestOf(request), cause });
+    }
+    // Its turn has gone on robots.txt.
+    if (turn) throw new Postponed(request);
+    return this.#ifAllowed(call, next);
   }
 
-  allows(origin: Origin, url: string): boolean {
-    return this.#known.get(origin)?.rules.allows(url) ?? true;
-  }
-
-  /**
-   * Fetches the rules by the route that `request` would take. Throws a `DownloadError` about that
-   * request if they are unreachable, for then everything counts as disallowed.
-   */
-  async load(origin: Origin, request: RequestRecord, turn?: Turn): Promise<void> {
+  #load(call: Call): Promise<void> {
+    const { origin, turn } = call;
     let loading = this.#loading.get(origin);
     if (loading) turn?.end();
     else {
-      loading = this.#refresh(origin, request, turn).finally(() => this.#loading.delete(origin));
+      loading = this.#refresh(call).finally(() => this.#loading.delete(origin));
       this.#loading.set(origin, loading);
     }
-    try {
-      await loading;
-    } catch (error) {
-      if (!(error instanceof DownloadError)) throw error;
-      const { kind, message, mayPass, cause } = error;
-      throw new DownloadError(kind, message, {
-        request: requestOf(request),
-        cause,
-        mayPass,
-        wasSent: false,
-      });
-    }
+    return loading;
   }
 
-  async #refresh(origin: Origin, request: RequestRecord, turn?: Turn): Promise<void> {
-    const { clock, settings, scheduler } = this.#context;
+  async #refresh(call: Call): Promise<void> {
+    const { clock, outages, robotsFiles } = this.parts;
+    const { origin } = call;
+    const old = this.#known.get(origin);
     const startedAtMs = clock.now();
     try {
-      const { body, freshUntilMs } = await this.#obtain(origin, request, turn);
-      const rules = parseRobots(body, settings.headers["user-agent"] ?? settings.userAgent);
-      if (!this.#known.has(origin)) this.#outages.succeeded(origin, undefined);
-      this.#known.set(origin, { rules, freshUntilMs });
-      if (rules.delayMs > 0)
-        (origin.domain.robotsDelaysMs ??= new Map()).set(origin.name, rules.delayMs);
-      else origin.domain.robotsDelaysMs?.delete(origin.name);
-      scheduler.change(origin.domain, () =>
-        origin.domain.throttles.setRobotsDelay(origin.name, rules.delayMs),
-      );
+      let file = await robotsFiles?.get(origin.name);
+      if (!file) {
+        file = { body: await this.#download(call), freshUntilMs: clock.now() + FRESH_FOR_MS };
+        robotsFiles?.put(origin.name, file);
+      }
+      if (!old) outages.succeeded(origin);
+      this.#adopt(origin, file);
     } catch (error) {
       if (!(error instanceof DownloadError)) throw error;
-      const old = this.#known.get(origin);
       if (old) return void (old.freshUntilMs = clock.now() + STALE_FOR_MS);
-      const { kind, message, mayPass } = error;
-      if (mayPass)
-        this.#outages.failed(
-          origin,
-          error.request.url,
-          { kind, message, isHostWide: true },
-          startedAtMs,
-        );
+      const { kind, message, request, isRetryable } = error;
+      if (isRetryable)
+        outages.failed(origin, request.url, { kind, message, isHostWide: true }, startedAtMs);
       throw error;
     }
   }
 
-  async #obtain(origin: Origin, request: RequestRecord, turn?: Turn): Promise<RobotsFile> {
-    const remembered = this.#memory && (await this.#memory.recall(origin));
-    if (remembered) return remembered;
-    const body = await this.#download(origin, request, turn);
-    const file = { body, freshUntilMs: this.#context.clock.now() + FRESH_FOR_MS };
-    this.#memory?.note(origin, file);
-    return file;
+  #adopt(origin: Origin, { body, freshUntilMs }: RobotsFile): void {
+    const { settings, scheduler } = this.parts;
+    const { name, domain } = origin;
+    const rules = parseRobots(body, settings.headers["user-agent"] ?? settings.userAgent);
+    this.#known.set(origin, { rules, freshUntilMs });
+    if (rules.delayMs > 0) (domain.robotsDelaysMs ??= new Map()).set(name, rules.delayMs);
+    else domain.robotsDelaysMs?.delete(name);
+    scheduler.change(domain, () => domain.throttles.setRobotsDelay(name, rules.delayMs));
   }
 
-  /** The file, or an empty one if it is unavailable, which allows everything. */
-  async #download(
-    origin: Origin,
-    { proxy, publicOnly, homeOrigin }: RequestRecord,
-    turn?: Turn,
-  ): Promise<Uint8Array> {
-    let record: RequestRecord = {
+  /** By the route that the call's request would take. A missing file is empty, and allows everything. */
+  async #download({
+    origin,
+    turn,
+    request: { proxy, publicOnly, homeOrigin },
+  }: Call): Promise<Uint8Array> {
+    const { settings, sites } = this.parts;
+    let request: RequestRecord = {
       url: `${origin.name}/robots.txt`,
-      timeoutMs: Math.min(this.#context.settings.timeoutMs, LONGEST_TIMEOUT_MS),
+      timeoutMs: Math.min(settings.timeoutMs, LONGEST_TIMEOUT_MS),
       maxResponseSize: MOST_BYTES,
       acceptTypes: [],
       proxy,
@@ -135,28 +133,33 @@ export class Robots {
       homeOrigin,
     };
     for (;;) {
-      const download = await this.#downloader
-        .send(record, { turn, purpose: "robots" })
-        .catch(unlessUnreadable);
+      const call: Call = {
+        request,
+        origin: sites.origin(originOf(request.url)),
+        purpose: "robots",
+        turn,
+      };
+      const download = await this.fetch(call).catch(unlessUnreadable);
       if (!download) return NO_FILE;
-      const { status, body, request } = download.response;
-      if (status >= 500 || download.refusal) {
-        const message = `Its robots.txt is unreachable: the server answered ${status}.`;
-        throw new DownloadError("status", message, { request, mayPass: true, wasSent: true });
+      const { response, refusal } = download;
+      if (response.status >= 500 || refusal) {
+        const message = `Its robots.txt is unreachable: the server answered ${response.status}.`;
+        throw new DownloadError("status", message, {
+          request: response.request,
+          isRetryable: true,
+        });
       }
-      if (status < 300) return body;
-      const redirect = judgeRedirect(record, download, { maxRedirects: MOST_REDIRECTS });
+      if (response.status < 300) return response.body;
+      const redirect = redirectOf(request, download, MOST_REDIRECTS);
       if (redirect?.type !== "redirect") return NO_FILE;
-      record = redirect.next;
+      request = redirect.next;
     }
   }
 }
 
 /** A file that is there but will never be readable must not close the whole site for ever. */
-function unlessUnreadable(error: unknown): undefined {
-  const isUnreadable =
-    error instanceof DownloadError &&
-    !error.mayPass &&
-    ["protocol", "tooLarge"].includes(error.kind);
-  if (!isUnreadable) throw error;
+function unlessUnreadable(error: any): undefined {
+  const { cause } = error;
+  const isLasting = cause instanceof TransportError && cause.recovery === "never";
+  if (!isLasting || (cause.kind !== "protocol" && cause.kind !== "tooLarge")) throw error;
 }

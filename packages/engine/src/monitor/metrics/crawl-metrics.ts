@@ -1,6 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
-import type { Context } from "../../context/context.js";
+import type { CrawlView } from "../crawl-view.js";
 import type { Domain } from "../../scheduler/domain.js";
 import type { ObservedAnswer, Observer } from "../../scheduler/observer.js";
 import { missedShares } from "../../verdict/judge.js";
@@ -16,7 +16,7 @@ type ByLabel = Iterable<readonly [label: string, value: number]>;
 
 /** A crawl's figures in Prometheus's terms. Most are read when they are scraped. */
 export class CrawlMetrics implements Observer {
-  readonly #context: Context;
+  readonly #context: CrawlView;
   readonly #monitor: Monitor;
   readonly #registry = new Registry();
   readonly #readers: ((snapshot: Snapshot) => void)[] = [];
@@ -30,7 +30,7 @@ export class CrawlMetrics implements Observer {
     registers: [this.#registry],
   });
 
-  constructor(context: Context) {
+  constructor(context: CrawlView) {
     this.#context = context;
     this.#monitor = new Monitor(context);
     this.#labelled = new Set([...context.settings.domains.keys()].slice(0, MOST_LABELLED_DOMAINS));

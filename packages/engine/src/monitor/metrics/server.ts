@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { SetupError } from "@crawl/core";
-import type { Context } from "../../context/context.js";
+import type { CrawlView } from "../crawl-view.js";
 import { CrawlMetrics } from "./crawl-metrics.js";
 
 const LOOPBACK = "127.0.0.1";
@@ -28,7 +28,7 @@ export class MetricsServer {
     return metrics;
   }
 
-  serve(context: Context): void {
+  serve(context: CrawlView): void {
     const url = `http://${LOOPBACK}:${(this.#server.address() as AddressInfo).port}/metrics`;
     this.#metrics = new CrawlMetrics(context);
     this.#server.on("error", (err) => context.log.warn({ err }, "A scrape of the metrics failed."));

@@ -1,7 +1,7 @@
 import type { CrawlStats, EndReason } from "@crawl/core";
 import type { Settings } from "@crawl/core/internal";
 import { describeDuration } from "../../throttles/wording.js";
-import type { Fill } from "../../context/evidence.js";
+import type { Fill } from "../../stats/evidence.js";
 import { faultsOf, type Verdict } from "../../verdict/judge.js";
 import type { Snapshot } from "../monitor.js";
 import { type DomainRow, domainsSection } from "./domains-section.js";

@@ -1,5 +1,5 @@
 import { stat, writeFile } from "node:fs/promises";
-import type { Context } from "../../context/context.js";
+import type { CrawlView } from "../crawl-view.js";
 import { replaceFile } from "../../items/files/replace-file.js";
 import { writingTo } from "../../items/files/write-error.js";
 import { Monitor } from "../monitor.js";
@@ -11,7 +11,7 @@ const REWRITE_EVERY_MS = 60_000;
 
 /** Records a crawl, and writes its report: at the end, and meanwhile, in case it is killed. */
 export class ReportFile {
-  readonly #context: Context;
+  readonly #context: CrawlView;
   readonly #file: string;
   readonly #startedAtMs: number;
   readonly #isResumed: boolean;
@@ -22,7 +22,7 @@ export class ReportFile {
   #cancelTimer: () => void;
   #drafting: Promise<void> | undefined;
 
-  constructor(context: Context, file: string) {
+  constructor(context: CrawlView, file: string) {
     this.#context = context;
     this.#file = file;
     this.#startedAtMs = context.clock.now();

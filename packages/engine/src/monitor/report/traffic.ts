@@ -1,4 +1,4 @@
-import type { Context } from "../../context/context.js";
+import type { CrawlView } from "../crawl-view.js";
 import type { Domain } from "../../scheduler/domain.js";
 import type { ObservedAnswer, Observer } from "../../scheduler/observer.js";
 import type { Hold } from "../../throttles/throttle-stack.js";
@@ -24,9 +24,9 @@ const PAUSE_IN_GAPS = 2;
 /** Keeps a timeline for each domain, or for the busiest ones if there are many. */
 export class Traffic implements Observer {
   readonly byDomain = new Map<string, DomainTraffic>();
-  readonly #context: Context;
+  readonly #context: CrawlView;
 
-  constructor(context: Context) {
+  constructor(context: CrawlView) {
     this.#context = context;
     context.scheduler.observers.push(this);
   }

@@ -6,7 +6,7 @@ import {
   queueKey,
   requestKey,
   seenKey,
-  type Store,
+  type Database,
   type Totals,
   TOTALS_KEY,
   valuesOf,
@@ -27,7 +27,7 @@ export interface Addition extends Handlers {
 }
 
 /** A leased request, with the handlers that its stored record names. */
-export interface Loan extends Handlers {
+export interface Leased extends Handlers {
   readonly queue: DiskQueue;
   readonly slot: Slot;
 }
@@ -35,8 +35,8 @@ export interface Loan extends Handlers {
 /** A step, encoded when it was committed, so that later changes to its requests do not reach it. */
 export interface Change {
   readonly added?: readonly Addition[];
-  readonly finished?: readonly Loan[];
-  readonly updated?: readonly [before: Handlers, after: Loan, value: string][];
+  readonly finished?: readonly Leased[];
+  readonly updated?: readonly [before: Handlers, after: Leased, value: string][];
   readonly notes?: readonly [name: string, text: string | undefined][];
   readonly beginsPass?: boolean;
 }
@@ -71,7 +71,7 @@ export class Batch {
   }
 
   /** Stores the changes, and tells for each addition of each whether it was queued. */
-  async store(store: Store, changes: readonly Change[]): Promise<boolean[][]> {
+  async store(store: Database, changes: readonly Change[]): Promise<boolean[][]> {
     const keys = changes.flatMap(({ added = [] }) => added.map(({ key }) => key));
     const passes = await valuesOf(store, keys.map(seenKey));
     keys.forEach((key, index) => this.#seen.set(key, passes[index]));
@@ -98,15 +98,15 @@ export class Batch {
 
   #include({ added = [], finished = [], updated = [], notes = [], beginsPass }: Change): boolean[] {
     if (beginsPass) this.#pass++;
-    for (const [before, loan, value] of updated) {
+    for (const [before, leased, value] of updated) {
       this.#count(before, -1);
-      this.#count(loan, 1);
-      this.#writes.push(write(requestKey(loan.queue.name, loan.slot.place), value));
+      this.#count(leased, 1);
+      this.#writes.push(write(requestKey(leased.queue.name, leased.slot.place), value));
     }
-    for (const loan of finished) {
-      this.#count(loan, -1);
-      this.#changeOf(loan.queue.name).finished.add(loan.slot);
-      this.#writes.push(write(requestKey(loan.queue.name, loan.slot.place), undefined));
+    for (const leased of finished) {
+      this.#count(leased, -1);
+      this.#changeOf(leased.queue.name).finished.add(leased.slot);
+      this.#writes.push(write(requestKey(leased.queue.name, leased.slot.place), undefined));
     }
     for (const [name, text] of notes) this.#writes.push(write(noteKey(name), text));
     return added.map((addition) => this.#add(addition));

@@ -1,29 +1,29 @@
 import { join } from "node:path";
 import { SetupError } from "@crawl/core";
-import type { Entry, Job, Lease, QueueWatcher, Step } from "../job.js";
+import type { Entry, Job, Lease, QueueWatcher, Commit } from "../job.js";
 import { decodeRecord, encodeRecord } from "../record-codec.js";
-import { type Addition, Batch, type Change, type Loan } from "./batch.js";
-import { type OpenOptions, openStore } from "./job-folder.js";
+import { type Addition, Batch, type Change, type Leased } from "./batch.js";
+import { type OpenOptions, openDatabase } from "./job-folder.js";
 import {
   entriesOf,
   idAt,
   KEY_DIGITS,
   noteKey,
-  type Store,
+  type Database,
   type Totals,
   TOTALS_KEY,
-  TRAIL,
+  CRASH_FILE,
 } from "./layout.js";
 import { QueueTable } from "./queue-table.js";
 import { explainFailure } from "./store-errors.js";
-import { TrailFile } from "./trail-file.js";
+import { CrashFile } from "./crash-file.js";
 
 export type { DiskJob };
 
 /** Larger batches are no faster, and every thread that writes one keeps the memory it took. */
 const BATCH_ADDITIONS = 1000;
 
-interface Commit {
+interface Waiting {
   readonly change: Change;
   resolve(queued: boolean[]): void;
   reject(error: Error): void;
@@ -31,7 +31,7 @@ interface Commit {
 
 /** Opens the job that is saved in a folder. */
 export async function openDiskJob(folder: string, options: OpenOptions = {}): Promise<DiskJob> {
-  const store = await openStore(folder, options);
+  const store = await openDatabase(folder, options);
   try {
     const table = new QueueTable(store);
     await table.load();
@@ -49,33 +49,38 @@ export async function openDiskJob(folder: string, options: OpenOptions = {}): Pr
  */
 class DiskJob implements Job {
   readonly saved = true;
-  readonly trail: TrailFile;
+  readonly epoch = 0;
+  readonly crashCounts: CrashFile;
   pending = 0;
 
   readonly #folder: string;
-  readonly #store: Store;
+  readonly #store: Database;
   readonly #table: QueueTable;
-  readonly #loans = new Map<number, Loan>();
+  readonly #leased = new Map<number, Leased>();
   #totals: Totals;
-  #commits: Commit[] = [];
+  #commits: Waiting[] = [];
   /** For each note with a write under way, the last commit that writes it. */
   readonly #changingNotes = new Map<string, Promise<unknown>>();
   #working: Promise<void> | undefined;
   #failure: Error | undefined;
   #closed: Promise<void> | undefined;
 
-  constructor(folder: string, store: Store, table: QueueTable, totals: Totals | undefined) {
+  constructor(folder: string, store: Database, table: QueueTable, totals: Totals | undefined) {
     this.#folder = folder;
     this.#store = store;
     this.#table = table;
     this.#totals = totals ?? { nextId: 0, pass: 0, handlers: [] };
     for (const queue of table.all()) this.pending += queue.size;
-    this.trail = new TrailFile(join(folder, TRAIL), this.pending > 0);
+    this.crashCounts = new CrashFile(join(folder, CRASH_FILE), this.pending > 0);
   }
 
   /** The names of the callbacks and errbacks that pending requests name. */
   handlersInUse(): string[] {
     return this.#totals.handlers.map(([name]) => name);
+  }
+
+  holds(): boolean {
+    return true;
   }
 
   watch(watcher: QueueWatcher): void {
@@ -93,26 +98,26 @@ class DiskJob implements Job {
     const slot = await taken;
     const id = idAt(slot.place);
     const request = this.#read(() => decodeRecord(slot.value.slice(KEY_DIGITS)));
-    this.#loans.set(id, { queue, slot, callback: request.callback, errback: request.errback });
+    this.#leased.set(id, { queue, slot, callback: request.callback, errback: request.errback });
     return { id, key: slot.value.slice(0, KEY_DIGITS), queue: queue.name, request };
   }
 
   release(lease: Lease): void {
-    const { queue, slot } = this.#loanOf(lease);
+    const { queue, slot } = this.#leasedOf(lease);
     // A request that can no longer be encoded goes back as it was stored, and a failed write is
     // reported by the next commit.
     this.commit({ updated: [lease] }).catch(() => {});
-    this.#loans.delete(lease.id);
+    this.#leased.delete(lease.id);
     this.#table.release(queue, slot);
     this.#table.report(queue);
   }
 
-  async commit({ added = [], finished = [], updated = [], notes }: Step): Promise<boolean[]> {
+  async commit({ added = [], finished = [], updated = [], notes }: Commit): Promise<boolean[]> {
     // All that can throw comes first, so that a step that is refused changes nothing.
     this.#checkUsable();
     const additions = added.map(additionOf);
     const values = updated.map(({ key, request }) => key + encodeRecord(request));
-    for (const lease of [...updated, ...finished]) this.#loanOf(lease);
+    for (const lease of [...updated, ...finished]) this.#leasedOf(lease);
 
     const committed = this.#enqueue({
       added: additions,
@@ -145,7 +150,7 @@ class DiskJob implements Job {
   }
 
   close(): Promise<void> {
-    this.trail.close();
+    this.crashCounts.close();
     return (this.#closed ??= Promise.resolve(this.#working).then(() => this.#store.close()));
   }
 
@@ -167,24 +172,24 @@ class DiskJob implements Job {
     if (this.#closed) throw new Error(`The job in ${this.#folder} has been closed.`);
   }
 
-  #loanOf({ id, request }: Lease): Loan {
-    const loan = this.#loans.get(id);
-    if (!loan) throw new Error(`The request for ${request.url} is not leased.`);
-    return loan;
+  #leasedOf({ id, request }: Lease): Leased {
+    const leased = this.#leased.get(id);
+    if (!leased) throw new Error(`The request for ${request.url} is not leased.`);
+    return leased;
   }
 
-  #takeBack(lease: Lease): Loan {
-    const loan = this.#loanOf(lease);
-    this.#loans.delete(lease.id);
-    return loan;
+  #takeBack(lease: Lease): Leased {
+    const leased = this.#leasedOf(lease);
+    this.#leased.delete(lease.id);
+    return leased;
   }
 
   #update(lease: Lease, value: string): NonNullable<Change["updated"]> {
-    const before = this.#loanOf(lease);
+    const before = this.#leasedOf(lease);
     if (value === before.slot.value) return [];
     before.slot.value = value;
     const after = { ...before, callback: lease.request.callback, errback: lease.request.errback };
-    this.#loans.set(lease.id, after);
+    this.#leased.set(lease.id, after);
     return [[before, after, value]];
   }
 
@@ -220,7 +225,7 @@ class DiskJob implements Job {
   }
 
   /** Writes the first of the commits as one batch, and takes them off the list. */
-  async #write(waiting: Commit[]): Promise<void> {
+  async #write(waiting: Waiting[]): Promise<void> {
     const commits = waiting.slice(0, batchLength(waiting));
     const batch = new Batch(this.#table, this.#totals);
     const queued = await batch.store(
@@ -236,8 +241,8 @@ class DiskJob implements Job {
     commits.forEach(({ resolve }, index) => resolve(queued[index]!));
   }
 
-  #forgetWrittenNotes(written: readonly Commit[], unwritten: readonly Commit[]): void {
-    const namesIn = (commits: readonly Commit[]): string[] =>
+  #forgetWrittenNotes(written: readonly Waiting[], unwritten: readonly Waiting[]): void {
+    const namesIn = (commits: readonly Waiting[]): string[] =>
       commits.flatMap(({ change }) => change.notes?.map(([name]) => name) ?? []);
     const stillChanging = new Set(namesIn(unwritten));
     for (const name of namesIn(written))
@@ -245,14 +250,14 @@ class DiskJob implements Job {
   }
 
   /** Nothing is written after a failure, since later steps may depend on the one that was lost. */
-  #fail(cause: Error, commits: readonly Commit[]): void {
+  #fail(cause: Error, commits: readonly Waiting[]): void {
     this.#failure = new Error(explainFailure(this.#folder, "save", cause), { cause });
     for (const { reject } of [...commits, ...this.#commits]) reject(this.#failure);
     this.#table.fail(this.#failure);
   }
 }
 
-function batchLength(commits: readonly Commit[]): number {
+function batchLength(commits: readonly Waiting[]): number {
   let additions = 0;
   const last = commits.findIndex(
     ({ change }) => (additions += change.added?.length ?? 0) >= BATCH_ADDITIONS,

@@ -1,4 +1,4 @@
-import { LAST_PLACE, PLACE_DIGITS, priorityAt, requestKey, type Store } from "./layout.js";
+import { LAST_PLACE, PLACE_DIGITS, priorityAt, requestKey, type Database } from "./layout.js";
 import { type Slot, Slots } from "./slots.js";
 import { type Range, UnreadRanges } from "./unread-ranges.js";
 
@@ -97,7 +97,7 @@ export class DiskQueue {
   }
 
   /** Reads up to `count` more requests into the head. Nothing may be written meanwhile. */
-  async read(store: Store, count: number): Promise<void> {
+  async read(store: Database, count: number): Promise<void> {
     const range = this.#unread.next!;
     // One more is read, to learn where the rest begin.
     const slots = await this.#readUnread(store, range, Math.min(count + 1, range.count));
@@ -106,7 +106,7 @@ export class DiskQueue {
     for (const slot of slots) this.#hold(slot);
   }
 
-  async #readUnread(store: Store, range: Range, count: number): Promise<Slot[]> {
+  async #readUnread(store: Database, range: Range, count: number): Promise<Slot[]> {
     const [gte, lte] = [requestKey(this.name, range.first), requestKey(this.name, range.last)];
     const iterator = store.iterator({ gte, lte, highWaterMarkBytes: READ_BYTES });
     const slots: Slot[] = [];

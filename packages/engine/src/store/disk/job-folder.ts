@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SetupError } from "@crawl/core";
 import { ClassicLevel } from "classic-level";
 import { replaceFile } from "../../items/files/replace-file.js";
-import { MARKER, STORE, type Store } from "./layout.js";
+import { MARKER, STORE, type Database } from "./layout.js";
 import { explainDamage, explainFailure } from "./store-errors.js";
 import { findDamage } from "./store-files.js";
 
@@ -40,10 +40,10 @@ export class JobInUseError extends SetupError {
 }
 
 /** Opens a job's store, which no other process can then open. */
-export async function openStore(
+export async function openDatabase(
   folder: string,
   { create = true, patienceMs = 1000, companions = [] }: OpenOptions,
-): Promise<Store> {
+): Promise<Database> {
   try {
     const isNew = await checkFolder(folder, create, companions);
     if (isNew) await mkdir(folder, { recursive: true });
@@ -110,7 +110,7 @@ async function checkFolder(
   );
 }
 
-async function lock(folder: string, isNew: boolean, patienceMs: number): Promise<Store> {
+async function lock(folder: string, isNew: boolean, patienceMs: number): Promise<Database> {
   const location = await realpath(join(folder, STORE));
   if (openHere.has(location)) throw new JobInUseError(folder);
 

@@ -12,7 +12,7 @@ import type { ClassicLevel } from "classic-level";
 //
 // A PLACE sorts as requests are to be taken: 16 hex digits for the priority, and 12 for the id.
 
-export type Store = ClassicLevel<string, string>;
+export type Database = ClassicLevel<string, string>;
 export type Write = { type: "put"; key: string; value: string } | { type: "del"; key: string };
 
 export interface Totals {
@@ -25,7 +25,7 @@ export interface Totals {
 /** In the job's folder: the file that gives its format, the store, and the trail of crashes. */
 export const MARKER = "crawl-job.json";
 export const STORE = "crawl-store";
-export const TRAIL = "crawl-trail";
+export const CRASH_FILE = "crawl-trail";
 
 export const TOTALS_KEY = "j";
 export const KEY_DIGITS = 24;
@@ -46,13 +46,16 @@ export function write(key: string, value: string | undefined): Write {
 /** For so few keys, the trip to another thread takes longer than the reading. */
 const FEW_KEYS = 8;
 
-export async function valuesOf(store: Store, keys: string[]): Promise<(string | undefined)[]> {
+export async function valuesOf(store: Database, keys: string[]): Promise<(string | undefined)[]> {
   // Not `hasMany`, which seeks with an iterator and so goes without the Bloom filters.
   return keys.length > FEW_KEYS ? store.getMany(keys) : keys.map((key) => store.getSync(key));
 }
 
 /** The entries whose keys begin with `prefix`, in batches, with the key's first letter taken off. */
-export async function* entriesOf(store: Store, prefix: string): AsyncIterable<[string, string][]> {
+export async function* entriesOf(
+  store: Database,
+  prefix: string,
+): AsyncIterable<[string, string][]> {
   const iterator = store.iterator({ gte: prefix, highWaterMarkBytes: 64 * 1024 });
   try {
     for (;;) {

@@ -1,6 +1,6 @@
 import type { QueueWatcher } from "../job.js";
 import { DiskQueue } from "./disk-queue.js";
-import { entriesOf, queueKey, type Store } from "./layout.js";
+import { entriesOf, queueKey, type Database } from "./layout.js";
 import type { Slot } from "./slots.js";
 
 /** How many requests are prefetched: of one queue, of all together, and in bytes. */
@@ -15,7 +15,7 @@ interface Waiter {
 
 /** The queues that have pending requests, and the reading ahead that keeps their heads filled. */
 export class QueueTable {
-  readonly #store: Store;
+  readonly #store: Database;
   readonly #queues = new Map<string, DiskQueue>();
   readonly #prefetched = { bytes: 0 };
   /** Queues that may have a head, the least recently filled first. */
@@ -25,7 +25,7 @@ export class QueueTable {
   readonly #hungry = new Map<DiskQueue, Waiter[]>();
   #watcher: QueueWatcher | undefined;
 
-  constructor(store: Store) {
+  constructor(store: Database) {
     this.#store = store;
   }
 

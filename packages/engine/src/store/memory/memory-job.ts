@@ -1,5 +1,5 @@
 import { Heap, type Placed } from "../../lib/heap.js";
-import type { Job, Lease, QueueWatcher, Step } from "../job.js";
+import type { Job, Lease, QueueWatcher, Commit } from "../job.js";
 import { KeySet } from "./key-set.js";
 
 interface Queued extends Lease, Placed {
@@ -16,15 +16,19 @@ function precedes(a: Queued, b: Queued): boolean {
   return a.priority === b.priority ? a.id < b.id : a.priority > b.priority;
 }
 
-/** A job that lasts as long as its crawl. */
 export class MemoryJob implements Job {
   readonly saved = false;
+  readonly epoch = 0;
   pending = 0;
 
   readonly #queues = new Map<string, Queue>();
   #seen = new KeySet();
   #nextId = 0;
   #watcher: QueueWatcher | undefined;
+
+  holds(): boolean {
+    return true;
+  }
 
   watch(watcher: QueueWatcher): void {
     this.#watcher = watcher;
@@ -45,7 +49,7 @@ export class MemoryJob implements Job {
     this.#report(this.#enqueue(lease));
   }
 
-  async commit({ added = [], finished = [] }: Step): Promise<boolean[]> {
+  async commit({ added = [], finished = [] }: Commit): Promise<boolean[]> {
     const grown = new Set<Queue>();
     const queued = added.map(({ key, queue, unique, request }) => {
       if (!this.#seen.add(key) && unique) return false;

@@ -1,0 +1,55 @@
+import { openSync } from "node:fs";
+import { type RunOptions, SetupError } from "@crawl/core";
+import pino, { type DestinationStream, type Logger } from "pino";
+
+const STDERR = 2;
+
+export interface Log {
+  readonly logger: Logger;
+  readonly close: () => void;
+}
+
+/** JSON lines, to the log file, else to `logTo`, else to standard error. */
+export function openLog(
+  { logLevel = "info", logFile }: RunOptions,
+  logTo?: DestinationStream,
+): Log {
+  const levels = [...Object.keys(pino.levels.values), "silent"];
+  if (!levels.includes(logLevel)) {
+    throw new SetupError(`"${logLevel}" is not a log level. Use one of: ${levels.join(", ")}.`);
+  }
+  // Written at once, so that the last lines before a crash are not lost.
+  const file =
+    logFile === undefined ? undefined : pino.destination({ fd: openFile(logFile), sync: true });
+  file?.on("error", () => {}); // A full disk is for the outputs to report.
+  const destination = file ?? logTo ?? pino.destination({ fd: STDERR, sync: true });
+  const logger = pino(
+    { level: logLevel, base: undefined, serializers: { err: describe } },
+    destination,
+  );
+  return {
+    logger,
+    close() {
+      logger.level = "silent";
+      file?.end();
+    },
+  };
+}
+
+function openFile(file: string): number {
+  try {
+    return openSync(file, "a");
+  } catch (cause) {
+    const problem = (cause as NodeJS.ErrnoException).code;
+    throw new SetupError(`Cannot write the log to ${file} (${problem}). Choose another file.`, {
+      cause,
+    });
+  }
+}
+
+/** pino would add an error's other properties, which may hold a whole response or its headers. */
+function describe(error: unknown): object {
+  if (!(error instanceof Error)) return { message: String(error) };
+  const cause = error.cause instanceof Error ? error.cause.message : undefined;
+  return { type: error.name, message: error.message, stack: error.stack, cause };
+}

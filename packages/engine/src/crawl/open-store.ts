@@ -1,0 +1,48 @@
+import { SetupError } from "@crawl/core";
+import { memoryStore } from "../store/memory/memory-store.js";
+import type { JobStatus } from "../store/status.js";
+import type { Store, StoreOptions } from "../store/store.js";
+
+/** What the engine needs of `@crawl/redis`. */
+export interface RedisPackage {
+  openFarm(url: string, options: StoreOptions): Promise<Store>;
+  shareLimits(url: string, store: Store, options: StoreOptions): Promise<Store>;
+  readFarmStatus(url: string, job: string): Promise<JobStatus>;
+  removeFarmJob(url: string, job: string, options: { force?: boolean }): Promise<void>;
+}
+
+/** In a variable, so that neither the compiler nor a bundler insists on an optional package. */
+const REDIS_PACKAGE = "@crawl/redis";
+
+export async function loadRedisPackage(): Promise<RedisPackage> {
+  try {
+    return await import(`${REDIS_PACKAGE}/internal`);
+  } catch (cause: any) {
+    if (!cause.message.includes(`'${REDIS_PACKAGE}'`)) throw cause;
+    const fix = "Install it beside @crawl/engine, from the same source.";
+    throw new SetupError(`Sharing through Redis needs ${REDIS_PACKAGE}. ${fix}`, { cause });
+  }
+}
+
+/** Opens the store that the options name. */
+export async function openStore(given: StoreOptions): Promise<Store> {
+  const { redis, sharedLimits } = given.options;
+  if (redis !== undefined) return (await loadRedisPackage()).openFarm(redis, given);
+  const store = await openOwnStore(given);
+  if (sharedLimits === undefined) return store;
+  try {
+    return await (await loadRedisPackage()).shareLimits(sharedLimits, store, given);
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}
+
+async function openOwnStore(given: StoreOptions): Promise<Store> {
+  const { settings, options, log } = given;
+  if (options.state !== undefined)
+    return (await import("../store/disk/disk-store.js")).openDiskStore(options.state, given);
+  if (settings.incremental)
+    log.warn("incremental has no effect without a saved job. Add --state DIR --recrawl.");
+  return memoryStore(settings);
+}

@@ -1,0 +1,125 @@
+import { attachRuntime } from "@crawl/core/internal";
+import { CookieJars } from "../cookies/cookie-jars.js";
+import { Boundaries } from "../fetch/boundaries.js";
+import type { Cache } from "../fetch/cache/cache-folder.js";
+import { Replays } from "../fetch/cache/replays.js";
+import { fetchChain } from "../fetch/chain.js";
+import { UserMiddleware } from "../fetch/middleware.js";
+import { Outages } from "../fetch/outages.js";
+import { attemptWith } from "../fetch/outcome.js";
+import type { Consumer } from "../items/consumers.js";
+import type { FailuresFile } from "../items/files/failures-file.js";
+import type { Output } from "../items/output.js";
+import { Pipelines } from "../items/pipelines.js";
+import { Callbacks } from "../requests/callbacks.js";
+import { CrashGuard } from "../requests/crash-guard.js";
+import { DeadUrls } from "../requests/dead-urls.js";
+import { deliverWith } from "../requests/deliver.js";
+import { Dispatcher } from "../requests/dispatcher.js";
+import { Enqueuer } from "../requests/enqueue.js";
+import { Incremental } from "../requests/incremental.js";
+import { InlineFetch } from "../requests/inline-fetch.js";
+import { PageCaps } from "../requests/page-caps.js";
+import { queueSteps } from "../requests/queue-steps.js";
+import { digestOfCode } from "../requests/spider-code.js";
+import { WaitingRoom } from "../requests/waiting-room.js";
+import { CommitLog } from "../store/commit-log.js";
+import type { Store } from "../store/store.js";
+import type { Transport } from "../transport/transport.js";
+import type { Context } from "./context.js";
+import { Run } from "./run.js";
+import { runtimeOf } from "./runtime.js";
+import { StallWatch } from "./stall.js";
+import type { StartSource } from "./start-source.js";
+import { Starts } from "./starts.js";
+
+/** All that a run touches outside the process, opened. */
+export interface Resources {
+  store: Store;
+  transport: Transport;
+  output: Output;
+  hasOutput: boolean;
+  consumer: Consumer | undefined;
+  cache: Cache | undefined;
+  failuresFile: FailuresFile | undefined;
+  source: StartSource;
+  spiderFile: string | undefined;
+}
+
+/** Builds the parts of a run and joins them up. Each takes, of those before it, the ones it names. */
+export async function wire(context: Context, resources: Resources): Promise<Run> {
+  const { spider, settings, job, clock, ending, sites, scheduler, stats, outcomes } = context;
+  const { store, transport, cache, spiderFile } = resources;
+  const { pass, workers } = store;
+
+  // The store
+  const cookies = new CookieJars();
+  const commits = new CommitLog({
+    job,
+    clock,
+    onDuplicate: ({ request, isRepeat }) => isRepeat || outcomes.skipped(request, "duplicate"),
+    onIdle: () => scheduler.wake(),
+    onError: (error) => ending.fail(error),
+  });
+  const session = await store.attach({ ...context, commits, cookies, output: resources.output });
+  const { gate, robotsFiles } = session;
+  job.watch((queue, size, priority) => scheduler.setQueue(sites.origin(queue), size, priority));
+  const boundaries = new Boundaries(settings);
+  const base = {
+    ...context,
+    ...resources,
+    pass,
+    workers,
+    cookies,
+    commits,
+    session,
+    gate,
+    boundaries,
+  };
+
+  // The fetch chain
+  const outages = await Outages.open(base);
+  const middleware = new UserMiddleware(settings.middleware, sites);
+  const replays = cache && new Replays(context, cache, cookies);
+  const transportFor = (): Transport => transport;
+  const chain = fetchChain({ ...base, outages, middleware, replays, robotsFiles, transportFor });
+  const attempt = attemptWith(chain, outages, context);
+
+  // The queue's own steps
+  const { pagesCount, itemsScraped } = stats.totals;
+  const pageCap = workers.cap("maxPages", settings.maxPages, pagesCount - pass.pagesBefore);
+  const itemCap = workers.cap("maxItems", settings.maxItems, itemsScraped - pass.itemsBefore);
+  const steps = {
+    caps: new PageCaps(pageCap, settings, scheduler),
+    waitingRoom: new WaitingRoom({ ...context, outages }),
+    crashGuard: job.crashCounts && new CrashGuard(context, job.crashCounts),
+    deadUrls: await DeadUrls.open(base),
+    incremental:
+      settings.incremental && job.saved
+        ? new Incremental(base, settings.incremental.maxAgeMs, digestOfCode(spider, spiderFile))
+        : undefined,
+  };
+  const parts = { ...base, ...steps, outages, middleware, itemCap };
+
+  // The spider's code
+  const inline = new InlineFetch(parts, attempt);
+  const enqueuer = new Enqueuer(parts);
+  const pipelines = new Pipelines(context);
+  const deliver = deliverWith({ ...parts, pipelines });
+  const callbacks = new Callbacks({ ...parts, inline, enqueuer, deliver });
+  attachRuntime(spider, runtimeOf(context, inline, cookies));
+
+  return new Run({
+    ...parts,
+    inline,
+    pipelines,
+    starts: new Starts({ ...parts, enqueuer }),
+    dispatcher: new Dispatcher({
+      ...parts,
+      fetch: queueSteps(parts, attempt),
+      callbacks,
+      enqueuer,
+    }),
+    stallWatch: new StallWatch(parts),
+  });
+}

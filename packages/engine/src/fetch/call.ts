@@ -1,0 +1,56 @@
+import type { Response } from "@crawl/core";
+import type { RequestRecord } from "@crawl/core/internal";
+import type { Step } from "../lib/compose.js";
+import type { Origin } from "../scheduler/domain.js";
+import type { Permit } from "../scheduler/permit.js";
+import type { Turn } from "../scheduler/scheduler.js";
+import type { Activity } from "../stats/activities.js";
+import type { WholeResponse } from "../transport/transport.js";
+
+/** One request on its way down the fetch chain. */
+export interface Call {
+  readonly request: RequestRecord;
+  readonly origin: Origin;
+  /** robots.txt stays out of the stats and the events. A probe bypasses the cache. */
+  readonly purpose: "page" | "robots" | "probe";
+  /** Only for a request from the queue. */
+  readonly turn?: Turn;
+  readonly activity?: Activity;
+
+  // A step sets these for the steps below it.
+  /** Its host has gone down since it set out, so it must wait after all. */
+  isHeldBack?: () => boolean;
+  cookieWatcher?: CookieWatcher;
+  permit?: Permit;
+  /** The value of the `Cookie` header. */
+  cookies?: string;
+}
+
+export interface CookieWatcher {
+  /** The request takes the cookies as they are now. */
+  onRead(): void;
+  /** The response's cookies have just been stored. */
+  onStored(response: WholeResponse, hasChanged: boolean): void;
+}
+
+/** A response on its way back up. */
+export interface Download {
+  readonly response: Response;
+  /** The same, as the transport gave it. A middleware's own response has the last one's, if any. */
+  readonly wire: WholeResponse | undefined;
+  /** The status or the spider's `isBlocked` says that the site wants fewer requests. */
+  refusal?: "status" | "blocked";
+  /** Its type is not in `acceptTypes`, so its body was not read. */
+  readonly isDeclined?: boolean;
+  /** For one from the cache: how long ago it was fetched. */
+  readonly ageMs?: number;
+}
+
+/** Gets one response. It follows no redirect and makes no retry. */
+export type Fetch = (call: Call) => Promise<Download>;
+export type FetchStep = Step<Call, Download>;
+
+/** One that a middleware made from nothing counts as public, which is the careful guess. */
+export function isPublic({ wire }: Download): boolean {
+  return wire?.isPublic ?? true;
+}

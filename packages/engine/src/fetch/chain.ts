@@ -1,0 +1,78 @@
+import type { Spider } from "@crawl/core";
+import type { Settings } from "@crawl/core/internal";
+import type { Logger } from "pino";
+import type { CookieJars } from "../cookies/cookie-jars.js";
+import type { Clock } from "../lib/clock.js";
+import { compose } from "../lib/compose.js";
+import type { Ending } from "../lib/ending.js";
+import type { Gate } from "../scheduler/gate.js";
+import type { Scheduler } from "../scheduler/scheduler.js";
+import type { Sites } from "../scheduler/sites.js";
+import type { Activities } from "../stats/activities.js";
+import type { Events } from "../stats/events.js";
+import type { Stats } from "../stats/stats.js";
+import type { RobotsFiles } from "../store/store.js";
+import { blockPages } from "./block-pages.js";
+import { allowedDomains, type Boundaries } from "./boundaries.js";
+import { cache } from "./cache/cache.js";
+import type { Replays } from "./cache/replays.js";
+import type { Fetch } from "./call.js";
+import { cookies } from "./cookies.js";
+import { count } from "./count.js";
+import type { UserMiddleware } from "./middleware.js";
+import type { Outages } from "./outages.js";
+import { permit } from "./permit.js";
+import { Robots } from "./robots/robots.js";
+import { acceptTypes, type ChooseTransport, send } from "./send.js";
+
+export interface ChainParts {
+  spider: Spider;
+  settings: Settings;
+  log: Logger;
+  clock: Clock;
+  ending: Ending;
+  scheduler: Scheduler;
+  sites: Sites;
+  gate: Gate;
+  stats: Stats;
+  events: Events;
+  activities: Activities;
+  boundaries: Boundaries;
+  cookies: CookieJars;
+  outages: Outages;
+  middleware: UserMiddleware;
+  replays: Replays | undefined;
+  robotsFiles: RobotsFiles | undefined;
+  transportFor: ChooseTransport;
+}
+
+/** The way of every request, from the queue or from `this.fetch`, to the wire and back. */
+export function fetchChain(parts: ChainParts): Fetch {
+  const { spider, settings, scheduler, outages, replays } = parts;
+  // A response from the cache passes these two as well.
+  const receiving = [count(parts), cookies(parts.cookies, settings)];
+
+  // robots.txt and probes are made by the steps above, and enter here.
+  const lower = compose(
+    [
+      replays && cache(replays, receiving, parts),
+      outages.failIfGivenUp,
+      acceptTypes,
+      permit(parts.gate, parts.ending),
+      outages.observe,
+      blockPages(spider, parts.stats),
+      ...receiving,
+    ],
+    send(parts.transportFor, settings, parts.log),
+  );
+
+  return compose(
+    [
+      allowedDomains(parts.boundaries, scheduler),
+      outages.holdBack(lower),
+      settings.obeyRobots ? new Robots(parts, lower).step : undefined,
+      parts.middleware.step,
+    ],
+    lower,
+  );
+}

@@ -1,0 +1,78 @@
+import type { RequestError } from "@crawl/core";
+import { redactUrl, type RequestRecord, type Settings } from "@crawl/core/internal";
+import type { Logger } from "pino";
+import type { Clock } from "../lib/clock.js";
+import type { Stats } from "../stats/stats.js";
+import { isIdempotent } from "../transport/idempotent.js";
+import type { Download } from "./call.js";
+import { DownloadError } from "./errors.js";
+
+// Every rule on what is tried again, and when. The queue and `this.fetch` both go by these.
+
+/** Doubling from here, the default five attempts span about eight seconds. */
+const FIRST_BACKOFF_MS = 500;
+export const LONGEST_BACKOFF_MS = 60_000;
+
+/** A failure that may pass. If it had no effect on the server, even a POST can be sent again. */
+export interface PassingFault {
+  readonly hadNoEffect: boolean;
+}
+
+/** Whether a response that is no page may be one next time. */
+export function faultOfResponse(
+  { response: { status }, refusal }: Download,
+  { retryStatuses }: Settings,
+): PassingFault | undefined {
+  if (refusal === "blocked") return { hadNoEffect: false };
+  // A 403 with no budget left is a 429 by another name.
+  const wasRefused = status === 429 || (status === 403 && refusal !== undefined);
+  const isListed = retryStatuses.includes(status) || (wasRefused && retryStatuses.includes(429));
+  return isListed ? { hadNoEffect: wasRefused } : undefined;
+}
+
+/** The same, for a request that got no response. */
+export function faultOfError(error: RequestError): PassingFault | undefined {
+  const isRetryable = error instanceof DownloadError && error.isRetryable;
+  return isRetryable ? { hadNoEffect: !error.wasSent } : undefined;
+}
+
+export interface RetryParts {
+  settings: Settings;
+  clock: Clock;
+  random: () => number;
+  stats: Stats;
+  log: Logger;
+}
+
+/** The request as it is to be tried again, which is counted. Nothing if it may not be. */
+export function nextAttempt(
+  request: RequestRecord,
+  failure: { error: RequestError; fault: PassingFault; isHostAwaited: boolean },
+  { settings: { maxAttempts }, clock, random, stats, log }: RetryParts,
+): RequestRecord | undefined {
+  const { error, fault, isHostAwaited } = failure;
+  const before = request.failedAttempts ?? 0;
+  if (!(request.retry ?? (fault.hadNoEffect || isIdempotent(request.method ?? "GET"))))
+    return undefined;
+  // While its host is down no attempt is its last, and it keeps two for when the host is back.
+  if ((isHostAwaited ? 0 : before) + 1 >= maxAttempts) return undefined;
+  const failedAttempts = isHostAwaited && before >= maxAttempts - 2 ? before : before + 1;
+
+  stats.totals.retriesCount++;
+  log.debug({ url: redactUrl(request.url), failedAttempts }, `Will try again: ${error.message}`);
+  const notBeforeMs = clock.now() + backoffMs(Math.max(1, failedAttempts), error, random);
+  return { ...request, failedAttempts, notBeforeMs };
+}
+
+/** It is spread, so that failures together do not return together. */
+function backoffMs(
+  failedAttempts: number,
+  { response }: RequestError,
+  random: () => number,
+): number {
+  // A page that is turned away again and again must outlast a limiter's window, or it is lost.
+  const isShutOut = failedAttempts >= 4 && (response?.status === 429 || response?.status === 503);
+  const doublings = failedAttempts - 1 + (isShutOut ? 2 : 0);
+  const middleMs = Math.min(FIRST_BACKOFF_MS * 2 ** doublings, LONGEST_BACKOFF_MS);
+  return middleMs * (0.8 + 0.4 * random());
+}

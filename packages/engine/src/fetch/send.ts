@@ -1,0 +1,131 @@
+import { type Answer, Response } from "@crawl/core";
+import {
+  type HeaderRecord,
+  requestOf,
+  type RequestRecord,
+  type Settings,
+  settingsFor,
+} from "@crawl/core/internal";
+import type { Logger } from "pino";
+import { isRefusal } from "../throttles/refusal.js";
+import { readBody } from "../transport/read-body.js";
+import {
+  type Exchange,
+  type Transport,
+  TransportError,
+  type WholeResponse,
+  type WireResponse,
+} from "../transport/transport.js";
+import type { Call, Download, Fetch, FetchStep } from "./call.js";
+import { DownloadError, SkipError } from "./errors.js";
+import { headersFor, warnOfWithheldHeaders } from "./request-headers.js";
+
+export type ChooseTransport = (request: RequestRecord) => Transport;
+
+const NO_BODY = { body: new Uint8Array(), wireBytes: 0 };
+
+/** The end of the chain: one exchange with the request's transport. */
+export function send(transportFor: ChooseTransport, settings: Settings, log: Logger): Fetch {
+  const checkHeaders = warnOfWithheldHeaders(settings, log);
+  return async (call) => {
+    const { request, origin, purpose } = call;
+    const permit = call.permit!;
+    const exchange = exchangeFor(call, settings);
+    if (request.homeOrigin && purpose === "page") checkHeaders(origin, exchange.headers);
+    try {
+      return await receive(call, await transportFor(request).send(exchange), settings);
+    } catch (cause) {
+      if (!(cause instanceof TransportError)) throw cause;
+      const { kind, message, recovery } = cause;
+      const isSafeToResend = recovery === "resend";
+      if (!isSafeToResend)
+        permit.answered({ url: request.url, failure: kind, headers: {}, blocked: false });
+      throw new DownloadError(kind, message, {
+        request: requestOf(request),
+        cause,
+        isRetryable: recovery !== "never" || kind === "dns" || kind === "refused",
+        wasSent: permit.isSent && !isSafeToResend,
+        isSafeToResend,
+      });
+    }
+  };
+}
+
+/** Its own options, else the spider's. */
+function exchangeFor(call: Call, settings: Settings): Exchange {
+  const { request, origin, cookies, permit } = call;
+  return {
+    url: request.url,
+    method: request.method ?? "GET",
+    headers: headersFor(
+      request,
+      settings,
+      settingsFor(settings, origin.domain.key).headers,
+      cookies,
+    ),
+    body: request.body,
+    timeoutMs: request.timeoutMs ?? settings.timeoutMs,
+    proxy: request.proxy ?? settings.proxy,
+    publicOnly: request.publicOnly === true && !settings.allowPrivateAddresses,
+    isCalledOff: () => permit!.isRevoked,
+    onSend: () => permit!.sent(),
+  };
+}
+
+async function receive(
+  { request, origin, purpose, permit }: Call,
+  head: WireResponse,
+  settings: Settings,
+): Promise<Download> {
+  const { status, isPublic } = head;
+  const headers = joinedHeaders(head.headers);
+  permit!.heard();
+  origin.domain.answered.add(origin.name);
+  const refusal = isRefusal(status, headers) ? "status" : undefined;
+  // A refusal must stop the next send now, however long its body takes.
+  if (refusal) permit!.answered({ url: request.url, status, headers, blocked: false });
+
+  const isDeclined = !isAccepted(request.acceptTypes ?? settings.acceptTypes, status, headers);
+  if (isDeclined) head.body.cancel();
+  const maxBytes = request.maxResponseSize ?? settings.maxResponseSize;
+  const { body, wireBytes } = isDeclined
+    ? NO_BODY
+    : await readBody(head, { maxBytes, truncate: purpose === "robots" });
+  const wire = { status, headers: head.headers, isPublic, body, wireBytes };
+  return { response: responseOf(request, wire), wire, refusal, isDeclined };
+}
+
+export function responseOf(
+  request: RequestRecord,
+  { status, headers, body }: WholeResponse,
+): Response {
+  return new Response(request.url, { status, headers, body, request: requestOf(request) });
+}
+
+/** Skips a response whose body was declined, once the steps below have learnt from its head. */
+export const acceptTypes: FetchStep = async (call, next) => {
+  const download = await next(call);
+  if (download.isDeclined) throw new SkipError("acceptTypes", call.request);
+  return download;
+};
+
+/** A response that gives no type is accepted, since it may be a page. */
+function isAccepted(types: readonly string[], status: number, headers: Answer["headers"]): boolean {
+  if (types.length === 0 || status >= 300) return true;
+  const type = headers["content-type"]?.split(/[;,]/, 1)[0]!.trim().toLowerCase();
+  if (!type) return true;
+  const patterns = [type, `${type.split("/", 1)[0]}/*`, "*/*"];
+  return types.some((accepted) => patterns.includes(accepted.toLowerCase()));
+}
+
+/** Headers as throttles see them, with one string for each name. */
+export function joinedHeaders(headers: HeaderRecord): Answer["headers"] {
+  let joined = headers;
+  for (const name in headers) {
+    const value = headers[name];
+    if (!Array.isArray(value)) continue;
+    if (joined === headers) joined = { ...headers };
+    joined[name] = value.join(", ");
+  }
+  return joined as Answer["headers"];
+}

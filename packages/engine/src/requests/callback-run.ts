@@ -1,0 +1,204 @@
+import { Request, RequestError, type Response, type Spider } from "@crawl/core";
+import {
+  checkResult,
+  type Handler,
+  MarkupTooLargeError,
+  recordOf,
+  type RequestRecord,
+  requestOf,
+  resultsOf,
+  type Settings,
+} from "@crawl/core/internal";
+import type { Boundaries } from "../fetch/boundaries.js";
+import { spiderError } from "../fetch/errors.js";
+import { Invalid } from "../items/pipelines.js";
+import { type Clock, nextTurn } from "../lib/clock.js";
+import { type Ending, Stopped } from "../lib/ending.js";
+import type { Outcomes } from "../stats/outcomes.js";
+import type { CommitLog } from "../store/commit-log.js";
+import { CAPPED, type Deliver } from "./deliver.js";
+import type { Enqueuer } from "./enqueue.js";
+import { ItemPositions } from "./item-positions.js";
+import type { Visit } from "./visit.js";
+
+export interface CallbackRunParts {
+  spider: Spider;
+  settings: Settings;
+  clock: Clock;
+  ending: Ending;
+  commits: CommitLog;
+  outcomes: Outcomes;
+  boundaries: Boundaries;
+  enqueuer: Enqueuer;
+  deliver: Deliver;
+}
+
+/** A callback that never awaits would otherwise keep signals, timers and the queue waiting. */
+const RESULTS_PER_PAUSE = 4096;
+
+/** What the framework writes on a request as it goes, which a request made from it must not inherit. */
+const HISTORY = [
+  "redirects",
+  "unfilteredChain",
+  "failedAttempts",
+  "notBeforeMs",
+  "itemsDelivered",
+  "itemsLost",
+] as const;
+
+/** Runs the spider's code for one request, and passes on what it gives. */
+export class CallbackRun {
+  /** The items that were delivered, and the requests that were given. Only `incremental` keeps them all. */
+  readonly items: object[] = [];
+  readonly requests: RequestRecord[] = [];
+  readonly positions: ItemPositions;
+  hasYielded = false;
+  /** `maxItems` left no room for the next item. */
+  isCut = false;
+  /** The first error in the spider's code. */
+  error: RequestError | undefined;
+  /** The first reason why something that it should have given is missing. */
+  loss: RequestError | undefined;
+
+  readonly #source: RequestRecord;
+  #response: Response | undefined;
+  #isFromPublicPage: boolean;
+  /** `null` once there are several. */
+  #nextPage: RequestRecord | null | undefined;
+
+  constructor(
+    private readonly parts: CallbackRunParts,
+    private readonly visit: Visit,
+  ) {
+    this.#source = visit.lease.request;
+    this.#isFromPublicPage = this.#source.publicOnly === true;
+    this.positions = new ItemPositions(this.#source);
+  }
+
+  /** Its only request for its own callback, which is how a list leads to its next page. */
+  get nextPage(): RequestRecord | undefined {
+    return this.#nextPage ?? undefined;
+  }
+
+  async parse(response: Response, isPublic: boolean): Promise<void> {
+    this.#response = response;
+    this.#isFromPublicPage = isPublic;
+    await this.#call(this.#source.callback ?? "parse", response);
+    if (this.isCut) return;
+    this.positions.endCallback();
+    if (this.error && this.parts.spider.onError) await this.#call("onError", this.error);
+  }
+
+  async handle(error: RequestError): Promise<void> {
+    const { spider, boundaries } = this.parts;
+    this.#response = error.response;
+    this.positions.endCallback();
+    if (error.response) this.#isFromPublicPage ||= boundaries.isPublicPage(error.response.url);
+    const handler = this.#source.errback ?? (spider.onError && "onError");
+    if (handler) await this.#call(handler, error);
+  }
+
+  async #call(handler: Handler, argument: unknown): Promise<void> {
+    const { spider, clock, commits, ending } = this.parts;
+    const name = `${typeof handler === "string" ? handler : handler.name || "a callback"}()`;
+    const method = typeof handler === "string" ? Reflect.get(spider, handler) : handler;
+    let count = 0;
+    try {
+      this.visit.activity.enter("callback");
+      for await (const value of await resultsOf(method.call(spider, argument))) {
+        const taking = this.#take(value, name);
+        if (taking) await taking;
+        if (this.isCut) break;
+        if (++count % RESULTS_PER_PAUSE > 0) continue;
+        await commits.commit();
+        await nextTurn(clock);
+        ending.signal.throwIfAborted();
+      }
+    } catch (error) {
+      this.#report(error, name);
+    }
+  }
+
+  /** One bad value costs only itself: the callback goes on. */
+  #take(value: unknown, where: string): Promise<void> | undefined {
+    try {
+      const result = checkResult(value);
+      if (!result) return undefined;
+      this.hasYielded = true;
+      if (!(result instanceof Request)) return this.#takeItem(result);
+      this.#takeRequest(recordOf(result));
+    } catch (error) {
+      this.#report(error, where);
+    }
+    return undefined;
+  }
+
+  #takeRequest(given: RequestRecord): void {
+    const { enqueuer, boundaries } = this.parts;
+    const request = this.#asChild(given);
+    const isOwnLink = request.referer === undefined || request.referer === this.#response?.url;
+    if (isOwnLink ? this.#isFromPublicPage : boundaries.isPublicPage(request.referer!))
+      request.publicOnly = true;
+    enqueuer.check(request);
+    this.#keep(this.requests, request);
+    const isForOwnCallback = (request.callback ?? "parse") === (this.#source.callback ?? "parse");
+    if (isForOwnCallback && this.#nextPage !== null)
+      this.#nextPage = !this.#nextPage || this.#nextPage.url === request.url ? request : null;
+    enqueuer.follow(this.visit, request);
+  }
+
+  /** The request, one step deeper than this page's. */
+  #asChild(given: RequestRecord): RequestRecord {
+    const depth = (this.#source.depth ?? 0) + 1;
+    const { referer, redirects, failedAttempts, itemsDelivered } = given;
+    // A link may be on a page from `this.fetch`, and a copy of this page's request is no deeper.
+    if (referer !== undefined && (redirects ?? failedAttempts ?? itemsDelivered) === undefined)
+      return given.depth === depth ? given : { ...given, depth: Math.max(given.depth ?? 0, depth) };
+    // One that was built by hand, or copied from one that has been sent, starts afresh.
+    const request = { ...given, depth, referer: this.#response?.url };
+    for (const name of HISTORY) if (name in request) delete request[name];
+    return request;
+  }
+
+  async #takeItem(given: object): Promise<void> {
+    if (this.positions.passesOver()) return;
+    try {
+      const item = await this.parts.deliver(this.visit, given);
+      if (item === CAPPED) return void (this.isCut = true);
+      if (item instanceof Invalid) return this.#loseInvalid(item);
+      this.positions.dealtWith();
+      if (item) this.#keep(this.items, item);
+    } catch (error) {
+      this.#report(error, "the handling of an item");
+      this.positions.lose();
+    }
+  }
+
+  /** A callback may give without end. For all but `incremental`, the first tells enough. */
+  #keep<Value>(list: Value[], value: Value): void {
+    if (list.length === 0 || this.parts.settings.incremental) list.push(value);
+  }
+
+  #loseInvalid({ problems }: Invalid): void {
+    const details = { request: requestOf(this.#source), response: this.#response };
+    this.positions.lose();
+    this.loss ??= new RequestError(
+      "spider",
+      `An item does not match itemSchema: ${problems}`,
+      details,
+    );
+  }
+
+  #report(cause: unknown, where: string): void {
+    if (cause instanceof Stopped) throw cause;
+    const response = this.#response;
+    const request = response?.request ?? requestOf(this.#source);
+    const error =
+      cause instanceof MarkupTooLargeError
+        ? new RequestError("tooLarge", cause.message, { request, response, cause })
+        : spiderError(where, cause, request, response);
+    this.error ??= error;
+    this.loss ??= error;
+    this.parts.outcomes.failed(error);
+  }
+}

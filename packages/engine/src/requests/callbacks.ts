@@ -1,0 +1,105 @@
+import type { RequestError } from "@crawl/core";
+import { type Download, isPublic } from "../fetch/call.js";
+import type { FailuresFile } from "../items/files/failures-file.js";
+import { Stopped } from "../lib/ending.js";
+import type { Gate } from "../scheduler/gate.js";
+import type { Activities } from "../stats/activities.js";
+import type { Stats } from "../stats/stats.js";
+import { CallbackRun, type CallbackRunParts } from "./callback-run.js";
+import type { CrashGuard } from "./crash-guard.js";
+import { type DeadUrls, isGone } from "./dead-urls.js";
+import type { Incremental } from "./incremental.js";
+import type { InlineFetch } from "./inline-fetch.js";
+import type { Visit } from "./visit.js";
+
+interface Parts extends CallbackRunParts {
+  stats: Stats;
+  activities: Activities;
+  gate: Gate;
+  inline: InlineFetch;
+  deadUrls: DeadUrls;
+  incremental: Incremental | undefined;
+  crashGuard: CrashGuard | undefined;
+  failuresFile: FailuresFile | undefined;
+}
+
+/**
+ * Gives a page or a failure to the spider, and notes what came of it. Each method tells whether the
+ * spider's code ran to its end. If `maxItems` cut it short, the next run calls it again.
+ */
+export class Callbacks {
+  constructor(private readonly parts: Parts) {}
+
+  async parse(visit: Visit, download: Download): Promise<boolean> {
+    const { stats, activities, gate, deadUrls, incremental } = this.parts;
+    const { response } = download;
+    const { domain } = visit.origin;
+    activities.hold(visit.activity, response.body.length);
+    visit.transaction.whenKept(() => {
+      stats.totals.pagesCount++;
+      domain.tally.pages++;
+      gate.changed(domain);
+    });
+    const run = new CallbackRun(this.parts, visit);
+    const parse = (): Promise<void> => run.parse(response, isPublic(download));
+    if (!(await this.#run(visit, run, incremental?.watching(visit, parse) ?? parse))) return false;
+
+    stats.thisRun.pages++;
+    if (run.error?.kind === "spider") stats.thisRun.brokenPages++;
+    if (run.loss) this.#noteFailure(visit, run, run.loss, true);
+    deadUrls.noteLeads(visit, run);
+    incremental?.notePage(visit, response, run);
+    return true;
+  }
+
+  async handleFailure(visit: Visit, error: RequestError): Promise<boolean> {
+    const { outcomes, crashGuard } = this.parts;
+    const isDeadLink = await this.#isDeadLink(visit, error);
+    outcomes.failed(error);
+    const run = new CallbackRun(this.parts, visit);
+    const isHeard = !crashGuard?.crashesInErrback(visit);
+    if (isHeard && !(await this.#run(visit, run, () => run.handle(error)))) return false;
+    this.#noteFailure(visit, run, error, run.loss !== undefined || !(isDeadLink || run.hasYielded));
+    return true;
+  }
+
+  async #run(visit: Visit, run: CallbackRun, work: () => Promise<void>): Promise<boolean> {
+    const { ending, inline, crashGuard } = this.parts;
+    const { lease, transaction } = visit;
+    for (const waiting of [crashGuard?.expose(visit), transaction.open()])
+      if (waiting) await waiting;
+    try {
+      await work();
+      // A callback that caught the end of the crawl from `this.fetch` may have left work undone.
+      if (ending.isClosed || inline.wasCutOff) throw new Stopped();
+      if (!run.isCut) return true;
+    } catch (error) {
+      // The cap has counted its items so far, so they are kept even if its `this.fetch` was cut off.
+      const isCapped = error instanceof Stopped && ending.reason === "maxItems";
+      if (!isCapped || ending.isClosed || run.items.length === 0) throw error;
+    }
+    lease.request = { ...lease.request, ...run.positions.marks };
+    return false;
+  }
+
+  /** The web is full of them, and nothing was there to lose. */
+  async #isDeadLink({ lease, origin }: Visit, error: RequestError): Promise<boolean> {
+    if (isGone(error.response?.status)) return true;
+    const isOurFault = error.kind === "spider" || error.kind === "proxy";
+    return (
+      !isOurFault &&
+      Boolean(lease.request.depth) &&
+      !(await this.parts.deadUrls.hasAnswered(origin))
+    );
+  }
+
+  #noteFailure(visit: Visit, run: CallbackRun, error: RequestError, isLost: boolean): void {
+    const { stats, clock, failuresFile, deadUrls } = this.parts;
+    const { request } = visit.lease;
+    visit.transaction.whenKept(() => {
+      if (isLost) stats.totals.lostRequestsCount++;
+      failuresFile?.write(request, error, clock.now());
+    });
+    deadUrls.noteFailure(visit, { ...request, ...run.positions.callbackMarks }, error);
+  }
+}

@@ -1,0 +1,84 @@
+import type { Consumer } from "../items/consumers.js";
+import { encodeItem } from "../items/encode-item.js";
+import { Invalid, type Pipelines } from "../items/pipelines.js";
+import type { Cap } from "../lib/cap.js";
+import { type Ending, Stopped } from "../lib/ending.js";
+import type { Gate } from "../scheduler/gate.js";
+import type { Events } from "../stats/events.js";
+import type { Stats } from "../stats/stats.js";
+import type { Visit } from "./visit.js";
+
+interface Parts {
+  ending: Ending;
+  stats: Stats;
+  events: Events;
+  gate: Gate;
+  pipelines: Pipelines;
+  itemCap: Cap;
+  consumer: Consumer | undefined;
+  hasOutput: boolean;
+}
+
+/** `maxItems` has no room for the item. */
+export const CAPPED = Symbol("capped");
+
+/** Gives the item as it was delivered, or nothing if a step dropped it. It throws what a step throws. */
+export type Deliver = (
+  visit: Visit,
+  item: object,
+) => Promise<object | Invalid | typeof CAPPED | undefined>;
+
+/** The way of every item: the cap, the pipelines, the consumer, and the request's transaction. */
+export function deliverWith(parts: Parts): Deliver {
+  const { ending, stats, events, gate, pipelines, itemCap, consumer, hasOutput } = parts;
+
+  /** A promise is backpressure. */
+  function handOver(
+    { origin: { domain }, transaction }: Visit,
+    value: object,
+  ): Promise<unknown> | undefined {
+    // Now, since an item that cannot be encoded is its page's fault, and not the crawl's.
+    const item = hasOutput ? { value, json: encodeItem(value) } : undefined;
+    if (ending.isClosed) throw new Stopped();
+    const consumed = consumer?.(value, () => item?.json ?? encodeItem(value));
+    const written = transaction.addItem(item, () => {
+      stats.countItem(value);
+      domain.tally.items++;
+      gate.changed(domain);
+      events.emit("item", value);
+    });
+    if (!consumed && !written) return undefined;
+    return Promise.all([consumed, written]).catch((error) => {
+      ending.fail(error);
+      throw new Stopped();
+    });
+  }
+
+  return async (visit, given) => {
+    const { lease, activity } = visit;
+    while (!itemCap.hasRoom && !itemCap.isSpent) await itemCap.settled();
+    if (itemCap.isSpent) return CAPPED;
+
+    let isKept = false;
+    const reserving = itemCap.reserve();
+    try {
+      if (reserving && !(await reserving)) return CAPPED;
+      activity.enter("pipeline");
+      const item = await pipelines.process(given, lease.request.url);
+      if (!item || item instanceof Invalid) return item;
+      activity.enter("output");
+      const handing = handOver(visit, item);
+      isKept = true;
+      if (handing) await handing;
+      return item;
+    } catch (error) {
+      if (!(error instanceof Stopped))
+        pipelines.drop(given, lease.request.url, "it caused an error");
+      throw error;
+    } finally {
+      itemCap.settle(isKept);
+      if (itemCap.isSpent) ending.abort("maxItems");
+      activity.enter("callback");
+    }
+  };
+}

@@ -1,0 +1,68 @@
+import type { SkipReason, Spider } from "@crawl/core";
+import type { RequestRecord, Settings } from "@crawl/core/internal";
+import type { Boundaries } from "../fetch/boundaries.js";
+import { originOf } from "../lib/domain-key.js";
+import type { Sites } from "../scheduler/sites.js";
+import type { Outcomes } from "../stats/outcomes.js";
+import type { Entry, Job } from "../store/job.js";
+import type { Session, Transaction } from "../store/store.js";
+import { traceHome } from "../transport/credentials.js";
+import { Duplicates, isFiltered } from "./duplicates.js";
+import type { Visit } from "./visit.js";
+
+interface Parts {
+  spider: Spider;
+  settings: Settings;
+  job: Job;
+  session: Session;
+  sites: Sites;
+  boundaries: Boundaries;
+  outcomes: Outcomes;
+}
+
+/** Decides which requests enter the queue, and under which key and origin. */
+export class Enqueuer {
+  readonly #duplicates: Duplicates;
+
+  constructor(private readonly parts: Parts) {
+    this.#duplicates = new Duplicates(parts.spider, parts.job);
+  }
+
+  /** Throws if a request that the spider made could not be kept or run. */
+  check(request: RequestRecord): void {
+    if (request.callback === undefined && !this.parts.spider.parse)
+      throw new TypeError(
+        "The request has no callback, and the spider has no parse(). Add one of them.",
+      );
+    this.parts.session.check(request);
+  }
+
+  /** Queues a request that a page led to. */
+  follow({ lease, transaction }: Visit, request: RequestRecord): void {
+    if (this.enqueue(request, transaction)) traceHome(request, lease.request);
+  }
+
+  /** Tells whether it got as far as the store, which may yet find it a duplicate. */
+  enqueue(request: RequestRecord, transaction: Transaction): boolean {
+    const entry = this.entryFor(request);
+    if (entry) transaction.addRequest(entry);
+    return entry !== undefined;
+  }
+
+  /** Nothing if it is skipped. That is counted, unless an earlier run has seen the request already. */
+  entryFor(request: RequestRecord, { isRepeat = false } = {}): Entry | undefined {
+    const { sites, settings, boundaries, outcomes } = this.parts;
+    const skip = (reason: SkipReason): undefined => {
+      if (!isRepeat) outcomes.skipped(request, reason);
+    };
+    const unique = isFiltered(request);
+    if (unique && this.#duplicates.wasQueuedLately(request)) return skip("duplicate");
+    const origin = originOf(request.url);
+    if (boundaries.isOffsite(origin)) return skip("offsite");
+    if ((request.depth ?? 0) > settings.maxDepth) return skip("maxDepth");
+
+    const key = this.#duplicates.keyFor(request, unique);
+    const { name: queue, domain } = sites.origin(origin);
+    return { key, queue, domain: domain.key, unique, request, isRepeat };
+  }
+}

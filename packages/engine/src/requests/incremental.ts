@@ -1,0 +1,179 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import { hash } from "node:crypto";
+import type { Response, Spider } from "@crawl/core";
+import { headerRecordOf, type RequestRecord, type Settings } from "@crawl/core/internal";
+import type { Clock } from "../lib/clock.js";
+import { countOf } from "../stats/evidence.js";
+import { emptyFieldsOf } from "../stats/field-fill.js";
+import type { Stats } from "../stats/stats.js";
+import type { Job } from "../store/job.js";
+import { NOTES, type PageNote, type Pass } from "../store/notes.js";
+import { decodeRecord, encodeRecord, encodeValue } from "../store/record-codec.js";
+import type { CallbackRun } from "./callback-run.js";
+import type { Visit, VisitOutcome, VisitStep } from "./visit.js";
+
+interface Parts {
+  spider: Spider;
+  settings: Settings;
+  clock: Clock;
+  job: Job;
+  pass: Pass;
+  stats: Stats;
+}
+
+/** What a page's callback goes by, beside the page. */
+interface Inputs {
+  /** Of the spider's code and of `meta`, taken before the callback can change that. */
+  readonly digest: string;
+  /** What came by `this.fetch` can change while the page does not. */
+  hasFetched: boolean;
+}
+
+/** A day ends this much later in the last time zone than in UTC. */
+const LAST_ZONE_HOURS = 12;
+
+/** For `incremental`: a page that has not changed is not parsed, and its last requests are made again. */
+export class Incremental {
+  readonly #inputs = new WeakMap<Visit, Inputs>();
+  readonly #running = new AsyncLocalStorage<Inputs>();
+
+  constructor(
+    private readonly parts: Parts,
+    private readonly maxAgeMs: number,
+    private readonly codeDigest: string,
+  ) {}
+
+  readonly step: VisitStep = async (visit, next) => {
+    const { request } = visit.lease;
+    const digest = this.#digestOf(request);
+    this.#inputs.set(visit, { digest, hasFetched: false });
+    const note = await this.#usableNote(visit, digest);
+    const requests = note?.yielded.map(decodeRecord);
+    if (!note || !requests?.every((each) => this.#canRepeat(each))) return next(visit);
+
+    if (!hasSameLastmod(request, note)) {
+      const outcome = await next(Object.assign(visit, { conditions: conditionsOf(note) }));
+      if (!confirms(outcome, note)) return outcome;
+    }
+    this.#confirm(visit, note, digest);
+    const depth = (request.depth ?? 0) + 1;
+    return { type: "unchanged", requests: requests.map((each) => ({ ...each, depth })) };
+  };
+
+  /** The same work, in which a call of `noteFetch` is put down to this page. */
+  watching(visit: Visit, work: () => Promise<void>): () => Promise<void> {
+    return () => this.#running.run(this.#inputs.get(visit)!, work);
+  }
+
+  noteFetch(): void {
+    const inputs = this.#running.getStore();
+    if (inputs) inputs.hasFetched = true;
+  }
+
+  notePage(visit: Visit, response: Response, { loss, items, requests }: CallbackRun): void {
+    const { clock, settings, pass } = this.parts;
+    const { request } = visit.lease;
+    const { digest, hasFetched } = this.#inputs.get(visit)!;
+    if ((request.method ?? "GET") !== "GET") return;
+    const [etag, lastModified] = [headerOf(response, "etag"), headerOf(response, "last-modified")];
+    // Of a callback that was run in two parts, not all the items are known.
+    const isWhole = response.status === 200 && !loss && !hasFetched && !request.itemsDelivered;
+    if (!isWhole || !(etag || lastModified || request.lastmod))
+      return pass.number > 1 ? this.#write(visit, undefined) : undefined;
+    this.#write(visit, {
+      etag,
+      lastModified,
+      lastmod: request.lastmod,
+      callback: request.callback as string | undefined,
+      atMs: clock.now(),
+      pass: pass.number,
+      yielded: requests.map(encodeRecord),
+      inputs: digest,
+      items: items.length,
+      empty: emptyFieldsOf(items, Object.keys(settings.expect.filled)),
+    });
+  }
+
+  async #usableNote(
+    { lease: { key, request } }: Visit,
+    digest: string,
+  ): Promise<PageNote | undefined> {
+    const { job, clock, pass } = this.parts;
+    const note = pass.number > 1 && !request.itemsDelivered && (await NOTES.page.read(job, key));
+    if (!note || note.pass >= pass.number || note.callback !== request.callback) return undefined;
+    const ageMs = clock.now() - note.atMs;
+    return (note.inputs ?? digest) === digest && ageMs >= 0 && ageMs < this.maxAgeMs
+      ? note
+      : undefined;
+  }
+
+  /** A redirect may have been for one night only, and a method may have been renamed. */
+  #canRepeat({ callback, errback, redirects }: RequestRecord): boolean {
+    const exists = (name: unknown): boolean =>
+      !name || typeof Reflect.get(this.parts.spider, name as string) === "function";
+    return !redirects && exists(callback) && exists(errback);
+  }
+
+  /** An unchanged page counts with the items that it last gave. */
+  #confirm(visit: Visit, note: PageNote, digest: string): void {
+    const { stats, clock } = this.parts;
+    const { unchanged } = stats.evidence;
+    stats.thisRun.pages++;
+    if (note.items === undefined) stats.evidence.uncountedPages++;
+    unchanged.items += note.items ?? 0;
+    for (const [name, count] of Object.entries(note.empty ?? {}))
+      unchanged.empty[name] = countOf(unchanged.empty, name) + count;
+
+    const { request } = visit.lease;
+    const { lastmod } = request;
+    if (lastmod && !hasSameLastmod(request, note))
+      this.#write(visit, { ...note, inputs: digest, lastmod, confirmedAtMs: clock.now() });
+    else if (!note.inputs) this.#write(visit, { ...note, inputs: digest });
+  }
+
+  #write({ lease, transaction }: Visit, note: PageNote | undefined): void {
+    transaction.addNotes((notes) => NOTES.page.write(notes, note, lease.key));
+  }
+
+  #digestOf({ meta, label }: RequestRecord): string {
+    const inputs = this.codeDigest + encodeValue([meta, label], "meta");
+    return hash("sha256", inputs, "base64url").slice(0, 16);
+  }
+}
+
+/** A page that was seen before its date was over may have changed again under the same date. */
+function hasSameLastmod({ lastmod }: RequestRecord, note: PageNote): boolean {
+  const { atMs, confirmedAtMs = atMs } = note;
+  return lastmod !== undefined && lastmod === note.lastmod && confirmedAtMs >= endOf(lastmod);
+}
+
+/** When the day, month or year that a `lastmod` names is over. A time of day is over at once. */
+function endOf(lastmod: string): number {
+  const [, year, month, day] =
+    /^(\d{4})(?:-(\d\d)(?:-(\d\d))?)?(?:Z|[+-]\d\d:\d\d)?$/.exec(lastmod) ?? [];
+  if (!year) return -Infinity;
+  if (day) return Date.UTC(+year, +month! - 1, +day + 1, LAST_ZONE_HOURS);
+  return Date.UTC(+year, month ? +month : 12, 1, LAST_ZONE_HOURS);
+}
+
+function conditionsOf({ etag, lastModified }: PageNote): Record<string, string> {
+  return {
+    ...(etag && { "if-none-match": etag }),
+    ...(lastModified && { "if-modified-since": lastModified }),
+  };
+}
+
+/** A server that compresses may not know its own ETag again, and send the page with it. */
+function confirms(outcome: VisitOutcome, { etag }: PageNote): boolean {
+  if (outcome.type === "failed") return outcome.error.response?.status === 304;
+  if (outcome.type !== "page") return false;
+  const { response } = outcome.download;
+  return (
+    response.status === 304 ||
+    (response.status === 200 && !!etag && etag === headerOf(response, "etag"))
+  );
+}
+
+function headerOf(response: Response, name: string): string | undefined {
+  return [headerRecordOf(response)[name]].flat()[0];
+}

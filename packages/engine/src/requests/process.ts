@@ -1,0 +1,72 @@
+import type { Turn } from "../scheduler/scheduler.js";
+import type { Activity } from "../stats/activities.js";
+import type { Outcomes } from "../stats/outcomes.js";
+import type { Job } from "../store/job.js";
+import type { Session } from "../store/store.js";
+import type { Callbacks } from "./callbacks.js";
+import type { CrashGuard } from "./crash-guard.js";
+import type { Enqueuer } from "./enqueue.js";
+import type { Visit, VisitOutcome } from "./visit.js";
+import type { WaitingRoom } from "./waiting-room.js";
+
+export interface ProcessParts {
+  job: Job;
+  session: Session;
+  /** The queue's own steps, and then the fetch chain. */
+  fetch: (visit: Visit) => Promise<VisitOutcome>;
+  callbacks: Callbacks;
+  enqueuer: Enqueuer;
+  waitingRoom: WaitingRoom;
+  outcomes: Outcomes;
+  crashGuard: CrashGuard | undefined;
+}
+
+/** Takes one request from its lease to its commit. If it throws, the request stays pending. */
+export async function processRequest(
+  parts: ProcessParts,
+  turn: Turn,
+  activity: Activity,
+): Promise<void> {
+  const { job, session, fetch, callbacks, enqueuer, waitingRoom, outcomes, crashGuard } = parts;
+  const { origin } = turn;
+  const lease = await job.lease(origin.name);
+  if (!lease) return;
+  activity.url = lease.request.url;
+  const transaction = session.begin(lease);
+  const visit: Visit = { lease, origin, turn, activity, transaction };
+
+  try {
+    const outcome = await fetch(visit);
+    // Before the turn is closed, so that the request is first in its queue again.
+    if (outcome.type === "later") return waitingRoom.putBack(lease, outcome.untilMs);
+    turn.close();
+
+    let isWhole = true;
+    switch (outcome.type) {
+      case "page":
+        isWhole = await callbacks.parse(visit, outcome.download);
+        break;
+      case "failed":
+        isWhole = await callbacks.handleFailure(visit, outcome.error);
+        break;
+      case "retry":
+        return await waitingRoom.retry(visit, outcome.next);
+      case "redirect":
+        enqueuer.enqueue(outcome.next, transaction);
+        break;
+      case "unchanged":
+        for (const request of outcome.requests) enqueuer.follow(visit, request);
+        outcomes.skipped(lease.request, "unchanged");
+        break;
+      case "skipped":
+        outcomes.skipped(lease.request, outcome.reason);
+    }
+
+    activity.enter("output");
+    await (isWhole ? transaction.commit() : transaction.commitPending());
+    crashGuard?.finished(visit);
+  } finally {
+    transaction.close();
+    crashGuard?.end(visit);
+  }
+}

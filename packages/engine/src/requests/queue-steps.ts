@@ -1,0 +1,94 @@
+import type { Settings } from "@crawl/core/internal";
+import { type Attempt, LATER } from "../fetch/outcome.js";
+import { compose } from "../lib/compose.js";
+import { originOf } from "../lib/domain-key.js";
+import { type Ending, Stopped } from "../lib/ending.js";
+import type { Gate } from "../scheduler/gate.js";
+import type { Sites } from "../scheduler/sites.js";
+import type { Job } from "../store/job.js";
+import type { CrashGuard } from "./crash-guard.js";
+import type { DeadUrls } from "./dead-urls.js";
+import type { Incremental } from "./incremental.js";
+import type { PageCaps } from "./page-caps.js";
+import type { Visit, VisitOutcome, VisitStep } from "./visit.js";
+import type { WaitingRoom } from "./waiting-room.js";
+
+interface Parts {
+  settings: Settings;
+  ending: Ending;
+  job: Job;
+  sites: Sites;
+  gate: Gate;
+  caps: PageCaps;
+  waitingRoom: WaitingRoom;
+  deadUrls: DeadUrls;
+  crashGuard: CrashGuard | undefined;
+  incremental: Incremental | undefined;
+}
+
+/** What a queued request passes on its way to the fetch chain, and `this.fetch` does not. */
+export function queueSteps(
+  parts: Parts,
+  attempt: Attempt,
+): (visit: Visit) => Promise<VisitOutcome> {
+  return compose<Visit, VisitOutcome>(
+    [
+      whileLeased(parts.job, parts.ending),
+      parts.caps.forCrawl,
+      ownQueue(parts.sites),
+      maxDepth(parts.settings),
+      parts.waitingRoom.step,
+      savedLimits(parts.gate),
+      parts.crashGuard?.step,
+      parts.deadUrls.step,
+      parts.incremental?.step,
+      parts.caps.forDomain,
+    ],
+    ({ lease: { request }, origin, turn, activity, conditions }) =>
+      attempt({ request, origin, purpose: "page", turn, activity }, conditions),
+  );
+}
+
+/** Gives a request up if the crawl has ended, or another worker has taken it over. */
+function whileLeased(job: Job, ending: Ending): VisitStep {
+  return async (visit, next) => {
+    const outcome = await next(visit).catch((error) => {
+      if (error instanceof Stopped && !ending.isOver) return LATER;
+      throw error;
+    });
+    ending.signal.throwIfAborted();
+    const holds = outcome.type === "later" || job.holds(visit.lease);
+    return holds === true || (await holds) ? outcome : LATER;
+  };
+}
+
+/** A job of format 1 keeps the requests that its cache could answer in a queue of this name. */
+const CACHE_QUEUE = "http://cache.invalid";
+
+function ownQueue(sites: Sites): VisitStep {
+  return (visit, next) => {
+    const { key, queue, request } = visit.lease;
+    if (queue !== CACHE_QUEUE || originOf(request.url) === queue) return next(visit);
+    const { name, domain } = sites.origin(originOf(request.url));
+    visit.transaction.addRequest({ key, queue: name, domain: domain.key, unique: false, request });
+    return Promise.resolve({ type: "moved" });
+  };
+}
+
+/** The run that queued it may have allowed more. */
+function maxDepth(settings: Settings): VisitStep {
+  return (visit, next) =>
+    (visit.lease.request.depth ?? 0) > settings.maxDepth
+      ? Promise.resolve({ type: "skipped", reason: "maxDepth" })
+      : next(visit);
+}
+
+/** The turn was given before the domain's saved limits were known, so it is not used. */
+function savedLimits(gate: Gate): VisitStep {
+  return (visit, next) => {
+    const loading = gate.load(visit.origin.domain);
+    if (!loading) return next(visit);
+    visit.turn.lockOrigin();
+    return loading.then(() => LATER);
+  };
+}

@@ -1,0 +1,69 @@
+import type { RequestRecord } from "@crawl/core/internal";
+import type { Outages } from "../fetch/outages.js";
+import { LATER } from "../fetch/outcome.js";
+import { LONGEST_BACKOFF_MS } from "../fetch/retries.js";
+import { alarm, type Alarms } from "../lib/alarms.js";
+import type { Clock } from "../lib/clock.js";
+import type { Job, Lease } from "../store/job.js";
+import type { Visit, VisitStep } from "./visit.js";
+
+/** Brief, since a site that has just ended a pause is likely to answer. */
+const GIVE_WAY_MS = 50;
+
+interface Parts {
+  clock: Clock;
+  alarms: Alarms;
+  job: Job;
+  outages: Outages;
+}
+
+/** Queued requests that wait for a time of their own. Each keeps its lease, and blocks nobody. */
+export class WaitingRoom {
+  size = 0;
+
+  constructor(private readonly parts: Parts) {}
+
+  /** Sends back a retry that has come too early. */
+  readonly step: VisitStep = (visit, next) => {
+    const { lease } = visit;
+    const { notBeforeMs } = lease.request;
+    if (notBeforeMs === undefined) return next(visit);
+    const nowMs = this.parts.clock.now();
+    // No backoff is this long, so it was saved under a clock that was ahead.
+    if (notBeforeMs > nowMs + 2 * LONGEST_BACKOFF_MS)
+      lease.request = { ...lease.request, notBeforeMs: nowMs };
+    else if (notBeforeMs > nowMs) return Promise.resolve(LATER);
+    if (!this.#givesWay(visit)) return next(visit);
+    return Promise.resolve({ type: "later", untilMs: nowMs + GIVE_WAY_MS });
+  };
+
+  async retry({ lease, transaction }: Visit, next: RequestRecord): Promise<void> {
+    lease.request = next;
+    await transaction.commitPending();
+    this.putBack(lease);
+  }
+
+  /** Returns the request to its queue, as soon as its time allows. */
+  putBack(lease: Lease, untilMs = lease.request.notBeforeMs ?? 0): void {
+    const { clock, alarms, job } = this.parts;
+    if (untilMs <= clock.now()) return job.release(lease);
+    this.size++;
+    const ring = (): void => {
+      this.size--;
+      job.release(lease);
+    };
+    alarms.set(alarm(ring), untilMs);
+  }
+
+  /**
+   * A retry lets another URL go first, if none has been sent since its time came or none is getting
+   * through. That alone can tell a broken page from a broken host while it still has attempts.
+   */
+  #givesWay({ lease, origin }: Visit): boolean {
+    const { latest, isDown } = this.parts.outages.healthOf(origin);
+    if (origin.size === 0 || isDown) return false;
+    return (
+      latest !== undefined || (origin.domain.lastSentAtMs ?? Infinity) < lease.request.notBeforeMs!
+    );
+  }
+}

@@ -1,0 +1,71 @@
+import { closeSync, constants, openSync, readFileSync, writeSync } from "node:fs";
+import type { Lease, CrashCounts } from "../job.js";
+
+/** A line is a lease's id and key, and its count, padded with spaces. */
+const LINE_BYTES = 64;
+
+/**
+ * A trail in a file of fixed lines, written over in place. A write takes microseconds and is with
+ * the system at once, which no commit to the store could be.
+ */
+export class CrashFile implements CrashCounts {
+  readonly isInstant = true;
+
+  readonly #path: string;
+  readonly #marks = new Map<string, { line: number; crashes: number }>();
+  readonly #freeLines: number[] = [];
+  #descriptor: number | undefined;
+
+  /** With nothing pending, whatever the file holds is about requests that have ended. */
+  constructor(path: string, hasPending: boolean) {
+    this.#path = path;
+    const text = hasPending ? readOrEmpty(path) : "";
+    for (let line = 0; line * LINE_BYTES < text.length; line++) {
+      const found = /^(\d+ \w+) (\d+) /.exec(
+        text.slice(line * LINE_BYTES, (line + 1) * LINE_BYTES),
+      );
+      if (found && !this.#marks.has(found[1]!))
+        this.#marks.set(found[1]!, { line, crashes: Number(found[2]) });
+      else this.#freeLines.push(line);
+    }
+  }
+
+  crashesOf({ id, key }: Lease): number {
+    return this.#marks.get(`${id} ${key}`)?.crashes ?? 0;
+  }
+
+  mark({ id, key }: Lease, crashes: number): undefined {
+    const name = `${id} ${key}`;
+    const before = this.#marks.get(name);
+    if (crashes === (before?.crashes ?? 0)) return;
+    const line = before?.line ?? this.#freeLines.pop() ?? this.#marks.size;
+    this.#write(line, crashes > 0 ? `${name} ${crashes}` : "");
+    if (crashes > 0) return void this.#marks.set(name, { line, crashes });
+    this.#marks.delete(name);
+    this.#freeLines.push(line);
+  }
+
+  close(): void {
+    if (this.#descriptor !== undefined) closeSync(this.#descriptor);
+    this.#descriptor = undefined;
+  }
+
+  #write(line: number, text: string): void {
+    try {
+      const isFresh = this.#marks.size + this.#freeLines.length === 0;
+      const flags = constants.O_WRONLY | constants.O_CREAT | (isFresh ? constants.O_TRUNC : 0);
+      this.#descriptor ??= openSync(this.#path, flags, 0o600);
+      writeSync(this.#descriptor, `${text.padEnd(LINE_BYTES - 1)}\n`, line * LINE_BYTES);
+    } catch {
+      // The job does not depend on it, and its next commit reports a disk that fails.
+    }
+  }
+}
+
+function readOrEmpty(path: string): string {
+  try {
+    return readFileSync(path, "latin1");
+  } catch {
+    return "";
+  }
+}

@@ -1,0 +1,132 @@
+import { SetupError, type Spider } from "@crawl/core";
+import { openOutput } from "../../items/open-output.js";
+import type { Job } from "../job.js";
+import { NOTES, type Notes, type Owner, type Pass } from "../notes.js";
+import { claimJob, ownerOf } from "../owner.js";
+import { choosePass, requeueFailures, restoreStats } from "../pass.js";
+import { decodeRecord, encodeValue } from "../record-codec.js";
+import { savedSession } from "../saved-session.js";
+import { SavedState } from "../saved-state.js";
+import { type RunParts, soleWorker, type Store, type StoreOptions } from "../store.js";
+import { type DiskJob, openDiskJob } from "./disk-job.js";
+import { SavedLimits } from "./saved-limits.js";
+import { keepStatusFile } from "./status-file.js";
+
+/** A job that is saved in a folder, for `--state`. */
+export async function openDiskStore(folder: string, given: StoreOptions): Promise<Store> {
+  const { logFile, failures, stats, cache, retryFailed } = given.options;
+  checkState(given.spider);
+  const companions = [logFile, failures, stats, cache].filter((path) => path !== undefined);
+  const job = await openDiskJob(folder, { create: !retryFailed, companions });
+  return storeOf(job, folder, given).catch(async (error) => {
+    await job.close();
+    throw error;
+  });
+}
+
+async function storeOf(job: DiskJob, folder: string, given: StoreOptions): Promise<Store> {
+  const { spider, settings, options, log } = given;
+  checkHandlers(job.handlersInUse(), spider, folder);
+  const { pass, begins } = choosePass(await NOTES.pass.read(job), options);
+  if (begins === "retry") checkHandlers(await handlersOfFailures(job), spider, folder);
+  const isNew = begins === "pass";
+  const owner = await ownerOf(spider, options);
+  const found = {
+    owner: await NOTES.owner.read(job),
+    isFinished: isNew || pass.isFinished,
+    title: `The job in ${folder}`,
+    elsewhere: "give it a new folder with --state",
+  };
+  const addsStarts = claimJob(found, owner, options, log);
+  if (addsStarts) Object.assign(pass, { startsRead: 0, areStartsDone: false, isRetrying: false });
+
+  return {
+    job,
+    pass,
+    isResumed: !isNew,
+    workers: soleWorker(pass),
+    close: () => job.close(),
+
+    async openOutput(targets) {
+      // A finished pass has let go of its files. A retry adds to whichever it is given.
+      const checkpoint = begins ? undefined : await NOTES.output.read(job);
+      const files = isNew ? targets : targets.map((target) => ({ ...target, overwrite: false }));
+      const saved = { folder, checkpoint, isFinished: pass.isFinished };
+      const output = await openOutput(files, { csv: settings.csv, job: saved });
+      if (isNew) await beginPass(job, pass, owner, await output.checkpoint());
+      return output;
+    },
+
+    async attach(run) {
+      const { commits } = run;
+      const followsCrash = pass.isRunning;
+      pass.isRunning = true;
+      commits.keepNote(NOTES.pass, () => JSON.stringify(pass));
+      if (addsStarts) commits.keepNote(NOTES.owner, () => JSON.stringify(owner));
+      const state = await SavedState.open(run);
+      await keepStats(run);
+      await keepCookies(run);
+      const limits = await SavedLimits.open(run, { pass: pass.number, followsCrash });
+      const session = savedSession(run, limits, state);
+      await (begins === "retry" ? requeueFailures(run, pass) : commits.commit());
+      keepStatusFile(folder, run, pass);
+      return session;
+    },
+  };
+}
+
+/** Clears what belonged to the last pass. Limits, cookies, failures and pages are remembered. */
+async function beginPass(job: Job, pass: Pass, owner: Owner, checkpoint: string): Promise<void> {
+  const notes: Notes = NOTES.stats.write(new Map(), undefined);
+  for await (const [domain] of NOTES.tally.readAll(job))
+    NOTES.tally.write(notes, undefined, domain);
+  NOTES.pass.write(notes, pass);
+  NOTES.owner.write(notes, owner);
+  NOTES.output.write(notes, checkpoint);
+  if (pass.number > 1) await job.forgetSeen();
+  await job.commit({ notes });
+}
+
+async function keepStats(run: RunParts): Promise<void> {
+  const { stats, tallies, commits } = run;
+  await restoreStats(run);
+  commits.keepNote(NOTES.stats, () => stats.save());
+  const dropped: string[] = [];
+  tallies.onDrop = (domain) => void dropped.push(domain);
+  commits.takeNotes((notes) => {
+    for (const domain of dropped.splice(0)) NOTES.tally.write(notes, undefined, domain);
+  });
+}
+
+async function keepCookies({ job, cookies, commits }: RunParts): Promise<void> {
+  for await (const [key, text] of NOTES.cookies.readAll(job)) cookies.restore(key, text);
+  commits.takeNotes((notes) => {
+    for (const [key, text] of cookies.takeChanges()) NOTES.cookies.write(notes, text, key);
+  });
+}
+
+function checkState({ state }: Spider): void {
+  try {
+    encodeValue(state, "this.state");
+  } catch (cause) {
+    throw new SetupError((cause as Error).message, { cause });
+  }
+}
+
+async function handlersOfFailures(job: Job): Promise<string[]> {
+  const names = new Set<unknown>();
+  for await (const [, { request }] of NOTES.failed.readAll(job)) {
+    const { callback = "parse", errback } = decodeRecord(request);
+    names.add(callback).add(errback);
+  }
+  return [...names].filter((name) => typeof name === "string");
+}
+
+function checkHandlers(names: readonly string[], spider: Spider, folder: string): void {
+  const missing = names.filter((name) => typeof Reflect.get(spider, name) !== "function");
+  if (missing.length === 0) return;
+  throw new SetupError(
+    `The job in ${folder} has requests for ${missing.map((name) => `${name}()`).join(" and ")}, which ` +
+      "the spider no longer has. Keep a method of the old name until the job ends, or use a new --state folder.",
+  );
+}

@@ -1,0 +1,154 @@
+import type { CrawlResult, FailureKind } from "@crawl/core";
+import type { Tally } from "../scheduler/tallies.js";
+import type { RunCounts } from "../stats/evidence.js";
+import type { SavedStats } from "../stats/stats.js";
+import type { Job } from "./job.js";
+
+// All that a saved job stores beside its queues: each note's name and shape. Users' jobs hold these,
+// so a name never changes, and a new field is optional.
+
+/** Notes to write, by name. `undefined` deletes one. */
+export type Notes = Map<string, string | undefined>;
+
+/** One kind of note. If its name ends in a slash there are many, told apart by an id. */
+export class Note<Value> {
+  constructor(
+    readonly name: string,
+    private readonly codec: Pick<JSON, "parse" | "stringify"> = JSON,
+  ) {}
+
+  async read(job: Pick<Job, "readNote">, id = ""): Promise<Value | undefined> {
+    const text = await job.readNote(this.name + id);
+    return text === undefined ? undefined : this.codec.parse(text);
+  }
+
+  async *readAll(job: Pick<Job, "readNotes">): AsyncIterable<[id: string, value: Value]> {
+    for await (const [name, text] of job.readNotes(this.name))
+      yield [name.slice(this.name.length), this.codec.parse(text)];
+  }
+
+  /** `undefined` deletes it. */
+  write(notes: Notes, value: Value | undefined, id = ""): Notes {
+    return notes.set(this.name + id, value === undefined ? undefined : this.codec.stringify(value));
+  }
+}
+
+const TEXT = { parse: String, stringify: String };
+
+export const NOTES = {
+  pass: new Note<Pass>("pass"),
+  owner: new Note<Owner>("owner"),
+  verdict: new Note<VerdictNote>("verdict"),
+  /** Written by `Stats.save()`. */
+  stats: new Note<SavedStats>("stats"),
+  /** The output's checkpoint. */
+  output: new Note<string>("outputs", TEXT),
+  /** `this.state`, by `encodeValue`. */
+  state: new Note<string>("state", TEXT),
+  crawlLimits: new Note<LimitsNote>("throttles"),
+  /** By domain. */
+  domainLimits: new Note<DomainLimitsNote>("domain/"),
+  tally: new Note<Tally>("tally/"),
+  /** By cookie domain and jar, as `CookieJars` gives them. */
+  cookies: new Note<string>("cookies/", TEXT),
+  /** By origin: when its outage first stalled a run. */
+  stalled: new Note<{ atMs: number }>("stalled/"),
+  /** By origin: when it last served a page. */
+  answered: new Note<number>("answered/"),
+  /** By request key. */
+  failed: new Note<FailureNote>("failed/"),
+  page: new Note<PageNote>("page/"),
+  /** By request key: other pages are reached through it, so it is never skipped as dead. */
+  vital: new Note<1>("vital/"),
+};
+
+/** One sweep of a job, from its start requests to an empty queue. It may take many runs. */
+export interface Pass {
+  number: number;
+  isFinished: boolean;
+  /** Set while a run is under way, so that the next one knows if it crashed. */
+  isRunning: boolean;
+  /** What is pending is only the failures, tried again. */
+  isRetrying: boolean;
+  /** How many start requests have been read, and whether that was all of them. */
+  startsRead: number;
+  areStartsDone: boolean;
+  /** The counts when a cap last ended a run. The next run's caps count from here. */
+  pagesBefore: number;
+  itemsBefore: number;
+}
+
+/** Who began a pass, and from where. It holds only digests, and none of a known credential. */
+export interface Owner {
+  name: string;
+  args: string;
+  source?: "list" | "fields" | "code";
+  /** A digest of the start requests, if they can be known before the crawl begins. */
+  starts?: string;
+}
+
+/** The verdict on the last pass that was finished. */
+export interface VerdictNote extends Pick<CrawlResult, "failure" | "missed"> {
+  pass: number;
+  baseline: Baseline;
+  /** The run that finished it. */
+  run?: RunCounts;
+  /** The items of the last good pass. */
+  lastGoodItems?: number;
+}
+
+/** What the number of a pass's items is compared with. */
+export interface Baseline {
+  /** How many the last good result had. */
+  lastGoodItems?: number;
+  /** An output was given with `-O`, which is what calls for the defaults. */
+  replaces: boolean;
+  /** An earlier pass of the same job gave that result. */
+  isSameJob: boolean;
+}
+
+export interface LimitsNote {
+  throttles: unknown;
+  /** Sends that were about to happen. After a crash, nobody knows whether they did. */
+  unsent: number;
+}
+
+export interface DomainLimitsNote extends LimitsNote {
+  /** The origins that have answered in this pass. One that died since the last is not waited for. */
+  answered: string[];
+  pass: number;
+}
+
+export interface FailureNote {
+  kind: FailureKind;
+  message: string;
+  status?: number;
+  atMs: number;
+  pass: number;
+  /** By `encodeRecord`, and ready to be queued again. */
+  request: string;
+  /** For a page that was not found: when that was first seen, in an unbroken row of passes. */
+  goneSinceMs?: number;
+  /** It gave 410, or 404 in two passes running. */
+  isDead?: boolean;
+}
+
+/** For `incremental`: a page's validators, and what its callback gave. */
+export interface PageNote {
+  etag?: string;
+  lastModified?: string;
+  lastmod?: string;
+  callback?: string;
+  /** When its callback last ran. */
+  atMs: number;
+  /** When the server last said that it was unchanged. */
+  confirmedAtMs?: number;
+  pass: number;
+  /** The requests that it led to, by `encodeRecord`. */
+  yielded: string[];
+  /** A digest of the spider's code and the request's `meta`. A note without one is trusted. */
+  inputs?: string;
+  /** How many items it gave, and in how many of them each expected field was empty. */
+  items?: number;
+  empty?: Record<string, number>;
+}

@@ -1,0 +1,101 @@
+import { type RequestRecord, savedHandler } from "@crawl/core/internal";
+import type { OutputItem } from "../items/output.js";
+import type { Gate } from "../scheduler/gate.js";
+import type { Change, CommitLog } from "./commit-log.js";
+import type { Entry, Lease } from "./job.js";
+import { NOTES, type Notes } from "./notes.js";
+import { encodeRecord } from "./record-codec.js";
+import type { SavedState } from "./saved-state.js";
+import type { RunParts, Session, Transaction } from "./store.js";
+
+/** The session of a job that outlives its process, wherever it is kept. */
+export function savedSession(run: RunParts, gate: Gate, state?: SavedState): Session {
+  const { spider, commits, output } = run;
+  // The items go first, and the batch records how far they reach. That makes them exactly-once.
+  commits.beforeWrite = async (items, notes) => {
+    for (const item of items) {
+      const drained = output.write(item);
+      if (drained) await drained;
+    }
+    NOTES.output.write(notes, await output.checkpoint());
+  };
+  return {
+    gate,
+    check(request: RequestRecord) {
+      const { callback, errback, meta } = request;
+      if (callback) request.callback = savedHandler(spider, callback);
+      if (errback) request.errback = savedHandler(spider, errback);
+      const isPlain =
+        typeof request.callback !== "function" && typeof request.errback !== "function";
+      if (meta !== undefined || !isPlain) encodeRecord(request);
+    },
+    begin: (lease) => new HeldTransaction(lease, commits, state),
+  };
+}
+
+class HeldTransaction implements Transaction {
+  readonly #added: Entry[] = [];
+  readonly #items: OutputItem[] = [];
+  readonly #notes: Notes = new Map();
+  readonly #onItemsKept: (() => void)[] = [];
+  readonly #onFinished: (() => void)[] = [];
+  #isOpen = false;
+
+  constructor(
+    private readonly lease: Lease,
+    private readonly commits: CommitLog,
+    private readonly state: SavedState | undefined,
+  ) {}
+
+  open(): Promise<void> | undefined {
+    const enter = (): void => {
+      this.#isOpen = true;
+      this.state?.enter(this);
+    };
+    const room = this.commits.room();
+    if (!room) enter();
+    return room?.then(enter);
+  }
+
+  /** One that is filtered can go ahead: if this request is run again, it is then a duplicate. */
+  addRequest(entry: Entry): void {
+    if (entry.unique) this.commits.add(entry);
+    else this.#added.push(entry);
+  }
+
+  addItem(item: OutputItem | undefined, onKept: () => void): undefined {
+    if (item) this.#items.push(item);
+    this.#onItemsKept.push(onKept);
+  }
+
+  addNotes(write: (notes: Notes) => void): void {
+    write(this.#notes);
+  }
+
+  whenKept(count: () => void): void {
+    this.#onFinished.push(count);
+  }
+
+  commit(): Promise<void> {
+    const change = { finished: this.lease, added: this.#added, notes: this.#notes };
+    return this.#commit(change, [...this.#onFinished, ...this.#onItemsKept]);
+  }
+
+  commitPending(): Promise<void> {
+    return this.#commit({ updated: this.lease }, this.#onItemsKept);
+  }
+
+  close(): void {
+    if (this.#isOpen) this.state?.abandon(this);
+  }
+
+  #commit(change: Change, counts: (() => void)[]): Promise<void> {
+    const commit = (): Promise<void> => {
+      for (const count of counts) count();
+      return this.commits.commit({ ...change, items: this.#items });
+    };
+    if (!this.#isOpen || !this.state) return commit();
+    this.#isOpen = false;
+    return this.state.leave(this, commit);
+  }
+}

@@ -1,0 +1,131 @@
+import type { RunOptions, Spider } from "@crawl/core";
+import type { RequestRecord, Settings } from "@crawl/core/internal";
+import type { Logger } from "pino";
+import type { CookieJars } from "../cookies/cookie-jars.js";
+import type { Target } from "../items/open-output.js";
+import type { Output, OutputItem } from "../items/output.js";
+import type { Alarms } from "../lib/alarms.js";
+import { Cap } from "../lib/cap.js";
+import type { Clock } from "../lib/clock.js";
+import type { Ending } from "../lib/ending.js";
+import type { Gate } from "../scheduler/gate.js";
+import type { Scheduler } from "../scheduler/scheduler.js";
+import type { Sites } from "../scheduler/sites.js";
+import type { Tallies } from "../scheduler/tallies.js";
+import type { Activities } from "../stats/activities.js";
+import type { Totals } from "../stats/evidence.js";
+import type { Stats } from "../stats/stats.js";
+import type { CommitLog } from "./commit-log.js";
+import type { Entry, Job, Lease } from "./job.js";
+import type { Notes, Pass } from "./notes.js";
+
+/** Where a job lives: in memory, in a folder or on Redis. Opening one writes nothing. */
+export interface Store {
+  readonly job: Job;
+  readonly pass: Pass;
+  /** An earlier run began this pass. */
+  readonly isResumed: boolean;
+  readonly workers: Workers;
+  /** The clock to go by, if other machines work on the job too. */
+  readonly clock?: Clock;
+  /** Commits the run to its pass, and opens the output where the last run left it. */
+  openOutput(targets: readonly Target[]): Promise<Output>;
+  /** Loads what earlier runs saved into the parts of this one, and keeps it saved from then on. */
+  attach(run: RunParts): Promise<Session>;
+  close(): Promise<void>;
+}
+
+export interface StoreOptions {
+  spider: Spider;
+  settings: Settings;
+  options: RunOptions;
+  log: Logger;
+  /** How long a silent worker keeps what it holds of a shared job. Tests shorten it. */
+  leaseMs?: number;
+}
+
+/** The parts of a run that a store saves, restores or goes by. */
+export interface RunParts {
+  readonly spider: Spider;
+  readonly settings: Settings;
+  readonly log: Logger;
+  readonly clock: Clock;
+  readonly alarms: Alarms;
+  readonly ending: Ending;
+  readonly job: Job;
+  readonly commits: CommitLog;
+  readonly output: Output;
+  readonly scheduler: Scheduler;
+  readonly sites: Sites;
+  readonly tallies: Tallies;
+  readonly stats: Stats;
+  readonly activities: Activities;
+  readonly cookies: CookieJars;
+}
+
+/** A store, as one run uses it. */
+export interface Session {
+  readonly gate: Gate;
+  /** Shares robots.txt files with other processes. */
+  readonly robotsFiles?: RobotsFiles;
+  /** Gives a request's handlers their names. Throws if the store could not keep the request. */
+  check(request: RequestRecord): void;
+  begin(lease: Lease): Transaction;
+}
+
+/**
+ * All that one request leaves behind. In memory each part takes effect at once. A saved job holds
+ * them until the commit, and keeps them all or none.
+ */
+export interface Transaction {
+  /** Call it before the spider's code runs. A promise is backpressure. */
+  open(): Promise<void> | undefined;
+  addRequest(entry: Entry): void;
+  /** `item` is absent if there is no output. A promise is backpressure. */
+  addItem(item: OutputItem | undefined, onKept: () => void): Promise<void> | undefined;
+  addNotes(write: (notes: Notes) => void): void;
+  /** For counting the request, so that a job's stats never get ahead of its items. */
+  whenKept(count: () => void): void;
+  /** Finishes the request. */
+  commit(): Promise<void>;
+  /** Keeps the items, and leaves the request pending as its lease now has it. */
+  commitPending(): Promise<void>;
+  /** Drops whatever has not been committed. */
+  close(): void;
+}
+
+/** The processes that work on a job, as far as one of them has to reckon with the others. */
+export interface Workers {
+  /**
+   * This one can take work. One worker at a time reads the start requests: `readStarts` is called
+   * whenever that falls to this one, and must stop once it no longer does.
+   */
+  join(readStarts: (isReader: () => boolean) => void): void;
+  /** Tells the others that this one has waited too long. Is none of them getting on either? */
+  agreesToStall(): boolean;
+  /** A cap that all of them draw on. `used` is what this process knows to be used. */
+  cap(name: "maxPages" | "maxItems", limit: number, used: number): Cap;
+  /** The totals of the whole job. */
+  sumUp(own: Totals): Promise<Totals>;
+}
+
+/** For a job that one process has to itself. */
+export function soleWorker(pass: Pass): Workers {
+  return {
+    join: (readStarts) => (pass.areStartsDone ? undefined : readStarts(() => true)),
+    agreesToStall: () => true,
+    cap: (_name, limit, used) => new Cap(limit, used),
+    sumUp: async (own) => own,
+  };
+}
+
+export interface RobotsFile {
+  readonly body: Uint8Array;
+  readonly freshUntilMs: number;
+}
+
+export interface RobotsFiles {
+  /** Nothing, unless it is still fresh. */
+  get(origin: string): Promise<RobotsFile | undefined>;
+  put(origin: string, file: RobotsFile): void;
+}
