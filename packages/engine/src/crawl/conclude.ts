@@ -33,12 +33,8 @@ export async function conclude<Item>(
     // By a signal, or by the loop over `stream()`, and not by the spider's own choice.
     const wasInterrupted =
       ending.reason === "stopped" && Boolean(options.signal?.aborted || extras.consumer);
-    const { job, pass } = store;
     ending.verdict = await passVerdict(totals, {
-      settings,
-      ending,
-      job,
-      pass,
+      ...context,
       output,
       wasInterrupted,
       alreadyFinished,

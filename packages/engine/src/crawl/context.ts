@@ -1,8 +1,6 @@
 import type { Spider } from "@crawl/core";
-import { type Settings, settingsFor } from "@crawl/core/internal";
-import type { Logger } from "pino";
+import { settingsFor } from "@crawl/core/internal";
 import { Alarms } from "../lib/alarms.js";
-import type { Clock } from "../lib/clock.js";
 import { domainKeyOf } from "../lib/domain-key.js";
 import { Ending } from "../lib/ending.js";
 import { Scheduler } from "../scheduler/scheduler.js";
@@ -12,31 +10,14 @@ import { Activities } from "../stats/activities.js";
 import { Events } from "../stats/events.js";
 import { Outcomes } from "../stats/outcomes.js";
 import { Stats } from "../stats/stats.js";
-import type { Job } from "../store/job.js";
+import type { RunParts, Uses } from "../store/run-parts.js";
 import { Throttles } from "../throttles/throttles.js";
 
-interface Given {
-  readonly spider: Spider;
-  /** Changed in place by `setLimits()`, so read a limit when it is needed. */
-  readonly settings: Settings;
-  readonly job: Job;
-  readonly log: Logger;
-  readonly clock: Clock;
-  readonly random: () => number;
-}
+type Given = Uses<"spider" | "settings" | "job" | "pass" | "log" | "clock" | "random">;
 
-/** The parts that every crawl has. Only this folder knows it: each part below is given what it names. */
-export interface Context extends Given {
-  readonly alarms: Alarms;
-  readonly ending: Ending;
+/** The parts that a crawl has even if its job is finished, and it never runs. */
+export interface Context extends Omit<RunParts, "commits" | "output" | "cookies"> {
   readonly throttles: Throttles;
-  readonly scheduler: Scheduler;
-  readonly sites: Sites;
-  readonly tallies: Tallies;
-  readonly stats: Stats;
-  readonly events: Events;
-  readonly outcomes: Outcomes;
-  readonly activities: Activities;
 }
 
 export function createContext(given: Given): Context {

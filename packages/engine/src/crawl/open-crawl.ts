@@ -110,13 +110,13 @@ async function open<Item>(
   const cache = options.cache === undefined ? undefined : await Cache.open(options.cache, spider);
   const store = await openStore({ spider, settings, options, log, leaseMs: extras.leaseMs });
   closers.add(() => store.close());
-  const { job } = store;
+  const { job, pass } = store;
   const { clock = store.clock ?? new SystemClock(), random = Math.random } = extras;
-  const context = createContext({ spider, settings, job, log, clock, random });
+  const context = createContext({ spider, settings, job, pass, log, clock, random });
   const files = await openFiles(options, store, closers);
 
   const items: any[] = [];
-  const alreadyFinished = store.pass.isFinished;
+  const alreadyFinished = pass.isFinished;
   const crawlOf = (run: () => Promise<void>): Crawl<Item> => ({
     context,
     get stats() {

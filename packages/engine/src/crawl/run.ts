@@ -1,5 +1,4 @@
 import type { UserMiddleware } from "../fetch/middleware.js";
-import type { Output } from "../items/output.js";
 import type { Pipelines } from "../items/pipelines.js";
 import { alarm } from "../lib/alarms.js";
 import type { Cap } from "../lib/cap.js";
@@ -8,19 +7,15 @@ import { Stopped } from "../lib/ending.js";
 import type { Dispatcher } from "../requests/dispatcher.js";
 import type { InlineFetch } from "../requests/inline-fetch.js";
 import type { PageCaps } from "../requests/page-caps.js";
-import type { CommitLog } from "../store/commit-log.js";
-import type { Pass } from "../store/notes.js";
+import type { Uses } from "../store/run-parts.js";
 import type { Transport } from "../transport/transport.js";
 import type { Context } from "./context.js";
 import type { StallWatch } from "./stall.js";
 import type { Starts } from "./starts.js";
 import { Watchdog } from "./watchdog.js";
 
-interface Parts extends Context {
-  pass: Pass;
+interface Parts extends Context, Uses<"output" | "commits"> {
   transport: Transport;
-  output: Output;
-  commits: CommitLog;
   starts: Starts;
   dispatcher: Dispatcher;
   middleware: UserMiddleware;

@@ -1,12 +1,12 @@
 import type { Outages } from "../fetch/outages.js";
 import { alarm } from "../lib/alarms.js";
 import type { WaitingRoom } from "../requests/waiting-room.js";
+import type { Uses } from "../store/run-parts.js";
 import type { Workers } from "../store/store.js";
 import type { Hold } from "../throttles/throttle-stack.js";
 import { describeDuration } from "../throttles/wording.js";
-import type { Context } from "./context.js";
 
-interface Parts extends Context {
+interface Parts extends Uses<"settings" | "job" | "scheduler" | "clock" | "alarms" | "ending"> {
   outages: Outages;
   waitingRoom: WaitingRoom;
   workers: Workers;

@@ -11,19 +11,17 @@ import type { FailuresFile } from "../items/files/failures-file.js";
 import { nextTurn } from "../lib/clock.js";
 import { deferred, type Deferred } from "../lib/deferred.js";
 import type { Enqueuer } from "../requests/enqueue.js";
-import type { CommitLog } from "../store/commit-log.js";
-import type { Pass } from "../store/notes.js";
+import type { Uses } from "../store/run-parts.js";
 import type { Workers } from "../store/store.js";
 import { BadLine } from "../url-list/bad-line.js";
-import type { Context } from "./context.js";
 import type { StartSource } from "./start-source.js";
 
-interface Parts extends Context {
+interface Parts extends Uses<
+  "job" | "pass" | "commits" | "scheduler" | "stats" | "log" | "clock" | "ending"
+> {
   source: StartSource;
-  pass: Pass;
   workers: Workers;
   enqueuer: Enqueuer;
-  commits: CommitLog;
   boundaries: Boundaries;
   failuresFile: FailuresFile | undefined;
 }

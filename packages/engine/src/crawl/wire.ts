@@ -68,7 +68,6 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
   const base = {
     ...context,
     ...resources,
-    pass,
     workers,
     cookies,
     commits,

@@ -1,16 +1,6 @@
-import type { Spider } from "@crawl/core";
-import type { Settings } from "@crawl/core/internal";
-import type { Logger } from "pino";
-import type { CookieJars } from "../cookies/cookie-jars.js";
-import type { Clock } from "../lib/clock.js";
 import { compose } from "../lib/compose.js";
-import type { Ending } from "../lib/ending.js";
 import type { Gate } from "../scheduler/gate.js";
-import type { Scheduler } from "../scheduler/scheduler.js";
-import type { Sites } from "../scheduler/sites.js";
-import type { Activities } from "../stats/activities.js";
-import type { Events } from "../stats/events.js";
-import type { Stats } from "../stats/stats.js";
+import type { Uses } from "../store/run-parts.js";
 import type { RobotsFiles } from "../store/store.js";
 import { blockPages } from "./block-pages.js";
 import { allowedDomains, type Boundaries } from "./boundaries.js";
@@ -25,20 +15,21 @@ import { permit } from "./permit.js";
 import { Robots } from "./robots/robots.js";
 import { acceptTypes, type ChooseTransport, send } from "./send.js";
 
-export interface ChainParts {
-  spider: Spider;
-  settings: Settings;
-  log: Logger;
-  clock: Clock;
-  ending: Ending;
-  scheduler: Scheduler;
-  sites: Sites;
+export interface ChainParts extends Uses<
+  | "spider"
+  | "settings"
+  | "log"
+  | "clock"
+  | "ending"
+  | "scheduler"
+  | "sites"
+  | "stats"
+  | "events"
+  | "activities"
+  | "cookies"
+> {
   gate: Gate;
-  stats: Stats;
-  events: Events;
-  activities: Activities;
   boundaries: Boundaries;
-  cookies: CookieJars;
   outages: Outages;
   middleware: UserMiddleware;
   replays: Replays | undefined;

@@ -1,14 +1,10 @@
 import { requestOf } from "@crawl/core/internal";
-import type { Activities } from "../stats/activities.js";
-import type { Events } from "../stats/events.js";
-import { increment, type Stats } from "../stats/stats.js";
+import { increment } from "../stats/stats.js";
+import type { Uses } from "../store/run-parts.js";
 import type { Boundaries } from "./boundaries.js";
 import { type FetchStep, isPublic } from "./call.js";
 
-interface Parts {
-  stats: Stats;
-  events: Events;
-  activities: Activities;
+interface Parts extends Uses<"stats" | "events" | "activities"> {
   boundaries: Boundaries;
 }
 

@@ -1,13 +1,8 @@
 import { RequestError } from "@crawl/core";
-import { requestOf, type RequestRecord, type Settings } from "@crawl/core/internal";
-import type { Logger } from "pino";
-import type { Clock } from "../lib/clock.js";
-import type { Ending } from "../lib/ending.js";
+import { requestOf, type RequestRecord } from "@crawl/core/internal";
 import type { Origin } from "../scheduler/domain.js";
-import type { Scheduler } from "../scheduler/scheduler.js";
-import type { CommitLog } from "../store/commit-log.js";
-import type { Job } from "../store/job.js";
 import { NOTES } from "../store/notes.js";
+import type { Uses } from "../store/run-parts.js";
 import type { Call, Download, Fetch, FetchStep } from "./call.js";
 import { DownloadError, Postponed } from "./errors.js";
 import { Health, type Trouble } from "./health.js";
@@ -21,15 +16,7 @@ const GIVEN_UP_FOR_MS = 60_000;
 /** After an outage first stalls a run: too long for a restart loop to use up, and less than a day. */
 const STALLED_HOST_WAIT_MS = 12 * 3_600_000;
 
-interface Parts {
-  settings: Settings;
-  log: Logger;
-  clock: Clock;
-  ending: Ending;
-  scheduler: Scheduler;
-  job: Job;
-  commits: CommitLog;
-}
+type Parts = Uses<"settings" | "log" | "clock" | "ending" | "scheduler" | "job" | "commits">;
 
 /** Parks an origin that is down and probes it, so that its requests keep their attempts. */
 export class Outages {

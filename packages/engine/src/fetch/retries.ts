@@ -1,8 +1,6 @@
 import type { RequestError } from "@crawl/core";
 import { redactUrl, type RequestRecord, type Settings } from "@crawl/core/internal";
-import type { Logger } from "pino";
-import type { Clock } from "../lib/clock.js";
-import type { Stats } from "../stats/stats.js";
+import type { Uses } from "../store/run-parts.js";
 import { isIdempotent } from "../transport/idempotent.js";
 import type { Download } from "./call.js";
 import { DownloadError } from "./errors.js";
@@ -36,13 +34,7 @@ export function faultOfError(error: RequestError): PassingFault | undefined {
   return isRetryable ? { hadNoEffect: !error.wasSent } : undefined;
 }
 
-export interface RetryParts {
-  settings: Settings;
-  clock: Clock;
-  random: () => number;
-  stats: Stats;
-  log: Logger;
-}
+export type RetryParts = Uses<"settings" | "clock" | "random" | "stats" | "log">;
 
 /** The request as it is to be tried again, which is counted. Nothing if it may not be. */
 export function nextAttempt(

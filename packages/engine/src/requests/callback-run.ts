@@ -1,4 +1,4 @@
-import { Request, RequestError, type Response, type Spider } from "@crawl/core";
+import { Request, RequestError, type Response } from "@crawl/core";
 import {
   checkResult,
   type Handler,
@@ -7,27 +7,21 @@ import {
   type RequestRecord,
   requestOf,
   resultsOf,
-  type Settings,
 } from "@crawl/core/internal";
 import type { Boundaries } from "../fetch/boundaries.js";
 import { spiderError } from "../fetch/errors.js";
 import { Invalid } from "../items/pipelines.js";
-import { type Clock, nextTurn } from "../lib/clock.js";
-import { type Ending, Stopped } from "../lib/ending.js";
-import type { Outcomes } from "../stats/outcomes.js";
-import type { CommitLog } from "../store/commit-log.js";
+import { nextTurn } from "../lib/clock.js";
+import { Stopped } from "../lib/ending.js";
+import type { Uses } from "../store/run-parts.js";
 import { CAPPED, type Deliver } from "./deliver.js";
 import type { Enqueuer } from "./enqueue.js";
 import { ItemPositions } from "./item-positions.js";
 import type { Visit } from "./visit.js";
 
-export interface CallbackRunParts {
-  spider: Spider;
-  settings: Settings;
-  clock: Clock;
-  ending: Ending;
-  commits: CommitLog;
-  outcomes: Outcomes;
+export interface CallbackRunParts extends Uses<
+  "spider" | "settings" | "clock" | "ending" | "commits" | "outcomes"
+> {
   boundaries: Boundaries;
   enqueuer: Enqueuer;
   deliver: Deliver;

@@ -3,8 +3,7 @@ import { type Download, isPublic } from "../fetch/call.js";
 import type { FailuresFile } from "../items/files/failures-file.js";
 import { Stopped } from "../lib/ending.js";
 import type { Gate } from "../scheduler/gate.js";
-import type { Activities } from "../stats/activities.js";
-import type { Stats } from "../stats/stats.js";
+import type { Uses } from "../store/run-parts.js";
 import { CallbackRun, type CallbackRunParts } from "./callback-run.js";
 import type { CrashGuard } from "./crash-guard.js";
 import { type DeadUrls, isGone } from "./dead-urls.js";
@@ -12,9 +11,7 @@ import type { Incremental } from "./incremental.js";
 import type { InlineFetch } from "./inline-fetch.js";
 import type { Visit } from "./visit.js";
 
-interface Parts extends CallbackRunParts {
-  stats: Stats;
-  activities: Activities;
+interface Parts extends CallbackRunParts, Uses<"stats" | "activities"> {
   gate: Gate;
   inline: InlineFetch;
   deadUrls: DeadUrls;

@@ -1,10 +1,8 @@
 import { type AsyncHook, createHook } from "node:async_hooks";
-import { RequestError, type Spider } from "@crawl/core";
-import { redactUrl, requestOf, type Settings } from "@crawl/core/internal";
-import type { Clock } from "../lib/clock.js";
-import type { Ending } from "../lib/ending.js";
-import type { Scheduler } from "../scheduler/scheduler.js";
+import { RequestError } from "@crawl/core";
+import { redactUrl, requestOf } from "@crawl/core/internal";
 import type { CrashCounts } from "../store/job.js";
+import type { Uses } from "../store/run-parts.js";
 import { Isolation } from "./isolation.js";
 import type { Visit, VisitStep } from "./visit.js";
 
@@ -13,13 +11,7 @@ const MOST_CRASHES = 4;
 /** Its errback may be what crashes. After this many more it is not called. */
 const MOST_CRASHES_IN_ERRBACK = 2;
 
-interface Parts {
-  spider: Spider;
-  settings: Settings;
-  clock: Clock;
-  ending: Ending;
-  scheduler: Scheduler;
-}
+type Parts = Uses<"spider" | "settings" | "clock" | "ending" | "scheduler">;
 
 interface Watch {
   crashes: number;

@@ -1,24 +1,17 @@
-import type { RequestError, Spider } from "@crawl/core";
-import type { RequestRecord, Settings } from "@crawl/core/internal";
-import type { Clock } from "../lib/clock.js";
+import type { RequestError } from "@crawl/core";
+import type { RequestRecord } from "@crawl/core/internal";
 import type { Origin } from "../scheduler/domain.js";
 import { keyOf } from "../store/fingerprint.js";
-import type { Job } from "../store/job.js";
-import { type FailureNote, NOTES, type Pass } from "../store/notes.js";
+import { type FailureNote, NOTES } from "../store/notes.js";
 import { decodeRecord, encodeRecord } from "../store/record-codec.js";
+import type { Uses } from "../store/run-parts.js";
 import type { CallbackRun } from "./callback-run.js";
 import type { Visit, VisitStep } from "./visit.js";
 
 /** So that passes in quick succession leave a dead URL alone. */
 const LEAST_SKIPPED_MS = 3_600_000;
 
-interface Parts {
-  spider: Spider;
-  settings: Settings;
-  clock: Clock;
-  job: Job;
-  pass: Pass;
-}
+type Parts = Uses<"spider" | "settings" | "clock" | "job" | "pass">;
 
 export function isGone(status: number | undefined): boolean {
   return status === 404 || status === 410;

@@ -2,16 +2,12 @@ import type { Consumer } from "../items/consumers.js";
 import { encodeItem } from "../items/encode-item.js";
 import { Invalid, type Pipelines } from "../items/pipelines.js";
 import type { Cap } from "../lib/cap.js";
-import { type Ending, Stopped } from "../lib/ending.js";
+import { Stopped } from "../lib/ending.js";
 import type { Gate } from "../scheduler/gate.js";
-import type { Events } from "../stats/events.js";
-import type { Stats } from "../stats/stats.js";
+import type { Uses } from "../store/run-parts.js";
 import type { Visit } from "./visit.js";
 
-interface Parts {
-  ending: Ending;
-  stats: Stats;
-  events: Events;
+interface Parts extends Uses<"ending" | "stats" | "events"> {
   gate: Gate;
   pipelines: Pipelines;
   itemCap: Cap;

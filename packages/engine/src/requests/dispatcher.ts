@@ -1,16 +1,10 @@
-import type { Settings } from "@crawl/core/internal";
 import type { UserMiddleware } from "../fetch/middleware.js";
-import type { Ending } from "../lib/ending.js";
-import type { Scheduler, Turn } from "../scheduler/scheduler.js";
-import type { Activities } from "../stats/activities.js";
+import type { Turn } from "../scheduler/scheduler.js";
+import type { Uses } from "../store/run-parts.js";
 import type { PageCaps } from "./page-caps.js";
 import { type ProcessParts, processRequest } from "./process.js";
 
-interface Parts extends ProcessParts {
-  settings: Settings;
-  ending: Ending;
-  scheduler: Scheduler;
-  activities: Activities;
+interface Parts extends ProcessParts, Uses<"settings" | "ending" | "scheduler" | "activities"> {
   middleware: UserMiddleware;
   caps: PageCaps;
 }

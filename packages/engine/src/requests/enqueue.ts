@@ -1,23 +1,17 @@
-import type { SkipReason, Spider } from "@crawl/core";
-import type { RequestRecord, Settings } from "@crawl/core/internal";
+import type { SkipReason } from "@crawl/core";
+import type { RequestRecord } from "@crawl/core/internal";
 import type { Boundaries } from "../fetch/boundaries.js";
 import { originOf } from "../lib/domain-key.js";
-import type { Sites } from "../scheduler/sites.js";
-import type { Outcomes } from "../stats/outcomes.js";
-import type { Entry, Job } from "../store/job.js";
+import type { Entry } from "../store/job.js";
+import type { Uses } from "../store/run-parts.js";
 import type { Session, Transaction } from "../store/store.js";
 import { traceHome } from "../transport/credentials.js";
 import { Duplicates, isFiltered } from "./duplicates.js";
 import type { Visit } from "./visit.js";
 
-interface Parts {
-  spider: Spider;
-  settings: Settings;
-  job: Job;
+interface Parts extends Uses<"spider" | "settings" | "job" | "sites" | "outcomes"> {
   session: Session;
-  sites: Sites;
   boundaries: Boundaries;
-  outcomes: Outcomes;
 }
 
 /** Decides which requests enter the queue, and under which key and origin. */

@@ -1,25 +1,16 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { hash } from "node:crypto";
-import type { Response, Spider } from "@crawl/core";
-import { headerRecordOf, type RequestRecord, type Settings } from "@crawl/core/internal";
-import type { Clock } from "../lib/clock.js";
+import type { Response } from "@crawl/core";
+import { headerRecordOf, type RequestRecord } from "@crawl/core/internal";
 import { countOf } from "../stats/evidence.js";
 import { emptyFieldsOf } from "../stats/field-fill.js";
-import type { Stats } from "../stats/stats.js";
-import type { Job } from "../store/job.js";
-import { NOTES, type PageNote, type Pass } from "../store/notes.js";
+import { NOTES, type PageNote } from "../store/notes.js";
 import { decodeRecord, encodeRecord, encodeValue } from "../store/record-codec.js";
+import type { Uses } from "../store/run-parts.js";
 import type { CallbackRun } from "./callback-run.js";
 import type { Visit, VisitOutcome, VisitStep } from "./visit.js";
 
-interface Parts {
-  spider: Spider;
-  settings: Settings;
-  clock: Clock;
-  job: Job;
-  pass: Pass;
-  stats: Stats;
-}
+type Parts = Uses<"spider" | "settings" | "clock" | "job" | "pass" | "stats">;
 
 /** What a page's callback goes by, beside the page. */
 interface Inputs {

@@ -4,20 +4,12 @@ import type { Boundaries } from "../fetch/boundaries.js";
 import { SkipError } from "../fetch/errors.js";
 import type { Attempt } from "../fetch/outcome.js";
 import { originOf } from "../lib/domain-key.js";
-import { type Ending, Stopped } from "../lib/ending.js";
-import type { Scheduler } from "../scheduler/scheduler.js";
-import type { Sites } from "../scheduler/sites.js";
-import type { Outcomes } from "../stats/outcomes.js";
-import type { Stats } from "../stats/stats.js";
+import { Stopped } from "../lib/ending.js";
+import type { Uses } from "../store/run-parts.js";
 import { traceHome } from "../transport/credentials.js";
 import type { Incremental } from "./incremental.js";
 
-interface Parts {
-  ending: Ending;
-  scheduler: Scheduler;
-  sites: Sites;
-  stats: Stats;
-  outcomes: Outcomes;
+interface Parts extends Uses<"ending" | "scheduler" | "sites" | "stats" | "outcomes"> {
   boundaries: Boundaries;
   incremental: Incremental | undefined;
 }

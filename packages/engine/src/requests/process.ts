@@ -1,7 +1,6 @@
 import type { Turn } from "../scheduler/scheduler.js";
 import type { Activity } from "../stats/activities.js";
-import type { Outcomes } from "../stats/outcomes.js";
-import type { Job } from "../store/job.js";
+import type { Uses } from "../store/run-parts.js";
 import type { Session } from "../store/store.js";
 import type { Callbacks } from "./callbacks.js";
 import type { CrashGuard } from "./crash-guard.js";
@@ -9,15 +8,13 @@ import type { Enqueuer } from "./enqueue.js";
 import type { Visit, VisitOutcome } from "./visit.js";
 import type { WaitingRoom } from "./waiting-room.js";
 
-export interface ProcessParts {
-  job: Job;
+export interface ProcessParts extends Uses<"job" | "outcomes"> {
   session: Session;
   /** The queue's own steps, and then the fetch chain. */
   fetch: (visit: Visit) => Promise<VisitOutcome>;
   callbacks: Callbacks;
   enqueuer: Enqueuer;
   waitingRoom: WaitingRoom;
-  outcomes: Outcomes;
   crashGuard: CrashGuard | undefined;
 }
 

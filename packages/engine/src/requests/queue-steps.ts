@@ -6,6 +6,7 @@ import { type Ending, Stopped } from "../lib/ending.js";
 import type { Gate } from "../scheduler/gate.js";
 import type { Sites } from "../scheduler/sites.js";
 import type { Job } from "../store/job.js";
+import type { Uses } from "../store/run-parts.js";
 import type { CrashGuard } from "./crash-guard.js";
 import type { DeadUrls } from "./dead-urls.js";
 import type { Incremental } from "./incremental.js";
@@ -13,11 +14,7 @@ import type { PageCaps } from "./page-caps.js";
 import type { Visit, VisitOutcome, VisitStep } from "./visit.js";
 import type { WaitingRoom } from "./waiting-room.js";
 
-interface Parts {
-  settings: Settings;
-  ending: Ending;
-  job: Job;
-  sites: Sites;
+interface Parts extends Uses<"settings" | "ending" | "job" | "sites"> {
   gate: Gate;
   caps: PageCaps;
   waitingRoom: WaitingRoom;

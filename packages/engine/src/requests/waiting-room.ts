@@ -2,18 +2,15 @@ import type { RequestRecord } from "@crawl/core/internal";
 import type { Outages } from "../fetch/outages.js";
 import { LATER } from "../fetch/outcome.js";
 import { LONGEST_BACKOFF_MS } from "../fetch/retries.js";
-import { alarm, type Alarms } from "../lib/alarms.js";
-import type { Clock } from "../lib/clock.js";
-import type { Job, Lease } from "../store/job.js";
+import { alarm } from "../lib/alarms.js";
+import type { Lease } from "../store/job.js";
+import type { Uses } from "../store/run-parts.js";
 import type { Visit, VisitStep } from "./visit.js";
 
 /** Brief, since a site that has just ended a pause is likely to answer. */
 const GIVE_WAY_MS = 50;
 
-interface Parts {
-  clock: Clock;
-  alarms: Alarms;
-  job: Job;
+interface Parts extends Uses<"clock" | "alarms" | "job"> {
   outages: Outages;
 }
 

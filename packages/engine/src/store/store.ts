@@ -1,23 +1,17 @@
 import type { RunOptions, Spider } from "@crawl/core";
 import type { RequestRecord, Settings } from "@crawl/core/internal";
 import type { Logger } from "pino";
-import type { CookieJars } from "../cookies/cookie-jars.js";
 import type { Target } from "../items/open-output.js";
 import type { Output, OutputItem } from "../items/output.js";
-import type { Alarms } from "../lib/alarms.js";
 import { Cap } from "../lib/cap.js";
 import type { Clock } from "../lib/clock.js";
-import type { Ending } from "../lib/ending.js";
 import type { Gate } from "../scheduler/gate.js";
-import type { Scheduler } from "../scheduler/scheduler.js";
-import type { Sites } from "../scheduler/sites.js";
-import type { Tallies } from "../scheduler/tallies.js";
-import type { Activities } from "../stats/activities.js";
 import type { Totals } from "../stats/evidence.js";
-import type { Stats } from "../stats/stats.js";
-import type { CommitLog } from "./commit-log.js";
 import type { Entry, Job, Lease } from "./job.js";
 import type { Notes, Pass } from "./notes.js";
+import type { RunParts } from "./run-parts.js";
+
+export type { RunParts };
 
 /** Where a job lives: in memory, in a folder or on Redis. Opening one writes nothing. */
 export interface Store {
@@ -42,25 +36,6 @@ export interface StoreOptions {
   log: Logger;
   /** How long a silent worker keeps what it holds of a shared job. Tests shorten it. */
   leaseMs?: number;
-}
-
-/** The parts of a run that a store saves, restores or goes by. */
-export interface RunParts {
-  readonly spider: Spider;
-  readonly settings: Settings;
-  readonly log: Logger;
-  readonly clock: Clock;
-  readonly alarms: Alarms;
-  readonly ending: Ending;
-  readonly job: Job;
-  readonly commits: CommitLog;
-  readonly output: Output;
-  readonly scheduler: Scheduler;
-  readonly sites: Sites;
-  readonly tallies: Tallies;
-  readonly stats: Stats;
-  readonly activities: Activities;
-  readonly cookies: CookieJars;
 }
 
 /** A store, as one run uses it. */

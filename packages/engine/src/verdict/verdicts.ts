@@ -1,17 +1,9 @@
-import type { Settings } from "@crawl/core/internal";
-import type { Output } from "../items/output.js";
-import type { Ending } from "../lib/ending.js";
 import type { Totals } from "../stats/evidence.js";
-import type { Job } from "../store/job.js";
-import { NOTES, type Pass } from "../store/notes.js";
+import { NOTES } from "../store/notes.js";
+import type { Uses } from "../store/run-parts.js";
 import { failureOf, itemsOf, missedCounts, missedShares, type Verdict } from "./judge.js";
 
-interface Circumstances {
-  settings: Settings;
-  ending: Ending;
-  job: Job;
-  pass: Pass;
-  output: Output;
+interface Circumstances extends Uses<"settings" | "ending" | "job" | "pass" | "output"> {
   wasInterrupted: boolean;
   /** An earlier run finished the pass, and this one did nothing. */
   alreadyFinished: boolean;

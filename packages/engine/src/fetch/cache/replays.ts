@@ -1,8 +1,8 @@
 import { hash, randomBytes } from "node:crypto";
-import { type RequestRecord, type Settings, settingsFor } from "@crawl/core/internal";
+import { type RequestRecord, settingsFor } from "@crawl/core/internal";
 import { type CookieJars, cookieKeyOf } from "../../cookies/cookie-jars.js";
+import type { Uses } from "../../store/run-parts.js";
 import { withoutCredentials } from "../../transport/credentials.js";
-import type { Clock } from "../../lib/clock.js";
 import type { CookieWatcher } from "../call.js";
 import { headersFor } from "../request-headers.js";
 import type { WholeResponse } from "../../transport/transport.js";
@@ -24,11 +24,7 @@ export interface Lookup extends CookieWatcher {
   end(): void;
 }
 
-interface Parts {
-  settings: Settings;
-  clock: Clock;
-  job: { readonly pending: number };
-}
+type Parts = Uses<"settings" | "clock" | "job">;
 
 /** Decides which kept answer is a request's own: by its headers, its session, and its turn. */
 export class Replays {

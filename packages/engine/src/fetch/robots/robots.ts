@@ -1,9 +1,7 @@
-import { requestOf, type RequestRecord, type Settings } from "@crawl/core/internal";
-import type { Clock } from "../../lib/clock.js";
+import { requestOf, type RequestRecord } from "@crawl/core/internal";
 import { originOf } from "../../lib/domain-key.js";
 import type { Origin } from "../../scheduler/domain.js";
-import type { Scheduler } from "../../scheduler/scheduler.js";
-import type { Sites } from "../../scheduler/sites.js";
+import type { Uses } from "../../store/run-parts.js";
 import type { RobotsFile, RobotsFiles } from "../../store/store.js";
 import { TransportError } from "../../transport/transport.js";
 import type { Call, Download, Fetch, FetchStep } from "../call.js";
@@ -23,11 +21,7 @@ const MOST_REDIRECTS = 10;
 const LONGEST_TIMEOUT_MS = 10_000;
 const NO_FILE = new Uint8Array();
 
-interface Parts {
-  settings: Settings;
-  clock: Clock;
-  scheduler: Scheduler;
-  sites: Sites;
+interface Parts extends Uses<"settings" | "clock" | "scheduler" | "sites"> {
   outages: Outages;
   robotsFiles: RobotsFiles | undefined;
 }
