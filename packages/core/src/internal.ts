@@ -1,5 +1,6 @@
 // For the other @crawl packages alone. Anything here may change in any release.
 export { cssValues, decode, indexHtml, MarkupTooLargeError, parseDocument } from "@crawl/html";
+export { boolean, type Check, oneOrMany, text, unknownName, when } from "./checks/check.js";
 export { HEADER_NAME, HEADER_VALUE, isHttpUrl } from "./checks/http-syntax.js";
 export { messageOf } from "./checks/message-of.js";
 export { isPlainObject } from "./checks/plain-object.js";

@@ -1,53 +1,49 @@
 import { stat } from "node:fs/promises";
 import { type RunOptions, SetupError } from "@crawl/core";
+import { boolean, type Check, oneOrMany, text, unknownName, when } from "@crawl/core/internal";
 import { identifyWritable } from "../items/files/writable.js";
 import type { Target } from "../items/open-output.js";
 
-const isText = (value: unknown): boolean => typeof value === "string" && value !== "";
-const isObject = (value: unknown): boolean => typeof value === "object" && value !== null;
+const object = when((value) => typeof value === "object" && value !== null, "an object");
+const files = oneOrMany(text);
 
-type Rule = [expected: string, accepts: (value: any) => boolean];
-const TEXT: Rule = ["a string", isText];
-const FILES: Rule = ["a file's name, or an array of them", (value) => [value].flat().every(isText)];
-const SWITCH: Rule = ["true or false", (value) => typeof value === "boolean"];
-
-const RULES: Record<keyof RunOptions, Rule> = {
-  output: FILES,
-  overwrite: FILES,
-  settings: ["an object", isObject],
-  args: ["an object", isObject],
-  urls: TEXT,
-  stats: TEXT,
-  state: TEXT,
-  recrawl: SWITCH,
-  retryFailed: SWITCH,
-  redis: TEXT,
-  job: TEXT,
-  sharedLimits: TEXT,
-  cache: TEXT,
-  failures: TEXT,
-  report: TEXT,
-  metrics: [
-    "a port from 0 to 65535",
+const CHECKS: Record<keyof RunOptions, Check<unknown>> = {
+  output: files,
+  overwrite: files,
+  settings: object,
+  args: object,
+  urls: text,
+  stats: text,
+  state: text,
+  recrawl: boolean,
+  retryFailed: boolean,
+  redis: text,
+  job: text,
+  sharedLimits: text,
+  cache: text,
+  failures: text,
+  report: text,
+  metrics: when(
     (port) => Number.isInteger(port) && port >= 0 && port <= 65_535,
-  ],
-  logLevel: TEXT,
-  logFile: TEXT,
-  signal: ["an AbortSignal", (value) => value instanceof AbortSignal],
+    "a port from 0 to 65535",
+  ),
+  logLevel: text,
+  logFile: text,
+  signal: when((value) => value instanceof AbortSignal, "an AbortSignal"),
 };
 
 /** Throws a `SetupError` for a bad option, or a file that cannot be written. Touches nothing. */
 export async function checkOptions(options: RunOptions): Promise<void> {
   for (const [name, value] of Object.entries(options)) {
-    if (!Object.hasOwn(RULES, name)) {
-      const known = `The options are: ${Object.keys(RULES).join(", ")}.`;
-      throw new SetupError(
-        `There is no option "${name}". ${known} A spider's settings go in settings: { … }.`,
-      );
+    if (!Object.hasOwn(CHECKS, name)) {
+      const { message } = unknownName("start()", "option", name, Object.keys(CHECKS));
+      throw new SetupError(`${message} A spider's settings go in settings: { … }.`);
     }
-    const [expected, accepts] = RULES[name as keyof RunOptions];
-    if (value !== undefined && !accepts(value))
-      throw new SetupError(`The option ${name} must be ${expected}.`);
+    try {
+      if (value !== undefined) CHECKS[name as keyof RunOptions](value, `The option ${name}`);
+    } catch (cause: any) {
+      throw new SetupError(cause.message, { cause });
+    }
   }
   checkCombination(options);
   await checkFiles(options);

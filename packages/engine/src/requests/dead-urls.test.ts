@@ -79,7 +79,17 @@ test.each([200, 302])("nor is a page that has led to others by a %i", async (sta
   expect(await askedIn([status, 410, 410])).toEqual([true, true, true]);
 });
 
-test("nor is a start request", async () => {
+test("what a bad pass found is no reason to skip", async () => {
+  const { isAsked } = await nights();
+  const asked = [
+    await isAsked(410, 0, { expect: { minItems: 3 } }),
+    await isAsked(410),
+    await isAsked(410),
+  ];
+  expect(asked).toEqual([true, true, false]);
+});
+
+test("a start request is never skipped", async () => {
   const { run } = await savedCrawl((_request, response) => response.writeHead(410).end());
   await run();
   expect((await run({}, { recrawl: true })).asked).toEqual(["/"]);

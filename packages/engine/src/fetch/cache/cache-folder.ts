@@ -15,7 +15,7 @@ import type { RequestRecord } from "@crawl/core/internal";
 import type { WholeResponse } from "../../transport/transport.js";
 import { writingTo } from "../../items/files/write-error.js";
 import { keyOf } from "../../store/fingerprint.js";
-import type { Moment, Standing } from "./sessions.js";
+import type { Moment, SessionState } from "./sessions.js";
 
 // The layout of a cache. Every name is a digest or a number.
 //
@@ -30,7 +30,7 @@ export interface CacheEntry {
   readonly storedAtMs: number;
   readonly answered: Moment;
   /** Absent if cookies play no part. */
-  readonly standing?: Standing;
+  readonly standing?: SessionState;
 }
 
 /**
@@ -67,12 +67,12 @@ export class Cache {
     return join(name.slice(0, 2), name.slice(2, 32));
   }
 
-  /** What each run got for one asking, the newest first. */
-  async entries(place: string, asking: string): Promise<CacheEntry[]> {
+  /** What each run got for one look-up, the newest first. */
+  async entries(place: string, name: string): Promise<CacheEntry[]> {
     const folder = join(this.#folder, "v2", place);
     const names = await readdir(folder).catch((): string[] => []);
-    const files = names.filter((name) => name.startsWith(`${asking}-`));
-    const entries = await Promise.all(files.map((name) => read(join(folder, name))));
+    const files = names.filter((each) => each.startsWith(`${name}-`));
+    const entries = await Promise.all(files.map((each) => read(join(folder, each))));
     return entries.filter((each) => each !== undefined).sort((a, b) => b.storedAtMs - a.storedAtMs);
   }
 
@@ -89,10 +89,10 @@ export class Cache {
     return heir === variant ? { ...entry, answered: { run: "v1", tick: 0 } } : undefined;
   }
 
-  async put(place: string, asking: string, { response, ...rest }: CacheEntry): Promise<void> {
+  async put(place: string, name: string, { response, ...rest }: CacheEntry): Promise<void> {
     const { status, headers, isPublic, body } = response;
     const head = JSON.stringify({ status, headers, isPublic, size: body.length, ...rest });
-    const file = join(this.#folder, "v2", place, `${asking}-${rest.answered.run}`);
+    const file = join(this.#folder, "v2", place, `${name}-${rest.answered.run}`);
     const draft = join(dirname(file), `.${randomUUID()}`);
     try {
       await this.#makeFolderFor(file);

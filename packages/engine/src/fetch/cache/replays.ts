@@ -7,7 +7,7 @@ import type { CookieWatcher } from "../call.js";
 import { headersFor } from "../request-headers.js";
 import type { WholeResponse } from "../../transport/transport.js";
 import type { Cache, CacheEntry } from "./cache-folder.js";
-import { type Moment, Session, type Standing } from "./sessions.js";
+import { type Moment, CookieSession, type SessionState } from "./sessions.js";
 
 /** These differ from run to run, and say nothing of who asks or for what. */
 const INCIDENTAL =
@@ -32,7 +32,7 @@ export class Replays {
   readonly #cache: Cache;
   readonly #cookies: CookieJars;
   readonly #run = randomBytes(6).toString("hex");
-  readonly #sessions = new Map<string, Session>();
+  readonly #sessions = new Map<string, CookieSession>();
   /** How often each variant has been asked for, and the numbers of the look-ups that got nothing. */
   readonly #counts = new Map<string, { asked: number; unanswered: number[] }>();
   #tick = 0;
@@ -71,8 +71,8 @@ export class Replays {
     const name = `${variant}-${nth}`;
     const session = jar === undefined ? undefined : this.#sessionOf(cookieKeyOf(jar, record.url));
     const hasCookies = (): boolean => !!session && !!this.#cookies.header(jar!, record.url);
-    const [number, hadCompany] = [++this.#begun, this.#underWay++ > 0];
-    let standing: Standing | undefined;
+    const [number, hadOthersUnderWay] = [++this.#begun, this.#underWay++ > 0];
+    let standing: SessionState | undefined;
     let answered: Moment | undefined;
     let isAnswered = false;
 
@@ -99,9 +99,10 @@ export class Replays {
         // An error is never kept, so its cookies are new on every run.
         if (status >= 400 || !(mayAct || headers["set-cookie"])) return;
         const isChange = changedCookies || (mayAct && hasCookies());
-        const isAlone = !hadCompany && number === this.#begun && this.#parts.job.pending <= 1;
-        const effect = isLogin(record) ? "login" : isAlone ? "turn" : "change";
-        session?.hear(answered, isChange ? effect : "none");
+        const isAlone =
+          !hadOthersUnderWay && number === this.#begun && this.#parts.job.pending <= 1;
+        const effect = isLogin(record) ? "login" : isAlone ? "likelyLogin" : "change";
+        session?.noteAnswer(answered, isChange ? effect : "none");
       },
       keep: (response) => {
         isAnswered = true;
@@ -133,7 +134,7 @@ export class Replays {
     name: string,
     response: WholeResponse,
     answered: Moment,
-    standing?: Standing,
+    standing?: SessionState,
   ): Promise<void> {
     const storedAtMs = this.#parts.clock.now();
     return this.#cache.put(place, name, { response, storedAtMs, answered, standing });
@@ -143,8 +144,8 @@ export class Replays {
     return { run: this.#run, tick: ++this.#tick };
   }
 
-  #sessionOf(key: string): Session {
-    if (!this.#sessions.has(key)) this.#sessions.set(key, new Session());
+  #sessionOf(key: string): CookieSession {
+    if (!this.#sessions.has(key)) this.#sessions.set(key, new CookieSession());
     return this.#sessions.get(key)!;
   }
 }
