@@ -46,7 +46,7 @@ export interface Resources {
   spiderFile: string | undefined;
 }
 
-/** Builds the parts of a run and joins them up. Each takes, of those before it, the ones it names. */
+/** Builds the parts of a run and joins them up. The type of each one's `parts` says what it uses. */
 export async function wire(context: Context, resources: Resources): Promise<Run> {
   const { spider, settings, job, clock, ending, sites, scheduler, stats, outcomes } = context;
   const { store, transport, cache, spiderFile } = resources;

@@ -9,7 +9,7 @@ import {
   faultOfError,
   faultOfResponse,
   nextAttempt,
-  type PassingFault,
+  type TransientFault,
   type RetryParts,
 } from "./retries.js";
 
@@ -40,7 +40,7 @@ export function attemptWith(fetch: Fetch, outages: Outages, parts: RetryParts): 
   function retry(
     { request, origin }: Call,
     error: RequestError,
-    fault?: PassingFault,
+    fault?: TransientFault,
   ): Outcome | undefined {
     const next =
       fault &&

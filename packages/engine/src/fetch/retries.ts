@@ -5,31 +5,31 @@ import { isIdempotent } from "../transport/idempotent.js";
 import type { Download } from "./call.js";
 import { DownloadError } from "./errors.js";
 
-// Every rule on what is tried again, and when. The queue and `this.fetch` both go by these.
+// What is tried again, and its backoff. The queue and `this.fetch` both go by these rules.
 
 /** Doubling from here, the default five attempts span about eight seconds. */
 const FIRST_BACKOFF_MS = 500;
 export const LONGEST_BACKOFF_MS = 60_000;
 
-/** A failure that may pass. If it had no effect on the server, even a POST can be sent again. */
-export interface PassingFault {
+/** A failure that may not happen again. If it had no effect on the server, even a POST can be sent again. */
+export interface TransientFault {
   readonly hadNoEffect: boolean;
 }
 
-/** Whether a response that is no page may be one next time. */
+/** Nothing, unless a bad response is worth trying again. */
 export function faultOfResponse(
   { response: { status }, refusal }: Download,
   { retryStatuses }: Settings,
-): PassingFault | undefined {
+): TransientFault | undefined {
   if (refusal === "blocked") return { hadNoEffect: false };
-  // A 403 with no budget left is a 429 by another name.
+  // A 403 with Retry-After, or with no budget left, is a 429 by another name.
   const wasRefused = status === 429 || (status === 403 && refusal !== undefined);
   const isListed = retryStatuses.includes(status) || (wasRefused && retryStatuses.includes(429));
   return isListed ? { hadNoEffect: wasRefused } : undefined;
 }
 
 /** The same, for a request that got no response. */
-export function faultOfError(error: RequestError): PassingFault | undefined {
+export function faultOfError(error: RequestError): TransientFault | undefined {
   const isRetryable = error instanceof DownloadError && error.isRetryable;
   return isRetryable ? { hadNoEffect: !error.wasSent } : undefined;
 }
@@ -39,14 +39,14 @@ export type RetryParts = Uses<"settings" | "clock" | "random" | "stats" | "log">
 /** The request as it is to be tried again, which is counted. Nothing if it may not be. */
 export function nextAttempt(
   request: RequestRecord,
-  failure: { error: RequestError; fault: PassingFault; isHostAwaited: boolean },
+  failure: { error: RequestError; fault: TransientFault; isHostAwaited: boolean },
   { settings: { maxAttempts }, clock, random, stats, log }: RetryParts,
 ): RequestRecord | undefined {
   const { error, fault, isHostAwaited } = failure;
   const before = request.failedAttempts ?? 0;
   if (!(request.retry ?? (fault.hadNoEffect || isIdempotent(request.method ?? "GET"))))
     return undefined;
-  // While its host is down no attempt is its last, and it keeps two for when the host is back.
+  // An outage must not use a request up: while one lasts, the count stops two short of the limit.
   if ((isHostAwaited ? 0 : before) + 1 >= maxAttempts) return undefined;
   const failedAttempts = isHostAwaited && before >= maxAttempts - 2 ? before : before + 1;
 

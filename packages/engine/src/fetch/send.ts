@@ -51,7 +51,7 @@ export function send(transportFor: ChooseTransport, settings: Settings, log: Log
   };
 }
 
-/** Its own options, else the spider's. */
+/** What to put on the wire. The request's options outrank the spider's settings. */
 function exchangeFor(call: Call, settings: Settings): Exchange {
   const { request, origin, cookies, permit } = call;
   return {

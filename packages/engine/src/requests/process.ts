@@ -38,7 +38,7 @@ export async function processRequest(
     if (outcome.type === "later") return waitingRoom.putBack(lease, outcome.untilMs);
     turn.close();
 
-    let isWhole = true;
+    let isWhole = true; // Not if `maxItems` cuts its callback short: then it stays pending.
     switch (outcome.type) {
       case "page":
         isWhole = await callbacks.parse(visit, outcome.download);

@@ -14,7 +14,7 @@ export interface Exchange {
   readonly proxy: string | false | undefined;
   /** Refuse loopback, private and link-local addresses. */
   readonly publicOnly: boolean;
-  /** Asked once there is a connection to write to. `true` fails it with the recovery `resend`. */
+  /** Asked once there is a connection to write to. If `true`, nothing is written and it fails as `resend`. */
   isCalledOff?(): boolean;
   /** Called at most once, just after the request is written to a connected socket. */
   onSend(): void;
