@@ -21,6 +21,7 @@ interface Parts {
   onError: (error: unknown) => void;
 }
 
+/** The changes that go to the job together, as one commit. */
 class Batch {
   readonly added: Entry[] = [];
   readonly finished: Lease[] = [];
@@ -30,7 +31,7 @@ class Batch {
   readonly done: Deferred = deferred();
 }
 
-/** Larger batches are no faster, and both the heap and the store's threads keep what they took. */
+/** Larger batches are no faster, and neither the heap nor LevelDB's threads give the memory back. */
 const MOST_UNWRITTEN_REQUESTS = 1000;
 
 /**
@@ -44,7 +45,7 @@ export class CommitLog {
   readonly #noteTakers: ((notes: Notes) => void)[] = [];
   #next: Batch | undefined;
   #writing: Batch | undefined;
-  /** The last of those who wait for room. */
+  /** The latest promise that `room()` gave, while it is pending. Callers go on in order. */
   #lastInLine: Promise<void> | undefined;
   #failure: { error: unknown } | undefined;
 
@@ -86,7 +87,7 @@ export class CommitLog {
   commit({ finished, updated, added = [], items = [], notes }: Change = {}): Promise<void> {
     const batch = this.#batch();
     const lease = finished ?? updated;
-    // Whoever has the lease now will make the whole change again.
+    // The lease was lost, and the worker that has it now will handle the request again.
     if (lease && this.parts.job.holds(lease) === false) return batch.done.promise;
     if (finished) batch.finished.push(finished);
     if (updated) batch.updated.push(updated);
@@ -107,7 +108,7 @@ export class CommitLog {
   }
 
   async #waitAfter(previous: Promise<void> | undefined): Promise<void> {
-    // The one before gets a moment in which to add its requests.
+    // The previous caller gets a turn of the event loop in which to add its requests.
     await previous?.then(() => nextTurn(this.parts.clock));
     while (this.#isBehind) await (this.#writing ?? this.#next)!.done.promise;
   }
@@ -129,7 +130,7 @@ export class CommitLog {
     const { job, onDuplicate, onIdle } = this.parts;
     this.#writing = batch;
     try {
-      this.#seal(batch);
+      this.#addNotes(batch);
       if (this.beforeWrite) await this.beforeWrite(batch.items, batch.notes);
       const queued = await job.commit(batch);
       queued.forEach((isNew, index) => isNew || onDuplicate(batch.added[index]!));
@@ -143,7 +144,8 @@ export class CommitLog {
     else onIdle();
   }
 
-  #seal({ notes }: Batch): void {
+  /** No change joins the batch after this. */
+  #addNotes({ notes }: Batch): void {
     try {
       // After one batch is lost, a later one would record requests as done without their items.
       if (this.#failure) throw this.#failure.error;

@@ -1,6 +1,6 @@
 import type { RequestRecord } from "@crawl/core/internal";
 
-/** A request on its way into the frontier. */
+/** A request on its way into a queue. */
 export interface Entry {
   /** The digest of its fingerprint, as 24 hex digits. */
   readonly key: string;
@@ -11,7 +11,7 @@ export interface Entry {
   /** Drop it if its key has been seen. Either way the key counts as seen from now on. */
   readonly unique: boolean;
   readonly request: RequestRecord;
-  /** An earlier run added it already, so finding it a duplicate is no news. */
+  /** An earlier run added it already, so it is not counted as a duplicate. */
   readonly isRepeat?: boolean;
 }
 
@@ -57,11 +57,11 @@ export interface Frontier {
 
 /** For each pending request, the number of crashes that it has been in if the process dies now. */
 export interface CrashCounts {
-  /** A mark is kept as soon as the call returns, and costs next to nothing. */
+  /** `mark` has saved the count by the time it returns, and costs next to nothing. */
   readonly isInstant: boolean;
-  /** Ask before the first mark of each lease. */
+  /** Call it before the first `mark` of each lease. */
   crashesOf(lease: Lease): number | Promise<number>;
-  /** Gives a promise if the mark is not kept yet. It never fails. */
+  /** Sets the count. Gives a promise if it is not saved yet. It never fails. */
   mark(lease: Lease, crashes: number): Promise<unknown> | undefined;
 }
 

@@ -11,7 +11,8 @@ import type { RunParts, Session, Transaction } from "./store.js";
 /** The session of a job that outlives its process, wherever it is kept. */
 export function savedSession(run: RunParts, gate: Gate, state?: SavedState): Session {
   const { spider, commits, output } = run;
-  // The items go first, and the batch records how far they reach. That makes them exactly-once.
+  // Items are written first, and the batch records the output's checkpoint. A resumed run cuts the
+  // output back to that checkpoint, so each item appears exactly once.
   commits.beforeWrite = async (items, notes) => {
     for (const item of items) {
       const drained = output.write(item);
@@ -33,6 +34,7 @@ export function savedSession(run: RunParts, gate: Gate, state?: SavedState): Ses
   };
 }
 
+/** Holds a request's results until it commits, so that a crash keeps all of them or none. */
 class HeldTransaction implements Transaction {
   readonly #added: Entry[] = [];
   readonly #items: OutputItem[] = [];
@@ -57,7 +59,7 @@ class HeldTransaction implements Transaction {
     return room?.then(enter);
   }
 
-  /** One that is filtered can go ahead: if this request is run again, it is then a duplicate. */
+  /** A unique request need not wait: if this callback runs again, it is dropped as a duplicate. */
   addRequest(entry: Entry): void {
     if (entry.unique) this.commits.add(entry);
     else this.#added.push(entry);

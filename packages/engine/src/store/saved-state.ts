@@ -5,32 +5,33 @@ import { NOTES, type Notes } from "./notes.js";
 import { decodeValue, encodeValue } from "./record-codec.js";
 import type { RunParts } from "./store.js";
 
-/** A slow callback holds the others' results back for no longer than this. */
+/** A slow callback delays the others' results for no longer than this, as the manual says. */
 const LONGEST_HOLD_MS = 2000;
 /** Encoding a large state takes time, and may take at most this share of it. */
 const MOST_TIME_ENCODING = 0.1;
-const LONGEST_REST_MS = 1000;
+/** However slow the encoding, the pause after it is no longer than this. */
+const LONGEST_PAUSE_MS = 1000;
 
 type Parts = Pick<RunParts, "spider" | "job" | "commits" | "clock" | "alarms" | "ending">;
 
 /**
  * Saves `this.state` in step with the items. A callback that has changed the state and not yet
  * ended will run again after a crash, and must not then find its own changes. So a changed state,
- * and the results of the callbacks that have ended, wait for a moment when none is half done.
- * Those that wait take up room, which stops new downloads, so that such a moment comes.
+ * and the results of the callbacks that have ended, wait for a moment when none is running.
+ * New downloads pause while too many results wait, so that moment does come.
  */
 export class SavedState {
-  readonly #halfDone = new Set<object>();
+  readonly #running = new Set<object>();
   readonly #held: { commit: () => Promise<void>; committed: Deferred }[] = [];
   readonly #wake = alarm(() => void this.parts.commits.commit());
   #savedText: string;
   /** When the state was first found to differ from the saved one. */
   #changedAtMs: number | undefined;
-  #restUntilMs = 0;
+  #pausedUntilMs = 0;
   /** A callback was cut off for good, and may have left changes in the state. */
-  #isTainted = false;
+  #wasAbandoned = false;
 
-  /** Open it before anything else takes notes, so that those count the results that it lets go. */
+  /** Open it before anything else takes notes, so that the stats include the results it commits. */
   static async open(parts: Parts): Promise<SavedState> {
     const { job, spider } = parts;
     const text = await NOTES.state.read(job);
@@ -46,55 +47,55 @@ export class SavedState {
 
   /** A callback is about to run. */
   enter(callback: object): void {
-    this.#halfDone.add(callback);
+    this.#running.add(callback);
   }
 
   /** It has ended. `commit` is called within the batch that has the state to match. */
   async leave(callback: object, commit: () => Promise<void>): Promise<void> {
     const committed = deferred();
-    this.#halfDone.delete(callback);
+    this.#running.delete(callback);
     this.#held.push({ commit, committed });
     await Promise.all([this.parts.commits.commit(), committed.promise]);
   }
 
   abandon(callback: object): void {
-    this.#halfDone.delete(callback);
-    this.#isTainted = true;
+    this.#running.delete(callback);
+    this.#wasAbandoned = true;
     void this.parts.commits.commit();
   }
 
   #save(notes: Notes): void {
     const { clock, alarms, ending } = this.parts;
     const nowMs = clock.now();
-    const restEndsAtMs = ending.isOver ? 0 : this.#restUntilMs;
-    if (nowMs < restEndsAtMs) return alarms.set(this.#wake, restEndsAtMs);
+    const pauseEndsAtMs = ending.isOver ? 0 : this.#pausedUntilMs;
+    if (nowMs < pauseEndsAtMs) return alarms.set(this.#wake, pauseEndsAtMs);
 
     // Once it is known to have changed, there is no need to look while it cannot be saved.
     const text = this.#changedAtMs === undefined ? this.#encode() : undefined;
     if (text !== this.#savedText) {
       const safeAtMs = this.#safeAt((this.#changedAtMs ??= nowMs));
-      if (safeAtMs === Infinity && this.#isTainted) return this.#discard();
+      if (safeAtMs === Infinity && this.#wasAbandoned) return this.#discard();
       if (nowMs < safeAtMs) return alarms.set(this.#wake, safeAtMs);
       NOTES.state.write(notes, (this.#savedText = text ?? this.#encode()));
-      this.#halfDone.clear(); // Any that are left have had their time.
+      this.#running.clear(); // Any that still run have been waited for long enough.
     }
     this.#changedAtMs = undefined;
-    this.#isTainted = false;
+    this.#wasAbandoned = false;
     alarms.set(this.#wake, Infinity);
     for (const { commit, committed } of this.#held.splice(0))
       commit().then(committed.resolve, committed.reject);
   }
 
-  /** When a changed state may be saved, unless the callbacks that are half done end sooner. */
+  /** When a changed state may be saved, unless the callbacks that are running end sooner. */
   #safeAt(changedAtMs: number): number {
     const { ending } = this.parts;
-    if (this.#halfDone.size === 0 && !this.#isTainted) return 0;
+    if (this.#running.size === 0 && !this.#wasAbandoned) return 0;
     // The cap is exact, so the items that it counted have to be kept.
     if (ending.reason === "maxItems") return 0;
     return ending.isOver ? Infinity : changedAtMs + LONGEST_HOLD_MS;
   }
 
-  /** Their requests stay pending, and the next run does them again from the saved state. */
+  /** Drops the waiting results. Their requests stay pending, and the next run does them again. */
   #discard(): void {
     for (const { committed } of this.#held.splice(0)) committed.reject(new Stopped());
   }
@@ -104,8 +105,8 @@ export class SavedState {
     const startedAtMs = clock.now();
     const text = encodeValue(spider.state, "this.state");
     const tookMs = clock.now() - startedAtMs;
-    const restMs = Math.min(LONGEST_REST_MS, tookMs / MOST_TIME_ENCODING);
-    this.#restUntilMs = tookMs < 1 ? 0 : startedAtMs + restMs;
+    const pauseMs = Math.min(LONGEST_PAUSE_MS, tookMs / MOST_TIME_ENCODING);
+    this.#pausedUntilMs = tookMs < 1 ? 0 : startedAtMs + pauseMs;
     return text;
   }
 }

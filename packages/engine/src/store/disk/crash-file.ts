@@ -5,14 +5,14 @@ import type { Lease, CrashCounts } from "../job.js";
 const LINE_BYTES = 64;
 
 /**
- * A trail in a file of fixed lines, written over in place. A write takes microseconds and is with
- * the system at once, which no commit to the store could be.
+ * Crash counts in a file of fixed-width lines, which are overwritten in place. A write takes
+ * microseconds and survives the process as soon as it returns, which a commit does not.
  */
 export class CrashFile implements CrashCounts {
   readonly isInstant = true;
 
   readonly #path: string;
-  readonly #marks = new Map<string, { line: number; crashes: number }>();
+  readonly #counts = new Map<string, { line: number; crashes: number }>();
   readonly #freeLines: number[] = [];
   #descriptor: number | undefined;
 
@@ -24,24 +24,24 @@ export class CrashFile implements CrashCounts {
       const found = /^(\d+ \w+) (\d+) /.exec(
         text.slice(line * LINE_BYTES, (line + 1) * LINE_BYTES),
       );
-      if (found && !this.#marks.has(found[1]!))
-        this.#marks.set(found[1]!, { line, crashes: Number(found[2]) });
+      if (found && !this.#counts.has(found[1]!))
+        this.#counts.set(found[1]!, { line, crashes: Number(found[2]) });
       else this.#freeLines.push(line);
     }
   }
 
   crashesOf({ id, key }: Lease): number {
-    return this.#marks.get(`${id} ${key}`)?.crashes ?? 0;
+    return this.#counts.get(`${id} ${key}`)?.crashes ?? 0;
   }
 
   mark({ id, key }: Lease, crashes: number): undefined {
     const name = `${id} ${key}`;
-    const before = this.#marks.get(name);
+    const before = this.#counts.get(name);
     if (crashes === (before?.crashes ?? 0)) return;
-    const line = before?.line ?? this.#freeLines.pop() ?? this.#marks.size;
+    const line = before?.line ?? this.#freeLines.pop() ?? this.#counts.size;
     this.#write(line, crashes > 0 ? `${name} ${crashes}` : "");
-    if (crashes > 0) return void this.#marks.set(name, { line, crashes });
-    this.#marks.delete(name);
+    if (crashes > 0) return void this.#counts.set(name, { line, crashes });
+    this.#counts.delete(name);
     this.#freeLines.push(line);
   }
 
@@ -52,7 +52,7 @@ export class CrashFile implements CrashCounts {
 
   #write(line: number, text: string): void {
     try {
-      const isFresh = this.#marks.size + this.#freeLines.length === 0;
+      const isFresh = this.#counts.size + this.#freeLines.length === 0;
       const flags = constants.O_WRONLY | constants.O_CREAT | (isFresh ? constants.O_TRUNC : 0);
       this.#descriptor ??= openSync(this.#path, flags, 0o600);
       writeSync(this.#descriptor, `${text.padEnd(LINE_BYTES - 1)}\n`, line * LINE_BYTES);

@@ -23,7 +23,7 @@ async function reopen(job) {
 
 describe("as a job", () => jobSuite(open, reopen));
 
-test("leases come back as last updated, and handlers are counted through it all", async () => {
+test("leases come back as last updated, and the handlers in use are known", async () => {
   let job = await open();
   const added = [entry("a", { callback: "one" }), entry("b", { callback: "two", errback: "oops" })];
   await job.commit({ added: [...added, entry("c"), entry("a", { callback: "duplicate" })] });
@@ -32,11 +32,11 @@ test("leases come back as last updated, and handlers are counted through it all"
   void job.commit({ finished: [a], updated: [b] });
 
   job = await reopen(job);
-  expect(job.handlersInUse().sort()).toEqual(["oops", "parse", "three"]);
+  expect((await job.handlersInUse()).sort()).toEqual(["oops", "parse", "three"]);
   expect(watched(job).get(A).size).toBe(2);
   expect(await job.commit({ added })).toEqual([false, false]);
   expect((await drain(job)).map(({ request }) => request.callback)).toEqual(["three", undefined]);
-  expect(job.handlersInUse()).toEqual([]);
+  expect(await job.handlersInUse()).toEqual([]);
 });
 
 test("priorities of any size keep their order", async () => {
@@ -48,7 +48,7 @@ test("priorities of any size keep their order", async () => {
   expect((await drain(job)).map(pathOf).join("")).toBe("012345678");
 });
 
-test("a step with a request that cannot be saved is refused whole, and the job goes on", async () => {
+test("a commit with a request that cannot be saved is refused whole, and the job goes on", async () => {
   const job = await open();
   await job.commit({ added: [entry("a")] });
   const finished = [await job.lease(A)];

@@ -1,82 +1,103 @@
 import { join } from "node:path";
-import { SetupError } from "@crawl/core";
-import type { Entry, Job, Lease, QueueWatcher, Commit } from "../job.js";
+import type { RequestRecord } from "@crawl/core/internal";
+import type { Commit, Entry, Job, Lease, QueueWatcher } from "../job.js";
 import { decodeRecord, encodeRecord } from "../record-codec.js";
-import { type Addition, Batch, type Change, type Leased } from "./batch.js";
+import { CrashFile } from "./crash-file.js";
+import type { Database, Writes } from "./database.js";
+import { DiskQueue } from "./disk-queue.js";
 import { type OpenOptions, openDatabase } from "./job-folder.js";
 import {
-  entriesOf,
+  ALL_REQUESTS,
+  CRASH_FILE,
   idAt,
   KEY_DIGITS,
   noteKey,
-  type Database,
+  placeOf,
+  queueKey,
+  requestKey,
+  seenKey,
   type Totals,
   TOTALS_KEY,
-  CRASH_FILE,
 } from "./layout.js";
-import { QueueTable } from "./queue-table.js";
-import { explainFailure } from "./store-errors.js";
-import { CrashFile } from "./crash-file.js";
 
 export type { DiskJob };
 
-/** Larger batches are no faster, and every thread that writes one keeps the memory it took. */
-const BATCH_ADDITIONS = 1000;
+/**
+ * How many requests can be leased without a read: of one queue, and of all queues together. The
+ * first spreads the cost of a read, and the second keeps their places to a few megabytes.
+ */
+const SINGLES_PER_QUEUE = 64;
+const SINGLES_IN_ALL = 16_384;
 
-interface Waiting {
-  readonly change: Change;
-  resolve(queued: boolean[]): void;
-  reject(error: Error): void;
+/** A leased request: where it is stored, and as what text. */
+interface Leased {
+  readonly queue: DiskQueue;
+  readonly place: string;
+  text: string;
+}
+
+/** An entry that was encoded when it was committed, so later changes to its request miss it. */
+interface Addition extends Pick<Entry, "key" | "queue" | "unique"> {
+  readonly priority: number;
+  readonly text: string;
+}
+
+/** The places that one commit adds to a queue, and those that it takes out. */
+interface QueueChange {
+  readonly added: string[];
+  readonly finished: Set<string>;
 }
 
 /** Opens the job that is saved in a folder. */
 export async function openDiskJob(folder: string, options: OpenOptions = {}): Promise<DiskJob> {
-  const store = await openDatabase(folder, options);
+  const database = await openDatabase(folder, options);
   try {
-    const table = new QueueTable(store);
-    await table.load();
-    const totals = await store.get(TOTALS_KEY);
-    return new DiskJob(folder, store, table, totals === undefined ? undefined : JSON.parse(totals));
-  } catch (cause: any) {
-    await store.close();
-    throw new SetupError(explainFailure(folder, "open", cause), { cause });
+    const queues = new Map<string, DiskQueue>();
+    for await (const [name, summary] of database.entries(queueKey("")))
+      queues.set(name, new DiskQueue(name, summary));
+    const text = database.get(TOTALS_KEY) ?? '{"nextId":0,"pass":0,"handlers":[]}';
+    const totals: Totals = database.reading(() => JSON.parse(text));
+    return new DiskJob(folder, database, queues, totals);
+  } catch (error) {
+    await database.close();
+    throw error;
   }
 }
 
-/**
- * A job in LevelDB. One loop takes turns at writing all the commits that have gathered and at
- * reading ahead, so a read never races a write.
- */
+/** A job in LevelDB. Each commit is one atomic write, and the queues change only after it. */
 class DiskJob implements Job {
   readonly saved = true;
   readonly epoch = 0;
   readonly crashCounts: CrashFile;
   pending = 0;
 
-  readonly #folder: string;
-  readonly #store: Database;
-  readonly #table: QueueTable;
   readonly #leased = new Map<number, Leased>();
-  #totals: Totals;
-  #commits: Waiting[] = [];
-  /** For each note with a write under way, the last commit that writes it. */
-  readonly #changingNotes = new Map<string, Promise<unknown>>();
-  #working: Promise<void> | undefined;
-  #failure: Error | undefined;
-  #closed: Promise<void> | undefined;
+  /** The commits that are under way, oldest first. Reads look here before they look on disk. */
+  readonly #unwritten: Writes[] = [];
+  #nextRead: { queues: Set<DiskQueue>; done: Promise<void> } | undefined;
+  #watcher: QueueWatcher | undefined;
 
-  constructor(folder: string, store: Database, table: QueueTable, totals: Totals | undefined) {
-    this.#folder = folder;
-    this.#store = store;
-    this.#table = table;
-    this.#totals = totals ?? { nextId: 0, pass: 0, handlers: [] };
-    for (const queue of table.all()) this.pending += queue.size;
+  constructor(
+    folder: string,
+    private readonly database: Database,
+    private readonly queues: Map<string, DiskQueue>,
+    private readonly totals: Totals,
+  ) {
+    for (const queue of queues.values()) this.pending += queue.size;
     this.crashCounts = new CrashFile(join(folder, CRASH_FILE), this.pending > 0);
   }
 
-  /** The names of the callbacks and errbacks that pending requests name. */
-  handlersInUse(): string[] {
-    return this.#totals.handlers.map(([name]) => name);
+  /** The callbacks and errbacks that pending requests may name. Some may be out of use by now. */
+  get knownHandlers(): string[] {
+    return this.totals.handlers.map(([name]) => name);
+  }
+
+  /** The ones that they do name. It reads every request, so call it before the crawl begins. */
+  async handlersInUse(): Promise<string[]> {
+    this.totals.handlers = [];
+    for await (const [, text] of this.database.entries(ALL_REQUESTS))
+      this.#addHandlers(this.#decode(text));
+    return this.knownHandlers;
   }
 
   holds(): boolean {
@@ -84,92 +105,160 @@ class DiskJob implements Job {
   }
 
   watch(watcher: QueueWatcher): void {
-    this.#table.watch(watcher);
+    this.#watcher = watcher;
+    for (const queue of this.queues.values()) if (queue.size > 0) this.#report(queue);
   }
 
   async lease(name: string): Promise<Lease | undefined> {
-    this.#checkUsable();
-    const queue = this.#table.find(name);
+    this.database.checkUsable();
+    const queue = this.queues.get(name);
     if (!queue?.size) return undefined;
-    const taken = this.#table.take(queue);
-    this.#work();
-    this.#table.report(queue);
+    queue.size--;
+    let place = queue.take();
+    this.#report(queue);
+    while (!place) {
+      await this.#read(queue);
+      place = queue.take();
+      this.#report(queue); // Only now is it known which priority comes next.
+    }
+    // Read ahead for the next lease, which is also the one to report a failure.
+    if (queue.needsRead) this.#read(queue).catch(() => {});
 
-    const slot = await taken;
-    const id = idAt(slot.place);
-    const request = this.#read(() => decodeRecord(slot.value.slice(KEY_DIGITS)));
-    this.#leased.set(id, { queue, slot, callback: request.callback, errback: request.errback });
-    return { id, key: slot.value.slice(0, KEY_DIGITS), queue: queue.name, request };
+    const text = this.#get(requestKey(name, place));
+    if (!text)
+      throw this.database.unreadable(new Error(`requests for ${name} are missing from it`));
+    const [id, request] = [idAt(place), this.#decode(text)];
+    this.#leased.set(id, { queue, place, text });
+    return { id, key: text.slice(0, KEY_DIGITS), queue: queue.name, request };
   }
 
   release(lease: Lease): void {
-    const { queue, slot } = this.#leasedOf(lease);
+    const { queue, place } = this.#leasedOf(lease);
     // A request that can no longer be encoded goes back as it was stored, and a failed write is
     // reported by the next commit.
     this.commit({ updated: [lease] }).catch(() => {});
     this.#leased.delete(lease.id);
-    this.#table.release(queue, slot);
-    this.#table.report(queue);
+    queue.release(place, this.#singles);
+    this.#report(queue);
   }
 
   async commit({ added = [], finished = [], updated = [], notes }: Commit): Promise<boolean[]> {
-    // All that can throw comes first, so that a step that is refused changes nothing.
-    this.#checkUsable();
+    // All that can throw comes first, so that a commit that is refused changes nothing.
+    this.database.checkUsable();
     const additions = added.map(additionOf);
-    const values = updated.map(({ key, request }) => key + encodeRecord(request));
-    for (const lease of [...updated, ...finished]) this.#leasedOf(lease);
+    const updates = updated.map((lease) => [this.#leasedOf(lease), textOf(lease)] as const);
+    const ended = finished.map((lease) => this.#leasedOf(lease));
 
-    const committed = this.#enqueue({
-      added: additions,
-      updated: updated.flatMap((lease, index) => this.#update(lease, values[index]!)),
-      finished: finished.map((lease) => this.#takeBack(lease)),
-      notes: [...(notes ?? [])],
-    });
-    for (const name of notes?.keys() ?? []) this.#changingNotes.set(name, committed);
-    return committed;
+    const writes: Writes = new Map();
+    for (const [leased, text] of updates) {
+      if (text !== leased.text) writes.set(requestKey(leased.queue.name, leased.place), text);
+      leased.text = text;
+    }
+    for (const { request } of [...added, ...updated]) this.#addHandlers(request);
+    for (const { id } of finished) this.#leased.delete(id);
+    for (const [name, text] of notes ?? []) writes.set(noteKey(name), text);
+    if (writes.size + added.length + finished.length === 0) return [];
+    this.#unwritten.push(writes);
+    return this.database.inOrder(() => this.#write(writes, additions, ended));
   }
 
   async readNote(name: string): Promise<string | undefined> {
-    await this.#changingNotes.get(name);
-    return this.#read(() => this.#store.getSync(noteKey(name)));
+    return this.#get(noteKey(name));
   }
 
-  async *readNotes(prefix: string): AsyncIterable<[name: string, text: string]> {
-    await Promise.all(this.#changingNotes.values());
-    try {
-      for await (const notes of entriesOf(this.#store, noteKey(prefix))) yield* notes;
-    } catch (cause) {
-      throw this.#unreadable(cause);
-    }
+  readNotes(prefix: string): AsyncIterable<[name: string, text: string]> {
+    return this.database.entries(noteKey(prefix));
   }
 
-  /** A key counts as seen only in the pass that is noted with it, so this is one small write. */
+  /** A key counts as seen only in the pass that is stored with it, so this is one small write. */
   async forgetSeen(): Promise<void> {
-    this.#checkUsable();
-    await this.#enqueue({ beginsPass: true });
+    await this.database.inOrder(() => {
+      this.totals.pass++;
+      return this.database.write(new Map([[TOTALS_KEY, JSON.stringify(this.totals)]]));
+    });
   }
 
   close(): Promise<void> {
     this.crashCounts.close();
-    return (this.#closed ??= Promise.resolve(this.#working).then(() => this.#store.close()));
+    return this.database.close();
   }
 
-  #read<Value>(read: () => Value): Value {
-    try {
-      return read();
-    } catch (cause) {
-      throw this.#unreadable(cause);
+  /** Writes one commit, and tells for each addition whether it was queued. */
+  async #write(writes: Writes, additions: Addition[], finished: Leased[]): Promise<boolean[]> {
+    const changes = new Map<DiskQueue, QueueChange>();
+    const changeOf = (name: string): QueueChange => {
+      if (!this.queues.has(name)) this.queues.set(name, new DiskQueue(name));
+      const queue = this.queues.get(name)!;
+      if (!changes.has(queue)) changes.set(queue, { added: [], finished: new Set() });
+      return changes.get(queue)!;
+    };
+    for (const { queue, place } of finished) {
+      changeOf(queue.name).finished.add(place);
+      writes.set(requestKey(queue.name, place), undefined);
     }
+
+    const pass = String(this.totals.pass);
+    const seenKeys = additions.map(({ key }) => seenKey(key));
+    const seenInPass = await this.database.getMany(seenKeys);
+    const queued = additions.map(({ queue, unique, priority, text }, index) => {
+      const isNew = seenInPass[index] !== pass && !writes.has(seenKeys[index]!);
+      if (isNew) writes.set(seenKeys[index]!, pass);
+      else if (unique) return false;
+      const place = placeOf(priority, this.totals.nextId++);
+      changeOf(queue).added.push(place);
+      writes.set(requestKey(queue, place), text);
+      return true;
+    });
+
+    for (const [queue, { added, finished }] of changes)
+      writes.set(queueKey(queue.name), queue.summaryAfter(added, finished));
+    writes.set(TOTALS_KEY, JSON.stringify(this.totals));
+    await this.database.write(writes);
+    this.#unwritten.shift();
+
+    for (const [queue, { added, finished }] of changes) {
+      queue.apply(added, finished, this.#singles);
+      this.pending += added.length - finished.size;
+      if (queue.stored === 0) this.queues.delete(queue.name);
+    }
+    for (const [queue, { added }] of changes) if (added.length > 0) this.#report(queue);
+    return queued;
   }
 
-  #unreadable(cause: unknown): unknown {
-    if (this.#closed) return cause;
-    return new SetupError(explainFailure(this.#folder, "read", cause), { cause });
+  /** Reads the front of a queue soon, side by side with the other queues that need it by then. */
+  async #read(queue: DiskQueue): Promise<void> {
+    this.#nextRead ??= { queues: new Set(), done: this.database.inOrder(() => this.#readQueues()) };
+    this.#nextRead.queues.add(queue);
+    await this.#nextRead.done;
   }
 
-  #checkUsable(): void {
-    if (this.#failure) throw this.#failure;
-    if (this.#closed) throw new Error(`The job in ${this.#folder} has been closed.`);
+  async #readQueues(): Promise<void> {
+    const queues = [...this.#nextRead!.queues];
+    this.#nextRead = undefined;
+    await Promise.all(queues.map((queue) => queue.read(this.database, this.#singles)));
+  }
+
+  get #singles(): number {
+    return Math.min(SINGLES_PER_QUEUE, Math.ceil(SINGLES_IN_ALL / this.queues.size));
+  }
+
+  #report({ name, size, priority }: DiskQueue): void {
+    this.#watcher?.(name, size, priority);
+  }
+
+  #addHandlers(request: RequestRecord): void {
+    const { handlers } = this.totals;
+    for (const name of handlersOf(request))
+      if (!handlers.some(([known]) => known === name)) handlers.push([name, 1]);
+  }
+
+  #get(key: string): string | undefined {
+    const writes = this.#unwritten.findLast((one) => one.has(key));
+    return writes ? writes.get(key) : this.database.get(key);
+  }
+
+  #decode(text: string): RequestRecord {
+    return this.database.reading(() => decodeRecord(text.slice(KEY_DIGITS)));
   }
 
   #leasedOf({ id, request }: Lease): Leased {
@@ -177,95 +266,18 @@ class DiskJob implements Job {
     if (!leased) throw new Error(`The request for ${request.url} is not leased.`);
     return leased;
   }
-
-  #takeBack(lease: Lease): Leased {
-    const leased = this.#leasedOf(lease);
-    this.#leased.delete(lease.id);
-    return leased;
-  }
-
-  #update(lease: Lease, value: string): NonNullable<Change["updated"]> {
-    const before = this.#leasedOf(lease);
-    if (value === before.slot.value) return [];
-    before.slot.value = value;
-    const after = { ...before, callback: lease.request.callback, errback: lease.request.errback };
-    this.#leased.set(lease.id, after);
-    return [[before, after, value]];
-  }
-
-  #enqueue(change: Change): Promise<boolean[]> {
-    return new Promise((resolve, reject) => {
-      this.#commits.push({ change, resolve, reject });
-      this.#work();
-    });
-  }
-
-  get #hasWork(): boolean {
-    return !this.#failure && (this.#commits.length > 0 || this.#table.hasWork);
-  }
-
-  #work(): void {
-    // It begins once the caller is done, so that commits made together are written together.
-    if (this.#hasWork) this.#working ??= Promise.resolve().then(() => this.#loop());
-  }
-
-  async #loop(): Promise<void> {
-    while (this.#hasWork) {
-      const commits = this.#commits;
-      this.#commits = [];
-      try {
-        this.#table.trim();
-        while (commits.length > 0) await this.#write(commits);
-        await this.#table.feed();
-      } catch (cause: any) {
-        this.#fail(cause, commits);
-      }
-    }
-    this.#working = undefined;
-  }
-
-  /** Writes the first of the commits as one batch, and takes them off the list. */
-  async #write(waiting: Waiting[]): Promise<void> {
-    const commits = waiting.slice(0, batchLength(waiting));
-    const batch = new Batch(this.#table, this.#totals);
-    const queued = await batch.store(
-      this.#store,
-      commits.map(({ change }) => change),
-    );
-    const { grown, growth } = batch.apply();
-    this.#totals = batch.totals;
-    this.pending += growth;
-    waiting.splice(0, commits.length);
-    this.#forgetWrittenNotes(commits, [...waiting, ...this.#commits]);
-    for (const queue of grown) this.#table.report(queue);
-    commits.forEach(({ resolve }, index) => resolve(queued[index]!));
-  }
-
-  #forgetWrittenNotes(written: readonly Waiting[], unwritten: readonly Waiting[]): void {
-    const namesIn = (commits: readonly Waiting[]): string[] =>
-      commits.flatMap(({ change }) => change.notes?.map(([name]) => name) ?? []);
-    const stillChanging = new Set(namesIn(unwritten));
-    for (const name of namesIn(written))
-      if (!stillChanging.has(name)) this.#changingNotes.delete(name);
-  }
-
-  /** Nothing is written after a failure, since later steps may depend on the one that was lost. */
-  #fail(cause: Error, commits: readonly Waiting[]): void {
-    this.#failure = new Error(explainFailure(this.#folder, "save", cause), { cause });
-    for (const { reject } of [...commits, ...this.#commits]) reject(this.#failure);
-    this.#table.fail(this.#failure);
-  }
 }
 
-function batchLength(commits: readonly Waiting[]): number {
-  let additions = 0;
-  const last = commits.findIndex(
-    ({ change }) => (additions += change.added?.length ?? 0) >= BATCH_ADDITIONS,
-  );
-  return last < 0 ? commits.length : last + 1;
+/** The names of the spider's methods that a saved request needs. */
+export function handlersOf({ callback = "parse", errback }: RequestRecord): string[] {
+  return [callback, errback].filter((name) => typeof name === "string");
 }
 
-function additionOf({ key, queue, unique, request }: Entry): Addition {
-  const { priority = 0, callback, errback } = request;
-  return { key, queue, unique, priority, callback, errback, value: key + encodeRecord(request) };
+function additionOf(entry: Entry): Addition {
+  const { key, queue, unique, request } = entry;
+  return { key, queue, unique, priority: request.priority ?? 0, text: textOf(entry) };
+}
+
+function textOf({ key, request }: Entry | Lease): string {
+  return key + encodeRecord(request);
 }

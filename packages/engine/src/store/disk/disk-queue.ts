@@ -1,148 +1,125 @@
-import { LAST_PLACE, PLACE_DIGITS, priorityAt, requestKey, type Database } from "./layout.js";
-import { type Slot, Slots } from "./slots.js";
-import { type Range, UnreadRanges } from "./unread-ranges.js";
+import type { Database } from "./database.js";
+import { haveSamePriority, LAST_PLACE, PLACE_DIGITS, priorityAt, requestKey } from "./layout.js";
 
-const READ_BYTES = 256 * 1024;
-/** Roughly what a slot costs beyond its value. */
-const SLOT_BYTES = 150;
+/** Beyond those for single requests. Each priority gets a range of its own, up to this many. */
+const SPARE_RANGES = 16;
 
-/** One origin's pending requests. Each is unread, in the prefetched head, or leased. */
+/** `count` waiting requests, of which the best is at `first` and none is after `last`. */
+interface Range {
+  first: string;
+  last: string;
+  count: number;
+}
+
+/**
+ * Where one origin's pending requests lie on disk, as a short sorted list of ranges. The best
+ * requests have a range each, so they can be leased at once. A longer range is split, by reading
+ * its keys, when it comes to the front.
+ *
+ * LevelDB steps over deleted keys one by one, and finished requests pile up between priorities.
+ * The ranges let a read begin and end at a live request, and so keep out of those stretches.
+ */
 export class DiskQueue {
-  readonly name: string;
-  /** The requests that are neither leased nor promised to someone who waits for a read. */
+  /** The requests that are neither leased nor promised to a lease that waits for a read. */
   size = 0;
-  #stored = 0;
-  readonly #unread: UnreadRanges;
-  readonly #head = new Slots();
-  readonly #leased = new Slots();
-  /** The memory that the heads of all the queues take. */
-  readonly #prefetched: { bytes: number };
+  /** All its requests on disk, including the leased ones. */
+  stored = 0;
+  readonly #ranges: Range[] = [];
+  readonly #leased: string[] = [];
 
-  constructor(name: string, prefetched: { bytes: number }, summary?: string) {
-    this.name = name;
-    this.#prefetched = prefetched;
-    if (summary) this.size = this.#stored = Number(summary.slice(PLACE_DIGITS));
-    const first = summary?.slice(0, PLACE_DIGITS);
-    this.#unread = new UnreadRanges(
-      first ? { first, last: LAST_PLACE, count: this.size } : undefined,
-    );
-  }
-
-  get isEmpty(): boolean {
-    return this.#stored === 0;
+  constructor(
+    readonly name: string,
+    summary?: string,
+  ) {
+    if (!summary) return;
+    this.size = this.stored = Number(summary.slice(PLACE_DIGITS));
+    this.#ranges = [{ first: summary.slice(0, PLACE_DIGITS), last: LAST_PLACE, count: this.size }];
   }
 
   get priority(): number {
-    const place = this.#bestPlace();
-    return place === undefined ? 0 : priorityAt(place);
+    return this.#ranges[0] ? priorityAt(this.#ranges[0].first) : 0;
   }
 
-  get headLength(): number {
-    return this.#head.all.length;
-  }
-
-  /** Whether a read is needed to have this many of the best requests in the head. */
-  lacks(count: number): boolean {
-    const unread = this.#unread.next;
-    return unread !== undefined && !isBefore(this.#head.all[count - 1]?.place, unread.first);
+  get needsRead(): boolean {
+    return (this.#ranges[0]?.count ?? 0) > 1;
   }
 
   /** What to store for the queue once these changes are made, or nothing if they empty it. */
-  summaryAfter(added: readonly Slot[], finished: ReadonlySet<Slot>): string | undefined {
-    let first = this.#bestPlace();
-    const leased = this.#leased.all.find((slot) => !finished.has(slot));
-    for (const slot of leased ? [leased, ...added] : added) {
-      if (isBefore(slot.place, first)) first = slot.place;
+  summaryAfter(added: readonly string[], finished: ReadonlySet<string>): string | undefined {
+    let first = this.#ranges[0]?.first;
+    for (const place of [...this.#leased, ...added]) {
+      if (!finished.has(place) && (first === undefined || place < first)) first = place;
     }
-    return first && `${first}${this.#stored + added.length - finished.size}`;
+    return first && `${first}${this.stored + added.length - finished.size}`;
   }
 
-  /** Takes in a request that has just been stored. It stays in memory if it will soon be wanted. */
-  add(slot: Slot, headLimit: number): void {
-    this.#stored++;
-    this.size++;
-    const hasRoom =
-      this.headLength < headLimit ||
-      isBefore(slot.place, this.#head.all[headLimit - 1]?.place ?? "");
-    if (hasRoom && isBefore(slot.place, this.#unread.next?.first)) this.#hold(slot);
-    else this.#unread.add(slot.place);
+  /** Takes in changes that have been stored. Up to `singles` requests get a range each. */
+  apply(added: readonly string[], finished: ReadonlySet<string>, singles: number): void {
+    for (const place of added) this.#insert(place, singles);
+    for (const place of finished) this.#endLease(place);
+    this.stored += added.length - finished.size;
   }
 
-  /** Leases the best request, unless it has yet to be read. */
-  take(): Slot | undefined {
-    const slot = this.lacks(1) ? undefined : this.#head.all.shift();
-    if (!slot) return undefined;
-    this.#prefetched.bytes -= bytesOf(slot);
-    this.#leased.add(slot);
-    return slot;
+  /** Leases the best request and gives its place, unless a read is needed first. */
+  take(): string | undefined {
+    if (this.needsRead) return undefined;
+    const { first } = this.#ranges.shift()!;
+    this.#leased.push(first);
+    return first;
   }
 
-  release(slot: Slot): void {
-    this.#leased.remove(slot);
-    this.#hold(slot);
-    this.size++;
+  release(place: string, singles: number): void {
+    this.#endLease(place);
+    this.#insert(place, singles);
   }
 
-  finish(slot: Slot): void {
-    this.#leased.remove(slot);
-    this.#stored--;
-  }
-
-  /** Forgets all but the best of the head. Never call it during a read. */
-  trim(headLimit: number): void {
-    for (const slot of this.#head.all.splice(headLimit)) {
-      this.#prefetched.bytes -= bytesOf(slot);
-      this.#unread.add(slot.place);
-    }
-  }
-
-  /** Reads up to `count` more requests into the head. Nothing may be written meanwhile. */
-  async read(store: Database, count: number): Promise<void> {
-    const range = this.#unread.next!;
+  /** Splits up to `singles` requests off the first range. Nothing may be written meanwhile. */
+  async read(database: Database, singles: number): Promise<void> {
+    if (!this.needsRead) return;
+    const range = this.#ranges[0]!;
+    const { first, last, count } = range;
+    const leased = new Set(this.#leased.filter((place) => place > first && place < last));
     // One more is read, to learn where the rest begin.
-    const slots = await this.#readUnread(store, range, Math.min(count + 1, range.count));
-    const rest = slots.length < range.count || slots.length > count ? slots.pop() : undefined;
-    this.#unread.take(slots.length, rest?.place);
-    for (const slot of slots) this.#hold(slot);
+    const wanted = Math.min(singles + 1, count);
+    const [gte, lte] = [requestKey(this.name, first), requestKey(this.name, last)];
+    const keys = await database.keys(gte, lte, wanted + leased.size);
+    const places = keys.map((key) => key.slice(-PLACE_DIGITS)).filter((one) => !leased.has(one));
+    if (places.length < wanted) throw new Error(`requests for ${this.name} are missing from it`);
+
+    // A request that was released meanwhile has made the result out of date.
+    if (this.#ranges[0] !== range || range.count !== count) return;
+    range.first = places.pop()!;
+    range.count -= places.length;
+    this.#ranges.unshift(...places.map(rangeOf));
   }
 
-  async #readUnread(store: Database, range: Range, count: number): Promise<Slot[]> {
-    const [gte, lte] = [requestKey(this.name, range.first), requestKey(this.name, range.last)];
-    const iterator = store.iterator({ gte, lte, highWaterMarkBytes: READ_BYTES });
-    const slots: Slot[] = [];
-    try {
-      for (let bytes = 0; slots.length < (bytes < READ_BYTES ? count : Math.min(count, 2));) {
-        const entries = await iterator.nextv(count - slots.length);
-        if (entries.length === 0) throw new Error(`requests for ${this.name} are missing from it`);
-        for (const [key, value] of entries) {
-          const place = key.slice(-PLACE_DIGITS);
-          if (this.#leased.find(place) || this.#head.find(place)) continue;
-          slots.push({ place, value });
-          bytes += value.length;
-        }
-      }
-      return slots;
-    } finally {
-      await iterator.close();
+  #endLease(place: string): void {
+    this.#leased.splice(this.#leased.indexOf(place), 1);
+  }
+
+  #insert(place: string, singles: number): void {
+    this.size++;
+    const at = this.#ranges.findLastIndex(({ first }) => first < place) + 1;
+    const before = this.#ranges[at - 1];
+    const isFarBack = before && (before.count > 1 || at >= singles);
+    if (before && (place < before.last || (isFarBack && haveSamePriority(place, before.last)))) {
+      if (place > before.last) before.last = place;
+      before.count++;
+      return;
     }
+    this.#ranges.splice(at, 0, rangeOf(place));
+    while (this.#ranges.length > singles + SPARE_RANGES) this.#joinSmallest();
   }
 
-  #hold(slot: Slot): void {
-    this.#head.add(slot);
-    this.#prefetched.bytes += bytesOf(slot);
-  }
-
-  #bestPlace(): string | undefined {
-    const [held, unread] = [this.#head.all[0]?.place, this.#unread.next?.first];
-    return isBefore(held, unread) ? held : unread;
+  /** Among equals it joins the last two, which will be wanted latest. */
+  #joinSmallest(): void {
+    const sizes = this.#ranges.slice(1).map((range, at) => range.count + this.#ranges[at]!.count);
+    const at = sizes.lastIndexOf(Math.min(...sizes));
+    const [a, b] = this.#ranges.slice(at) as [Range, Range];
+    this.#ranges.splice(at, 2, { first: a.first, last: b.last, count: sizes[at]! });
   }
 }
 
-function bytesOf(slot: Slot): number {
-  return slot.value.length + SLOT_BYTES;
-}
-
-/** No place at all comes after every place. */
-function isBefore(a: string | undefined, b: string | undefined): boolean {
-  return a !== undefined && (b === undefined || a < b);
+function rangeOf(place: string): Range {
+  return { first: place, last: place, count: 1 };
 }

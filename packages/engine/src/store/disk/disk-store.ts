@@ -8,7 +8,7 @@ import { decodeRecord, encodeValue } from "../record-codec.js";
 import { savedSession } from "../saved-session.js";
 import { SavedState } from "../saved-state.js";
 import { type RunParts, soleWorker, type Store, type StoreOptions } from "../store.js";
-import { type DiskJob, openDiskJob } from "./disk-job.js";
+import { type DiskJob, handlersOf, openDiskJob } from "./disk-job.js";
 import { SavedLimits } from "./saved-limits.js";
 import { keepStatusFile } from "./status-file.js";
 
@@ -26,7 +26,9 @@ export async function openDiskStore(folder: string, given: StoreOptions): Promis
 
 async function storeOf(job: DiskJob, folder: string, given: StoreOptions): Promise<Store> {
   const { spider, settings, options, log } = given;
-  checkHandlers(job.handlersInUse(), spider, folder);
+  // Reading every request takes a while, so it is done only if a method may be missing.
+  if (job.knownHandlers.some((name) => !hasMethod(spider, name)))
+    checkHandlers(await job.handlersInUse(), spider, folder);
   const { pass, begins } = choosePass(await NOTES.pass.read(job), options);
   if (begins === "retry") checkHandlers(await handlersOfFailures(job), spider, folder);
   const isNew = begins === "pass";
@@ -48,7 +50,7 @@ async function storeOf(job: DiskJob, folder: string, given: StoreOptions): Promi
     close: () => job.close(),
 
     async openOutput(targets) {
-      // A finished pass has let go of its files. A retry adds to whichever it is given.
+      // A finished pass has no checkpoint to go back to. A retry appends to the files it is given.
       const checkpoint = begins ? undefined : await NOTES.output.read(job);
       const files = isNew ? targets : targets.map((target) => ({ ...target, overwrite: false }));
       const saved = { folder, checkpoint, isFinished: pass.isFinished };
@@ -114,16 +116,19 @@ function checkState({ state }: Spider): void {
 }
 
 async function handlersOfFailures(job: Job): Promise<string[]> {
-  const names = new Set<unknown>();
+  const names = new Set<string>();
   for await (const [, { request }] of NOTES.failed.readAll(job)) {
-    const { callback = "parse", errback } = decodeRecord(request);
-    names.add(callback).add(errback);
+    for (const name of handlersOf(decodeRecord(request))) names.add(name);
   }
-  return [...names].filter((name) => typeof name === "string");
+  return [...names];
+}
+
+function hasMethod(spider: Spider, name: string): boolean {
+  return typeof Reflect.get(spider, name) === "function";
 }
 
 function checkHandlers(names: readonly string[], spider: Spider, folder: string): void {
-  const missing = names.filter((name) => typeof Reflect.get(spider, name) !== "function");
+  const missing = names.filter((name) => !hasMethod(spider, name));
   if (missing.length === 0) return;
   throw new SetupError(
     `The job in ${folder} has requests for ${missing.map((name) => `${name}()`).join(" and ")}, which ` +

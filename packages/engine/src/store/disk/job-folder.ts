@@ -5,21 +5,23 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SetupError } from "@crawl/core";
 import { ClassicLevel } from "classic-level";
 import { replaceFile } from "../../items/files/replace-file.js";
-import { MARKER, STORE, type Database } from "./layout.js";
+import { Database } from "./database.js";
+import { MARKER, STORE } from "./layout.js";
 import { explainDamage, explainFailure } from "./store-errors.js";
-import { findDamage } from "./store-files.js";
+import { findDamage } from "./find-damage.js";
 
-/** Raise it when an older version would misread what this one writes, in the store or beside it. */
+/** Raise it when an older version would misread what this one writes, in the database or beside it. */
 const FORMAT = 1;
-/** What a folder may hold and still be new: a start that was cut short, a log, what systems leave. */
+/** A folder with only these counts as empty: a start that was cut short, logs, and system files. */
 const HARMLESS =
   /^(crawl-store|\.crawl-job\.json.*|.*\.log|lost\+found|\.DS_Store|\.git(keep|ignore)|\.keep)$/;
 
-/** A second attempt on a lock that this process holds would silently give the lock up (POSIX). */
+/** The databases open in this process. Under POSIX, trying its own lock again would release it. */
 const openHere = new Set<string>();
 
-const LOCK_RETRY_MS = 100;
-/** The store keeps a key in memory for each block, which at its default size is 10 bytes a URL. */
+/** A tenth of the default patience. */
+const RETRY_MS = 100;
+/** LevelDB keeps one key in memory for each block. With its 4 KB blocks that is 10 bytes a URL. */
 const BLOCK_BYTES = 16 * 1024;
 
 export interface OpenOptions {
@@ -39,32 +41,32 @@ export class JobInUseError extends SetupError {
   }
 }
 
-/** Opens a job's store, which no other process can then open. */
+/** Opens a job's database, which no other process can then open. */
 export async function openDatabase(
   folder: string,
   { create = true, patienceMs = 1000, companions = [] }: OpenOptions,
 ): Promise<Database> {
   try {
-    const isNew = await checkFolder(folder, create, companions);
+    const isNew = await isNewFolder(folder, create, companions);
     if (isNew) await mkdir(folder, { recursive: true });
     if (isNew) await mkdir(join(folder, STORE), { recursive: true, mode: 0o700 });
-    if (!isNew || existsSync(join(folder, STORE, "CURRENT"))) await checkStore(folder);
-    const store = await lock(folder, isNew, patienceMs);
-    await claim(folder, isNew).catch(async (error) => {
-      await store.close();
+    if (!isNew || existsSync(join(folder, STORE, "CURRENT"))) await refuseIfDamaged(folder);
+    const level = await lock(folder, isNew, patienceMs);
+    await markAsJob(folder, isNew).catch(async (error) => {
+      await level.close();
       throw error;
     });
-    return store;
+    return new Database(folder, level);
   } catch (error: any) {
     if (error instanceof SetupError) throw error;
     throw new SetupError(explainFailure(folder, "open", error), { cause: error });
   }
 }
 
-/** A crawl that holds the store changes its files under the reader, but never twice alike. */
-async function checkStore(folder: string): Promise<void> {
+/** A running crawl changes the files as they are read, so damage counts only if found twice. */
+async function refuseIfDamaged(folder: string): Promise<void> {
   const location = join(folder, STORE);
-  for (let last: string | undefined; ; await sleep(LOCK_RETRY_MS)) {
+  for (let last: string | undefined; ; await sleep(RETRY_MS)) {
     const damage = await findDamage(location).catch((error) => {
       if (error.code !== "ENOENT") throw error;
       return { what: `${relative(folder, error.path)} is missing` };
@@ -75,8 +77,8 @@ async function checkStore(folder: string): Promise<void> {
   }
 }
 
-/** Tells whether the folder has yet to become a job's. */
-async function checkFolder(
+/** Whether the folder has no job yet. Throws if it cannot be used for one. */
+async function isNewFolder(
   folder: string,
   create: boolean,
   companions: readonly string[],
@@ -110,27 +112,27 @@ async function checkFolder(
   );
 }
 
-async function lock(folder: string, isNew: boolean, patienceMs: number): Promise<Database> {
+async function lock(folder: string, isNew: boolean, patienceMs: number): Promise<ClassicLevel> {
   const location = await realpath(join(folder, STORE));
   if (openHere.has(location)) throw new JobInUseError(folder);
 
   openHere.add(location);
-  const store = new ClassicLevel(location, { createIfMissing: isNew, blockSize: BLOCK_BYTES });
-  store.once("closed", () => openHere.delete(location));
+  const level = new ClassicLevel(location, { createIfMissing: isNew, blockSize: BLOCK_BYTES });
+  level.once("closed", () => openHere.delete(location));
   try {
-    await store.open();
-    return store;
+    await level.open();
+    return level;
   } catch (error: any) {
     openHere.delete(location);
     if (error.cause?.code !== "LEVEL_LOCKED") throw error;
     if (patienceMs <= 0) throw new JobInUseError(folder);
   }
-  await sleep(LOCK_RETRY_MS);
-  return lock(folder, isNew, patienceMs - LOCK_RETRY_MS);
+  await sleep(RETRY_MS);
+  return lock(folder, isNew, patienceMs - RETRY_MS);
 }
 
-async function claim(folder: string, isNew: boolean): Promise<void> {
-  // A mounted volume may be somebody else's. What we keep inside it is private all the same.
+async function markAsJob(folder: string, isNew: boolean): Promise<void> {
+  // This fails on a mounted volume that another user owns. The database is private all the same.
   await chmod(folder, 0o700).catch(() => {});
   const marker = `${JSON.stringify({ format: FORMAT })}\n`;
   if (isNew) await replaceFile(join(folder, MARKER), (file) => writeFile(file, marker));

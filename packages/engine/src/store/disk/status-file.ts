@@ -7,8 +7,9 @@ import type { Pass } from "../notes.js";
 import type { RunParts } from "../store.js";
 import { type JobStatus, liveStatus, readStatus } from "../status.js";
 
-// Only one process can open a job's store, so a run leaves word of itself in a file beside it.
+// Only one process can open a job's database, so a run writes its status to a file beside it.
 const FILE = "status.json";
+/** Fresh enough for someone who watches `crawl status`. */
 const EVERY_MS = 2000;
 
 /** The status of the job in a folder, whether or not a crawl holds it. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { MARKER, STORE } from "./layout.js";
-import type { Damage } from "./store-files.js";
+import type { Damage } from "./find-damage.js";
 
 const FULL = /no space left|quota exceeded|not enough space/i;
 /** LevelDB reports a table that is missing or cut short as an error of the system. */

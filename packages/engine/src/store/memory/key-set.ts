@@ -1,35 +1,37 @@
+/** 32-bit words in a key. */
 const WORDS = 3;
+/** Beyond this, linear probing slows down sharply. */
 const MOST_FULL = 0.75;
 
-/** A set of 96-bit keys in one typed array: 16 to 32 bytes a key, and none for the collector. */
+/** A set of 96-bit keys in one typed array: 16 to 32 bytes a key, and no objects to collect. */
 export class KeySet {
-  #slots = new Uint32Array(1024 * WORDS);
+  #table = new Uint32Array(1024 * WORDS);
   #size = 0;
 
   /** Adds a key of 24 hex digits, and tells whether it is new. */
   add(key: string): boolean {
-    // The lowest bit is given up, so that zero can mark an empty slot.
+    // The lowest bit is given up, so that zero can mark an empty cell.
     const isNew = this.#insert((word(key, 0) | 1) >>> 0, word(key, 1), word(key, 2));
-    if (isNew && ++this.#size > (this.#slots.length / WORDS) * MOST_FULL) this.#grow();
+    if (isNew && ++this.#size > (this.#table.length / WORDS) * MOST_FULL) this.#grow();
     return isNew;
   }
 
   /** Open addressing. The keys are digests, so any of their words serves as the hash. */
   #insert(a: number, b: number, c: number): boolean {
-    const slots = this.#slots;
-    let at = (b % (slots.length / WORDS)) * WORDS;
-    for (; slots[at] !== 0; at = (at + WORDS) % slots.length) {
-      if (slots[at] === a && slots[at + 1] === b && slots[at + 2] === c) return false;
+    const table = this.#table;
+    let at = (b % (table.length / WORDS)) * WORDS;
+    for (; table[at] !== 0; at = (at + WORDS) % table.length) {
+      if (table[at] === a && table[at + 1] === b && table[at + 2] === c) return false;
     }
-    slots[at] = a;
-    slots[at + 1] = b;
-    slots[at + 2] = c;
+    table[at] = a;
+    table[at + 1] = b;
+    table[at + 2] = c;
     return true;
   }
 
   #grow(): void {
-    const old = this.#slots;
-    this.#slots = new Uint32Array(old.length * 2);
+    const old = this.#table;
+    this.#table = new Uint32Array(old.length * 2);
     for (let at = 0; at < old.length; at += WORDS) {
       if (old[at] !== 0) this.#insert(old[at]!, old[at + 1]!, old[at + 2]!);
     }

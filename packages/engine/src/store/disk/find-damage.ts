@@ -10,13 +10,14 @@ export interface Damage {
   readonly sound?: { file: string; bytes: number };
 }
 
+/** LevelDB's log format: blocks of fragments, each with a header of checksum, length and type. */
 const BLOCK_BYTES = 32_768;
 const HEADER_BYTES = 7;
 const [WHOLE, FIRST, LAST] = [1, 2, 4];
-/** A run takes up to this many writes to begin its pass. Before them, the job is another pass's. */
+/** A run begins its pass in up to this many writes. A log cut before them would undo that. */
 const OPENING_WRITES = 3;
 
-/** What is wrong with a store's files, if anything. It does not read inside the tables. */
+/** What is wrong with a database's files, if anything. It does not read inside the tables. */
 export async function findDamage(location: string): Promise<Damage | undefined> {
   const names = await readdir(location);
   if (!names.includes("CURRENT")) return { what: "the file CURRENT is missing" };
@@ -67,7 +68,7 @@ function readRecords(file: Buffer): { records: Buffer[]; brokenAt?: number } {
     if (!isHeader || checksumOf(file.subarray(at + 6, end)) !== file.readUInt32LE(at)) {
       const isLast = file.subarray(isHeader ? end : at + HEADER_BYTES).every((byte) => byte === 0);
       const isCutOff = isHeader && end > file.length;
-      // A power cut leaves zeros at the end. They pass only if the run's beginning is intact.
+      // A power cut leaves zeros at the end. That is no damage, if the opening writes are intact.
       return isCutOff || (isLast && records.length >= OPENING_WRITES)
         ? { records }
         : { records, brokenAt: at };
@@ -84,7 +85,7 @@ function readRecords(file: Buffer): { records: Buffer[]; brokenAt?: number } {
 const FIELDS = ["", "s", "n", "n", "n", "ns", "nn", "nnnss", "", "n"];
 const [LOG_TAG, DELETED_TAG, ADDED_TAG] = [2, 6, 7];
 
-/** The oldest log that counts, and the size of each table that does. */
+/** By the manifest: the number of the oldest log in use, and the size of each table in use. */
 function contentsOf(edits: Buffer[]): { firstLog: number; tables: Map<number, number> } {
   const contents = { firstLog: 0, tables: new Map<number, number>() };
   for (const edit of edits) {
