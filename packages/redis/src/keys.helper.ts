@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import { Link } from "./server/link.js";
+import { Connection } from "./server/connection.js";
 
 const READ = {
   string: ["GET"],
@@ -10,9 +10,9 @@ const READ = {
 const WRITE = { string: "SET", set: "SADD", hash: "HSET", zset: "ZADD" };
 
 export function callerOf(url) {
-  const link = new Link(url);
-  onTestFinished(() => link.close());
-  return (...words) => link.use((client) => client.callBuffer(...words));
+  const connection = new Connection(url);
+  onTestFinished(() => connection.close());
+  return (...words) => connection.use((client) => client.callBuffer(...words));
 }
 
 /** All that a server holds, as data for a fixture. */

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { CrawlResult, EndReason } from "@crawl/core";
 import { deferred } from "./deferred.js";
 
@@ -34,6 +35,18 @@ export class Ending {
   /** Aborts, with `Stopped`, once nothing more may be sent. */
   get signal(): AbortSignal {
     return this.#abort.signal;
+  }
+
+  /** Stops waiting for the work once `signal` aborts. The work itself goes on. */
+  unlessStopped<Result>(work: Promise<Result>): Promise<Result> {
+    const { signal } = this;
+    setMaxListeners(0, signal); // Every request under way may be waiting.
+    return new Promise((resolve, reject) => {
+      const abort = (): void => reject(signal.reason);
+      if (signal.aborted) abort();
+      signal.addEventListener("abort", abort);
+      work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+    });
   }
 
   /** Ends a crawl that has nothing under way. `onClose` can still fetch. */

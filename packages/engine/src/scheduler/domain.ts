@@ -6,8 +6,6 @@ import type { Hold, ThrottleStack } from "../throttles/throttle-stack.js";
 import type { Alarm } from "../lib/alarms.js";
 import { Scope } from "./scope.js";
 
-const MOST_ORIGINS_NOTED = 100;
-
 export interface Waiter extends Deferred {
   readonly notBeforeMs: number;
 }
@@ -86,11 +84,6 @@ export class Domain extends Scope implements Placed {
 
   get isBusy(): boolean {
     return this.inFlight > 0 || this.starting > 0 || this.lane.first !== undefined;
-  }
-
-  /** As many of the origins that have answered as a saved job keeps. */
-  get answeredToNote(): string[] {
-    return [...this.answered].slice(0, MOST_ORIGINS_NOTED);
   }
 
   standIn(line: LinkedList<Domain> | undefined): void {

@@ -71,10 +71,7 @@ export class Stats {
     totals.concurrentRequestsPerDomain = perDomain.concurrentRequests;
     totals.autoThrottle = perDomain.autoThrottle !== false;
     totals.pendingRequestsCount = job.pending;
-    totals.elapsedSeconds = seconds(clock.now() - this.#startedAtMs);
-    totals.requestsPerSecond =
-      totals.elapsedSeconds && rounded(totals.requestsCount / totals.elapsedSeconds);
-    return totals;
+    return Object.assign(totals, paceStats(totals.requestsCount, clock.now() - this.#startedAtMs));
   }
 
   /** A copy that is plain JSON data. */
@@ -115,6 +112,14 @@ export class Stats {
     });
     return Object.fromEntries(rows);
   }
+}
+
+export function paceStats(requests: number, elapsedMs: number): Partial<CrawlStats> {
+  const elapsedSeconds = seconds(elapsedMs);
+  return {
+    elapsedSeconds,
+    requestsPerSecond: elapsedSeconds && rounded(requests / elapsedSeconds),
+  };
 }
 
 export function domainStats(tally: Tally, pending: number): DomainStats {

@@ -1,4 +1,5 @@
 import type { CrawlResult, FailureKind } from "@crawl/core";
+import type { LimitsNote } from "../scheduler/saved-limits.js";
 import type { Tally } from "../scheduler/tallies.js";
 import type { RunCounts } from "../stats/evidence.js";
 import type { SavedStats } from "../stats/stats.js";
@@ -9,6 +10,8 @@ import type { Job } from "./job.js";
 
 /** Notes to write, by name. `undefined` deletes one. */
 export type Notes = Map<string, string | undefined>;
+
+export type NoteReader = Pick<Job, "readNote" | "readNotes">;
 
 /** One kind of note. If its name ends in a slash there are many, told apart by an id. */
 export class Note<Value> {
@@ -60,6 +63,13 @@ export const NOTES = {
   page: new Note<PageNote>("page/"),
   /** By request key: other pages are reached through it, so it is never skipped as dead. */
   vital: new Note<1>("vital/"),
+
+  // Only in a shared job:
+  /** By worker: what its run has counted. */
+  workerStats: new Note<WorkerStatsNote>("stats/"),
+  starts: new Note<StartsNote>("starts"),
+  /** By a request's id and key: how many workers have died while they had it. */
+  crashes: new Note<number>("crashes/"),
 };
 
 /** One sweep of a job, from its start requests to an empty queue. It may take many runs. */
@@ -107,16 +117,32 @@ export interface Baseline {
   isSameJob: boolean;
 }
 
-export interface LimitsNote {
-  throttles: unknown;
-  /** Sends that were about to happen. After a crash, nobody knows whether they did. */
-  unsent: number;
+export interface DomainLimitsNote extends LimitsNote {
+  /** `answered` counts only in this pass: an origin that has died since is not waited for. */
+  pass: number;
 }
 
-export interface DomainLimitsNote extends LimitsNote {
-  /** The origins that have answered in this pass. One that died since the last is not waited for. */
-  answered: string[];
-  pass: number;
+/**
+ * What the holders of a domain in a shared job pass on: `limits`, a `LimitsNote` as JSON; its
+ * `cookies/` notes; and `orphaned`, which the server sets if the last holder died.
+ */
+export type DomainNotes = Record<string, string>;
+
+export const COUNTS = ["requests", "pages", "items", "refusals"] as const;
+export type Counts = Pick<Tally, (typeof COUNTS)[number]>;
+/** A tally in a shared job. The server adds up the counts. `rest` is the other figures, as JSON. */
+export type SharedTally = Counts & { rest?: string };
+
+export interface WorkerStatsNote {
+  startedAtMs: number;
+  stats: SavedStats;
+}
+
+/** Which worker reads the start requests, and how far it has come. */
+export interface StartsNote {
+  reader: string;
+  read: number;
+  isDone: boolean;
 }
 
 export interface FailureNote {

@@ -2,7 +2,7 @@ import type { CrawlResult, CrawlStats, FailureKind } from "@crawl/core";
 import { emptyStats, redactUrl } from "@crawl/core/internal";
 import { increment } from "../stats/stats.js";
 import type { Job } from "./job.js";
-import { type FailureNote, NOTES, type Pass } from "./notes.js";
+import { type FailureNote, type NoteReader, NOTES, type Pass } from "./notes.js";
 import { newPass } from "./pass.js";
 import { decodeRecord } from "./record-codec.js";
 
@@ -50,7 +50,7 @@ export async function readStatus(job: Job): Promise<JobStatus> {
 }
 
 export async function readNotedStatus(
-  job: Pick<Job, "readNote" | "readNotes">,
+  job: NoteReader,
   pass: Pass,
 ): Promise<Pick<JobStatus, "failures" | "latestFailures" | "verdict">> {
   const note = pass.isFinished ? await NOTES.verdict.read(job) : undefined;

@@ -4,8 +4,8 @@ local function grant(worker, domain)
   call("ZREM", key("free"), domain)
   call("HSET", key("holders"), domain, worker)
   call("SADD", key("held", worker), domain)
-  tell(worker, "grant", domain, domain)
-  nudge(worker)
+  notify(worker, "grant", domain, domain)
+  wake(worker)
 end
 
 -- A worker has something to send to a domain that it does not hold.
@@ -14,24 +14,24 @@ local function ask(worker, domain)
   if not holder then return grant(worker, domain) end
   if holder == worker then return end
   call("ZADD", key("line", domain), "NX", now, worker)
-  tell(holder, "want", domain, domain)
-  nudge(holder)
+  notify(holder, "want", domain, domain)
+  wake(holder)
 end
 
--- Passes a domain to the first living worker in its line, or else sets it free.
+-- Passes a domain to the first living worker that waits for it, or else sets it free.
 local function release(worker, domain)
   if call("SREM", key("held", worker), domain) == 0 then return end
   call("HDEL", key("holders"), domain)
   repeat
-    local heir = call("ZPOPMIN", key("line", domain))[1]
-    if heir and call("ZSCORE", key("workers"), heir) then return grant(heir, domain) end
-  until not heir
+    local waiter = call("ZPOPMIN", key("line", domain))[1]
+    if waiter and call("ZSCORE", key("workers"), waiter) then return grant(waiter, domain) end
+  until not waiter
   if call("EXISTS", key("origins", domain)) == 1 then call("ZADD", key("free"), now, domain) end
 end
 
 -- Takes back all that a worker holds. Unless it left in good order, it may have made sends that
 -- it never reported, and the next holders are told so.
-local function dismiss(worker, isOrderly)
+local function removeWorker(worker, isOrderly)
   call("ZREM", key("workers"), worker)
   call("ZREM", key("loads"), worker)
   call("SREM", key("busy"), worker)

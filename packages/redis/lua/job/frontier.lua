@@ -10,23 +10,23 @@ local function enqueue(domain, queue, score, member)
   local wasEmpty = call("SADD", key("origins", domain), queue) == 1
   local holder = call("HGET", key("holders"), domain)
   if not holder then return call("ZADD", key("free"), "NX", now, domain) end
-  tell(holder, "queue", queue, domain)
-  if wasEmpty then nudge(holder) end
+  notify(holder, "queue", queue, domain)
+  if wasEmpty then wake(holder) end
 end
 
 -- Gives a "1" for each entry that was queued and a "0" for each duplicate.
 local function add(job, entries)
-  local verdicts = {}
+  local queued = {}
   for i, entry in ipairs(entries) do
     local fingerprint, isUnique, domain, queue, score, request = unpack(entry)
     local isQueued = call("SADD", key("seen"), fingerprint) == 1 or not isUnique
-    verdicts[i] = isQueued and "1" or "0"
+    queued[i] = isQueued and "1" or "0"
     if isQueued then
       job.lastId, job.pending = job.lastId + 1, job.pending + 1
       enqueue(domain, queue, score, string.format("%012x", job.lastId) .. fingerprint .. request)
     end
   end
-  return table.concat(verdicts)
+  return table.concat(queued)
 end
 
 -- Moves up to `count` requests to the worker's own hash, and describes what is left.

@@ -13,7 +13,7 @@ end
 local others = call("ZCOUNT", key("workers"), now, "+inf")
 local isNew = not before.id or (before.isFinished == "1" and input.recrawl)
 
--- Nothing is touched until the caller has seen whose job it is, and has answered for just that state.
+-- Nothing is touched until the caller has seen whose job it is, and has decided on just that state.
 if not isNew and before.owner then
   local openedAtMs = tonumber(before.openedAtMs) or 0
   local isBeingJoined = openedAtMs > (tonumber(before.syncedAtMs) or 0) and now < openedAtMs + input.leaseMs
@@ -40,6 +40,6 @@ call("HSET", key("job"), "openedAtMs", now)
 
 -- With nobody else at work, new limits are a decision and not a mistake.
 if others == 0 then call("HSET", key("job"), "limits", input.limits) end
--- Once a cap has ended the farm's run, the next run gets a full allowance.
+-- Once a cap has ended the farm's run, the next run gets the full cap again.
 if others == 0 and call("HEXISTS", key("used"), "isSpent") == 1 then call("DEL", key("used")) end
-return cjson.encode({ job = fieldsOf(key("job")), isNew = isNew, others = others, limits = before.limits })
+return cjson.encode({ job = readRecord(), isNew = isNew, others = others, limits = before.limits })

@@ -6,8 +6,8 @@ local function balance(worker, wantsMore)
   call("ZREM", key("loads"), worker)
   local held, free = call("SCARD", key("held", worker)), call("ZCARD", key("free"))
   local share = (call("HLEN", key("holders")) + free) / call("ZCARD", key("workers"))
-  local poorest = call("ZRANGE", key("loads"), 0, 0, "WITHSCORES")
-  local fewest = tonumber(poorest[2]) or math.huge
+  local leastLoaded = call("ZRANGE", key("loads"), 0, 0, "WITHSCORES")
+  local fewest = tonumber(leastLoaded[2]) or math.huge
 
   if wantsMore and free > 0 then
     local room = math.floor(share) - held
@@ -18,7 +18,7 @@ local function balance(worker, wantsMore)
       for _, domain in ipairs(call("ZRANGE", key("free"), 0, room - 1)) do grant(worker, domain) end
     end
     held = held + room
-    if room < free and poorest[1] then nudge(poorest[1]) end
+    if room < free and leastLoaded[1] then wake(leastLoaded[1]) end
   end
   if wantsMore then call("ZADD", key("loads"), held, worker) end
 

@@ -14,7 +14,7 @@ import {
   work,
 } from "../farm.helper.js";
 import { readFarmStatus, removeFarmJob } from "../internal.js";
-import { Link } from "../server/link.js";
+import { Connection } from "../server/connection.js";
 
 /** Workers that tell themselves apart by user agent, and begin only once all have joined. */
 function farm(count, fields, options) {
@@ -224,9 +224,9 @@ describe.skipIf(!findProgram("redis-server"))("a farm", () => {
 
   test("can be described and removed, and leaves other jobs alone", async () => {
     const [{ url: redis }, { startUrls }] = await Promise.all([redisForTest(), serveShops(1, 4)]);
-    const link = new Link(redis);
-    onTestFinished(() => link.close());
-    const keys = () => link.use((client) => client.keys("*")).then((all) => all.sort());
+    const connection = new Connection(redis);
+    onTestFinished(() => connection.close());
+    const keys = () => connection.use((client) => client.keys("*")).then((all) => all.sort());
     await work({ startUrls }, { redis, job: "shop" });
     const kept = await keys();
     expect(kept.filter((key) => !key.startsWith("crawl:v1:job:{shop}:"))).toEqual([]);

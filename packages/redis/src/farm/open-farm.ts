@@ -1,96 +1,109 @@
-import { stat } from "node:fs/promises";
-import {
-  newPass,
-  openOutput,
-  plainGate,
-  savedSession,
-  type Store,
-  type StoreOptions,
-  type Target,
-} from "@crawl/engine/internal";
-import { RedisJob } from "../job/redis-job.js";
-import { LEASE_MS, Session } from "../job/session.js";
-import { Ledger } from "../limits/ledger.js";
-import { LedgerGate } from "../limits/ledger-gate.js";
-import { crawlDemands, newsDueWithinMs } from "../limits/demands.js";
+import { randomUUID } from "node:crypto";
+import { openSharedStore, type RedisPackage, type SharedRun } from "@crawl/engine/plugin";
+import { OPEN } from "../job/protocol.js";
+import { type RedisJob, redisJob } from "../job/redis-job.js";
+import { LEASE_MS, Worker } from "../job/worker.js";
+import { summarize } from "../jobs.js";
+import { RedisSendLog } from "../limits/send-log.js";
+import { Connection } from "../server/connection.js";
 import { jobPrefix } from "../server/keys.js";
-import { Link } from "../server/link.js";
 import { ServerClock } from "../server/server-clock.js";
-import { DomainMemory } from "./domain-memory.js";
-import { enrol } from "./enrol.js";
-import { FarmCrew } from "./farm-crew.js";
-import { FarmGate } from "./farm-gate.js";
-import { robotsMemory } from "./robots-memory.js";
+import { farmGate } from "./farm-gate.js";
+import { SharedCap } from "./shared-cap.js";
 
 /** A job that lives on Redis and is shared by all who open it, for `--redis`. */
-export async function openFarm(url: string, sources: StoreOptions): Promise<Store> {
-  const link = new Link(url, sources.log);
-  try {
-    return await open(link, sources);
-  } catch (error) {
-    link.close();
-    throw error;
-  }
-}
-
-async function open(link: Link, sources: StoreOptions): Promise<Store> {
-  const { settings, options, leaseMs = LEASE_MS } = sources;
+export const openFarm: RedisPackage["openFarm"] = (url, given) => {
+  const { settings, options, log, leaseMs = LEASE_MS } = given;
+  const connection = new Connection(url, log);
   const prefix = jobPrefix(options.job ?? settings.name);
-  const { job: fields, isNew } = await enrol(link, prefix, sources);
-  const clock = await ServerClock.read(link);
-  const pass = {
-    ...newPass(Number(fields.pass)),
-    isFinished: fields.isFinished === "1",
-    isRetrying: fields.isRetrying === "1",
-  };
-  const session = new Session(link, prefix, fields, leaseMs);
-  const job = new RedisJob(session);
-  job.pending = Number(fields.pending);
-  const crew = new FarmCrew(session, job, pass);
-  const reportWithinMs = Math.min(leaseMs, newsDueWithinMs(settings));
-  const ledger = new Ledger(link, prefix, { ticketMs: leaseMs, reportWithinMs });
-  session.parties.push({
-    // Beside the sync, so that they cost no round trip of their own.
-    speak: () => ledger.flush(),
-    hear: ({ nowMs }, askedAtMs) => clock.compare(nowMs, askedAtMs),
+  const newId = randomUUID();
+  const open = (request: object): Promise<never> =>
+    connection.run(OPEN, prefix, { ...request, newId, leaseMs });
+
+  return openSharedStore(given, open, async (record, reportWithinMs) => {
+    if (await mayEvict(connection))
+      log.warn(
+        "This Redis evicts keys when it is full, which would lose requests. Set maxmemory-policy noeviction.",
+      );
+    const clock = await ServerClock.read(connection);
+    const worker = new Worker(connection, prefix, record, leaseMs);
+    const job = redisJob(worker);
+    const sendLog = new RedisSendLog(
+      connection,
+      prefix,
+      leaseMs,
+      Math.min(leaseMs, reportWithinMs),
+    );
+    worker.listeners.push({
+      // Beside the sync, so that they cost no round trip of their own.
+      beforeSync: () => sendLog.flush(),
+      afterSync: ({ nowMs }, askedAtMs) => clock.compare(nowMs, askedAtMs),
+    });
+    return {
+      job,
+      worker,
+      clock,
+      sendLog,
+      grantOf: (domain) => job.domains.held.get(domain)?.grant,
+      cap: (name, limit, stopped) => new SharedCap(name, limit, worker, stopped),
+      summarize: () => summarize(connection, prefix),
+
+      attach(run) {
+        connection.persist(run.ending.decided);
+        syncRun(worker, job, run);
+        return {
+          gate: farmGate(worker, job, run),
+          // Each is in a key that expires when the file is due to be fetched again.
+          robotsFiles: {
+            async get(origin) {
+              const key = `${prefix}robots:${origin}`;
+              const reading = connection.use((client) =>
+                Promise.all([client.getBuffer(key), client.pttl(key)]),
+              );
+              const [body, leftMs] = await run.ending.unlessStopped(reading);
+              return body && leftMs > 0 ? { body, freshUntilMs: clock.now() + leftMs } : undefined;
+            },
+            put(origin, { body, freshUntilMs }) {
+              const [key, leftMs] = [
+                `${prefix}robots:${origin}`,
+                Math.ceil(freshUntilMs - clock.now()),
+              ];
+              // If it fails, the next holder fetches the file again.
+              connection
+                .use((client) => client.set(key, Buffer.from(body), "PX", leftMs))
+                .catch(() => {});
+            },
+          },
+        };
+      },
+
+      async close() {
+        await Promise.allSettled([sendLog.close(), job.close()]); // Otherwise its lease runs out.
+        connection.close();
+      },
+    };
+  }).catch((error) => {
+    connection.close();
+    throw error;
   });
+};
 
-  return {
-    job,
-    pass,
-    workers: crew,
-    clock,
-    isResumed: !isNew,
-
-    async openOutput(targets) {
-      const passAgeMs = clock.now() - Number(fields.passBeganAtMs);
-      const spared = targets.map((target) => spareIfNewer(target, Date.now() - passAgeMs));
-      return openOutput(await Promise.all(spared), { csv: settings.csv });
+function syncRun(worker: Worker, job: RedisJob, { handover, workers, onQueue }: SharedRun): void {
+  // First, so that a domain that this message gives up is still held, and is saved.
+  worker.listeners.unshift({ beforeSync: (message) => (message.changes = handover.takeChanges()) });
+  worker.listeners.push({
+    beforeSync: (message) => Object.assign(message, workers.state(job.domains.held.size)),
+    afterSync(reply) {
+      for (const { queue } of reply.queues) onQueue(queue);
+      workers.afterSync(reply);
     },
-
-    async attach(run) {
-      const memory = new DomainMemory(run, job.holdings, clock.errorMs);
-      session.parties.push(memory);
-      crew.attach(run);
-      link.persist(run.ending.decided);
-      const inner = new LedgerGate(run, {
-        inner: plainGate(run.scheduler),
-        ledger,
-        demandsOf: () => crawlDemands(settings),
-      });
-      const gate = new FarmGate(run, { inner, session, job, memory });
-      return { ...savedSession(run, gate), robotsFiles: robotsMemory(run, session) };
-    },
-
-    async close() {
-      await Promise.allSettled([ledger.close(), job.close()]); // Otherwise its lease runs out.
-      link.close();
-    },
-  };
+    onExpired: () => workers.onExpired(),
+    onFailure: (error) => workers.onFailure(error),
+  });
 }
 
-/** A file that was written during this pass holds items that nobody will scrape again. */
-async function spareIfNewer(target: Target, passBeganAtMs: number): Promise<Target> {
-  const file = await stat(target.file).catch(() => undefined);
-  return file && file.mtimeMs >= passBeganAtMs ? { ...target, overwrite: false } : target;
+async function mayEvict(connection: Connection): Promise<boolean> {
+  // A user who may not ask can still crawl.
+  const info = await connection.use((client) => client.info("memory")).catch(() => "");
+  return /^maxmemory:[1-9]/m.test(info) && /^maxmemory_policy:allkeys/m.test(info);
 }

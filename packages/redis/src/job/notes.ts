@@ -1,35 +1,30 @@
-import type { Redis } from "ioredis";
-import type { Session } from "./session.js";
+import type { Job } from "@crawl/engine/plugin";
+import type { Connection } from "../server/connection.js";
 
-type Place = Pick<Session, "link" | "prefix">;
+/** The engine's store/notes.ts names the notes. Each kind, such as `failed/`, has a hash of its own. */
+export function noteReader(
+  connection: Connection,
+  prefix: string,
+): Pick<Job, "readNote" | "readNotes"> {
+  const hashOf = (name: string): string => `${prefix}notes:${/^[^/]*(?=\/)/.exec(name)?.[0] ?? ""}`;
+  return {
+    readNote: async (name) =>
+      (await connection.use((client) => client.hget(hashOf(name), name))) ?? undefined,
 
-/** Notes are kept in one hash for each first part of their names, such as `failed/`. */
-export function shelfOf(name: string): string {
-  return name.slice(0, Math.max(0, name.indexOf("/")));
-}
-
-export async function readNote({ link, prefix }: Place, name: string): Promise<string | undefined> {
-  const text = await link.use((client) => client.hget(`${prefix}notes:${shelfOf(name)}`, name));
-  return text ?? undefined;
-}
-
-export async function* readNotes(
-  { link, prefix }: Place,
-  start: string,
-): AsyncIterable<[name: string, text: string]> {
-  const shelf = `${prefix}notes:${shelfOf(start)}`;
-  // A scan may give a field twice.
-  const seen = new Set<string>();
-  let cursor = "0";
-  do {
-    const scan = (client: Redis): Promise<[string, string[]]> =>
-      client.hscan(shelf, cursor, "COUNT", 500);
-    const [next, fields] = await link.use(scan);
-    for (let at = 0; at < fields.length; at += 2) {
-      const name = fields[at]!;
-      if (name.startsWith(start) && !seen.has(name)) yield [name, fields[at + 1]!];
-      seen.add(name);
-    }
-    cursor = next;
-  } while (cursor !== "0");
+    async *readNotes(start) {
+      // A scan may give a field twice.
+      const seen = new Set<string>();
+      let [cursor, fields]: [string, string[]] = ["0", []];
+      do {
+        [cursor, fields] = await connection.use((client) =>
+          client.hscan(hashOf(start), cursor, "COUNT", 500),
+        );
+        for (let at = 0; at < fields.length; at += 2) {
+          const name = fields[at]!;
+          if (name.startsWith(start) && !seen.has(name)) yield [name, fields[at + 1]!];
+          seen.add(name);
+        }
+      } while (cursor !== "0");
+    },
+  };
 }

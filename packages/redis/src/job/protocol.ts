@@ -1,122 +1,86 @@
-import { type List, scriptOf } from "../server/script.js";
+import { deferred, type DomainGrant } from "@crawl/engine/plugin";
+import { scriptOf } from "../server/script.js";
 
 // What the scripts in lua/job take and give.
 
-export const OPEN = scriptOf("job", "open");
-export const SURVEY = scriptOf("job", "memories", "survey");
-export const LEAVE = scriptOf("job", "inbox", "frontier", "domains", "leave");
+const FRONTIER = ["inbox", "frontier", "domains"];
+export const OPEN = scriptOf("job", "record", "open");
+export const SUMMARY = scriptOf("job", "record", "notes", "summary");
+export const LEAVE = scriptOf("job", ...FRONTIER, "leave");
 export const SYNC = scriptOf(
   "job",
-  "inbox",
-  "frontier",
-  "domains",
+  ...FRONTIER,
   "shares",
-  "memories",
-  "news",
+  "notes",
+  "reply",
   "starts",
   "caps",
   "sync",
 );
 
-export const COUNTS = ["requests", "pages", "items", "refusals"] as const;
-export type Counts = Record<(typeof COUNTS)[number], number>;
-/** `rest` is JSON: the figures of a tally that are not counts. */
-export type SavedTally = Counts & { rest?: string };
-
-export interface StartsProgress {
-  reader: string;
-  read: number;
-  isDone: boolean;
-}
-
-export interface DomainChange {
-  domain: string;
-  counts: Partial<Counts>;
-  /** These two are for the holder to write. */
-  memory?: Record<string, string>;
-  rest?: string;
-}
-
 /** A worker's account of one cap, in units. `used` and `returned` are since its last sync. */
 type Claim = { cap: string } & Record<"limit" | "used" | "returned" | "spare" | "wanted", number>;
+type Added = [
+  key: string,
+  unique: boolean,
+  domain: string,
+  queue: string,
+  score: string,
+  text: string,
+];
 
-/** What a worker tells its job in one sync. Requests go by their ids. */
+/** What a worker tells its job in one sync, beside what the engine adds. Requests go by their ids. */
 export class Message {
-  readonly added: [
-    key: string,
-    unique: boolean,
-    domain: string,
-    queue: string,
-    score: string,
-    request: string,
-  ][] = [];
+  readonly added: Added[] = [];
   readonly updated: [id: string, request: string][] = [];
   readonly finished: string[] = [];
   readonly returned: string[] = [];
   readonly orders: [domain: string, queue: string, count: number][] = [];
-  readonly notes: [shelf: string, name: string, text: string | false][] = [];
-  readonly changes: DomainChange[] = [];
+  /** `false` deletes one. */
+  readonly notes: Record<string, string | false> = {};
+  /** Domains that it gives up, and those that it waits for. */
   readonly released: string[] = [];
   readonly asked: string[] = [];
   readonly claims: Claim[] = [];
-  starts: StartsProgress | undefined;
-  /** Its spider has opened, and its run has not ended. */
-  isOpen = false;
-  wantsMore = false;
-  isBusy = false;
-}
+  changes: object[] = [];
+  starts: object | undefined;
 
-export interface Grant {
-  domain: string;
-  memory: Record<string, string>;
-  tally: SavedTally;
+  readonly #reply = deferred<Reply | undefined>();
+
+  constructor() {
+    this.#reply.promise.catch(() => {}); // Nobody may be waiting for it.
+  }
+
+  /** A getter, so that it is left out of the JSON. */
+  get reply(): ReturnType<typeof deferred<Reply | undefined>> {
+    return this.#reply;
+  }
 }
 
 export interface QueueReport {
   domain: string;
   queue: string;
-  taken: List<string>;
+  taken: string[];
   left: number;
   bestId?: string;
   bestScore?: string;
 }
 
 export interface Reply {
-  status: "ok";
+  /** Unless it is "ok", there is nothing else. */
+  status: "ok" | "expired" | "gone";
   nowMs: number;
-  granted: List<Grant>;
+  granted: DomainGrant[];
   /** Domains that another worker is waiting for. */
-  wanted: List<string>;
+  wanted: string[];
   /** How many domains the worker holds beyond its share. */
   surplus: number;
-  queues: List<QueueReport>;
+  queues: QueueReport[];
   othersBusy: number;
-  rations: Record<string, { granted: number; isScarce: boolean; isSpent: boolean }>;
+  caps: Record<string, { granted: number; isScarce: boolean; isSpent: boolean }>;
   // These three are absent once the worker's round is over and another has begun.
-  verdicts?: string;
+  /** A "1" for each added request that was queued, and a "0" for each duplicate. */
+  queued?: string;
   pending?: number;
-  starts?: StartsProgress;
-}
-
-/** The job's own hash. A round is a pass, or a retry of a pass's failures. */
-export type JobFields = Record<
-  | "id"
-  | "pass"
-  | "round"
-  | "pending"
-  | "areStartsDone"
-  | "isFinished"
-  | "isRetrying"
-  | "passBeganAtMs"
-  | "roundBeganAtMs",
-  string
->;
-
-export interface Survey {
-  job: JobFields | Record<string, never>;
-  runs: List<string>;
-  workers: List<{ name: string; domains: number }>;
-  /** How many workers have let their leases run out. */
-  silent: number;
-  domains: List<{ domain: string; tally: SavedTally; queued: number }>;
+  starts?: { reader: string; read: number; isDone: boolean };
 }

@@ -1,141 +1,78 @@
-import {
-  encodeRecord,
-  type Job,
-  type Lease,
-  type QueueWatcher,
-  type Commit,
-} from "@crawl/engine/internal";
-import { idOf, scoreOf } from "./head.js";
-import { Heads } from "./heads.js";
-import { Holdings } from "./holdings.js";
-import { readNote, readNotes, shelfOf } from "./notes.js";
-import type { Message, Reply } from "./protocol.js";
-import type { Party, Session } from "./session.js";
-import { SharedTrail } from "./shared-trail.js";
+import { encodeRecord, type Job, NOTES } from "@crawl/engine/plugin";
+import { crashCounts } from "./crash-counts.js";
+import { DomainLeases } from "./domain-leases.js";
+import { noteReader } from "./notes.js";
+import { idOf } from "./queue-buffer.js";
+import { Queues } from "./queues.js";
+import type { Worker } from "./worker.js";
 
-/** The note in which the reader of the start requests tells how far it has come. */
-export const STARTS_NOTE = "starts";
-/** Each worker's outputs are its own, so the job has no use for their lengths. */
-const OUTPUTS_NOTE = "outputs";
-
-interface Unconfirmed {
-  step: Commit;
-  resolve(queued: boolean[]): void;
-  reject(error: unknown): void;
-}
+export type RedisJob = Job & { readonly domains: DomainLeases; readonly queues: Queues };
 
 /** One worker's view of a shared job. Only `pending` and the notes cover the other workers. */
-export class RedisJob implements Job, Party {
-  readonly saved = true;
-  readonly holdings: Holdings;
-  readonly heads: Heads;
-  readonly crashCounts: SharedTrail;
-  pending = 0;
+export function redisJob(worker: Worker): RedisJob {
+  const { connection, prefix } = worker;
+  const domains = new DomainLeases(worker);
+  const queues = new Queues(worker, domains);
+  const stored = noteReader(connection, prefix);
+  let { pending } = worker.job;
+  let lastCommit: Promise<unknown> | undefined;
+  worker.listeners.push(domains, queues, { afterSync: (reply) => (pending = reply.pending ?? 0) });
 
-  readonly #session: Session;
-  #unsent: Unconfirmed[] = [];
-  #sent: Unconfirmed[] = [];
-  #lastCommit: Promise<unknown> = Promise.resolve();
-  #failure: { error: unknown } | undefined;
+  const job: RedisJob = {
+    saved: true,
+    domains,
+    queues,
+    crashCounts: crashCounts(() => job, queues),
+    get pending() {
+      return pending;
+    },
+    get epoch() {
+      return worker.expiries;
+    },
+    watch: (watcher) => queues.watch(watcher),
+    lease: (queue) => queues.lease(queue),
+    release: (lease) => queues.release(lease),
+    forgetSeen: () => connection.use((client) => client.unlink(`${prefix}seen`)).then(() => {}),
+    close: () => worker.leave(),
 
-  constructor(session: Session) {
-    this.#session = session;
-    this.holdings = new Holdings(session);
-    this.heads = new Heads(session, this.holdings);
-    this.crashCounts = new SharedTrail(this, this.heads);
-    session.parties.push(this, this.holdings, this.heads);
-  }
+    holds(lease) {
+      if (!queues.domainOf(lease)) return false;
+      if (worker.isTrusted) return true;
+      // It never rejects, for a caller may not wait. The run learns of a failure by `onFailure`.
+      return worker.sync().then(
+        () => job.holds(lease),
+        () => false,
+      );
+    },
 
-  get epoch(): number {
-    return this.#session.lapses;
-  }
-
-  holds(lease: Lease): boolean | Promise<boolean> {
-    if (!this.heads.isOut(lease)) return false;
-    if (this.#session.isTrusted) return true;
-    // It never rejects, for a caller may not wait. The run hears of a failure by `onFailure`.
-    return this.#session.sync().then(
-      () => this.holds(lease),
-      () => false,
-    );
-  }
-
-  watch(watcher: QueueWatcher): void {
-    this.heads.watch(watcher);
-  }
-
-  lease(queue: string): Promise<Lease | undefined> {
-    return this.heads.lease(queue);
-  }
-
-  release(lease: Lease): void {
-    this.heads.release(lease);
-  }
-
-  commit(step: Commit): Promise<boolean[]> {
-    if (this.#failure) return Promise.reject(this.#failure.error);
-    this.#session.soon();
-    return (this.#lastCommit = new Promise<boolean[]>((resolve, reject) =>
-      this.#unsent.push({ step, resolve, reject }),
-    ));
-  }
-
-  async readNote(name: string): Promise<string | undefined> {
-    if (this.#unsent.concat(this.#sent).some(({ step }) => step.notes?.has(name)))
-      await this.#lastCommit;
-    return readNote(this.#session, name);
-  }
-
-  async *readNotes(prefix: string): AsyncIterable<[name: string, text: string]> {
-    await this.#lastCommit;
-    yield* readNotes(this.#session, prefix);
-  }
-
-  async forgetSeen(): Promise<void> {
-    const { link, prefix } = this.#session;
-    await link.use((client) => client.unlink(`${prefix}seen`));
-  }
-
-  close(): Promise<void> {
-    return this.#session.leave();
-  }
-
-  speak(message: Message): void {
-    [this.#sent, this.#unsent] = [this.#unsent, []];
-    for (const { step } of this.#sent) {
-      for (const { key, unique, domain, queue, request } of step.added ?? []) {
-        const score = scoreOf(request.priority);
-        message.added.push([key, unique, domain, queue, score, encodeRecord(request)]);
+    async commit({ added = [], updated = [], finished = [], notes = [] }) {
+      const { draft } = worker;
+      const first = draft.added.length;
+      for (const { key, unique, domain, queue, request } of added) {
+        const score = String(-(request.priority ?? 0));
+        draft.added.push([key, unique, domain, queue, score, encodeRecord(request)]);
       }
-      for (const lease of step.updated ?? []) {
-        if (this.heads.isOut(lease))
-          message.updated.push([idOf(lease), encodeRecord(lease.request)]);
+      for (const lease of updated)
+        if (queues.domainOf(lease)) draft.updated.push([idOf(lease), encodeRecord(lease.request)]);
+      for (const lease of finished) if (queues.end(lease)) draft.finished.push(idOf(lease));
+      for (const [name, text] of notes) {
+        if (name === NOTES.starts.name) draft.starts = JSON.parse(text!);
+        // Each worker's output is its own, so the job has no use for the checkpoint.
+        else if (name !== NOTES.output.name) draft.notes[name] = text ?? false;
       }
-      for (const lease of step.finished ?? []) {
-        if (this.heads.end(lease)) message.finished.push(idOf(lease));
-      }
-      for (const [name, text] of step.notes ?? []) {
-        if (name === STARTS_NOTE) message.starts = JSON.parse(text!);
-        else if (name !== OUTPUTS_NOTE) message.notes.push([shelfOf(name), name, text ?? false]);
-      }
-    }
-  }
+      const reply = await (lastCommit = worker.sync());
+      return added.map((_, at) => !reply || reply.queued?.[first + at] === "1");
+    },
 
-  hear({ pending = 0, verdicts = "" }: Reply): void {
-    this.pending = pending;
-    let at = 0;
-    for (const { step, resolve } of this.#sent.splice(0))
-      resolve((step.added ?? []).map(() => verdicts[at++] === "1"));
-  }
+    async readNote(name) {
+      if (name in worker.draft.notes || name in (worker.sent?.notes ?? {})) await lastCommit;
+      return stored.readNote(name);
+    },
 
-  /** Another worker will find the same requests and make the same notes, so all are dropped. */
-  onLapse(): void {
-    for (const { step, resolve } of [...this.#sent.splice(0), ...this.#unsent.splice(0)])
-      resolve((step.added ?? []).map(() => true));
-  }
-
-  onFailure(error: unknown): void {
-    this.#failure = { error };
-    for (const { reject } of [...this.#sent.splice(0), ...this.#unsent.splice(0)]) reject(error);
-  }
+    async *readNotes(start) {
+      await lastCommit;
+      yield* stored.readNotes(start);
+    },
+  };
+  return job;
 }

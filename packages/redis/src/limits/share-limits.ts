@@ -1,39 +1,22 @@
-import type { Store, StoreOptions } from "@crawl/engine/internal";
-import { LEASE_MS } from "../job/session.js";
+import { type RedisPackage, withSharedLimits } from "@crawl/engine/plugin";
+import { LEASE_MS } from "../job/worker.js";
+import { Connection } from "../server/connection.js";
 import { SHARED_LIMITS_PREFIX } from "../server/keys.js";
-import { Link } from "../server/link.js";
-import { crawlDemands, domainDemand } from "./demands.js";
-import { LedgerGate } from "./ledger-gate.js";
-import { Ledger } from "./ledger.js";
+import { RedisSendLog } from "./send-log.js";
 
-/** The same store, with every send also checked against other spiders', for `--shared-limits`. */
-export async function shareLimits(
-  url: string,
-  store: Store,
-  { log, leaseMs = LEASE_MS }: StoreOptions,
-): Promise<Store> {
-  const link = new Link(url, log);
-  const ledger = new Ledger(link, SHARED_LIMITS_PREFIX, { ticketMs: leaseMs, reportWithinMs: 0 });
-  const close = (): Promise<void> => ledger.close().then(() => link.close());
-  await ledger.check().catch(async (error) => {
+/** The same store, with its sends recorded on Redis, for `--shared-limits`. */
+export const shareLimits: RedisPackage["shareLimits"] = async (url, store, given) => {
+  const connection = new Connection(url, given.log);
+  const sendLog = new RedisSendLog(connection, SHARED_LIMITS_PREFIX, given.leaseMs ?? LEASE_MS, 0);
+  const close = (): Promise<void> => sendLog.close().then(() => connection.close());
+  // A server that is not there, or will not run the script, is an error at the start.
+  await sendLog.exchange().catch(async (error) => {
     await close();
     throw error;
   });
-
-  return {
-    ...store,
-
-    async attach(run) {
-      const session = await store.attach(run);
-      link.persist(run.ending.decided);
-      const gate = new LedgerGate(run, {
-        inner: session.gate,
-        ledger,
-        demandsOf: ({ key }) => [domainDemand(run.settings, key), ...crawlDemands(run.settings)],
-      });
-      return { ...session, gate };
-    },
-
-    close: () => close().then(() => store.close()),
-  };
-}
+  const shared = withSharedLimits(store, (ended) => {
+    connection.persist(ended);
+    return sendLog;
+  });
+  return { ...shared, close: () => close().then(() => store.close()) };
+};

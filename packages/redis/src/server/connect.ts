@@ -5,7 +5,7 @@ import type { Address } from "./address.js";
 /** A server that is silent for this long, with an answer due, counts as gone. */
 const SILENCE_MS = 5000;
 
-/** Opens one connection, which never reconnects or holds a command back: `Link` decides all that. */
+/** Opens one connection, which never reconnects or holds a command back: `Connection` decides all that. */
 export async function connect(address: Address): Promise<Redis> {
   const { host, port, isTls, username, password, database } = address;
   const client = new Redis({

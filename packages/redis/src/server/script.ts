@@ -15,10 +15,3 @@ export function scriptOf(folder: string, ...names: string[]): Script {
     .join("");
   return { source, digest: createHash("sha1").update(source).digest("hex") };
 }
-
-/** Lua cannot tell an empty list from an empty object, and sends the object. */
-export type List<Item> = readonly Item[] | Record<string, never>;
-
-export function listOf<Item>(list: List<Item>): readonly Item[] {
-  return Array.isArray(list) ? list : [];
-}

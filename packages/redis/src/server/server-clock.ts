@@ -1,5 +1,4 @@
-import { type Clock, SystemClock } from "@crawl/engine/internal";
-import type { Link } from "./link.js";
+import type { Connection } from "./connection.js";
 
 /** The time is asked until one answer comes quickly enough, and the quickest counts. */
 const MOST_SAMPLES = 8;
@@ -10,22 +9,19 @@ const MOST_SLEW = 0.0005;
 const SLEEP_MS = 1000;
 
 /** The server's time, kept by this machine's monotonic clock. Saved times suit every worker. */
-export class ServerClock implements Clock {
+export class ServerClock {
   /** How far off it can be. */
   errorMs = Infinity;
 
-  readonly #system = new SystemClock();
-  readonly setTimer = this.#system.setTimer.bind(this.#system);
-  readonly busyForMs = this.#system.busyForMs.bind(this.#system);
   #offsetMs = 0;
   #slewedAtMs = performance.now();
   #latestMs = 0;
 
-  static async read(link: Link): Promise<ServerClock> {
+  static async read(connection: Connection): Promise<ServerClock> {
     const clock = new ServerClock();
     for (let sample = 0; sample < MOST_SAMPLES && clock.errorMs > ERROR_ENOUGH_MS; sample++) {
       const askedAtMs = performance.now();
-      const [seconds, micros] = await link.use((client) => client.time());
+      const [seconds, micros] = await connection.use((client) => client.time());
       const tripMs = performance.now() - askedAtMs;
       if (tripMs / 2 >= clock.errorMs) continue;
       clock.errorMs = tripMs / 2;

@@ -2,9 +2,9 @@ import { settingsFor } from "@crawl/core/internal";
 import type { Domain } from "../../scheduler/domain.js";
 import type { Gate } from "../../scheduler/gate.js";
 import type { Permit } from "../../scheduler/permit.js";
+import { restoreLimits, saveLimits } from "../../scheduler/saved-limits.js";
 import type { Turn } from "../../scheduler/scheduler.js";
-import type { Scope } from "../../scheduler/scope.js";
-import { type LimitsNote, NOTES, type Notes } from "../notes.js";
+import { NOTES, type Notes } from "../notes.js";
 import type { RunParts } from "../store.js";
 
 type Parts = Pick<RunParts, "settings" | "job" | "commits" | "scheduler" | "clock" | "ending">;
@@ -25,8 +25,8 @@ export class SavedLimits implements Gate {
     const { job, commits, scheduler } = parts;
     const limits = new SavedLimits(parts, run);
     const note = await NOTES.crawlLimits.read(job);
-    if (note) limits.#restore(scheduler.crawl, note);
-    commits.keepNote(NOTES.crawlLimits, () => JSON.stringify(noteOf(scheduler.crawl)));
+    if (note) restoreLimits(scheduler, scheduler.crawl, note, limits.#openedAtMs);
+    commits.keepNote(NOTES.crawlLimits, () => JSON.stringify(saveLimits(scheduler.crawl)));
     commits.takeNotes((notes) => limits.#noteDomains(notes));
     return limits;
   }
@@ -74,37 +74,23 @@ export class SavedLimits implements Gate {
   }
 
   async #load(domain: Domain): Promise<void> {
-    const note = await NOTES.domainLimits.read(this.parts.job, domain.key);
-    this.parts.scheduler.change(domain, () => {
-      // Times that were moved back must be saved so, or every run would begin their wait anew.
-      if (note && this.#restore(domain, note)) this.changed(domain);
-      if (note?.pass === this.run.pass)
-        for (const origin of note.answered) domain.answered.add(origin);
-      // A delay needs no record of the last send: it is enough to assume one just before the crash.
-      if (this.run.followsCrash && !this.#hasQuota(domain))
-        domain.throttles.onSend(this.#openedAtMs);
+    const { job, scheduler } = this.parts;
+    const note = (await NOTES.domainLimits.read(job, domain.key)) ?? { unsent: 0, pass: 0 };
+    if (note.pass !== this.run.pass) note.answered = [];
+    // A delay needs no record of the last send: it is enough to assume one just before the crash.
+    if (this.run.followsCrash && !this.#hasQuota(domain)) note.unsent++;
+    scheduler.change(domain, () => {
+      if (restoreLimits(scheduler, domain, note, this.#openedAtMs)) this.changed(domain);
     });
     this.#loads.set(domain, true);
-  }
-
-  /** Tells whether the note was written under a clock that was ahead. */
-  #restore({ throttles }: Scope, note: LimitsNote): boolean {
-    const wasAhead = throttles.restore(note.throttles, this.parts.clock.now());
-    for (let left = note.unsent; left > 0; left--) throttles.onSend(this.#openedAtMs);
-    return wasAhead;
   }
 
   #noteDomains(notes: Notes): void {
     for (const domain of this.#changed) {
       NOTES.tally.write(notes, domain.tally, domain.key);
       if (this.#loads.get(domain) !== true) continue;
-      const note = { ...noteOf(domain), answered: domain.answeredToNote, pass: this.run.pass };
-      NOTES.domainLimits.write(notes, note, domain.key);
+      NOTES.domainLimits.write(notes, { ...saveLimits(domain), pass: this.run.pass }, domain.key);
     }
     this.#changed.clear();
   }
-}
-
-function noteOf({ throttles, unsent }: Scope): LimitsNote {
-  return { throttles: throttles.save(), unsent };
 }

@@ -3,7 +3,7 @@ import { findProgram, freePort } from "crawl-testkit";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { redisForTest, serveShops, urlsIn, work } from "../farm.helper.js";
 import { readFarmStatus, removeFarmJob } from "../internal.js";
-import { Link } from "./link.js";
+import { Connection } from "./connection.js";
 
 const SECRET = "s3cret";
 const NOWHERE = { startUrls: ["http://127.0.0.1:1/"] };
@@ -18,9 +18,9 @@ async function expectRefusal(url, words) {
 }
 
 async function command(url, ...words) {
-  const link = new Link(url);
-  onTestFinished(() => link.close());
-  return link.use((client) => client.call(...words));
+  const connection = new Connection(url);
+  onTestFinished(() => connection.close());
+  return connection.use((client) => client.call(...words));
 }
 
 test.each([`localhost:6379`, `http://:${SECRET}@localhost`, `redis://:${SECRET}/x@localhost`])(
@@ -32,7 +32,7 @@ test("a closed port is an error at the start", async () => {
   await expectRefusal(`redis://:${SECRET}@127.0.0.1:${await freePort()}`, /ECONNREFUSED.*running/);
 });
 
-describe.skipIf(!findProgram("redis-server"))("the link", () => {
+describe.skipIf(!findProgram("redis-server"))("the connection", () => {
   test("logs in, and says what is wrong with a login", async () => {
     const { port } = await redisForTest("--requirepass", `${SECRET}/#`);
     await expectRefusal(`redis://127.0.0.1:${port}`, /NOAUTH.*Check the login/);

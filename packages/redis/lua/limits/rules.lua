@@ -1,7 +1,8 @@
 -- Each process holds its own limits against everybody's sends.
+-- Nothing tells when a slot is freed, so a process that waits for one asks again this often.
 local POLL_MS = 25
 -- How long a send is saved for the process that was refused first.
-local COURTESY_MS = 100
+local RESERVED_MS = 100
 
 local function windowOpensAt(scope, rule, unsent)
   local room = rule.requests - unsent
@@ -26,7 +27,7 @@ local function opensAt(scope, rule, unsent)
 end
 
 -- The latest of the rules' times and that rule's name, or nothing if all agree to a send now.
-local function holdOn(scope, rules)
+local function waitFor(scope, rules)
   local unsent = call("ZCARD", key("unsent", scope))
   local untilMs, limit = tonumber(call("HGET", key("terms", scope), "pausedUntilMs")) or 0, "Retry-After"
   for _, rule in ipairs(rules) do
@@ -36,13 +37,13 @@ local function holdOn(scope, rules)
   if untilMs > now then return untilMs, limit end
 end
 
--- As `holdOn`, but processes that compete take turns, or the nearest to the server would always win.
-local function holdInTurn(scope, rules)
-  local untilMs, limit = holdOn(scope, rules)
+-- As `waitFor`, but processes that compete take turns, or the nearest to the server would always win.
+local function waitFairly(scope, rules)
+  local untilMs, limit = waitFor(scope, rules)
   if #rules == 0 then return untilMs, limit end
   local first = call("HMGET", key("terms", scope), "next", "nextAtMs")
   local dueAtMs = tonumber(first[2]) or 0
-  if first[1] ~= input.process and now < dueAtMs + COURTESY_MS then
+  if first[1] ~= input.process and now < dueAtMs + RESERVED_MS then
     if not untilMs and now >= dueAtMs - POLL_MS then return now + POLL_MS, rules[1].name end
   elseif untilMs then
     call("HSET", key("terms", scope), "next", input.process, "nextAtMs", untilMs)

@@ -5,7 +5,7 @@ for _, report in ipairs(input.reports) do
   local ticket = report.ticket
   for _, scope in ipairs(report.scopes) do
     touched[scope] = true
-    if report.sentAgoMs then stamp(scope, ticket, now - report.sentAgoMs) end
+    if report.sentAgoMs then markSent(scope, ticket, now - report.sentAgoMs) end
     for _, kind in ipairs({ "unsent", "flying" }) do
       if report.isOver then call("ZREM", key(kind, scope), ticket)
       else call("ZADD", key(kind, scope), "XX", now + input.ticketMs, ticket) end
@@ -14,21 +14,20 @@ for _, report in ipairs(input.reports) do
   end
 end
 
-local holds, ask = {}, input.ask
-for _, demand in ipairs(ask and ask.demands or {}) do
-  local scope = demand.scope
+local waits = {}
+for scope, rules in pairs(input.rules or {}) do
   touched[scope] = true
   -- The same ticket may be asked for again, after a broken connection.
-  call("ZREM", key("unsent", scope), ask.ticket)
-  call("ZREM", key("flying", scope), ask.ticket)
+  call("ZREM", key("unsent", scope), input.ticket)
+  call("ZREM", key("flying", scope), input.ticket)
   expireTickets(scope)
-  local untilMs, limit = holdInTurn(scope, demand.rules)
-  if untilMs then table.insert(holds, { scope = scope, waitMs = untilMs - now, limit = limit }) end
+  local untilMs, limit = waitFairly(scope, rules)
+  if untilMs then table.insert(waits, { scope = scope, waitMs = untilMs - now, limit = limit }) end
 end
-for _, demand in ipairs(ask and #holds == 0 and ask.demands or {}) do
-  call("ZADD", key("unsent", demand.scope), now + input.ticketMs, ask.ticket)
-  call("ZADD", key("flying", demand.scope), now + input.ticketMs, ask.ticket)
+for scope in pairs(#waits == 0 and input.rules or {}) do
+  call("ZADD", key("unsent", scope), now + input.ticketMs, input.ticket)
+  call("ZADD", key("flying", scope), now + input.ticketMs, input.ticket)
 end
 
 for scope in pairs(touched) do tidy(scope) end
-return cjson.encode({ holds = holds })
+return cjson.encode(waits)

@@ -9,7 +9,7 @@ local function bucketRefillMs(field)
   return tonumber(field:match("^bucket/(.+)$") or "")
 end
 
-local function stamp(scope, ticket, atMs)
+local function markSent(scope, ticket, atMs)
   if call("ZREM", key("unsent", scope), ticket) == 0 then return end
   call("ZADD", key("sent", scope), atMs, ticket)
   for field, fullAtMs in pairs(fieldsOf(key("terms", scope))) do
@@ -21,7 +21,7 @@ end
 -- Nobody knows whether a dead process made its sends, so they count as made at the last moment.
 local function expireTickets(scope)
   local expired = call("ZRANGEBYSCORE", key("unsent", scope), "-inf", now, "WITHSCORES")
-  for i = 1, #expired, 2 do stamp(scope, expired[i], tonumber(expired[i + 1])) end
+  for i = 1, #expired, 2 do markSent(scope, expired[i], tonumber(expired[i + 1])) end
   call("ZREMRANGEBYSCORE", key("flying", scope), "-inf", now)
 end
 

@@ -1,7 +1,7 @@
 -- Empties the worker's inbox into its reply, with the requests that it asks for.
 local FIRST_TAKEN = 2
 
-local function deliver(worker, reply)
+local function fillReply(worker, reply)
   local queues = {}
   local function holds(domain) return call("HGET", key("holders"), domain) == worker end
 
@@ -12,8 +12,8 @@ local function deliver(worker, reply)
     elseif holds(domain) then
       if call("EXISTS", key("line", domain)) == 1 then table.insert(reply.wanted, domain) end
       if kind == "grant" then
-        local memory = fieldsOf(key("domain", domain))
-        table.insert(reply.granted, { domain = domain, memory = memory, tally = tallyOf(domain) })
+        local notes = fieldsOf(key("domain", domain))
+        table.insert(reply.granted, { domain = domain, notes = notes, tally = tallyOf(domain) })
         for _, queue in ipairs(call("SMEMBERS", key("origins", domain))) do
           queues[queue] = { domain, FIRST_TAKEN }
         end

@@ -11,19 +11,21 @@ local function tallyOf(domain)
 end
 
 -- Anybody may count, for a callback can outlast its worker's hold on the domain.
-local function remember(worker, change)
+local function saveDomain(worker, change)
   local domain = change.domain
   for name, more in pairs(change.counts) do
     call("HINCRBY", key("tallies"), name .. "/" .. domain, more)
     if name == "requests" then call("ZINCRBY", key("busiest"), more, domain) end
   end
-  if not change.memory or call("HGET", key("holders"), domain) ~= worker then return end
+  if not change.notes or call("HGET", key("holders"), domain) ~= worker then return end
   call("HSET", key("tallies"), "rest/" .. domain, change.rest)
   call("HDEL", key("domain", domain), "orphaned")
-  for field, text in pairs(change.memory) do call("HSET", key("domain", domain), field, text) end
+  for field, text in pairs(change.notes) do call("HSET", key("domain", domain), field, text) end
 end
 
-local function writeNote(shelf, name, text)
-  if text then call("HSET", key("notes", shelf), name, text) else call("HDEL", key("notes", shelf), name) end
+-- Each kind of note, such as "failed/", has a hash of its own.
+local function writeNote(name, text)
+  local hash = key("notes", name:match("^(.-)/") or "")
+  if text then call("HSET", hash, name, text) else call("HDEL", hash, name) end
 end
 

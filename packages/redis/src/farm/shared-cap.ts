@@ -1,28 +1,30 @@
-import { Cap, type Ending } from "@crawl/engine/internal";
+import { Cap } from "@crawl/engine/plugin";
 import type { Message, Reply } from "../job/protocol.js";
-import type { Party, Session } from "../job/session.js";
+import type { SyncListener, Worker } from "../job/worker.js";
 
-/** A cap on the whole job. Each reservation needs a unit, and the job rations those. */
-export class SharedAllowance extends Cap implements Party {
-  readonly #cap: string;
-  readonly #session: Session;
-  readonly #ending: Ending;
+/** A cap on the whole job. Each reservation needs a unit, which the job gives out ahead of need. */
+export class SharedCap extends Cap implements SyncListener {
   readonly #waiters: ((isAllowed: boolean) => void)[] = [];
-  /** Units at hand, units in reservations, and units used that the job has not heard of. */
+  /** Units at hand, units in reservations, and units used that the job has not been told of. */
   #spare = 0;
   #held = 0;
   #unreported = 0;
-  /** Reservations from before a lapse, whose units the job has taken back. */
+  /** Reservations from before the lease expired, whose units the job has taken back. */
   #void = 0;
+  /** Few units are left, so none is kept in reserve. */
   #isScarce = false;
   #isSpent = false;
 
-  constructor(cap: string, limit: number, session: Session, ending: Ending) {
+  constructor(
+    private readonly name: string,
+    limit: number,
+    private readonly worker: Worker,
+    private readonly stopped: AbortSignal,
+  ) {
     super(limit);
-    this.#cap = cap;
-    this.#session = session;
-    this.#ending = ending;
-    ending.signal.addEventListener("abort", () => this.#serve());
+    // First, so that the run finds it up to date after each sync.
+    worker.listeners.unshift(this);
+    stopped.addEventListener("abort", () => this.#serve());
   }
 
   override get isSpent(): boolean {
@@ -37,7 +39,7 @@ export class SharedAllowance extends Cap implements Party {
     void super.reserve();
     const answer = new Promise<boolean>((resolve) => this.#waiters.push(resolve));
     this.#serve();
-    if (this.#waiters.length > 0) this.#session.soon();
+    if (this.#waiters.length > 0) this.worker.syncSoon();
     return answer;
   }
 
@@ -50,28 +52,26 @@ export class SharedAllowance extends Cap implements Party {
       else this.#spare++;
     }
     this.#serve();
-    if (this.#isScarce) this.#session.soon();
+    if (this.#isScarce) this.worker.syncSoon();
   }
 
-  speak({ claims }: Message): void {
+  beforeSync({ claims }: Message): void {
     const returned = this.#isScarce ? this.#spare : 0;
     this.#spare -= returned;
     const [used, spare, wanted] = [this.#unreported, this.#spare, this.#waiters.length];
-    claims.push({ cap: this.#cap, limit: this.limit, used, returned, spare, wanted });
+    claims.push({ cap: this.name, limit: this.limit, used, returned, spare, wanted });
     this.#unreported = 0;
   }
 
-  hear({ rations }: Reply): void {
-    const { granted = 0, isScarce = false, isSpent = false } = rations[this.#cap] ?? {};
+  afterSync({ caps }: Reply): void {
+    const { granted = 0, isScarce = false, isSpent = false } = caps[this.name] ?? {};
     this.#spare += granted;
     this.#isScarce = isScarce;
     this.#isSpent ||= isSpent;
     this.#serve();
-    // Pages that are under way may finish, but no callback can give another item.
-    if (isSpent && this.#cap === "maxItems" && !this.#ending.isOver) this.#ending.abort("maxItems");
   }
 
-  onLapse(): void {
+  onExpired(): void {
     this.#void += this.#held;
     this.#spare = this.#held = this.#unreported = 0;
   }
@@ -79,7 +79,7 @@ export class SharedAllowance extends Cap implements Party {
   #serve(): void {
     for (; this.#spare > 0 && this.#waiters.length > 0; this.#spare--, this.#held++)
       this.#waiters.shift()!(true);
-    if (!this.#isSpent && !this.#ending.signal.aborted) return;
+    if (!this.#isSpent && !this.stopped.aborted) return;
     for (const waiter of this.#waiters.splice(0)) waiter(false);
   }
 }

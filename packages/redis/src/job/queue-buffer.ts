@@ -1,10 +1,11 @@
-import { decodeRecord, type Lease } from "@crawl/engine/internal";
-import { listOf } from "../server/script.js";
-import type { Tenure } from "./holdings.js";
+import { decodeRecord, type Lease } from "@crawl/engine/plugin";
+import type { DomainLease } from "./domain-leases.js";
 import type { QueueReport } from "./protocol.js";
 
+/** A queue's member is an id of 12 hex digits, a key of 24, and the request. */
 const ID_END = 12;
 const KEY_END = 36;
+/** How many requests to keep at hand. Few for a slow queue, since a worker may hold thousands. */
 const LEAST_DEPTH = 2;
 const MOST_DEPTH = 64;
 
@@ -14,26 +15,34 @@ interface Rank {
 }
 
 export const idOf = ({ id }: Lease): string => id.toString(16).padStart(ID_END, "0");
-export const scoreOf = (priority = 0): string => String(-priority);
+
+export function leasesIn({ queue, taken }: QueueReport): Lease[] {
+  return taken.map((member) => ({
+    id: Number.parseInt(member.slice(0, ID_END), 16),
+    key: member.slice(ID_END, KEY_END),
+    queue,
+    request: decodeRecord(member.slice(KEY_END)),
+  }));
+}
 
 const rankOf = ({ id, request }: Lease): Rank => ({ id, priority: request.priority ?? 0 });
 const compare = (a: Rank, b: Rank): number => b.priority - a.priority || a.id - b.id;
 
 /** The first few requests of a queue, taken from the server ahead of need. */
-export class Head {
-  /** Whoever asked for a lease that the head could not give. */
+export class QueueBuffer {
+  /** Whoever asked for a lease that the buffer could not give. */
   readonly waiters: ((lease: Lease | undefined) => void)[] = [];
   /** The best first. */
   readonly leases: Lease[] = [];
   /** What is still on the server. */
   #left = 0;
   #bestLeft: Rank | undefined;
-  /** How many to keep at hand. It grows for a queue that drains faster than syncs refill it. */
+  /** It grows for a queue that drains faster than syncs refill it. */
   #depth = LEAST_DEPTH;
 
   constructor(
     readonly queue: string,
-    readonly tenure: Tenure,
+    readonly domain: DomainLease,
   ) {}
 
   get size(): number {
@@ -51,30 +60,26 @@ export class Head {
     return this.leases.length > this.#depth / 2 ? 0 : this.#depth - this.leases.length;
   }
 
-  deepen(): void {
+  want(waiter: (lease: Lease | undefined) => void): void {
+    this.waiters.push(waiter);
     if (this.leases.length === 0) this.#depth = Math.min(MOST_DEPTH, this.#depth * 2);
   }
 
-  receive({ taken, left, bestId, bestScore }: QueueReport): void {
+  receive(report: QueueReport): this {
+    const { left, bestId, bestScore } = report;
     this.#left = left;
-    this.#bestLeft =
-      bestId === undefined
-        ? undefined
-        : { id: Number.parseInt(bestId, 16), priority: 0 - Number(bestScore) };
-    for (const member of listOf(taken)) {
-      this.put({
-        id: Number.parseInt(member.slice(0, ID_END), 16),
-        key: member.slice(ID_END, KEY_END),
-        queue: this.queue,
-        request: decodeRecord(member.slice(KEY_END)),
-      });
-    }
+    this.#bestLeft = bestId
+      ? { id: Number.parseInt(bestId, 16), priority: 0 - Number(bestScore) }
+      : undefined;
+    for (const lease of leasesIn(report)) this.put(lease);
+    return this;
   }
 
-  put(lease: Lease): void {
+  put(lease: Lease): this {
     const rank = rankOf(lease);
     const before = this.leases.findLastIndex((other) => compare(rankOf(other), rank) < 0);
     this.leases.splice(before + 1, 0, lease);
+    return this;
   }
 
   /** Serves the waiters, as far as the server has nothing better. */

@@ -6,35 +6,38 @@ import { type Address, parseAddress } from "./address.js";
 import { adviceOn, connect, describeFailure, isRefusal } from "./connect.js";
 import type { Script } from "./script.js";
 
+/** Short beside a lease, so that a brief outage costs no worker its work. */
 const RETRY_MS = 250;
 const REMINDER_MS = 60_000;
-const LAST_PATIENCE_MS = 2000;
+/** How long a crawl that has ended still waits for the server. */
+const LAST_WAIT_MS = 2000;
 /** Refusals that mean "not now": the server is starting, full, failing over or being repaired. */
-const PASSING =
+const TEMPORARY =
   /^(LOADING|BUSY|READONLY|CLUSTERDOWN|TRYAGAIN|ASK|MASTERDOWN|MISCONF|OOM|NOREPLICAS)\b/;
 
 /**
  * The connection to the server that has one hash slot. Work waits out an outage and is then done
  * again, so it must be safe to repeat.
  */
-export class Link {
+export class Connection {
   /** Goes up whenever the connection closes or an exchange fails. */
   outages = 0;
 
   readonly #seed: Address;
-  readonly #log: Logger | undefined;
   /** The node of a cluster that the seed has sent us on to. */
   #address: Address;
   #client: Promise<Redis> | undefined;
   #subscription: { channel: string; listener: () => void; client?: Promise<Redis> } | undefined;
-  #patienceMs = 0;
+  #maxWaitMs = 0;
   #warnedAtMs: number | undefined;
   #ended: Error | undefined;
 
   /** Until `persist()` is called, any failure is a `SetupError` at once. */
-  constructor(url: string, log?: Logger) {
+  constructor(
+    url: string,
+    private readonly log?: Logger,
+  ) {
     this.#seed = this.#address = parseAddress(url);
-    this.#log = log;
   }
 
   get label(): string {
@@ -43,8 +46,8 @@ export class Link {
 
   /** Waits out every outage from now on, or until the crawl has ended and should not linger. */
   persist(ended?: Promise<void>): void {
-    this.#patienceMs = Infinity;
-    void ended?.then(() => (this.#patienceMs = LAST_PATIENCE_MS));
+    this.#maxWaitMs = Infinity;
+    void ended?.then(() => (this.#maxWaitMs = LAST_WAIT_MS));
   }
 
   async run<Reply>(script: Script, prefix: string, input: object): Promise<Reply> {
@@ -55,7 +58,7 @@ export class Link {
         return client.eval(script.source, 1, prefix, text);
       }),
     );
-    return JSON.parse(reply as string);
+    return JSON.parse(reply as string, emptyAsList);
   }
 
   async use<Result>(work: (client: Redis) => Promise<Result>): Promise<Result> {
@@ -73,19 +76,19 @@ export class Link {
       } catch (error) {
         const failure = describeFailure(error, this.#seed);
         const isMoved = failure.startsWith("MOVED ") && moves++ < 5;
-        const isFinal = client && isRefusal(error) && !isMoved && !PASSING.test(failure);
+        const isFinal = client && isRefusal(error) && !isMoved && !TEMPORARY.test(failure);
         if (isFinal) throw this.#refusal(failure);
         if (this.#client === connecting) this.#drop(isMoved ? this.#nodeIn(failure) : this.#seed);
         if (isMoved) continue;
         moves = 0;
-        await this.#endure(failure, performance.now() - startedAtMs);
+        await this.#waitOrThrow(failure, performance.now() - startedAtMs);
       }
     }
   }
 
   /** Calls back on each message to the channel, as far as the server allows. Some may be missed. */
   listen(channel: string, listener: () => void): void {
-    hangUp(this.#subscription?.client);
+    disconnect(this.#subscription?.client);
     this.#subscription = { channel, listener };
     this.#subscribe();
   }
@@ -115,8 +118,8 @@ export class Link {
   }
 
   #drop(next: Address): void {
-    hangUp(this.#client);
-    hangUp(this.#subscription?.client);
+    disconnect(this.#client);
+    disconnect(this.#subscription?.client);
     if (this.#subscription) this.#subscription.client = undefined;
     this.#client = undefined;
     this.#address = next;
@@ -130,21 +133,21 @@ export class Link {
 
   #refusal(failure: string): Error {
     const message = `Redis at ${this.label} refused a command: ${failure}.`;
-    if (this.#patienceMs > 0) return new Error(message);
+    if (this.#maxWaitMs > 0) return new Error(message);
     return new SetupError(`${message} Use Redis 7 or later, as a user who may run scripts.`);
   }
 
-  async #endure(failure: string, waitedMs: number): Promise<void> {
+  async #waitOrThrow(failure: string, waitedMs: number): Promise<void> {
     if (this.#ended) return;
     this.outages++;
     const problem = `Cannot use Redis at ${this.label} (${failure}).`;
-    if (this.#patienceMs === 0) throw new SetupError(`${problem} ${adviceOn(failure, this.#seed)}`);
-    if (waitedMs > this.#patienceMs)
+    if (this.#maxWaitMs === 0) throw new SetupError(`${problem} ${adviceOn(failure, this.#seed)}`);
+    if (waitedMs > this.#maxWaitMs)
       throw (this.#ended = new Error(`${problem} The last of this run's work is not recorded.`));
     const nowMs = performance.now();
     if (nowMs - (this.#warnedAtMs ?? -Infinity) > REMINDER_MS) {
       this.#warnedAtMs = nowMs;
-      this.#log?.warn(`${problem} Nothing is sent until it is back.`);
+      this.log?.warn(`${problem} Nothing is sent until it is back.`);
     }
     await sleep(RETRY_MS);
   }
@@ -152,8 +155,13 @@ export class Link {
   #recover(): void {
     if (this.#warnedAtMs === undefined) return;
     this.#warnedAtMs = undefined;
-    this.#log?.info(`Redis at ${this.label} is back.`);
+    this.log?.info(`Redis at ${this.label} is back.`);
   }
+}
+
+/** Lua cannot tell an empty list from an empty object. A list serves for both. */
+function emptyAsList(_name: string, value: unknown): unknown {
+  return value instanceof Object && Object.keys(value).length === 0 ? [] : value;
 }
 
 /** Commands that are given together leave together, and so share a round trip. */
@@ -162,6 +170,6 @@ function gatherWrites({ stream }: Redis): void {
   process.nextTick(() => stream.uncork());
 }
 
-function hangUp(connecting: Promise<Redis> | undefined): void {
+function disconnect(connecting: Promise<Redis> | undefined): void {
   connecting?.then((client) => client.disconnect()).catch(() => {});
 }
