@@ -86,9 +86,6 @@ export class CommitLog {
   /** Resolves once this change, and all before it, are in the job. */
   commit({ finished, updated, added = [], items = [], notes }: Change = {}): Promise<void> {
     const batch = this.#batch();
-    const lease = finished ?? updated;
-    // The lease was lost, and the worker that has it now will handle the request again.
-    if (lease && this.parts.job.holds(lease) === false) return batch.done.promise;
     if (finished) batch.finished.push(finished);
     if (updated) batch.updated.push(updated);
     for (const entry of added) batch.added.push(entry);

@@ -1,7 +1,7 @@
 import { type RequestRecord, savedHandler } from "@crawl/core/internal";
 import type { OutputItem } from "../items/output.js";
 import type { Gate } from "../scheduler/gate.js";
-import type { Change, CommitLog } from "./commit-log.js";
+import type { Change } from "./commit-log.js";
 import type { Entry, Lease } from "./job.js";
 import { NOTES, type Notes } from "./notes.js";
 import { encodeRecord } from "./record-codec.js";
@@ -30,7 +30,7 @@ export function savedSession(run: RunParts, gate: Gate, state?: SavedState): Ses
         typeof request.callback !== "function" && typeof request.errback !== "function";
       if (meta !== undefined || !isPlain) encodeRecord(request);
     },
-    begin: (lease) => new HeldTransaction(lease, commits, state),
+    begin: (lease) => new HeldTransaction(lease, run, state),
   };
 }
 
@@ -45,7 +45,7 @@ class HeldTransaction implements Transaction {
 
   constructor(
     private readonly lease: Lease,
-    private readonly commits: CommitLog,
+    private readonly run: Pick<RunParts, "job" | "commits">,
     private readonly state: SavedState | undefined,
   ) {}
 
@@ -54,14 +54,14 @@ class HeldTransaction implements Transaction {
       this.#isOpen = true;
       this.state?.enter(this);
     };
-    const room = this.commits.room();
+    const room = this.run.commits.room();
     if (!room) enter();
     return room?.then(enter);
   }
 
   /** A unique request need not wait: if this callback runs again, it is dropped as a duplicate. */
   addRequest(entry: Entry): void {
-    if (entry.unique) this.commits.add(entry);
+    if (entry.unique) this.run.commits.add(entry);
     else this.#added.push(entry);
   }
 
@@ -93,8 +93,10 @@ class HeldTransaction implements Transaction {
 
   #commit(change: Change, counts: (() => void)[]): Promise<void> {
     const commit = (): Promise<void> => {
+      // The worker that has the lease now will handle the request again.
+      if (this.run.job.holds(this.lease) === false) return this.run.commits.commit();
       for (const count of counts) count();
-      return this.commits.commit({ ...change, items: this.#items });
+      return this.run.commits.commit({ ...change, items: this.#items });
     };
     if (!this.#isOpen || !this.state) return commit();
     this.#isOpen = false;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { findProgram, startRedis } from "crawl-testkit";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { drain, entry, jobSuite, pathOf, watched } from "../../../engine/src/store/job.contract.js";
+import { drain, entry, pathOf, watched } from "../../../engine/src/store/job.helper.js";
 import { jobPrefix } from "../server/keys.js";
 import { Connection } from "../server/connection.js";
 import { OPEN } from "./protocol.js";
@@ -35,8 +35,6 @@ describe.skipIf(!findProgram("redis-server"))("a job on Redis", () => {
   }
   const join = (job) => open(workers.get(job).prefix);
   const A = "https://a.test";
-
-  jobSuite(open, (job) => job.close().then(() => join(job)));
 
   test("domains are shared fairly, also with a worker that comes late", async () => {
     const first = await open();

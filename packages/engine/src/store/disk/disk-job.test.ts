@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { SetupError } from "@crawl/core";
 import { tempFolder } from "crawl-testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { drain, entry, jobSuite, pathOf, watched } from "../job.contract.js";
+import { drain, entry, pathOf, watched } from "../job.helper.js";
 import { openDiskJob } from "./disk-job.js";
 
 const A = "https://a.test";
@@ -20,8 +20,6 @@ async function reopen(job) {
   await job.close();
   return open(folders.get(job));
 }
-
-describe("as a job", () => jobSuite(open, reopen));
 
 test("leases come back as last updated, and the handlers in use are known", async () => {
   let job = await open();
@@ -46,6 +44,29 @@ test("priorities of any size keep their order", async () => {
   await job.commit({ added: [...added.slice(4), ...added.slice(0, 4)] });
   job = await reopen(job);
   expect((await drain(job)).map(pathOf).join("")).toBe("012345678");
+});
+
+test("so many queues that each lease needs a read still drain in order", async () => {
+  let job = await open();
+  const queues = Array.from({ length: 17_000 }, (_, n) => `https://${n}.test`);
+  for (const path of ["a", "b"])
+    await job.commit({ added: queues.map((queue) => entry(path, { queue })) });
+  job = await reopen(job);
+  await job.commit({ added: queues.map((queue) => entry("first", { queue, priority: 1 })) });
+  expect((await drain(job)).map(pathOf)).toEqual(queues.flatMap(() => ["first", "a", "b"]));
+});
+
+test("a request that is released during a read goes first, as it now is", async () => {
+  let job = await open();
+  await job.commit({ added: Array.from({ length: 200 }, (_, n) => entry(n)) });
+  job = await reopen(job);
+  const leases = await Promise.all(Array.from({ length: 64 }, () => job.lease(A)));
+  const waiting = job.lease(A);
+  leases[3].request = { ...leases[3].request, failedAttempts: 1 };
+  job.release(leases[3]);
+  expect((await waiting).request).toEqual({ url: `${A}/3`, failedAttempts: 1 });
+  const rest = Array.from({ length: 136 }, (_, n) => String(64 + n));
+  expect((await drain(job)).map(pathOf)).toEqual(rest);
 });
 
 test("a commit with a request that cannot be saved is refused whole, and the job goes on", async () => {

@@ -1,0 +1,25 @@
+import { basename } from "node:path";
+import { findProgram, startRedis } from "crawl-testkit";
+import { Redis } from "ioredis";
+import { afterAll, beforeAll, describe } from "vitest";
+import { storeContract } from "../../engine/src/store/store.contract.js";
+import { openFarm } from "./internal.js";
+import { jobPrefix } from "./server/keys.js";
+
+describe.skipIf(!findProgram("redis-server"))("a store on Redis", () => {
+  let redis;
+  beforeAll(async () => void (redis = await startRedis()));
+  afterAll(() => redis.close());
+
+  storeContract({
+    isSaved: true,
+    open: (folder, given) => openFarm(redis.url, { ...given, options: { job: basename(folder) } }),
+    async expireLeases(folder) {
+      const client = new Redis(redis.url);
+      const workers = `${jobPrefix(basename(folder))}workers`;
+      for (const worker of await client.zrange(workers, 0, -1))
+        await client.zadd(workers, 0, worker);
+      await client.quit();
+    },
+  });
+});
