@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 
-const NAMES = `Cap DomainGrant Job JobSummary Lease NOTES RedisPackage SendLog SharedRun Stopped
-  decodeRecord deferred encodeRecord openSharedStore readSharedStatus withSharedLimits`;
+const NAMES = `Cap DomainGrant Job JobSummary Lease NOTES RedisPackage RobotsFiles SendLog SharedRun
+  Stopped decodeRecord encodeRecord openSharedStore readSharedStatus withSharedLimits`;
 
 test("a plug-in gets these names, types included, and no others", () => {
   const source = readFileSync(join(import.meta.dirname, "plugin.ts"), "utf8");

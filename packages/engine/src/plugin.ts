@@ -1,7 +1,6 @@
 // All that `@crawl/redis` may use of the engine. Anything here may change in any release.
 export type { RedisPackage } from "./crawl/open-store.js";
 export { Cap } from "./lib/cap.js";
-export { deferred } from "./lib/deferred.js";
 export { Stopped } from "./lib/ending.js";
 export type { SendLog } from "./scheduler/shared-limits.js";
 export type { Job, Lease } from "./store/job.js";
@@ -10,3 +9,4 @@ export { decodeRecord, encodeRecord } from "./store/record-codec.js";
 export type { DomainGrant } from "./store/shared/handover.js";
 export { openSharedStore, type SharedRun, withSharedLimits } from "./store/shared/shared-store.js";
 export { type JobSummary, readSharedStatus } from "./store/shared/summary.js";
+export type { RobotsFiles } from "./store/store.js";

@@ -7,16 +7,11 @@ import { jobPrefix } from "./server/keys.js";
 
 /** Describes a job on Redis, running or not. */
 export const readFarmStatus: RedisPackage["readFarmStatus"] = (url, name) =>
-  withJob(url, name, (summary, connection) =>
-    readSharedStatus(summary, noteReader(connection, jobPrefix(name))),
-  );
+  withJob(url, name, (summary, connection) => readSharedStatus(summary, noteReader(connection)));
 
 /** Nothing, if there is no such job. */
-export async function summarize(
-  connection: Connection,
-  prefix: string,
-): Promise<JobSummary | undefined> {
-  const summary = await connection.run<JobSummary>(SUMMARY, prefix, {});
+export async function summarize(connection: Connection): Promise<JobSummary | undefined> {
+  const summary = await connection.run<JobSummary>(SUMMARY, {});
   return summary.job && summary;
 }
 
@@ -30,14 +25,14 @@ export function removeFarmJob(url: string, name: string, { force = false } = {})
         `The job "${name}" is unfinished. Requests pending: ${job.pending}. Add --force to remove it anyway.`,
       );
     }
-    const own = `${jobPrefix(name)}job`;
+    const { prefix } = connection;
     await connection.use(async (client) => {
-      for await (const keys of client.scanStream({ match: `${jobPrefix(name)}*`, count: 1000 })) {
-        const others = (keys as string[]).filter((key) => key !== own);
+      for await (const keys of client.scanStream({ match: `${prefix}*`, count: 1000 })) {
+        const others = (keys as string[]).filter((key) => key !== `${prefix}job`);
         if (others.length > 0) await client.unlink(others);
       }
       // Last, so that a removal that was cut short can be done again.
-      await client.unlink(own);
+      await client.unlink(`${prefix}job`);
     });
   });
 }
@@ -47,9 +42,9 @@ async function withJob<Result>(
   name: string,
   work: (summary: JobSummary, connection: Connection) => Promise<Result>,
 ): Promise<Result> {
-  const connection = new Connection(url);
+  const connection = new Connection(url, jobPrefix(name));
   try {
-    const summary = await summarize(connection, jobPrefix(name));
+    const summary = await summarize(connection);
     if (summary) return await work(summary, connection);
     throw new SetupError(
       `There is no job "${name}" on ${connection.label}. A job has its spider's name, unless --job gave it another.`,

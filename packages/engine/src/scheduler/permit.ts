@@ -1,19 +1,10 @@
 import type { Answer } from "@crawl/core";
 import { asksToSlowDown } from "../throttles/refusal.js";
-import type { Clock } from "../lib/clock.js";
 import type { Domain } from "./domain.js";
-import type { Observer } from "./observer.js";
+import type { Scheduler } from "./scheduler.js";
 import type { Scope } from "./scope.js";
 
 type Outcome = Pick<Answer, "url" | "status" | "failure" | "headers" | "blocked">;
-
-export interface PermitIssuer {
-  readonly clock: Clock;
-  readonly crawl: Scope;
-  readonly observers: readonly Observer[];
-  /** Runs a change to a domain's throttles or load, and has the scheduler look at it again. */
-  change(domain: Domain, apply: () => void): void;
-}
 
 /** Told what becomes of a permit, each time after the throttles have been. */
 export interface PermitWatcher {
@@ -29,7 +20,6 @@ export class Permit {
   isSent = false;
 
   readonly #watchers: PermitWatcher[] = [];
-  readonly #issuer: PermitIssuer;
   readonly #scopes: readonly Scope[];
   readonly #slowdownsAtIssue: number;
   #sentAtMs: number;
@@ -39,12 +29,11 @@ export class Permit {
 
   constructor(
     readonly domain: Domain,
-    issuer: PermitIssuer,
+    private readonly scheduler: Scheduler,
   ) {
-    this.#issuer = issuer;
-    this.#scopes = [domain, issuer.crawl];
+    this.#scopes = [domain, scheduler.crawl];
     this.#slowdownsAtIssue = domain.slowdowns;
-    this.#sentAtMs = issuer.clock.now();
+    this.#sentAtMs = scheduler.clock.now();
     for (const scope of this.#scopes) {
       scope.inFlight++;
       scope.unsent++;
@@ -66,17 +55,14 @@ export class Permit {
   sent(): void {
     if (this.isSent || this.#isReleased) return;
     const { domain } = this;
-    const nowMs = this.#issuer.clock.now();
+    const nowMs = this.scheduler.clock.now();
     this.isSent = true;
     this.#sentAtMs = nowMs;
-    if (domain.lastSentAtMs !== undefined) {
-      domain.tally.minGapMs = Math.min(
-        domain.tally.minGapMs ?? Infinity,
-        nowMs - domain.lastSentAtMs,
-      );
-    }
+    const { tally, lastSentAtMs } = domain;
+    if (lastSentAtMs !== undefined)
+      tally.minGapMs = Math.min(tally.minGapMs ?? Infinity, nowMs - lastSentAtMs);
     domain.lastSentAtMs = nowMs;
-    for (const observer of this.#issuer.observers) observer.onSend(domain, nowMs);
+    for (const observer of this.scheduler.observers) observer.onSend(domain, nowMs);
     this.#inEachScope((scope) => {
       scope.unsent--;
       scope.throttles.onSend(nowMs);
@@ -87,7 +73,7 @@ export class Permit {
   /** The response's headers have come, which ends its latency. */
   heard(): { latencyMs: number; ownLagMs: number } {
     if (this.#heard) return this.#heard;
-    const { clock } = this.#issuer;
+    const { clock } = this.scheduler;
     const latencyMs = clock.now() - this.#sentAtMs;
     return (this.#heard = { latencyMs, ownLagMs: Math.min(latencyMs, clock.busyForMs?.() ?? 0) });
   }
@@ -97,9 +83,9 @@ export class Permit {
     if (this.#isAnswered) return;
     this.#isAnswered = true;
     const { latencyMs, ownLagMs } = this.heard();
-    const nowMs = this.#issuer.clock.now();
+    const nowMs = this.scheduler.clock.now();
     const sentAtMs = this.#sentAtMs;
-    for (const observer of this.#issuer.observers)
+    for (const observer of this.scheduler.observers)
       observer.onAnswer(this.domain, { nowMs, latencyMs, status, headers, blocked });
     if (asksToSlowDown({ status, headers })) this.domain.slowdowns++;
     const own = this.#isReleased ? 0 : 1;
@@ -134,6 +120,6 @@ export class Permit {
   }
 
   #inEachScope(apply: (scope: Scope) => void): void {
-    this.#issuer.change(this.domain, () => this.#scopes.forEach(apply));
+    this.scheduler.change(this.domain, () => this.#scopes.forEach(apply));
   }
 }

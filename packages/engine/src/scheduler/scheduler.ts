@@ -6,7 +6,7 @@ import { alarm, type Alarms } from "../lib/alarms.js";
 import type { Clock } from "../lib/clock.js";
 import { Domain, domainPrecedes, type Origin, type Waiter } from "./domain.js";
 import type { Observer } from "./observer.js";
-import { Permit, type PermitIssuer } from "./permit.js";
+import { Permit } from "./permit.js";
 import { Scope } from "./scope.js";
 
 /** Permission to start one request of an origin's queue. It counts against the limits as a send. */
@@ -40,7 +40,7 @@ const SETTLED = Promise.resolve();
  * Decides what goes next. Waiting is a timestamp on a domain, never a sleeping request: each domain
  * with work stands in one of three lines, and takes a slot only once its throttles agree.
  */
-export class Scheduler implements PermitIssuer {
+export class Scheduler {
   readonly clock: Clock;
   readonly crawl: Scope;
   /** Domains that their own throttles hold back. */
@@ -179,6 +179,7 @@ export class Scheduler implements PermitIssuer {
     this.setQueue(origin, size, priority);
   }
 
+  /** Runs a change to a domain's throttles or load, and then looks at the domain again. */
   change(domain: Domain, apply: () => void): void {
     this.wake(domain);
     try {

@@ -3,7 +3,7 @@ import type { ThrottleStack } from "../throttles/throttle-stack.js";
 import type { Clock } from "../lib/clock.js";
 import { Domain, Origin } from "./domain.js";
 
-export interface SitesOptions {
+interface Parts {
   clock: Clock;
   tallies: Tallies;
   keyOf: (origin: string) => string;
@@ -18,12 +18,9 @@ const FIRST_SWEEP_AT = 5000;
 export class Sites {
   readonly origins = new Map<string, Origin>();
   readonly domains = new Map<string, Domain>();
-  readonly #options: SitesOptions;
   #sweepAt = FIRST_SWEEP_AT;
 
-  constructor(options: SitesOptions) {
-    this.#options = options;
-  }
+  constructor(private readonly parts: Parts) {}
 
   origin(name: string): Origin {
     let origin = this.origins.get(name);
@@ -39,7 +36,7 @@ export class Sites {
 
   /** The domain that an origin belongs to under the settings now in force. */
   domainOf(origin: string): Domain {
-    const { keyOf, throttlesFor, tallies } = this.#options;
+    const { keyOf, throttlesFor, tallies } = this.parts;
     const key = keyOf(origin);
     let domain = this.domains.get(key);
     if (!domain)
@@ -48,7 +45,7 @@ export class Sites {
   }
 
   #sweep(): void {
-    const { clock, tallies, keepsTally } = this.#options;
+    const { clock, tallies, keepsTally } = this.parts;
     const nowMs = clock.now();
     const inUse = new Set<Domain>();
     let lasting = 0;

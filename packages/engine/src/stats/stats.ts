@@ -6,7 +6,7 @@ import type { Tallies, Tally } from "../scheduler/tallies.js";
 import { emptyEvidence, type Evidence, type RunCounts } from "./evidence.js";
 import { FieldFill, sharesOf } from "./field-fill.js";
 
-export interface StatsSources {
+interface Parts {
   clock: Clock;
   sites: Sites;
   tallies: Tallies;
@@ -41,12 +41,10 @@ export class Stats {
   readonly thisRun: RunCounts = { errors: 0, pages: 0, brokenPages: 0, items: 0 };
   fieldFill: FieldFill;
 
-  readonly #sources: StatsSources;
   #startedAtMs: number;
 
-  constructor(sources: StatsSources) {
-    this.#sources = sources;
-    this.#startedAtMs = sources.clock.now();
+  constructor(private readonly parts: Parts) {
+    this.#startedAtMs = parts.clock.now();
     this.fieldFill = this.#newFieldFill();
     // On demand, because a spider may reach for `this.stats.custom` on every page.
     Object.defineProperties(this.totals, {
@@ -64,7 +62,7 @@ export class Stats {
   /** `totals`, with its derived figures brought up to date. */
   current(): CrawlStats {
     const { totals } = this;
-    const { clock, job, settings } = this.#sources;
+    const { clock, job, settings } = this.parts;
     const { perDomain, concurrentRequests } = settings;
     totals.downloadDelay = perDomain.downloadDelayMs / 1000;
     totals.concurrentRequests = concurrentRequests;
@@ -95,11 +93,11 @@ export class Stats {
   }
 
   #newFieldFill(): FieldFill {
-    return new FieldFill(this.evidence.fill, Object.keys(this.#sources.settings.expect.filled));
+    return new FieldFill(this.evidence.fill, Object.keys(this.parts.settings.expect.filled));
   }
 
   #domains(): Record<string, DomainStats> {
-    const { tallies, sites, clock } = this.#sources;
+    const { tallies, sites, clock } = this.parts;
     const rows = tallies.busiest().flatMap(([key, tally]) => {
       const domain = sites.domains.get(key);
       if (domain && (domain.lastSentAtMs !== undefined || tally.requests === 0)) {

@@ -43,7 +43,7 @@ export async function readStatus(job: Job): Promise<JobStatus> {
   job.watch((queue, size) => backlogs.set(queue, size));
 
   return {
-    ...statusOf(pass, { ...stats, pendingRequestsCount: job.pending }, [...backlogs]),
+    ...liveStatus(pass, { ...stats, pendingRequestsCount: job.pending }, backlogs),
     phase: pass.isFinished ? "finished" : pass.isRunning ? "interrupted" : "unfinished",
     ...(await readNotedStatus(job, pass)),
   };
@@ -65,17 +65,15 @@ export async function readNotedStatus(
   return { verdict, failures, latestFailures: latest.map(failedRequestOf) };
 }
 
-/** The status of a run that is under way, from what it holds in memory. */
-export function liveStatus(pass: Pass, stats: CrawlStats): JobStatus {
-  const domains = Object.entries(stats.domains);
-  return statusOf(
-    pass,
-    stats,
-    domains.map(([name, { pending }]) => [name, pending]),
+/** The status of a run that is under way. The backlogs are by domain, unless they are given. */
+export function liveStatus(
+  pass: Pass,
+  stats: CrawlStats,
+  byOrigin?: Map<string, number>,
+): JobStatus {
+  const byDomain = Object.entries(stats.domains).map(
+    ([name, { pending }]) => [name, pending] as const,
   );
-}
-
-function statusOf(pass: Pass, stats: CrawlStats, backlogs: [string, number][]): JobStatus {
   return {
     phase: "running",
     pass: pass.number,
@@ -84,7 +82,7 @@ function statusOf(pass: Pass, stats: CrawlStats, backlogs: [string, number][]): 
     pending: stats.pendingRequestsCount,
     lost: stats.lostRequestsCount,
     hasUnreadStarts: !pass.areStartsDone,
-    backlogs: backlogs
+    backlogs: [...(byOrigin ?? byDomain)]
       .filter(([, pending]) => pending > 0)
       .sort(([, a], [, b]) => b - a)
       .slice(0, MOST_LISTED)

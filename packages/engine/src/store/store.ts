@@ -69,14 +69,14 @@ export interface Transaction {
   close(): void;
 }
 
-/** The processes that work on a job, as far as one of them has to reckon with the others. */
+/** The processes that work on a job, as far as one of them depends on the others. */
 export interface Workers {
   /**
    * This one can take work. One worker at a time reads the start requests: `readStarts` is called
    * whenever that falls to this one, and must stop once it no longer does.
    */
   join(readStarts: (isReader: () => boolean) => void): void;
-  /** Tells the others that this one has waited too long. Is none of them getting on either? */
+  /** Tells the others that this one has waited too long. Are they all stuck too? */
   agreesToStall(): boolean;
   /** A cap that all of them draw on. `used` is what this process knows to be used. */
   cap(name: "maxPages" | "maxItems", limit: number, used: number): Cap;

@@ -18,12 +18,11 @@ end
 local function add(job, entries)
   local queued = {}
   for i, entry in ipairs(entries) do
-    local fingerprint, isUnique, domain, queue, score, request = unpack(entry)
-    local isQueued = call("SADD", key("seen"), fingerprint) == 1 or not isUnique
+    local isQueued = call("SADD", key("seen"), entry.key) == 1 or not entry.unique
     queued[i] = isQueued and "1" or "0"
     if isQueued then
       job.lastId, job.pending = job.lastId + 1, job.pending + 1
-      enqueue(domain, queue, score, string.format("%012x", job.lastId) .. fingerprint .. request)
+      enqueue(entry.domain, entry.queue, entry.score, string.format("%012x", job.lastId) .. entry.key .. entry.request)
     end
   end
   return table.concat(queued)

@@ -9,16 +9,16 @@ import { Connection } from "../server/connection.js";
 import { jobPrefix } from "../server/keys.js";
 import { ServerClock } from "../server/server-clock.js";
 import { farmGate } from "./farm-gate.js";
+import { robotsFilesOn } from "./robots-files.js";
 import { SharedCap } from "./shared-cap.js";
 
 /** A job that lives on Redis and is shared by all who open it, for `--redis`. */
 export const openFarm: RedisPackage["openFarm"] = (url, given) => {
   const { settings, options, log, leaseMs = LEASE_MS } = given;
-  const connection = new Connection(url, log);
-  const prefix = jobPrefix(options.job ?? settings.name);
+  const connection = new Connection(url, jobPrefix(options.job ?? settings.name), log);
   const newId = randomUUID();
   const open = (request: object): Promise<never> =>
-    connection.run(OPEN, prefix, { ...request, newId, leaseMs });
+    connection.run(OPEN, { ...request, newId, leaseMs });
 
   return openSharedStore(given, open, async (record, reportWithinMs) => {
     if (await mayEvict(connection))
@@ -26,14 +26,9 @@ export const openFarm: RedisPackage["openFarm"] = (url, given) => {
         "This Redis evicts keys when it is full, which would lose requests. Set maxmemory-policy noeviction.",
       );
     const clock = await ServerClock.read(connection);
-    const worker = new Worker(connection, prefix, record, leaseMs);
+    const worker = new Worker(connection, record, leaseMs);
     const job = redisJob(worker);
-    const sendLog = new RedisSendLog(
-      connection,
-      prefix,
-      leaseMs,
-      Math.min(leaseMs, reportWithinMs),
-    );
+    const sendLog = new RedisSendLog(connection, leaseMs, Math.min(leaseMs, reportWithinMs));
     worker.listeners.push({
       // Beside the sync, so that they cost no round trip of their own.
       beforeSync: () => sendLog.flush(),
@@ -46,35 +41,13 @@ export const openFarm: RedisPackage["openFarm"] = (url, given) => {
       sendLog,
       grantOf: (domain) => job.domains.held.get(domain)?.grant,
       cap: (name, limit, stopped) => new SharedCap(name, limit, worker, stopped),
-      summarize: () => summarize(connection, prefix),
+      summarize: () => summarize(connection),
 
       attach(run) {
         connection.persist(run.ending.decided);
         syncRun(worker, job, run);
-        return {
-          gate: farmGate(worker, job, run),
-          // Each is in a key that expires when the file is due to be fetched again.
-          robotsFiles: {
-            async get(origin) {
-              const key = `${prefix}robots:${origin}`;
-              const reading = connection.use((client) =>
-                Promise.all([client.getBuffer(key), client.pttl(key)]),
-              );
-              const [body, leftMs] = await run.ending.unlessStopped(reading);
-              return body && leftMs > 0 ? { body, freshUntilMs: clock.now() + leftMs } : undefined;
-            },
-            put(origin, { body, freshUntilMs }) {
-              const [key, leftMs] = [
-                `${prefix}robots:${origin}`,
-                Math.ceil(freshUntilMs - clock.now()),
-              ];
-              // If it fails, the next holder fetches the file again.
-              connection
-                .use((client) => client.set(key, Buffer.from(body), "PX", leftMs))
-                .catch(() => {});
-            },
-          },
-        };
+        const robotsFiles = robotsFilesOn(connection, clock, run);
+        return { gate: farmGate(worker, job, run), robotsFiles };
       },
 
       async close() {
@@ -88,13 +61,13 @@ export const openFarm: RedisPackage["openFarm"] = (url, given) => {
   });
 };
 
-function syncRun(worker: Worker, job: RedisJob, { handover, workers, onQueue }: SharedRun): void {
+function syncRun(worker: Worker, job: RedisJob, { handover, workers }: SharedRun): void {
   // First, so that a domain that this message gives up is still held, and is saved.
   worker.listeners.unshift({ beforeSync: (message) => (message.changes = handover.takeChanges()) });
   worker.listeners.push({
     beforeSync: (message) => Object.assign(message, workers.state(job.domains.held.size)),
     afterSync(reply) {
-      for (const { queue } of reply.queues) onQueue(queue);
+      handover.loadQueues(reply.queues);
       workers.afterSync(reply);
     },
     onExpired: () => workers.onExpired(),

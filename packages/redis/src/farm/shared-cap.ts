@@ -10,7 +10,7 @@ export class SharedCap extends Cap implements SyncListener {
   #held = 0;
   #unreported = 0;
   /** Reservations from before the lease expired, whose units the job has taken back. */
-  #void = 0;
+  #revoked = 0;
   /** Few units are left, so none is kept in reserve. */
   #isScarce = false;
   #isSpent = false;
@@ -45,7 +45,7 @@ export class SharedCap extends Cap implements SyncListener {
 
   override settle(isUsed: boolean): void {
     super.settle(isUsed);
-    if (this.#void > 0) this.#void--;
+    if (this.#revoked > 0) this.#revoked--;
     else if (this.#held > 0) {
       this.#held--;
       if (isUsed) this.#unreported++;
@@ -72,7 +72,7 @@ export class SharedCap extends Cap implements SyncListener {
   }
 
   onExpired(): void {
-    this.#void += this.#held;
+    this.#revoked += this.#held;
     this.#spare = this.#held = this.#unreported = 0;
   }
 

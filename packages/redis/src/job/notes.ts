@@ -2,10 +2,8 @@ import type { Job } from "@crawl/engine/plugin";
 import type { Connection } from "../server/connection.js";
 
 /** The engine's store/notes.ts names the notes. Each kind, such as `failed/`, has a hash of its own. */
-export function noteReader(
-  connection: Connection,
-  prefix: string,
-): Pick<Job, "readNote" | "readNotes"> {
+export function noteReader(connection: Connection): Pick<Job, "readNote" | "readNotes"> {
+  const { prefix } = connection;
   const hashOf = (name: string): string => `${prefix}notes:${/^[^/]*(?=\/)/.exec(name)?.[0] ?? ""}`;
   return {
     readNote: async (name) =>

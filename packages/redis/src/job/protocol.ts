@@ -1,4 +1,4 @@
-import { deferred, type DomainGrant } from "@crawl/engine/plugin";
+import type { DomainGrant } from "@crawl/engine/plugin";
 import { scriptOf } from "../server/script.js";
 
 // What the scripts in lua/job take and give.
@@ -20,14 +20,7 @@ export const SYNC = scriptOf(
 
 /** A worker's account of one cap, in units. `used` and `returned` are since its last sync. */
 type Claim = { cap: string } & Record<"limit" | "used" | "returned" | "spare" | "wanted", number>;
-type Added = [
-  key: string,
-  unique: boolean,
-  domain: string,
-  queue: string,
-  score: string,
-  text: string,
-];
+type Added = Record<"key" | "domain" | "queue" | "score" | "request", string> & { unique: boolean };
 
 /** What a worker tells its job in one sync, beside what the engine adds. Requests go by their ids. */
 export class Message {
@@ -45,15 +38,15 @@ export class Message {
   changes: object[] = [];
   starts: object | undefined;
 
-  readonly #reply = deferred<Reply | undefined>();
+  resolve!: (reply: Reply | undefined) => void;
+  reject!: (error: unknown) => void;
+  /** It gives nothing if the lease has expired. */
+  readonly reply = new Promise<Reply | undefined>((resolve, reject) => {
+    Object.assign(this, { resolve, reject });
+  });
 
   constructor() {
-    this.#reply.promise.catch(() => {}); // Nobody may be waiting for it.
-  }
-
-  /** A getter, so that it is left out of the JSON. */
-  get reply(): ReturnType<typeof deferred<Reply | undefined>> {
-    return this.#reply;
+    this.reply.catch(() => {}); // Nobody may be waiting for it.
   }
 }
 

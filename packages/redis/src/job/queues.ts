@@ -72,7 +72,7 @@ export class Queues implements SyncListener {
   beforeSync({ added, orders }: Message): void {
     // What this message adds to a queue of our own comes back in its reply.
     const addedTo = new Set<QueueBuffer>();
-    for (const [, , domain, queue] of added) {
+    for (const { domain, queue } of added) {
       const buffer = this.#bufferOf(queue, this.domains.held.get(domain));
       if (buffer) addedTo.add(buffer);
     }

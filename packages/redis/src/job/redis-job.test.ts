@@ -20,20 +20,19 @@ describe.skipIf(!findProgram("redis-server"))("a job on Redis", () => {
   });
 
   async function open(prefix = jobPrefix(`job ${made++}`), leaseMs = 60_000) {
-    const connection = new Connection(redis.url);
+    const connection = new Connection(redis.url, prefix);
     const input = { newId: prefix, limits: "{}", owner: "test", leaseMs };
-    let opened = await connection.run(OPEN, prefix, input);
-    while (opened.found)
-      opened = await connection.run(OPEN, prefix, { ...input, found: opened.found });
+    let opened = await connection.run(OPEN, input);
+    while (opened.found) opened = await connection.run(OPEN, { ...input, found: opened.found });
     connection.persist();
-    const worker = new Worker(connection, prefix, opened.job, leaseMs);
+    const worker = new Worker(connection, opened.job, leaseMs);
     const job = redisJob(worker);
     worker.listeners.push({ beforeSync: (message) => (message.wantsMore = true) });
     workers.set(job, worker);
     await worker.sync();
     return job;
   }
-  const join = (job) => open(workers.get(job).prefix);
+  const join = (job) => open(workers.get(job).connection.prefix);
   const A = "https://a.test";
 
   test("domains are shared fairly, also with a worker that comes late", async () => {
@@ -63,7 +62,8 @@ describe.skipIf(!findProgram("redis-server"))("a job on Redis", () => {
 
   test("a worker whose event loop is blocked twice takes a lease that outlasts that", async () => {
     const worker = workers.get(await open(undefined, 200));
-    const { connection, prefix } = worker;
+    const { connection } = worker;
+    const { prefix } = connection;
     for (let stall = 0; stall < 2; stall++) {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 250);
       await worker.sync();

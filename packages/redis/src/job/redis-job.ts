@@ -10,10 +10,10 @@ export type RedisJob = Job & { readonly domains: DomainLeases; readonly queues: 
 
 /** One worker's view of a shared job. Only `pending` and the notes cover the other workers. */
 export function redisJob(worker: Worker): RedisJob {
-  const { connection, prefix } = worker;
+  const { connection } = worker;
   const domains = new DomainLeases(worker);
   const queues = new Queues(worker, domains);
-  const stored = noteReader(connection, prefix);
+  const stored = noteReader(connection);
   let { pending } = worker.job;
   let lastCommit: Promise<unknown> | undefined;
   worker.listeners.push(domains, queues, { afterSync: (reply) => (pending = reply.pending ?? 0) });
@@ -32,7 +32,8 @@ export function redisJob(worker: Worker): RedisJob {
     watch: (watcher) => queues.watch(watcher),
     lease: (queue) => queues.lease(queue),
     release: (lease) => queues.release(lease),
-    forgetSeen: () => connection.use((client) => client.unlink(`${prefix}seen`)).then(() => {}),
+    forgetSeen: () =>
+      connection.use((client) => client.unlink(`${connection.prefix}seen`)).then(() => {}),
     close: () => worker.leave(),
 
     holds(lease) {
@@ -50,7 +51,7 @@ export function redisJob(worker: Worker): RedisJob {
       const first = draft.added.length;
       for (const { key, unique, domain, queue, request } of added) {
         const score = String(-(request.priority ?? 0));
-        draft.added.push([key, unique, domain, queue, score, encodeRecord(request)]);
+        draft.added.push({ key, unique, domain, queue, score, request: encodeRecord(request) });
       }
       for (const lease of updated)
         if (queues.domainOf(lease)) draft.updated.push([idOf(lease), encodeRecord(lease.request)]);

@@ -46,7 +46,6 @@ export class Worker {
 
   constructor(
     readonly connection: Connection,
-    readonly prefix: string,
     readonly job: JobSummary["job"],
     leaseMs: number,
   ) {
@@ -81,7 +80,7 @@ export class Worker {
   /** Sends the draft soon. Gives its reply, or nothing if the lease has expired. */
   sync(): Promise<Reply | undefined> {
     this.syncSoon();
-    return this.draft.reply.promise;
+    return this.draft.reply;
   }
 
   async leave(): Promise<void> {
@@ -89,8 +88,8 @@ export class Worker {
     this.#isOver = true;
     clearTimeout(this.#heartbeat);
     await this.#syncing;
-    this.draft.reply.reject(new Error("This worker has left its job."));
-    await this.connection.run(LEAVE, this.prefix, { jobId: this.job.id, worker: this.name });
+    this.draft.reject(new Error("This worker has left its job."));
+    await this.connection.run(LEAVE, { jobId: this.job.id, worker: this.name });
   }
 
   async #syncWhileDue(): Promise<void> {
@@ -103,7 +102,7 @@ export class Worker {
     } catch (error) {
       this.#isOver = true;
       for (const listener of this.listeners) listener.onFailure?.(error);
-      for (const message of [this.sent, this.draft]) message?.reply.reject(error);
+      for (const message of [this.sent, this.draft]) message?.reject(error);
     }
     this.#syncing = undefined;
     if (this.#isOver) return;
@@ -118,7 +117,7 @@ export class Worker {
     this.draft = new Message();
     this.#isDue = false;
     const askedAt = { monotonicMs: performance.now(), wallMs: Date.now() };
-    const input = Object.assign(message, {
+    Object.assign(message, {
       jobId: this.job.id,
       round: this.job.round,
       worker: this.name,
@@ -127,7 +126,7 @@ export class Worker {
       leaseMs: this.#lease.ms,
       usualLeaseMs: this.#lease.usualMs,
     });
-    const reply = await this.connection.run<Reply>(SYNC, this.prefix, input);
+    const reply = await this.connection.run<Reply>(SYNC, message);
     if (reply.status === "gone") {
       throw new Error(
         `The job is no longer on ${this.connection.label}: it was removed, or the server restarted without ` +
@@ -140,7 +139,7 @@ export class Worker {
       this.#renewal = { ...askedAt, outages: this.connection.outages };
       for (const listener of this.listeners) listener.afterSync?.(reply, askedAt.monotonicMs);
     }
-    message.reply.resolve(reply.status === "ok" ? reply : undefined);
+    message.resolve(reply.status === "ok" ? reply : undefined);
     this.sent = undefined;
     if (!this.isTrusted) this.syncSoon();
   }
@@ -153,12 +152,12 @@ export class Worker {
     this.#step = 0;
     this.#renewal = undefined;
     for (const listener of this.listeners) listener.onExpired?.();
-    this.draft.reply.resolve(undefined);
+    this.draft.resolve(undefined);
     this.draft = new Message();
   }
 
   #takeName(): void {
     this.name = `${hostname()}/${process.pid}/${randomBytes(4).toString("hex")}`;
-    this.connection.listen(`${this.prefix}nudge:${this.name}`, () => this.syncSoon());
+    this.connection.listen(`${this.connection.prefix}nudge:${this.name}`, () => this.syncSoon());
   }
 }

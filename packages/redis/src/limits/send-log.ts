@@ -29,7 +29,6 @@ export class RedisSendLog implements SendLog {
 
   constructor(
     private readonly connection: Connection,
-    private readonly prefix: string,
     /** How long a ticket outlives a process that has stopped renewing it. */
     private readonly ticketMs: number,
     /** How long a report may wait for an `ask` or a `flush` whose round trip it can share. */
@@ -80,7 +79,7 @@ export class RedisSendLog implements SendLog {
     clearTimeout(this.#deadline);
     this.#deadline = undefined;
     const input = { process: this.#process, ticketMs: this.ticketMs, reports, ...ask };
-    return this.connection.run(ASK, this.prefix, input);
+    return this.connection.run(ASK, input);
   }
 
   #update(report: Report, change?: Partial<Report>): void {

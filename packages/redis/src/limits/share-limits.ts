@@ -6,8 +6,8 @@ import { RedisSendLog } from "./send-log.js";
 
 /** The same store, with its sends recorded on Redis, for `--shared-limits`. */
 export const shareLimits: RedisPackage["shareLimits"] = async (url, store, given) => {
-  const connection = new Connection(url, given.log);
-  const sendLog = new RedisSendLog(connection, SHARED_LIMITS_PREFIX, given.leaseMs ?? LEASE_MS, 0);
+  const connection = new Connection(url, SHARED_LIMITS_PREFIX, given.log);
+  const sendLog = new RedisSendLog(connection, given.leaseMs ?? LEASE_MS, 0);
   const close = (): Promise<void> => sendLog.close().then(() => connection.close());
   // A server that is not there, or will not run the script, is an error at the start.
   await sendLog.exchange().catch(async (error) => {

@@ -16,7 +16,7 @@ const TEMPORARY =
   /^(LOADING|BUSY|READONLY|CLUSTERDOWN|TRYAGAIN|ASK|MASTERDOWN|MISCONF|OOM|NOREPLICAS)\b/;
 
 /**
- * The connection to the server that has one hash slot. Work waits out an outage and is then done
+ * The connection to the server that has the keys of one prefix. Work waits out an outage and is then done
  * again, so it must be safe to repeat.
  */
 export class Connection {
@@ -35,6 +35,7 @@ export class Connection {
   /** Until `persist()` is called, any failure is a `SetupError` at once. */
   constructor(
     url: string,
+    readonly prefix = "",
     private readonly log?: Logger,
   ) {
     this.#seed = this.#address = parseAddress(url);
@@ -50,12 +51,12 @@ export class Connection {
     void ended?.then(() => (this.#maxWaitMs = LAST_WAIT_MS));
   }
 
-  async run<Reply>(script: Script, prefix: string, input: object): Promise<Reply> {
+  async run<Reply>(script: Script, input: object): Promise<Reply> {
     const text = JSON.stringify(input);
     const reply = await this.use((client) =>
-      client.evalsha(script.digest, 1, prefix, text).catch((error) => {
+      client.evalsha(script.digest, 1, this.prefix, text).catch((error) => {
         if (!error.message.startsWith("NOSCRIPT")) throw error;
-        return client.eval(script.source, 1, prefix, text);
+        return client.eval(script.source, 1, this.prefix, text);
       }),
     );
     return JSON.parse(reply as string, emptyAsList);

@@ -17,7 +17,7 @@ export interface DomainGrant {
   notes: DomainNotes;
 }
 
-interface Parts extends Uses<"settings" | "scheduler" | "clock" | "cookies"> {
+interface Parts extends Uses<"settings" | "scheduler" | "sites" | "clock" | "cookies"> {
   clockErrorMs: number;
   /** Nothing, unless this worker holds the domain. */
   grantOf(domain: string): DomainGrant | undefined;
@@ -55,6 +55,11 @@ export class Handover implements Gate {
     Object.assign(domain.tally, tallyFrom(grant.tally));
     this.#reported.set(domain.tally, grant.tally);
     for (const name of COUNTS) domain.tally[name] += unreported[name] ?? 0;
+  }
+
+  /** Call it when queues arrive, so that no request starts before its domain's limits are known. */
+  loadQueues(queues: readonly { queue: string }[]): void {
+    for (const { queue } of queues) this.load(this.parts.sites.origin(queue).domain);
   }
 
   permit(domain: Domain, turn?: Turn): Promise<Permit> {

@@ -34,8 +34,6 @@ export interface SharedRun extends Uses<"ending"> {
   readonly gate: Gate;
   readonly workers: SharedWorkers;
   readonly handover: Handover;
-  /** Call it when a queue arrives, so that its domain's limits are loaded before it is served. */
-  readonly onQueue: (queue: string) => void;
 }
 
 /** A job that is shared by all who open it, for `--redis`. */
@@ -71,13 +69,8 @@ export async function openSharedStore(
       workers.attach(run);
       const { grantOf, sendLog } = server;
       const handover = new Handover({ ...run, grantOf, clockErrorMs: server.clock.errorMs });
-      const { gate, robotsFiles } = server.attach({
-        ending: run.ending,
-        gate: sharedLimits(handover, sendLog, "rateLimit", run),
-        workers,
-        handover,
-        onQueue: (queue) => handover.load(run.sites.origin(queue).domain),
-      });
+      const limits = sharedLimits(handover, sendLog, "rateLimit", run);
+      const { gate, robotsFiles } = server.attach({ ...run, gate: limits, workers, handover });
       return { ...savedSession(run, gate), robotsFiles };
     },
   };
