@@ -13,7 +13,7 @@ export function crashCounts(job: () => Job, queues: Queues): Job["crashCounts"] 
 
     crashesOf(lease) {
       const domain = queues.domainOf(lease);
-      if (!domain?.grant.notes.orphaned || domain.watched++ >= MOST_WATCHED) return 0;
+      if (!domain?.wasOrphaned || domain.watched++ >= MOST_WATCHED) return 0;
       return NOTES.crashes.read(job(), `${lease.id} ${lease.key}`).then((crashes = 0) => {
         marks.set(lease, crashes);
         return crashes;

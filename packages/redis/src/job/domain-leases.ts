@@ -19,8 +19,12 @@ export class DomainLease {
   /** Its permits that are not yet released, and those that its saved limits do not yet count. */
   onWire = 0;
   unsaved = 0;
+  /** Its last holder died. The grant says so only until this worker first saves the domain. */
+  readonly wasOrphaned: boolean;
 
-  constructor(readonly grant: DomainGrant) {}
+  constructor(readonly grant: DomainGrant) {
+    this.wasOrphaned = Boolean(grant.notes.orphaned);
+  }
 
   get isLeaving(): boolean {
     return this.leavingSinceMs !== undefined;
