@@ -1,4 +1,5 @@
 import type { Settings } from "@crawl/core/internal";
+import type { Boundaries } from "../fetch/boundaries.js";
 import { type Attempt, LATER } from "../fetch/outcome.js";
 import { compose } from "../lib/compose.js";
 import { originOf } from "../lib/domain-key.js";
@@ -16,6 +17,7 @@ import type { WaitingRoom } from "./waiting-room.js";
 
 interface Parts extends Uses<"settings" | "ending" | "job" | "sites"> {
   gate: Gate;
+  boundaries: Boundaries;
   caps: PageCaps;
   waitingRoom: WaitingRoom;
   deadUrls: DeadUrls;
@@ -33,7 +35,7 @@ export function queueSteps(
       whileLeased(parts.job, parts.ending),
       parts.caps.forCrawl,
       ownQueue(parts.sites),
-      maxDepth(parts.settings),
+      maxDepth(parts.settings, parts.boundaries),
       parts.waitingRoom.step,
       savedLimits(parts.gate),
       parts.crashGuard?.step,
@@ -72,10 +74,10 @@ function ownQueue(sites: Sites): VisitStep {
   };
 }
 
-/** The run that queued it may have allowed more. */
-function maxDepth(settings: Settings): VisitStep {
+/** The run that queued it may have allowed more. One that is also offsite is skipped for that. */
+function maxDepth(settings: Settings, boundaries: Boundaries): VisitStep {
   return (visit, next) =>
-    (visit.lease.request.depth ?? 0) > settings.maxDepth
+    (visit.lease.request.depth ?? 0) > settings.maxDepth && !boundaries.isOffsite(visit.origin.name)
       ? Promise.resolve({ type: "skipped", reason: "maxDepth" })
       : next(visit);
 }
