@@ -137,7 +137,7 @@ export const SETTINGS = {
   maxAttempts: { check: wholeNumber(1), default: 5 },
   retryStatuses: {
     check: listOf(status, "[500, 503]"),
-    default: [429, 500, 502, 503, 504, 522, 524],
+    default: [408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524, 525, 530],
   },
   maxRedirects: { check: wholeNumber(0), default: 20 },
   handleStatuses: { check: listOf(status, "[404]"), default: [] },

@@ -84,7 +84,7 @@ export interface SpiderSettings<Item = any> extends Limits {
   acceptTypes?: readonly string[];
   /** Tries for one request, the first included. Default `5`. */
   maxAttempts?: number;
-  /** Statuses that are tried again. Default: 429, 500, 502, 503, 504, 522 and 524. */
+  /** Statuses that are tried again. Default: 408, 429, 500, 502 to 504, 520 to 525, and 530. */
   retryStatuses?: readonly number[];
   /** How long to wait when only failing or paused domains are left. Default `"1h"`. */
   maxWait?: Duration;

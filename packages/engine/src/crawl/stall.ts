@@ -1,13 +1,19 @@
-import type { Outages } from "../fetch/outages.js";
+import { describe } from "../fetch/walls/answer.js";
+import type { Stalls } from "../fetch/walls/stalls.js";
+import type { Walls } from "../fetch/walls/walls.js";
 import { alarm } from "../lib/alarms.js";
+import type { Origin } from "../scheduler/domain.js";
 import type { WaitingRoom } from "../requests/waiting-room.js";
 import type { Uses } from "../store/run-parts.js";
 import type { Workers } from "../store/store.js";
 import type { Hold } from "../throttles/throttle-stack.js";
 import { describeDuration } from "../throttles/wording.js";
 
-interface Parts extends Uses<"settings" | "job" | "scheduler" | "clock" | "alarms" | "ending"> {
-  outages: Outages;
+interface Parts extends Uses<
+  "settings" | "job" | "scheduler" | "sites" | "clock" | "alarms" | "ending"
+> {
+  walls: Walls;
+  stalls: Stalls;
   waitingRoom: WaitingRoom;
   workers: Workers;
 }
@@ -16,6 +22,8 @@ interface Wait {
   readonly hold: Hold;
   /** The domain or origin that waits. */
   readonly who: string;
+  /** What it answers, if it is behind a wall. */
+  readonly answer?: string;
 }
 
 /** Ends a crawl that has been left with only failing or paused domains for longer than `maxWait`. */
@@ -28,11 +36,10 @@ export class StallWatch {
 
   /** Call it whenever nothing is on the wire, and whatever is under way waits in the scheduler. */
   look(): void {
-    const { clock, alarms, settings, ending, scheduler, outages, waitingRoom, workers } =
-      this.parts;
+    const { clock, alarms, settings, ending, scheduler, walls, waitingRoom, workers } = this.parts;
     const nowMs = clock.now();
-    if (outages.successes > this.#successesSeen) this.#stuckSinceMs = undefined;
-    this.#successesSeen = outages.successes;
+    if (walls.successes > this.#successesSeen) this.#stuckSinceMs = undefined;
+    this.#successesSeen = walls.successes;
 
     let first: Wait | undefined;
     for (const wait of this.#waits()) {
@@ -43,34 +50,70 @@ export class StallWatch {
     }
     if (!first) return;
 
+    if (this.#giveUpOverdue()) return;
     const deadlineMs = (this.#stuckSinceMs ??= nowMs) + settings.maxWaitMs;
     // A host that is down may be back at any moment, and a retry may yet lead to more work.
     const mayEndSooner = scheduler.parked.size > 0 || waitingRoom.size > 0;
     const isKnownLonger = first.hold.untilMs > deadlineMs && !mayEndSooner;
     if (nowMs < deadlineMs && !isKnownLonger) alarms.set(this.#deadline, deadlineMs);
     else if (workers.agreesToStall()) {
-      outages.noteStall();
+      for (const [origin, isPause] of this.#origins())
+        this.parts.stalls.note(origin, { atMs: nowMs, isPause });
       ending.abort("stalled", this.#stall(first));
     }
+  }
+
+  /** The origins that the run is waiting for, and whether by a pause rather than a wall. */
+  *#origins(): Iterable<[origin: Origin, isPause: boolean]> {
+    const { scheduler, sites } = this.parts;
+    for (const origin of scheduler.parked) yield [origin, false];
+    for (const origin of sites.origins.values())
+      if (origin.size > 0 && origin.domain.hold?.isPause && !origin.parked) yield [origin, true];
+  }
+
+  /** Lets the pass finish without a site whose pauses have held it up for too long. */
+  #giveUpOverdue(): boolean {
+    const { stalls, walls, clock, settings } = this.parts;
+    const overdue = stalls.isEmpty
+      ? []
+      : [...this.#origins()].filter(
+          ([origin, isPause]) =>
+            isPause &&
+            stalls.isOverdue(origin) &&
+            origin.domain.hold!.untilMs > clock.now() + settings.maxWaitMs,
+        );
+    for (const [origin] of overdue) {
+      const message = `It has held the job up for over 12 hours, by ${origin.domain.hold!.limit}.`;
+      walls.giveUp(origin, {
+        type: "failure",
+        key: "blocked",
+        failure: { kind: "blocked", message, isRetryable: false },
+      });
+    }
+    return overdue.length > 0;
   }
 
   *#waits(): Iterable<Wait> {
     const { crawlHold, held, parked } = this.parts.scheduler;
     if (crawlHold) yield { hold: crawlHold, who: "the crawl" };
     for (const { hold, key } of held) yield { hold: hold!, who: key };
-    for (const { parked: hold, name } of parked) yield { hold: hold!, who: name };
+    for (const origin of parked) {
+      const { wall } = this.parts.walls.siteOf(origin);
+      yield { hold: origin.parked!, who: origin.name, answer: wall && describe(wall.answer) };
+    }
   }
 
-  #stall({ hold: { untilMs, limit }, who }: Wait): Error {
+  #stall({ hold: { untilMs, limit }, who, answer }: Wait): Error {
     const { job, settings } = this.parts;
     const until = untilMs === Infinity ? "with no end" : `until ${new Date(untilMs).toISOString()}`;
-    const cause = limit === "outage" ? `${who} is down` : `${limit} holds ${who} ${until}`;
+    const state = limit === "outage" ? "is down" : "gives no real answers";
+    const cause = answer ? `${who} ${state}. ${answer}` : `${limit} holds ${who} ${until}.`;
     const fix = job.saved
       ? "Run it again later to go on"
       : "With --state, a later run would go on from here";
     return new Error(
       `Only failing or paused domains are left, for longer than maxWait (${describeDuration(settings.maxWaitMs)}): ` +
-        `${cause}. Requests left: ${job.pending}. ${fix}; or raise maxWait.`,
+        `${cause} Requests left: ${job.pending}. ${fix}; or raise maxWait.`,
     );
   }
 }

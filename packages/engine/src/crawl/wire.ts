@@ -5,8 +5,9 @@ import type { Cache } from "../fetch/cache/cache-folder.js";
 import { Replays } from "../fetch/cache/replays.js";
 import { fetchChain } from "../fetch/chain.js";
 import { UserMiddleware } from "../fetch/middleware.js";
-import { Outages } from "../fetch/outages.js";
 import { attemptWith } from "../fetch/outcome.js";
+import { Stalls } from "../fetch/walls/stalls.js";
+import { Walls } from "../fetch/walls/walls.js";
 import type { Consumer } from "../items/consumers.js";
 import type { FailuresFile } from "../items/files/failures-file.js";
 import type { Output } from "../items/output.js";
@@ -77,12 +78,13 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
   };
 
   // The fetch chain
-  const outages = await Outages.open(base);
+  const stalls = await Stalls.open(base);
+  const walls = new Walls({ ...base, stalls });
   const middleware = new UserMiddleware(settings.middleware, sites);
   const replays = cache && new Replays(context, cache, cookies);
   const transportFor = (): Transport => transport;
-  const chain = fetchChain({ ...base, outages, middleware, replays, robotsFiles, transportFor });
-  const attempt = attemptWith(chain, outages, context);
+  const chain = fetchChain({ ...base, walls, middleware, replays, robotsFiles, transportFor });
+  const attempt = attemptWith(chain, walls, context);
 
   // The queue's own steps
   const { pagesCount, itemsScraped } = stats.totals;
@@ -90,7 +92,7 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
   const itemCap = workers.cap("maxItems", settings.maxItems, itemsScraped - pass.itemsBefore);
   const steps = {
     caps: new PageCaps(pageCap, settings, scheduler),
-    waitingRoom: new WaitingRoom({ ...context, outages }),
+    waitingRoom: new WaitingRoom({ ...context, walls }),
     crashGuard: job.crashCounts && new CrashGuard(context, job.crashCounts),
     deadUrls: await DeadUrls.open(base),
     incremental:
@@ -98,7 +100,7 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
         ? new Incremental(base, settings.incremental.maxAgeMs, digestOfCode(spider, spiderFile))
         : undefined,
   };
-  const parts = { ...base, ...steps, outages, middleware, itemCap };
+  const parts = { ...base, ...steps, walls, middleware, itemCap };
 
   // The spider's code
   const inline = new InlineFetch(parts, attempt);
@@ -119,6 +121,6 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
       callbacks,
       enqueuer,
     }),
-    stallWatch: new StallWatch(parts),
+    stallWatch: new StallWatch({ ...parts, stalls }),
   });
 }

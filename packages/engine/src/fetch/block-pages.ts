@@ -1,8 +1,16 @@
 import type { Spider } from "@crawl/core";
+import type { HeaderRecord } from "@crawl/core/internal";
 import type { Stats } from "../stats/stats.js";
 import type { FetchStep } from "./call.js";
 import { spiderError } from "./errors.js";
 import { joinedHeaders } from "./send.js";
+
+/** Cloudflare and AWS WAF label theirs. We wait for a challenge to lift, and never solve or dodge one. */
+function isChallenge(headers: HeaderRecord): boolean {
+  return /^(challenge|captcha)$/i.test(
+    String(headers["cf-mitigated"] ?? headers["x-amzn-waf-action"]),
+  );
+}
 
 /** Asks the spider's `isBlocked`, and then tells the throttles how the site answered. */
 export function blockPages(spider: Spider, stats: Stats): FetchStep {
@@ -11,6 +19,7 @@ export function blockPages(spider: Spider, stats: Stats): FetchStep {
     const { response, wire, isDeclined } = download;
     const isPage = call.purpose !== "robots";
     try {
+      if (isPage && isChallenge(wire!.headers)) download.refusal = "blocked";
       const answer = isPage && !download.refusal && !isDeclined && spider.isBlocked?.(response);
       // A permit covers only the wire, so that the hook may itself fetch.
       if (answer instanceof Promise) call.permit!.release();

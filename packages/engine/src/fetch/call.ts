@@ -16,10 +16,14 @@ export interface Call {
   /** Only for a request from the queue. */
   readonly turn?: Turn;
   readonly activity?: Activity;
+  /** A middleware made it, by `this.fetch`. */
+  isFromMiddleware?: boolean;
 
   // A step sets these for the steps below it.
   /** Its host has gone down since it set out, so it must wait after all. */
   isHeldBack?: () => boolean;
+  /** The request as it was before the spider's middleware, if there is any. */
+  asked?: RequestRecord;
   cookieWatcher?: CookieWatcher;
   permit?: Permit;
   /** The value of the `Cookie` header. */
@@ -44,6 +48,8 @@ export interface Download {
   readonly isDeclined?: boolean;
   /** For one from the cache: how long ago it was fetched. */
   readonly ageMs?: number;
+  /** Whoever keeps it adds the way to forget it, in case it turns out to be a wall's. */
+  retractions?: (() => unknown)[];
 }
 
 /** Gets one response. It follows no redirect and makes no retry. */

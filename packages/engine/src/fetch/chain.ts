@@ -10,10 +10,10 @@ import type { Fetch } from "./call.js";
 import { cookies } from "./cookies.js";
 import { count } from "./count.js";
 import type { UserMiddleware } from "./middleware.js";
-import type { Outages } from "./outages.js";
 import { permit } from "./permit.js";
 import { Robots } from "./robots/robots.js";
 import { acceptTypes, type ChooseTransport, send } from "./send.js";
+import type { Walls } from "./walls/walls.js";
 
 export interface ChainParts extends Uses<
   | "spider"
@@ -30,7 +30,7 @@ export interface ChainParts extends Uses<
 > {
   gate: Gate;
   boundaries: Boundaries;
-  outages: Outages;
+  walls: Walls;
   middleware: UserMiddleware;
   replays: Replays | undefined;
   robotsFiles: RobotsFiles | undefined;
@@ -39,18 +39,17 @@ export interface ChainParts extends Uses<
 
 /** The way of every request, from the queue or from `this.fetch`, to the wire and back. */
 export function fetchChain(parts: ChainParts): Fetch {
-  const { spider, settings, scheduler, outages, replays } = parts;
+  const { spider, settings, scheduler, walls, middleware, replays } = parts;
   // A response from the cache passes these two as well.
   const receiving = [count(parts), cookies(parts.cookies, settings)];
 
-  // robots.txt and probes are made by the steps above, and enter here.
+  // robots.txt is fetched by a step above, and enters here.
   const lower = compose(
     [
       replays && cache(replays, receiving, parts),
-      outages.failIfGivenUp,
+      walls.failIfGivenUp,
       acceptTypes,
       permit(parts.gate, parts.ending),
-      outages.observe,
       blockPages(spider, parts.stats),
       ...receiving,
     ],
@@ -60,9 +59,10 @@ export function fetchChain(parts: ChainParts): Fetch {
   return compose(
     [
       allowedDomains(parts.boundaries, scheduler),
-      outages.holdBack(lower),
+      middleware.step && middleware.mark,
+      walls.step,
+      middleware.step,
       settings.obeyRobots ? new Robots(parts, lower).step : undefined,
-      parts.middleware.step,
     ],
     lower,
   );

@@ -15,6 +15,8 @@ interface Prospects {
   wasSent?: boolean;
   /** The fault was the connection's and not the site's, so it can go again at once. */
   isSafeToResend?: boolean;
+  /** Any other URL of the origin would have failed in the same way. */
+  isHostWide?: boolean;
 }
 
 /** A send that failed, before anyone has decided whether to try again. */
@@ -22,6 +24,7 @@ export class DownloadError extends RequestError {
   readonly isRetryable: boolean;
   readonly wasSent: boolean;
   readonly isSafeToResend: boolean;
+  readonly isHostWide: boolean;
 
   constructor(
     kind: FailureKind,
@@ -32,12 +35,16 @@ export class DownloadError extends RequestError {
     this.isRetryable = details.isRetryable ?? false;
     this.wasSent = details.wasSent ?? false;
     this.isSafeToResend = details.isSafeToResend ?? false;
+    this.isHostWide = details.isHostWide ?? false;
   }
 }
 
 /** A step's answer of "later". It costs no attempt: the queue takes the request back, and `this.fetch` waits. */
 export class Postponed extends DownloadError {
-  constructor(request: RequestRecord) {
+  constructor(
+    request: RequestRecord,
+    readonly untilMs?: number,
+  ) {
     const message = "The request was not sent, and will be when its host is ready for it.";
     super("connection", message, { request: requestOf(request), isRetryable: true });
   }

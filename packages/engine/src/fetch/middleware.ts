@@ -21,10 +21,14 @@ export class UserMiddleware {
     if (middleware.length === 0) return;
     // What a middleware itself fetches skips the middleware, or it would never end.
     this.step = (call, next) =>
-      this.#isInside.getStore()
-        ? next(call)
-        : this.#isInside.run(true, () => this.#run(call, next));
+      call.isFromMiddleware ? next(call) : this.#isInside.run(true, () => this.#run(call, next));
   }
+
+  /** Marks a call that a middleware makes, for the steps above this one. */
+  readonly mark: FetchStep = (call, next) => {
+    call.isFromMiddleware = this.step && this.#isInside.getStore();
+    return next(call);
+  };
 
   /** Starts work that is no middleware's own, though one may have woken the scheduler. */
   outside<Result>(work: () => Result): Result {
@@ -42,7 +46,7 @@ export class UserMiddleware {
     const send = async (request: Request): Promise<Response> => {
       const origin = this.sites.origin(originOf(request.url));
       activity?.enter("download");
-      const sending = fetch({ ...call, request: recordOf(request), origin });
+      const sending = fetch({ ...call, request: recordOf(request), origin, asked: call.request });
       const download = await sending.finally(() => activity?.enter("middleware"));
       downloads.push(download);
       return download.response;
@@ -65,7 +69,14 @@ export class UserMiddleware {
       activity?.enter("middleware");
       const response = await step(0, request);
       const download = downloads.find((each) => each.response === response);
-      return download ?? { response: answering(request, response), wire: downloads.at(-1)?.wire };
+      return (
+        download ?? {
+          ...downloads.at(-1),
+          response: answering(request, response),
+          wire: downloads.at(-1)?.wire,
+          refusal: undefined,
+        }
+      );
     } catch (error) {
       const isOurs = [Stopped, DownloadError, SkipError].some((kind) => error instanceof kind);
       throw isOurs ? error : spiderError("a middleware", error, request);

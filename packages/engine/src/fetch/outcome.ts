@@ -3,7 +3,6 @@ import type { RequestRecord } from "@crawl/core/internal";
 import { TransportError } from "../transport/transport.js";
 import { type Call, type Download, type Fetch, isPublic } from "./call.js";
 import { Postponed, SkipError } from "./errors.js";
-import type { Outages } from "./outages.js";
 import { redirectFrom } from "./redirect.js";
 import {
   faultOfError,
@@ -12,6 +11,7 @@ import {
   type TransientFault,
   type RetryParts,
 } from "./retries.js";
+import type { Walls } from "./walls/walls.js";
 
 // An import would make Node 22 and later load their whole fetch implementation.
 const { STATUS_CODES } = process.getBuiltinModule("node:http");
@@ -34,7 +34,7 @@ export type Attempt = (call: Call, headers?: Record<string, string>) => Promise<
 
 export const LATER: Outcome = { type: "later" };
 
-export function attemptWith(fetch: Fetch, outages: Outages, parts: RetryParts): Attempt {
+export function attemptWith(fetch: Fetch, walls: Walls, parts: RetryParts): Attempt {
   const { settings } = parts;
 
   function retry(
@@ -44,7 +44,11 @@ export function attemptWith(fetch: Fetch, outages: Outages, parts: RetryParts): 
   ): Outcome | undefined {
     const next =
       fault &&
-      nextAttempt(request, { error, fault, isHostAwaited: outages.isAwaited(origin) }, parts);
+      nextAttempt(
+        request,
+        { error, fault, isHostAwaited: walls.siteOf(origin).wall !== undefined },
+        parts,
+      );
     return next && { type: "retry", next };
   }
 
@@ -65,7 +69,7 @@ export function attemptWith(fetch: Fetch, outages: Outages, parts: RetryParts): 
   }
 
   function ofError(call: Call, error: unknown): Outcome {
-    if (error instanceof Postponed) return LATER;
+    if (error instanceof Postponed) return { type: "later", untilMs: error.untilMs };
     if (error instanceof SkipError) return { type: "skipped", reason: error.reason };
     if (!(error instanceof RequestError)) throw error;
     return retry(call, error, faultOfError(error)) ?? { type: "failed", error };
@@ -84,7 +88,8 @@ export function attemptWith(fetch: Fetch, outages: Outages, parts: RetryParts): 
 function errorOf({ response, refusal }: Download): RequestError {
   const { status, request } = response;
   if (refusal === "blocked") {
-    const message = "isBlocked() took the response for a block page.";
+    const message =
+      "The response is a block page: a challenge, or one that isBlocked() recognised.";
     return new RequestError("blocked", message, { request, response });
   }
   const message = `The server answered ${status} ${STATUS_CODES[status] ?? ""}`.trim() + ".";

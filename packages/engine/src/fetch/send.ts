@@ -38,7 +38,8 @@ export function send(transportFor: ChooseTransport, settings: Settings, log: Log
       if (!(cause instanceof TransportError)) throw cause;
       const { kind, message, recovery } = cause;
       const isSafeToResend = recovery === "resend";
-      if (!isSafeToResend)
+      // A proxy's fault is not the site's, so its throttles do not hear of it.
+      if (!isSafeToResend && kind !== "proxy")
         permit.answered({ url: request.url, failure: kind, headers: {}, blocked: false });
       throw new DownloadError(kind, message, {
         request: requestOf(request),

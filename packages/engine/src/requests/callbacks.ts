@@ -45,7 +45,7 @@ export class Callbacks {
     if (run.error?.kind === "spider") stats.thisRun.brokenPages++;
     if (run.loss) this.#noteFailure(visit, run, run.loss, true);
     deadUrls.noteLeads(visit, run);
-    incremental?.notePage(visit, response, run);
+    incremental?.notePage(visit, download, run);
     return true;
   }
 

@@ -2,15 +2,16 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { hash } from "node:crypto";
 import type { Response } from "@crawl/core";
 import { headerRecordOf, type RequestRecord } from "@crawl/core/internal";
+import type { Download } from "../fetch/call.js";
 import { countOf } from "../stats/evidence.js";
 import { emptyFieldsOf } from "../stats/field-fill.js";
-import { NOTES, type PageNote } from "../store/notes.js";
+import { NOTES, type Notes, type PageNote } from "../store/notes.js";
 import { decodeRecord, encodeRecord, encodeValue } from "../store/record-codec.js";
 import type { Uses } from "../store/run-parts.js";
 import type { CallbackRun } from "./callback-run.js";
 import type { Visit, VisitOutcome, VisitStep } from "./visit.js";
 
-type Parts = Uses<"spider" | "settings" | "clock" | "job" | "pass" | "stats">;
+type Parts = Uses<"spider" | "settings" | "clock" | "job" | "commits" | "pass" | "stats">;
 
 /** What a page's callback goes by, beside the page. */
 interface Inputs {
@@ -61,7 +62,11 @@ export class Incremental {
     if (inputs) inputs.hasFetched = true;
   }
 
-  notePage(visit: Visit, response: Response, { loss, items, requests }: CallbackRun): void {
+  notePage(
+    visit: Visit,
+    { response, retractions }: Download,
+    { loss, items, requests }: CallbackRun,
+  ): void {
     const { clock, settings, pass } = this.parts;
     const { request } = visit.lease;
     const { digest, hasFetched } = this.#inputs.get(visit)!;
@@ -71,6 +76,12 @@ export class Incremental {
     const isWhole = response.status === 200 && !loss && !hasFetched && !request.itemsDelivered;
     if (!isWhole || !(etag || lastModified || request.lastmod))
       return pass.number > 1 ? this.#write(visit, undefined) : undefined;
+    const forget = (notes: Notes): Notes => NOTES.page.write(notes, undefined, visit.lease.key);
+    // In the transaction too, in case that has not been committed yet.
+    retractions?.push(() => {
+      visit.transaction.addNotes(forget);
+      void this.parts.commits.commit({ notes: forget(new Map()) });
+    });
     this.#write(visit, {
       etag,
       lastModified,

@@ -107,7 +107,7 @@ describe("retries", () => {
     ]);
     expect(visits.indexOf(tries[1])).toBe(21);
     expect(errors).toMatchObject([{ kind: "status", response: { status: 500 } }]);
-    expect(stats).toMatchObject({ retriesCount: 4, failedRequestsCount: 1, requestsCount: 25 });
+    expect(stats).toMatchObject({ retriesCount: 4, failedRequestsCount: 1, requestsCount: 26 });
   });
 
   test.each([

@@ -1,7 +1,7 @@
 import type { RequestRecord } from "@crawl/core/internal";
-import type { Outages } from "../fetch/outages.js";
 import { LATER } from "../fetch/outcome.js";
 import { LONGEST_BACKOFF_MS } from "../fetch/retries.js";
+import type { Walls } from "../fetch/walls/walls.js";
 import { alarm } from "../lib/alarms.js";
 import type { Lease } from "../store/job.js";
 import type { Uses } from "../store/run-parts.js";
@@ -11,7 +11,7 @@ import type { Visit, VisitStep } from "./visit.js";
 const GIVE_WAY_MS = 50;
 
 interface Parts extends Uses<"clock" | "alarms" | "job"> {
-  outages: Outages;
+  walls: Walls;
 }
 
 /** Queued requests that wait for a time of their own. Each keeps its lease, and blocks nobody. */
@@ -57,10 +57,12 @@ export class WaitingRoom {
    * through. That alone can tell a broken page from a broken host while it still has attempts.
    */
   #givesWay({ lease, origin }: Visit): boolean {
-    const { latest, isDown } = this.parts.outages.healthOf(origin);
-    if (origin.size === 0 || isDown) return false;
+    if (origin.size === 0) return false;
+    const { last, wall } = this.parts.walls.siteOf(origin);
     return (
-      latest !== undefined || (origin.domain.lastSentAtMs ?? Infinity) < lease.request.notBeforeMs!
+      wall !== undefined ||
+      last?.failure?.isRetryable === true ||
+      (origin.domain.lastSentAtMs ?? Infinity) < lease.request.notBeforeMs!
     );
   }
 }

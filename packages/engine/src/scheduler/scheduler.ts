@@ -1,10 +1,10 @@
 import { LinkedList, ListNode } from "../lib/linked-list.js";
-import { deferred } from "../lib/deferred.js";
+import { deferred, type Deferred } from "../lib/deferred.js";
 import { Heap } from "../lib/heap.js";
 import type { Hold, ThrottleStack } from "../throttles/throttle-stack.js";
 import { alarm, type Alarms } from "../lib/alarms.js";
 import type { Clock } from "../lib/clock.js";
-import { Domain, domainPrecedes, type Origin, type Waiter } from "./domain.js";
+import { Domain, domainPrecedes, type Origin } from "./domain.js";
 import type { Observer } from "./observer.js";
 import { Permit } from "./permit.js";
 import { Scope } from "./scope.js";
@@ -59,7 +59,7 @@ export class Scheduler {
   readonly #ready = new LinkedList<Domain>();
   readonly #ranked = new Heap(domainPrecedes);
   readonly #draining = new LinkedList<Origin>();
-  readonly #waiters = new Set<Waiter>();
+  readonly #waiters = new Set<Deferred>();
   #stale: Domain[] = [];
 
   readonly #alarms: Alarms;
@@ -116,20 +116,27 @@ export class Scheduler {
 
   /** For a request that has no queue to wait in: waits until this time, and while the origin is parked. */
   async whenOpen(origin: Origin, notBeforeMs = 0): Promise<void> {
-    if (this.#closedBy) throw this.#closedBy;
     const waiter = { ...deferred(), notBeforeMs };
     const due = alarm(() => this.#place(origin));
     (origin.waiters ??= new Set()).add(waiter);
-    this.#waiters.add(waiter);
-    this.waiting++;
     this.#alarms.set(due, notBeforeMs);
     this.#place(origin);
-    await waiter.promise.finally(() => {
+    await this.waitFor(waiter).finally(() => {
       origin.waiters!.delete(waiter);
-      this.#waiters.delete(waiter);
-      this.waiting--;
       this.#alarms.set(due, Infinity);
       this.#place(origin);
+    });
+  }
+
+  /** Counts a request as waiting until this is resolved, and rejects if the scheduler closes first. */
+  waitFor(event: Deferred): Promise<void> {
+    if (this.#closedBy) return Promise.reject(this.#closedBy);
+    this.#waiters.add(event);
+    this.waiting++;
+    this.wake();
+    return event.promise.finally(() => {
+      this.#waiters.delete(event);
+      this.waiting--;
     });
   }
 

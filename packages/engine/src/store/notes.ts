@@ -54,8 +54,8 @@ export const NOTES = {
   tally: new Note<Tally>("tally/"),
   /** By cookie domain and jar, as `CookieJars` gives them. */
   cookies: new Note<string>("cookies/", TEXT),
-  /** By origin: when its outage first stalled a run. */
-  stalled: new Note<{ atMs: number }>("stalled/"),
+  /** By origin. */
+  stalled: new Note<StallNote>("stalled/"),
   /** By origin: when it last served a page. */
   answered: new Note<number>("answered/"),
   /** By request key. */
@@ -143,6 +143,17 @@ export interface StartsNote {
   reader: string;
   read: number;
   isDone: boolean;
+}
+
+/** An origin that is behind a wall, or that has kept a run from finishing. */
+export interface StallNote {
+  /** When it first stalled a run. */
+  atMs?: number;
+  /** It did so by a wait that it asked for, and not by a wall. */
+  isPause?: boolean;
+  /** A request that got a good page before the wall, by `encodeRecord`, and in which pass. */
+  testPage?: string;
+  pass?: number;
 }
 
 export interface FailureNote {

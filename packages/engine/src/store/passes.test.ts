@@ -83,13 +83,13 @@ describe("failures", () => {
     await run();
     statuses["/a"] = 200;
     const { asked, stats } = await run({}, options);
-    expect([asked, paths(), stats.failedRequestsCount]).toEqual([
+    expect([[...new Set(asked)], paths(), stats.failedRequestsCount]).toEqual([
       ["/a", "/b"],
       ["/", "/a", "/c"],
       1,
     ]);
     expect((await run({ startUrls: [] }, options)).asked).toEqual(["/b"]);
-    expect((await run({}, recrawl)).asked).toEqual(["/", "/a", "/b", "/c"]);
+    expect(new Set((await run({}, recrawl)).asked)).toEqual(new Set(["/", "/a", "/b", "/c"]));
   });
 
   test("can be retried into another file, after the first has been taken away", async () => {
@@ -139,22 +139,46 @@ describe("a site that dies", () => {
     expect([reason, stats.failures]).toEqual(["finished", { refused: 1 }]);
   });
 
-  test("behind its proxy stalls runs for 12 hours, and then no more until it has been back", async () => {
-    let status = 502;
-    const { run, clock } = await savedCrawl((_request, response) =>
-      response.writeHead(status).end(),
+  test.each([502, 403])(
+    "in mid-pass with %i stalls runs for 12 hours, and then no more",
+    async (status) => {
+      let pagesLeft = 1;
+      const { run, clock, paths } = await savedCrawl((_request, response) =>
+        response.writeHead(pagesLeft-- > 0 ? 200 : status).end(linksTo("/a", "/b")),
+      );
+      const after = (hours, maxWait) => {
+        clock.aheadMs = hours * HOUR_MS;
+        return run({ ...fields(), maxWait }, recrawl);
+      };
+      for (const hours of [0, 11])
+        expect(await after(hours, 1)).toMatchObject({
+          reason: "stalled",
+          stats: { failedRequestsCount: 0 },
+        });
+      expect(await after(13, 2)).toMatchObject({
+        reason: "finished",
+        stats: { lostRequestsCount: 2 },
+      });
+      pagesLeft = 1;
+      expect((await after(26, 1)).reason).toBe("stalled");
+      expect(paths()).toEqual(["/", "/"]);
+    },
+  );
+
+  test("by asking for a pause of a day holds the others up for 12 hours, and then no more", async () => {
+    const { run, clock, site, paths } = await savedCrawl(({ url }, response) =>
+      response.writeHead(url === "/slow" ? 429 : 200, { "retry-after": "86400" }).end(),
     );
-    const reasonAfter = async (hours, maxWait = 20) => {
+    const startUrls = [site.url("/slow", "slow.localhost"), site.url("/")];
+    const reasons = [];
+    for (const hours of [0, 25, 50, 75]) {
       clock.aheadMs = hours * HOUR_MS;
-      return (await run({ ...fields(), obeyRobots: true, maxWait }, recrawl)).reason;
-    };
-    expect(await reasonAfter(0, 0.2)).toBe("stalled");
-    expect(await reasonAfter(13)).toBe("finished");
-    expect(await reasonAfter(26)).toBe("finished");
-    status = 200;
-    expect(await reasonAfter(39)).toBe("finished");
-    status = 502;
-    expect(await reasonAfter(52, 0.2)).toBe("stalled");
+      reasons.push((await run({ startUrls }, recrawl)).reason);
+    }
+    expect([reasons, paths()]).toEqual([
+      ["stalled", "finished", "finished", "finished"],
+      ["/", "/", "/"],
+    ]);
   });
 });
 

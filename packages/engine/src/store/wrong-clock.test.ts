@@ -32,8 +32,11 @@ describe("after a run under a clock that was a year ahead", () => {
   });
 
   test("a site that stays down is given up in twelve hours", async () => {
-    const { run, clock } = await crawlAhead((_request, response) => response.writeHead(502).end());
-    const reasonAfter = async (maxWait) => (await run({ obeyRobots: true, maxWait })).reason;
+    let pagesLeft = 1;
+    const { run, clock } = await crawlAhead((_request, response) =>
+      response.writeHead(pagesLeft-- > 0 ? 200 : 502).end('<a href="/a"></a>'),
+    );
+    const reasonAfter = async (maxWait) => (await run({ maxAttempts: 2, maxWait })).reason;
     expect(await reasonAfter(0.2)).toBe("stalled");
     clock.aheadMs = 0;
     expect(await reasonAfter(0.2)).toBe("stalled");

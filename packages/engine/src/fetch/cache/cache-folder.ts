@@ -89,7 +89,12 @@ export class Cache {
     return heir === variant ? { ...entry, answered: { run: "v1", tick: 0 } } : undefined;
   }
 
-  async put(place: string, name: string, { response, ...rest }: CacheEntry): Promise<void> {
+  /** Gives the way to remove the entry. */
+  async put(
+    place: string,
+    name: string,
+    { response, ...rest }: CacheEntry,
+  ): Promise<() => Promise<void>> {
     const { status, headers, isPublic, body } = response;
     const head = JSON.stringify({ status, headers, isPublic, size: body.length, ...rest });
     const file = join(this.#folder, "v2", place, `${name}-${rest.answered.run}`);
@@ -102,6 +107,7 @@ export class Cache {
       throw error;
     }
     await rename(draft, file);
+    return () => rm(file, { force: true }).catch(() => {});
   }
 
   async #makeFolderFor(file: string): Promise<void> {

@@ -39,7 +39,8 @@ export function cache(
       const replayed = await replay(call, lookup, Infinity);
       if (replayed) return replayed;
       const download = await next({ ...call, cookieWatcher: lookup });
-      if (isKept(download, 400)) await lookup.keep(download.wire!);
+      if (isKept(download, 400))
+        (download.retractions ??= []).push(await lookup.keep(download.wire!));
       return download;
     } finally {
       lookup.end();

@@ -20,7 +20,8 @@ const LOGIN_QUERY = /[?&](user\w*|name|email|token|code)=/i;
 export interface Lookup extends CookieWatcher {
   /** The kept answer that this request would get from the site, if there is one. */
   find(notBeforeMs: number): Promise<CacheEntry | undefined>;
-  keep(response: WholeResponse): Promise<void>;
+  /** Gives the way to take it out again. */
+  keep(response: WholeResponse): Promise<() => Promise<void>>;
   end(): void;
 }
 
@@ -104,9 +105,14 @@ export class Replays {
         const effect = isLogin(record) ? "login" : isAlone ? "likelyLogin" : "change";
         session?.noteAnswer(answered, isChange ? effect : "none");
       },
-      keep: (response) => {
+      keep: async (response) => {
         isAnswered = true;
-        return this.#put(place, name, response, answered!, standing);
+        const remove = await this.#put(place, name, response, answered!, standing);
+        return () => {
+          if (isAnswered) count.unanswered.push(nth);
+          isAnswered = false;
+          return remove();
+        };
       },
       end: () => {
         this.#underWay--;
@@ -135,7 +141,7 @@ export class Replays {
     response: WholeResponse,
     answered: Moment,
     standing?: SessionState,
-  ): Promise<void> {
+  ): Promise<() => Promise<void>> {
     const storedAtMs = this.#parts.clock.now();
     return this.#cache.put(place, name, { response, storedAtMs, answered, standing });
   }

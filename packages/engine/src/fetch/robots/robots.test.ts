@@ -67,15 +67,13 @@ test.each([{ status: 503 }, { status: 429 }, { error: brokenConnection() }])(
   },
 );
 
-test("one that stays unreachable ends the crawl as stalled, with its pages pending", async () => {
-  const run = await obeying({ startUrls: pagesOf("a.com", 2), maxWait: "10m" }, () => ({
-    status: 503,
-  }));
+test("one that stays unreachable fails its site's pages unsent", async () => {
+  const run = await obeying({ startUrls: pagesOf("a.com", 200) }, () => ({ status: 503 }));
   expect(run).toMatchObject({
-    reason: "stalled",
-    stats: { requestsCount: 0, pendingRequestsCount: 2 },
+    reason: "finished",
+    stats: { requestsCount: 0, failedRequestsCount: 200 },
   });
-  expect(run.tookMs).toBeGreaterThanOrEqual(600_000);
+  expect(run.tookMs).toBeLessThan(130_000);
 });
 
 test("its redirects are followed, and the rules apply to the origin that was asked", async () => {

@@ -1,4 +1,4 @@
-import { requestOf, type RequestRecord } from "@crawl/core/internal";
+import { requestOf, type RequestRecord, settingsFor } from "@crawl/core/internal";
 import { originOf } from "../../lib/domain-key.js";
 import type { Origin } from "../../scheduler/domain.js";
 import type { Uses } from "../../store/run-parts.js";
@@ -6,7 +6,6 @@ import type { RobotsFile, RobotsFiles } from "../../store/store.js";
 import { TransportError } from "../../transport/transport.js";
 import type { Call, Download, Fetch, FetchStep } from "../call.js";
 import { DownloadError, Postponed, SkipError } from "../errors.js";
-import type { Outages } from "../outages.js";
 import { redirectOf } from "../outcome.js";
 import { parseRobots, type RobotsRules } from "./rules/parse.js";
 
@@ -19,16 +18,23 @@ const MOST_BYTES = 1024 * 1024;
 const MOST_REDIRECTS = 10;
 /** All of an origin's requests wait for this one. */
 const LONGEST_TIMEOUT_MS = 10_000;
+/** Parsed rules kept for one origin, since a middleware may make up a name for each request. */
+const MOST_AGENTS = 32;
 const NO_FILE = new Uint8Array();
 
 interface Parts extends Uses<"settings" | "clock" | "scheduler" | "sites"> {
-  outages: Outages;
   robotsFiles: RobotsFiles | undefined;
+}
+
+interface Known extends RobotsFile {
+  freshUntilMs: number;
+  /** By user agent. Nearly always there is one. */
+  readonly rules: Map<string, RobotsRules>;
 }
 
 /** Each origin's robots.txt: fetched once, through the gate, and refreshed daily. */
 export class Robots {
-  readonly #known = new WeakMap<Origin, { rules: RobotsRules; freshUntilMs: number }>();
+  readonly #known = new WeakMap<Origin, Known>();
   readonly #loading = new Map<Origin, Promise<void>>();
 
   constructor(
@@ -36,92 +42,117 @@ export class Robots {
     private readonly fetch: Fetch,
   ) {}
 
-  /** Skips a request that the rules disallow, loading them first if need be. */
+  /**
+   * Skips a request that the rules disallow, loading them first if need be. If a middleware sends it
+   * elsewhere, as through a scraping service, the rules are still those of the site that was asked for.
+   */
   readonly step: FetchStep = (call, next) => {
-    const isFresh = this.parts.clock.now() < (this.#known.get(call.origin)?.freshUntilMs ?? 0);
-    return isFresh ? this.#ifAllowed(call, next) : this.#afterLoading(call, next);
+    const { sites, clock } = this.parts;
+    const origin = call.asked ? sites.origin(originOf(call.asked.url)) : call.origin;
+    const isFresh = clock.now() < (this.#known.get(origin)?.freshUntilMs ?? 0);
+    if (isFresh) return this.#ifAllowed(origin, call, next);
+    return this.#awaitRules(origin, call).then(() => this.#ifAllowed(origin, call, next));
   };
 
-  #ifAllowed(call: Call, next: Fetch): Promise<Download> {
-    const isAllowed = this.#known.get(call.origin)!.rules.allows(call.request.url);
-    return isAllowed ? next(call) : Promise.reject(new SkipError("robots", call.request));
+  #ifAllowed(origin: Origin, call: Call, next: Fetch): Promise<Download> {
+    const { request, asked = request } = call;
+    const { url } = call.origin === origin ? request : asked;
+    return this.#rulesFor(origin, request).allows(url)
+      ? next(call)
+      : Promise.reject(new SkipError("robots", asked));
   }
 
   /** While the rules are unreachable, everything counts as disallowed. */
-  async #afterLoading(call: Call, next: Fetch): Promise<Download> {
-    const { request, origin, turn } = call;
+  async #awaitRules(origin: Origin, call: Call): Promise<void> {
+    const { request, turn, asked } = call;
+    // Going back to the queue would take a request through the middleware twice.
+    const canGoBack = turn && !asked;
     // One request of the queue waits for the rules, and keeps the others in the queue meanwhile.
-    if (turn && origin.locks > 0) throw new Postponed(request);
-    turn?.lockOrigin();
+    if (canGoBack && origin.locks > 0) throw new Postponed(request);
+    if (canGoBack) turn.lockOrigin();
+    const unlock = this.parts.scheduler.lock(origin);
     try {
-      await this.#load(call);
+      await this.#load(origin, call);
+      this.#rulesFor(origin, request);
     } catch (error) {
       if (!(error instanceof DownloadError)) throw error;
       const { kind, message, cause, isRetryable } = error;
-      if (isRetryable) throw new Postponed(request);
-      throw new DownloadError(kind, message, { request: requestOf(request), cause });
+      throw new DownloadError(kind, message, {
+        request: requestOf(request),
+        cause,
+        isRetryable,
+        isHostWide: true,
+      });
+    } finally {
+      unlock();
     }
     // Its turn has gone on robots.txt.
-    if (turn) throw new Postponed(request);
-    return this.#ifAllowed(call, next);
+    if (canGoBack) throw new Postponed(request);
   }
 
-  #load(call: Call): Promise<void> {
-    const { origin, turn } = call;
+  #load(origin: Origin, call: Call): Promise<void> {
     let loading = this.#loading.get(origin);
-    if (loading) turn?.end();
+    if (loading) call.turn?.end();
     else {
-      loading = this.#refresh(call).finally(() => this.#loading.delete(origin));
+      loading = this.#refresh(origin, call).finally(() => this.#loading.delete(origin));
       this.#loading.set(origin, loading);
     }
     return loading;
   }
 
-  async #refresh(call: Call): Promise<void> {
-    const { clock, outages, robotsFiles } = this.parts;
-    const { origin } = call;
-    const old = this.#known.get(origin);
-    const startedAtMs = clock.now();
+  async #refresh(origin: Origin, call: Call): Promise<void> {
+    const { clock, robotsFiles } = this.parts;
     try {
       let file = await robotsFiles?.get(origin.name);
       if (!file) {
-        file = { body: await this.#download(call), freshUntilMs: clock.now() + FRESH_FOR_MS };
+        file = {
+          body: await this.#download(origin, call),
+          freshUntilMs: clock.now() + FRESH_FOR_MS,
+        };
         robotsFiles?.put(origin.name, file);
       }
-      if (!old) outages.succeeded(origin);
-      this.#adopt(origin, file);
+      this.#known.set(origin, { ...file, rules: new Map() });
     } catch (error) {
-      if (!(error instanceof DownloadError)) throw error;
-      if (old) return void (old.freshUntilMs = clock.now() + STALE_FOR_MS);
-      const { kind, message, request, isRetryable } = error;
-      if (isRetryable)
-        outages.failed(origin, request.url, { kind, message, isHostWide: true }, startedAtMs);
-      throw error;
+      const old = this.#known.get(origin);
+      if (!old || !(error instanceof DownloadError)) throw error;
+      old.freshUntilMs = clock.now() + STALE_FOR_MS;
     }
   }
 
-  #adopt(origin: Origin, { body, freshUntilMs }: RobotsFile): void {
-    const { settings, scheduler } = this.parts;
+  /** The rules for the name under which the request goes. The longest delay of any name holds for all. */
+  #rulesFor(origin: Origin, request: RequestRecord): RobotsRules {
     const { name, domain } = origin;
-    const rules = parseRobots(body, settings.headers["user-agent"] ?? settings.userAgent);
-    this.#known.set(origin, { rules, freshUntilMs });
-    if (rules.delayMs > 0) (domain.robotsDelaysMs ??= new Map()).set(name, rules.delayMs);
+    const known = this.#known.get(origin)!;
+    const agent = this.#agentOf(origin, request);
+    let rules = known.rules.get(agent);
+    if (rules) return rules;
+    if (known.rules.size >= MOST_AGENTS) known.rules.clear();
+    known.rules.set(agent, (rules = parseRobots(known.body, agent)));
+    const delayMs = Math.max(...[...known.rules.values()].map((each) => each.delayMs));
+    if (delayMs > 0) (domain.robotsDelaysMs ??= new Map()).set(name, delayMs);
     else domain.robotsDelaysMs?.delete(name);
-    scheduler.change(domain, () => domain.throttles.setRobotsDelay(name, rules.delayMs));
+    this.parts.scheduler.change(domain, () => domain.throttles.setRobotsDelay(name, delayMs));
+    return rules;
+  }
+
+  #agentOf({ domain }: Origin, { headers }: RequestRecord): string {
+    const { settings } = this.parts;
+    const ofDomain = settingsFor(settings, domain.key).headers["user-agent"];
+    return (
+      headers?.["user-agent"] ?? ofDomain ?? settings.headers["user-agent"] ?? settings.userAgent
+    );
   }
 
   /** By the route that the call's request would take. A missing file is empty, and allows everything. */
-  async #download({
-    origin,
-    turn,
-    request: { proxy, publicOnly, homeOrigin },
-  }: Call): Promise<Uint8Array> {
+  async #download(origin: Origin, { turn, request: sent }: Call): Promise<Uint8Array> {
+    const { proxy, publicOnly, homeOrigin } = sent;
     const { settings, sites } = this.parts;
     let request: RequestRecord = {
       url: `${origin.name}/robots.txt`,
       timeoutMs: Math.min(settings.timeoutMs, LONGEST_TIMEOUT_MS),
       maxResponseSize: MOST_BYTES,
       acceptTypes: [],
+      headers: { "user-agent": this.#agentOf(origin, sent) },
       proxy,
       publicOnly,
       homeOrigin,
@@ -136,7 +167,7 @@ export class Robots {
       const download = await this.fetch(call).catch(unlessUnreadable);
       if (!download) return NO_FILE;
       const { response, refusal } = download;
-      if (response.status >= 500 || refusal) {
+      if (response.status >= 500 || response.status === 408 || refusal) {
         const message = `Its robots.txt is unreachable: the server answered ${response.status}.`;
         throw new DownloadError("status", message, {
           request: response.request,

@@ -5,7 +5,7 @@ import {
   pagesOf,
   refusedConnection,
   simulate,
-} from "../crawl/simulate.helper.js";
+} from "../../crawl/simulate.helper.js";
 
 /** A world in which a.com fails in this way from `fromMs` until `untilMs`. */
 function outage(failure, fromMs, untilMs) {
@@ -70,11 +70,11 @@ describe.each(Object.entries(WAYS))("by %s", (_way, spiderFor) => {
   });
 
   test.each([true, false])(
-    "a host that has never answered fails within seconds (obeyRobots: %s)",
+    "a host that has never answered fails after a minute (obeyRobots: %s)",
     async (obeyRobots) => {
       const { reason, stats, tookMs } = await crawl("refused", [0, Infinity], { obeyRobots });
       expect([reason, stats.failures]).toEqual(["finished", { refused: 100 }]);
-      expect(tookMs).toBeLessThan(15_000);
+      expect(tookMs).toBeLessThan(65_000);
     },
   );
 });
@@ -135,7 +135,7 @@ test("a dead subdomain does not hold up its siblings", async () => {
 });
 
 test.each([true, false])(
-  "a host that has never answered fails within seconds (obeyRobots: %s)",
+  "a host that has never answered fails after a minute (obeyRobots: %s)",
   async (obeyRobots) => {
     const fields = { startUrls: pagesOf("a.com", 500), downloadDelay: 1, obeyRobots };
     const { reason, stats, tookMs } = await simulate(fields, outage("refused", 0, Infinity));
@@ -143,9 +143,17 @@ test.each([true, false])(
       reason: "finished",
       failures: { refused: 500 },
     });
-    expect(tookMs).toBeLessThan(15_000);
+    expect(tookMs).toBeLessThan(65_000);
   },
 );
+
+test("one mistyped start URL fails within seconds", async () => {
+  const { stats, tookMs } = await simulate(
+    { startUrls: ["http://a.com/"] },
+    outage("refused", 0, Infinity),
+  );
+  expect([stats.failures, tookMs < 15_000]).toEqual([{ refused: 1 }, true]);
+});
 
 test("a run of broken pages on a healthy host fails, and is not taken for an outage", async () => {
   const reply = ({ path }) => (Number(path.slice(1)) >= 20 ? { status: 500 } : undefined);

@@ -1,0 +1,110 @@
+import { crc32 } from "node:zlib";
+import type { FailureKind } from "@crawl/core";
+import { headerRecordOf, redactUrl, type RequestRecord, type Settings } from "@crawl/core/internal";
+import { isRedirect } from "../../transport/header-values.js";
+import type { Download } from "../call.js";
+import { DownloadError, Postponed } from "../errors.js";
+import { faultOfResponse } from "../retries.js";
+
+/** What a site answered, as far as it takes to tell whether two URLs got the same. */
+export interface Answer {
+  readonly type: "page" | "redirect" | "failure";
+  /** A page's length, a redirect's target without its query, or a failure's status or kind. */
+  readonly key: string | number;
+  /** Of a page's body, but only if the answer that it was compared with is as long. */
+  readonly checksum?: number;
+  readonly failure?: Failure;
+}
+
+export interface Failure {
+  readonly kind: FailureKind;
+  readonly message: string;
+  readonly isRetryable: boolean;
+  /** It would have been the same for any URL: nothing listens, or robots.txt cannot be had. */
+  readonly isHostWide?: boolean;
+  /** The site wants fewer requests, and `isTimed` if it said for how long. */
+  readonly isRefusal?: boolean;
+  readonly isTimed?: boolean;
+  readonly error?: DownloadError;
+}
+
+/** Nothing for an answer that cannot show whether the site is behind a wall. */
+export function answerOf(
+  request: RequestRecord,
+  download: Download,
+  settings: Settings,
+  previous: Answer | undefined,
+): Answer | undefined {
+  const { response, refusal, ageMs } = download;
+  const { status } = response;
+  if (ageMs !== undefined) return undefined;
+  if (refusal === "blocked") {
+    const failure = {
+      kind: "blocked",
+      message: "It answers with a block page.",
+      isRetryable: true,
+    } as const;
+    return { type: "failure", key: "blocked", failure };
+  }
+  if (status < 300 || status === 304) {
+    const { length } = response.body;
+    const isAsLong = length > 0 && previous?.type === "page" && previous.key === length;
+    return { type: "page", key: length, checksum: isAsLong ? crc32(response.body) : undefined };
+  }
+  const isHandled = (request.handleStatuses ?? settings.handleStatuses).includes(status);
+  if (isHandled || (status === 401 && request.errback)) return undefined;
+  const headers = headerRecordOf(response);
+  if (isRedirect(status, headers))
+    return {
+      type: "redirect",
+      key: withoutQuery(URL.parse(String(headers.location), request.url)?.href ?? ""),
+    };
+  const failure: Failure = {
+    kind: "status",
+    message: `It answers with status ${status}.`,
+    isRetryable: faultOfResponse(download, settings) !== undefined,
+    isRefusal: refusal !== undefined,
+    isTimed: refusal !== undefined && headers["retry-after"] !== undefined,
+  };
+  return { type: "failure", key: status, failure };
+}
+
+/** The same, for a request that got no response. */
+export function answerOfError(error: unknown): Answer | undefined {
+  if (!(error instanceof DownloadError) || !error.isRetryable || error instanceof Postponed)
+    return undefined;
+  const { kind, message } = error;
+  const isHostWide = error.isHostWide || ["dns", "refused", "proxy"].includes(kind);
+  return {
+    type: "failure",
+    key: kind,
+    failure: { kind, message, isRetryable: true, isHostWide, error },
+  };
+}
+
+/** Empty pages are never the same: an API may well give many. */
+export function isSame(a: Answer, b: Answer): boolean {
+  if (a.type !== b.type || a.key !== b.key || a.key === 0) return false;
+  return a.checksum === undefined || b.checksum === undefined || a.checksum === b.checksum;
+}
+
+/** Whether it is the sort of answer that a wall gives to everybody. */
+export function isShutOut({ key, failure }: Answer): boolean {
+  return failure !== undefined && (failure.isRetryable || key === 401 || key === 403);
+}
+
+export function withoutQuery(url: string): string {
+  return url.split(/[?#]/, 1)[0]!;
+}
+
+/** A sentence for the log. */
+export function describe({ type, key, failure }: Answer): string {
+  if (type === "page") return "It answers every URL with the same page.";
+  return failure?.message ?? `It redirects every URL to ${redactUrl(String(key).slice(0, 200))}.`;
+}
+
+/** What the live view and the report call the wait. */
+export function limitNameOf({ type, key, failure }: Answer): string {
+  if (failure?.isRetryable && !failure.isRefusal && key !== "blocked") return "outage";
+  return `wall (${{ page: "same page", redirect: "redirect", failure: key }[type]})`;
+}

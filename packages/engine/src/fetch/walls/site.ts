@@ -1,0 +1,109 @@
+import type { RequestRecord } from "@crawl/core/internal";
+import { type Answer, isSame, withoutQuery } from "./answer.js";
+
+/** Fewer in a row could well be chance. */
+const FIRST_THRESHOLD = 4;
+/** Each failure that waits for a test holds its response in memory. */
+const MOST_FAILURES_PER_TEST = 128;
+
+/** A site that has stopped giving real answers. */
+export interface Wall {
+  answer: Answer;
+  readonly sinceMs: number;
+  /** A page that used to work gave it too. */
+  readonly isConfirmed: boolean;
+  failedProbes: number;
+}
+
+/** What one origin has been answering. It is arithmetic, with no I/O and no timer. */
+export class Site {
+  wall: Wall | undefined;
+  /** Until this time its requests fail without being sent, as `last` did. */
+  givenUpUntilMs = 0;
+  hasServed = false;
+  last: Answer | undefined;
+
+  /** The URLs that have got the last answer, one after another. */
+  #streak = new Set<string>();
+  /** Each forgets one of their answers wherever it has been kept. */
+  #retractions: (() => unknown)[][] = [];
+  #thresholds = { failure: FIRST_THRESHOLD, repeat: FIRST_THRESHOLD };
+  /** The latest first. Two that differ, since one may turn out to be the first page of a wall. */
+  #goodPages: { request: RequestRecord; answer: Answer }[] = [];
+
+  /** How many failures one test is to serve. */
+  get failuresPerTest(): number {
+    return this.#thresholds.failure;
+  }
+
+  /** So many URLs in a row have got the last answer that it may be a wall's. */
+  get isRepeating(): boolean {
+    return this.#streak.size >= this.#thresholds[this.last?.failure ? "failure" : "repeat"];
+  }
+
+  /** Whether this is where every request is being redirected, which says nothing of the rest. */
+  isRedirectTarget(url: string): boolean {
+    const { type, key } = this.wall?.answer ?? this.last ?? {};
+    return (
+      type === "redirect" && key === withoutQuery(url) && (!!this.wall || this.#streak.size > 1)
+    );
+  }
+
+  note(url: string, answer: Answer, retractions: (() => unknown)[] | undefined): void {
+    if (!this.last || !isSame(this.last, answer)) this.#endStreak();
+    this.last = answer;
+    this.#streak.add(url);
+    if (retractions && this.#retractions.length < MOST_FAILURES_PER_TEST)
+      this.#retractions.push(retractions);
+  }
+
+  /** `request` is given if it can be asked for again. */
+  noteReal(answer: Answer, request: RequestRecord | undefined): void {
+    this.#thresholds.failure = FIRST_THRESHOLD;
+    if (answer.type !== "page") return;
+    this.hasServed = true;
+    if (!request) return;
+    const other = this.#goodPages.find((page) => !isSame(page.answer, answer));
+    this.#goodPages = other ? [{ request, answer }, other] : [{ request, answer }];
+  }
+
+  /** A page that lately gave a good answer, and not this one. */
+  testPageFor(suspect: Answer): RequestRecord | undefined {
+    const isOther = ({ request, answer }: { request: RequestRecord; answer: Answer }): boolean =>
+      !isSame(answer, suspect) && withoutQuery(request.url) !== suspect.key;
+    return this.#goodPages.find(isOther)?.request;
+  }
+
+  forgetPage(request: RequestRecord): void {
+    this.#goodPages = this.#goodPages.filter((page) => page.request !== request);
+  }
+
+  /** Such answers are real, so the next test waits for twice as many. */
+  foundReal({ failure }: Answer): void {
+    const { repeat, failure: failures } = this.#thresholds;
+    if (failure)
+      this.#thresholds.failure = Math.min(2 * failures, Math.max(failures, MOST_FAILURES_PER_TEST));
+    else this.#thresholds.repeat = 2 * repeat;
+    this.#endStreak();
+  }
+
+  /** No test can be made, and waiting has not helped: failures are real until a page comes. */
+  stopSuspecting(): void {
+    this.#thresholds.failure = Infinity;
+  }
+
+  /** Gives what must be undone, since the answers that led up to the wall were its own. */
+  raiseWall(answer: Answer, sinceMs: number, isConfirmed: boolean): (() => unknown)[] {
+    const retractions = this.last && isSame(this.last, answer) ? this.#retractions.flat() : [];
+    this.wall = { answer, sinceMs, isConfirmed, failedProbes: 0 };
+    this.#thresholds = { failure: FIRST_THRESHOLD, repeat: FIRST_THRESHOLD };
+    this.#endStreak();
+    return retractions;
+  }
+
+  #endStreak(): void {
+    if (this.#streak.size === 0) return;
+    this.#streak = new Set();
+    this.#retractions = [];
+  }
+}

@@ -1,0 +1,187 @@
+import { Request } from "@crawl/core";
+import { VirtualClock } from "crawl-testkit";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { brokenConnection, pagesOf, redirectTo, simulate } from "../../crawl/simulate.helper.js";
+import { TransportError } from "../../transport/transport.js";
+
+const page = (path, more = "") => ({ body: `<h1>Tea ${path}</h1>${more}`, latencyMs: 50 });
+const teasIn = ({ items }) =>
+  new Set(items.filter(({ h1 }) => h1.startsWith("Tea")).map(({ h1 }) => h1)).size;
+
+function* parse(response) {
+  yield { h1: response.css("h1").text() };
+  yield* response.followAll("a");
+}
+
+/** From its `after`th request, and for `forMs`, the site gives `wall` in place of `usual`. */
+function walled(wall, { after, forMs }, usual = ({ path }) => page(path)) {
+  const clock = new VirtualClock();
+  const world = { clock, into: 0 };
+  let [asked, untilMs] = [0, undefined];
+  world.reply = (request) => {
+    if (request.path.startsWith("/closed")) return { body: "<h1>Closed</h1>" };
+    if (++asked <= after || clock.now() >= (untilMs ??= clock.now() + forMs)) return usual(request);
+    world.into++;
+    return { latencyMs: 50, ...wall(request) };
+  };
+  return world;
+}
+
+/** Each with the most pages that it may cost, since it looks like pages until several have come. */
+const WALLS = {
+  "a ban": [() => ({ status: 403 }), 0],
+  "an expired login": [() => ({ status: 401 }), 0],
+  "404 for every URL": [() => ({ status: 404 }), 0],
+  "a dead origin server": [() => ({ status: 521 }), 0],
+  "broken connections": [() => ({ error: brokenConnection() }), 0],
+  "Cloudflare's challenge": [() => ({ status: 403, headers: { "cf-mitigated": "challenge" } }), 0],
+  "AWS's challenge": [() => ({ status: 202, headers: { "x-amzn-waf-action": "challenge" } }), 0],
+  "one page for every URL": [() => ({ body: "<h1>Please try later</h1>" }), 3],
+  "a redirect to a closed sign": [({ path }) => redirectTo(`/closed?next=${path}`), 3],
+};
+
+test.each(Object.entries(WALLS))(
+  "%s is waited out, whenever it begins and however long",
+  async (_name, [wall, mayLose]) => {
+    const spells = fc.record({
+      after: fc.integer({ min: 1, max: 150 }),
+      forMs: fc.integer({ min: 2000, max: 1_800_000 }),
+      concurrentRequests: fc.constantFrom(1, 4, 16),
+    });
+    const property = fc.asyncProperty(spells, async ({ concurrentRequests, ...spell }) => {
+      const world = walled(wall, spell);
+      const result = await simulate(
+        { startUrls: pagesOf("a.com", 200), concurrentRequests, parse },
+        world,
+      );
+      expect([result.reason, result.stats.failedRequestsCount]).toEqual(["finished", 0]);
+      expect(teasIn(result)).toBeGreaterThanOrEqual(200 - mayLose);
+      // What was in flight, a test, and a probe a minute after the first few.
+      expect(world.into).toBeLessThanOrEqual(2 * concurrentRequests + 14 + spell.forMs / 60_000);
+    });
+    await fc.assert(property, { seed: 1, numRuns: Number(process.env.SEEDS ?? 12) });
+  },
+);
+
+test.each([
+  ["502", { status: 502 }, 20_000],
+  ["403", { status: 403 }, 600_000],
+  ["a spent quota", { status: 429 }, 900_000],
+])("a next-page chain outlasts %s", async (_name, answer, forMs) => {
+  const next = ({ path }) =>
+    page(path, Number(path.slice(1)) < 30 ? `<a href="/${Number(path.slice(1)) + 1}"></a>` : "");
+  const world = walled(() => answer, { after: 9, forMs }, next);
+  expect(teasIn(await simulate({ startUrls: ["http://a.com/1"], parse }, world))).toBe(30);
+});
+
+test("a wall that never lifts stalls the run, says what the site answers, and fails nothing", async () => {
+  const world = walled(() => ({ status: 403 }), { after: 20, forMs: Infinity });
+  const { reason, stats, error, logs } = await simulate(
+    { startUrls: pagesOf("a.com", 100), parse },
+    world,
+  );
+  expect([reason, stats.failedRequestsCount, stats.pendingRequestsCount]).toEqual([
+    "stalled",
+    0,
+    80,
+  ]);
+  expect(error.message).toContain(
+    "http://a.com gives no real answers. It answers with status 403.",
+  );
+  expect(logs.filter(({ msg }) => msg.includes("status 403")).length).toBeLessThanOrEqual(2);
+});
+
+describe("pages that are really broken", () => {
+  test.each([
+    [404, 1],
+    [403, 1],
+    [500, 5],
+  ])("with status %i cost their own attempts, and a few tests", async (status, attempts) => {
+    const isBroken = (path) => Number(path.slice(1)) >= 20 && Number(path.slice(1)) < 70;
+    const reply = ({ path }) => (isBroken(path) ? { status, latencyMs: 50 } : page(path));
+    const result = await simulate({ startUrls: pagesOf("a.com", 100), parse }, { reply });
+    expect([teasIn(result), result.stats.failedRequestsCount]).toEqual([50, 50]);
+    expect(result.paths.filter(isBroken)).toHaveLength(50 * attempts);
+    expect(result.stats.requestsCount - 50 * attempts - 50).toBeLessThanOrEqual(10);
+  });
+
+  test("need no test when a later request succeeds", async () => {
+    const reply = ({ path }) => (path.endsWith("5") ? { status: 403 } : page(path));
+    const fields = { startUrls: pagesOf("a.com", 100), downloadDelay: 5, parse };
+    expect((await simulate(fields, { reply })).stats).toMatchObject({
+      requestsCount: 100,
+      failedRequestsCount: 10,
+    });
+  });
+});
+
+test.each([
+  ["one with dontFilter", { dontFilter: true }],
+  ["a POST", { method: "POST" }],
+])("%s is never asked for again as a test", async (_what, options) => {
+  const startRequests = () => [new Request("http://a.com/next", options)];
+  const links = pagesOf("a.com", 9).map((url) => `<a href="${url}"></a>`);
+  const reply = ({ path }) => (path === "/next" ? page(path, links.join("")) : { status: 403 });
+  const { paths, stats } = await simulate({ startRequests, parse }, { reply });
+  expect([paths.length, stats.failedRequestsCount]).toEqual([10, 9]);
+});
+
+test.each([
+  ["in handleStatuses", { handleStatuses: [403] }, 403],
+  ["a 401 with an errback", { errback() {} }, 401],
+])("a status that is %s is never suspect", async (_what, options, status) => {
+  const startRequests = () => pagesOf("a.com", 30).map((url) => new Request(url, options));
+  const world = walled(() => ({ status }), { after: 5, forMs: Infinity });
+  const { reason, paths } = await simulate({ startRequests, parse: () => [] }, world);
+  expect([reason, paths.length]).toEqual(["finished", 30]);
+});
+
+test("a site that is restarting as the crawl begins is waited for", async () => {
+  const world = walled(() => ({ status: 502 }), { after: 0, forMs: 15_000 });
+  expect(teasIn(await simulate({ startUrls: pagesOf("a.com", 500), parse }, world))).toBe(500);
+});
+
+describe("a fault on our side", () => {
+  const sites = Array.from({ length: 100 }, (_, n) => `http://site${n}.com/`);
+  const away = (kind, isAway) => {
+    const clock = new VirtualClock();
+    const zeroMs = clock.now();
+    const fault = () => new TransportError(kind, "later", "It cannot be reached.");
+    const reply = (request) =>
+      isAway(clock.now() - zeroMs, request) ? { error: fault() } : page(request.host);
+    return { clock, reply };
+  };
+
+  test.each([
+    ["proxy", { proxy: "http://127.0.0.1:1" }],
+    ["timeout", {}],
+    ["dns", {}],
+  ])("(%s) holds the requests that depend on it, however long", async (kind, fields) => {
+    const world = away(kind, (ms) => ms > 100 && ms < 600_000);
+    const result = await simulate(
+      { startUrls: sites, concurrentRequests: 4, parse, ...fields },
+      world,
+    );
+    expect([teasIn(result), result.stats.failedRequestsCount]).toEqual([100, 0]);
+  });
+
+  test("is not taken for the cause of one dead host", async () => {
+    const world = away("timeout", (_ms, { host }) => host === "site99.com");
+    const { reason, stats, tookMs } = await simulate({ startUrls: sites, parse }, world);
+    expect([reason, stats.failedRequestsCount, tookMs < 30_000]).toEqual(["finished", 1, true]);
+  });
+
+  test("in a proxy that has never worked fails its requests in seconds", async () => {
+    const fields = {
+      startUrls: pagesOf("a.com", 500),
+      proxy: "http://127.0.0.1:1",
+      downloadDelay: 1,
+    };
+    const { stats, tookMs } = await simulate(
+      fields,
+      away("proxy", () => true),
+    );
+    expect([stats.failures, tookMs < 15_000]).toEqual([{ proxy: 500 }, true]);
+  });
+});
