@@ -34,6 +34,8 @@ export interface RequestRecord extends KeptOptions {
   redirects?: readonly string[];
   /** The first request of these redirects was exempt from duplicate checks, so they are too. */
   unfilteredChain?: boolean;
+  /** For a URL that may be a trap: a digest of the title and links of the page that led here. */
+  refererOutline?: string;
   failedAttempts?: number;
   notBeforeMs?: number;
   /** How many of its callback's items an earlier run handled before a cap or an error ended it. */

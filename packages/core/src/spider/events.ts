@@ -11,6 +11,7 @@ export type SkipReason =
   | "maxPagesPerDomain"
   | "acceptTypes"
   | "unchanged"
+  | "trap"
   | "failedBefore";
 
 /** What `spider.on()` can listen to, and what each listener is given. */

@@ -17,6 +17,7 @@ import { CrashGuard } from "../requests/crash-guard.js";
 import { DeadUrls } from "../requests/dead-urls.js";
 import { deliverWith } from "../requests/deliver.js";
 import { Dispatcher } from "../requests/dispatcher.js";
+import { reasonForSeen } from "../requests/duplicates.js";
 import { Enqueuer } from "../requests/enqueue.js";
 import { Incremental } from "../requests/incremental.js";
 import { InlineFetch } from "../requests/inline-fetch.js";
@@ -58,7 +59,8 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
   const commits = new CommitLog({
     job,
     clock,
-    onDuplicate: ({ request, isRepeat }) => isRepeat || outcomes.skipped(request, "duplicate"),
+    onDuplicate: ({ request, isRepeat }) =>
+      isRepeat || outcomes.skipped(request, reasonForSeen(request)),
     onIdle: () => scheduler.wake(),
     onError: (error) => ending.fail(error),
   });

@@ -17,6 +17,7 @@ import type { Uses } from "../store/run-parts.js";
 import { CAPPED, type Deliver } from "./deliver.js";
 import type { Enqueuer } from "./enqueue.js";
 import { ItemPositions } from "./item-positions.js";
+import { outlineOf, repeatsSegment } from "./traps.js";
 import type { Visit } from "./visit.js";
 
 export interface CallbackRunParts extends Uses<
@@ -38,6 +39,7 @@ const HISTORY = [
   "notBeforeMs",
   "itemsDelivered",
   "itemsLost",
+  "refererOutline",
 ] as const;
 
 /** Runs the spider's code for one request, and passes on what it gives. */
@@ -56,6 +58,7 @@ export class CallbackRun {
 
   readonly #source: RequestRecord;
   #response: Response | undefined;
+  #outline: string | undefined;
   #isFromPublicPage: boolean;
   /** `null` once there are several. */
   #nextPage: RequestRecord | null | undefined;
@@ -138,15 +141,19 @@ export class CallbackRun {
     const isForOwnCallback = (request.callback ?? "parse") === (this.#source.callback ?? "parse");
     if (isForOwnCallback && this.#nextPage !== null)
       this.#nextPage = !this.#nextPage || this.#nextPage.url === request.url ? request : null;
-    enqueuer.follow(this.visit, request);
+    if (enqueuer.follow(this.visit, request) && this.#response && repeatsSegment(request))
+      request.refererOutline = this.#outline ??= outlineOf(this.#response);
   }
 
   /** The request, one step deeper than this page's. */
   #asChild(given: RequestRecord): RequestRecord {
     const depth = (this.#source.depth ?? 0) + 1;
-    const { referer, redirects, failedAttempts, itemsDelivered } = given;
+    const { referer, redirects, failedAttempts, itemsDelivered, refererOutline } = given;
     // A link may be on a page from `this.fetch`, and a copy of this page's request is no deeper.
-    if (referer !== undefined && (redirects ?? failedAttempts ?? itemsDelivered) === undefined)
+    if (
+      referer !== undefined &&
+      (redirects ?? failedAttempts ?? itemsDelivered ?? refererOutline) === undefined
+    )
       return given.depth === depth ? given : { ...given, depth: Math.max(given.depth ?? 0, depth) };
     // One that was built by hand, or copied from one that has been sent, starts afresh.
     const request = { ...given, depth, referer: this.#response?.url };

@@ -1,7 +1,8 @@
-import type { Spider } from "@crawl/core";
+import type { SkipReason, Spider } from "@crawl/core";
 import type { RequestRecord } from "@crawl/core/internal";
 import { canonicalUrl, keyOf } from "../store/fingerprint.js";
 import type { Job } from "../store/job.js";
+import { withoutSessionId } from "./traps.js";
 
 // Which requests count as duplicates. The store has the last word: it knows every key of the pass.
 
@@ -18,8 +19,14 @@ export function isFiltered({
 }: RequestRecord): boolean {
   if (dontFilter) return false;
   if (!redirects) return true;
+  const keyed = (href: string): string => canonicalUrl(withoutSessionId(href));
   // A redirect back into its own chain, as at a cookie wall, is not a duplicate.
-  return !unfilteredChain && !redirects.map(canonicalUrl).includes(canonicalUrl(url));
+  return !unfilteredChain && !redirects.map(keyed).includes(keyed(url));
+}
+
+/** Why a request whose key has been seen is skipped. */
+export function reasonForSeen({ url }: RequestRecord): SkipReason {
+  return withoutSessionId(url) === url ? "duplicate" : "trap";
 }
 
 /** Gives requests their keys. Most links on a page were queued lately, and need no hashing or look-up. */
@@ -46,7 +53,8 @@ export class Duplicates {
 
   /** For a request that is being queued. */
   keyFor(request: RequestRecord, isFiltered: boolean): string {
-    const key = keyOf(request, this.spider);
+    const url = this.spider.fingerprint ? request.url : withoutSessionId(request.url);
+    const key = keyOf(url === request.url ? request : { ...request, url }, this.spider);
     if (isFiltered && this.#isKeyedByUrl(request)) this.#remember(request.url);
     return key;
   }

@@ -31,9 +31,11 @@ export class Enqueuer {
     this.parts.session.check(request);
   }
 
-  /** Queues a request that a page led to. */
-  follow({ lease, transaction }: Visit, request: RequestRecord): void {
-    if (this.enqueue(request, transaction)) traceHome(request, lease.request);
+  /** The same as `enqueue`, for a request that a page led to. */
+  follow({ lease, transaction }: Visit, request: RequestRecord): boolean {
+    const isQueued = this.enqueue(request, transaction);
+    if (isQueued) traceHome(request, lease.request);
+    return isQueued;
   }
 
   /** Tells whether it got as far as the store, which may yet find it a duplicate. */

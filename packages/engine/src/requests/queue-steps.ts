@@ -12,6 +12,7 @@ import type { CrashGuard } from "./crash-guard.js";
 import type { DeadUrls } from "./dead-urls.js";
 import type { Incremental } from "./incremental.js";
 import type { PageCaps } from "./page-caps.js";
+import { mirrorPages } from "./traps.js";
 import type { Visit, VisitOutcome, VisitStep } from "./visit.js";
 import type { WaitingRoom } from "./waiting-room.js";
 
@@ -42,6 +43,7 @@ export function queueSteps(
       parts.deadUrls.step,
       parts.incremental?.step,
       parts.caps.forDomain,
+      mirrorPages,
     ],
     ({ lease: { request }, origin, turn, activity, conditions }) =>
       attempt({ request, origin, purpose: "page", turn, activity }, conditions),

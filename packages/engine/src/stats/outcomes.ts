@@ -1,6 +1,7 @@
 import type { RequestError, SkipReason } from "@crawl/core";
 import { redactUrl, requestOf, type RequestRecord, type Settings } from "@crawl/core/internal";
 import type { Logger } from "pino";
+import { originOf } from "../lib/domain-key.js";
 import type { Ending } from "../lib/ending.js";
 import type { Events } from "./events.js";
 import { increment, type Stats } from "./stats.js";
@@ -13,6 +14,7 @@ export const SKIP_EXPLANATIONS: Record<SkipReason, string> = {
   maxPagesPerDomain: "its domain has reached its page cap",
   acceptTypes: "its type is not in acceptTypes",
   unchanged: "it has not changed since the last pass",
+  trap: "it is a page that has been seen, under a new session id or a longer path",
   failedBefore: "earlier passes found it gone",
 };
 
@@ -29,6 +31,8 @@ interface Parts {
 
 /** Nothing vanishes: whatever does not end as a page is counted and announced here. */
 export class Outcomes {
+  readonly #originsWithTraps = new Set<string>();
+
   constructor(private readonly parts: Parts) {}
 
   skipped(request: RequestRecord, reason: SkipReason): void {
@@ -36,11 +40,23 @@ export class Outcomes {
     increment(stats.totals.skipped, reason);
     if (events.isHeard("skipped")) events.emit("skipped", { request: requestOf(request), reason });
     if (reason === "duplicate") return;
+    if (reason === "trap") return this.#warnOfTrap(request);
     // A start request that is left out could end the crawl in silence.
     const isSurprise = !request.depth && (reason === "offsite" || reason === "robots");
     const level = isSurprise && stats.totals.skipped[reason]! <= MOST_WARNINGS ? "warn" : "debug";
     if (!log.isLevelEnabled(level)) return;
     log[level]({ url: redactUrl(request.url), reason }, `Skipped: ${SKIP_EXPLANATIONS[reason]}`);
+  }
+
+  #warnOfTrap({ url }: RequestRecord): void {
+    const origin = originOf(url);
+    if (this.#originsWithTraps.has(origin)) return;
+    this.#originsWithTraps.add(origin);
+    // Without the path, which may hold the session id.
+    this.parts.log.warn(
+      { origin },
+      `Skipping links of ${origin} that are a trap: ${SKIP_EXPLANATIONS.trap}. dontFilter overrides this.`,
+    );
   }
 
   failed(error: RequestError): void {
