@@ -84,7 +84,7 @@ export class StallWatch {
         );
     for (const [origin] of overdue) {
       const message = `It has held the job up for over 12 hours, by ${origin.domain.hold!.limit}.`;
-      walls.giveUp(origin, {
+      walls.of(origin).prober.giveUp({
         type: "failure",
         key: "blocked",
         failure: { kind: "blocked", message, isRetryable: false },
@@ -98,7 +98,7 @@ export class StallWatch {
     if (crawlHold) yield { hold: crawlHold, who: "the crawl" };
     for (const { hold, key } of held) yield { hold: hold!, who: key };
     for (const origin of parked) {
-      const { wall } = this.parts.walls.siteOf(origin);
+      const { wall } = this.parts.walls.of(origin).site;
       yield { hold: origin.parked!, who: origin.name, answer: wall && describe(wall.answer) };
     }
   }

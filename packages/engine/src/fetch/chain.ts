@@ -56,14 +56,11 @@ export function fetchChain(parts: ChainParts): Fetch {
     send(parts.transportFor, settings, parts.log),
   );
 
+  const robots = settings.obeyRobots ? new Robots(parts, lower).step : undefined;
+  // Answers are judged after the middleware, and a wall's tests and probes pass it too.
+  const watched = walls.around(compose([middleware.step, robots], lower));
   return compose(
-    [
-      allowedDomains(parts.boundaries, scheduler),
-      middleware.step && middleware.mark,
-      walls.step,
-      middleware.step,
-      settings.obeyRobots ? new Robots(parts, lower).step : undefined,
-    ],
-    lower,
+    [allowedDomains(parts.boundaries, scheduler), middleware.step && middleware.mark],
+    watched,
   );
 }

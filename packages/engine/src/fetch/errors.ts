@@ -43,6 +43,7 @@ export class DownloadError extends RequestError {
 export class Postponed extends DownloadError {
   constructor(
     request: RequestRecord,
+    /** For one that was sent in vain. It comes back as a retry does, and so lets others go first. */
     readonly untilMs?: number,
   ) {
     const message = "The request was not sent, and will be when its host is ready for it.";

@@ -46,7 +46,7 @@ export function attemptWith(fetch: Fetch, walls: Walls, parts: RetryParts): Atte
       fault &&
       nextAttempt(
         request,
-        { error, fault, isHostAwaited: walls.siteOf(origin).wall !== undefined },
+        { error, fault, isHostAwaited: walls.of(origin).site.wall !== undefined },
         parts,
       );
     return next && { type: "retry", next };
@@ -69,7 +69,10 @@ export function attemptWith(fetch: Fetch, walls: Walls, parts: RetryParts): Atte
   }
 
   function ofError(call: Call, error: unknown): Outcome {
-    if (error instanceof Postponed) return { type: "later", untilMs: error.untilMs };
+    if (error instanceof Postponed) {
+      const { untilMs: notBeforeMs } = error;
+      return notBeforeMs ? { type: "retry", next: { ...call.request, notBeforeMs } } : LATER;
+    }
     if (error instanceof SkipError) return { type: "skipped", reason: error.reason };
     if (!(error instanceof RequestError)) throw error;
     return retry(call, error, faultOfError(error)) ?? { type: "failed", error };

@@ -62,7 +62,7 @@ export class InlineFetch {
           await scheduler.whenOpen(origin, request.notBeforeMs);
           break;
         case "later":
-          await scheduler.whenOpen(origin, outcome.untilMs);
+          await scheduler.whenOpen(origin);
           break;
         case "skipped":
           outcomes.skipped(request, outcome.reason);

@@ -58,7 +58,7 @@ export class WaitingRoom {
    */
   #givesWay({ lease, origin }: Visit): boolean {
     if (origin.size === 0) return false;
-    const { last, wall } = this.parts.walls.siteOf(origin);
+    const { last, wall } = this.parts.walls.of(origin).site;
     return (
       wall !== undefined ||
       last?.failure?.isRetryable === true ||

@@ -93,6 +93,11 @@ export function isShutOut({ key, failure }: Answer): boolean {
   return failure !== undefined && (failure.isRetryable || key === 401 || key === 403);
 }
 
+/** Whether an answer is the wall's own, or another that shuts us out. */
+export function isFromWall(answer: Answer, wall: Answer): boolean {
+  return isSame(answer, wall) || isShutOut(answer);
+}
+
 export function withoutQuery(url: string): string {
   return url.split(/[?#]/, 1)[0]!;
 }

@@ -2,7 +2,7 @@ import { alarm } from "../../lib/alarms.js";
 import { deferred, type Deferred } from "../../lib/deferred.js";
 import type { Origin } from "../../scheduler/domain.js";
 import type { Uses } from "../../store/run-parts.js";
-import type { Answer } from "./answer.js";
+import { type Answer, isSame } from "./answer.js";
 
 /** With nothing more on its way for this long, beyond the domain's own pace, there is no use in waiting. */
 const LULL_MS = 500;
@@ -18,54 +18,78 @@ interface Held {
 
 /** One origin's answers that may be a wall's. They wait until a later request succeeds, or a test is made. */
 export class HeldAnswers {
-  callsBegun = 0;
-  callsUnderWay = 0;
-  isTesting = false;
-
   #held: Held[] = [];
+  #callsBegun = 0;
+  #callsUnderWay = 0;
+  #isTesting = false;
   readonly #lull = alarm(() => this.#afterLull());
 
   constructor(
-    private readonly parts: Uses<"scheduler" | "alarms" | "clock">,
+    private readonly parts: Uses<"scheduler" | "alarms" | "clock" | "ending">,
     private readonly origin: Origin,
-    private readonly onLull: (suspect: Answer) => void,
+    private readonly makeTest: (suspect: Answer) => Promise<void>,
   ) {}
 
   get suspects(): number {
     return this.#held.filter(({ isSuspect }) => isSuspect).length;
   }
 
-  /** No other answer is held, or is to be expected soon. */
-  get isAlone(): boolean {
-    return this.#held.length + this.callsUnderWay + this.origin.size === 0;
+  /** Gives the call's number. */
+  callBegins(): number {
+    this.#callsUnderWay++;
+    return ++this.#callsBegun;
+  }
+
+  callEnds(): void {
+    this.#callsUnderWay--;
+  }
+
+  /** One test serves all that are held by the time that it ends. */
+  test(suspect: Answer): void {
+    if (this.#isTesting) return;
+    this.#isTesting = true;
+    void this.makeTest(suspect)
+      .catch((error) => this.parts.ending.fail(error))
+      .then(() => {
+        this.#isTesting = false;
+        this.release();
+      });
   }
 
   hold(answer: Answer, isSuspect: boolean): Promise<void> {
     const released = deferred();
-    this.#held.push({ answer, isSuspect, callsBegun: this.callsBegun, released });
+    this.#held.push({ answer, isSuspect, callsBegun: this.#callsBegun, released });
     this.#awaitLull();
     return this.parts.scheduler.waitFor(released);
   }
 
-  /** Lets go of those that came before the call of this number began; by default, of all. */
-  release(call = Infinity): void {
+  /** Lets go of those that came before the call of this number began, unless it got the same. */
+  release(call = Infinity, got?: Answer): void {
     if (this.#held.length === 0) return;
-    for (const { callsBegun, released } of this.#held) if (callsBegun < call) released.resolve();
-    this.#held = this.#held.filter(({ callsBegun }) => callsBegun >= call);
-    if (this.#held.length === 0) this.parts.alarms.set(this.#lull, Infinity);
+    const stays = ({ callsBegun, answer }: Held): boolean =>
+      callsBegun >= call || (!!got && isSame(answer, got));
+    for (const held of this.#held) if (!stays(held)) held.released.resolve();
+    this.#held = this.#held.filter(stays);
+    this.#awaitLull();
   }
 
   #awaitLull(): void {
     const { alarms, clock } = this.parts;
+    const { size, domain } = this.origin;
     const nowMs = clock.now();
-    const paceMs = this.origin.size > 0 ? this.origin.domain.throttles.pace(nowMs).delayMs : 0;
-    alarms.set(this.#lull, nowMs + LULL_MS + 2 * paceMs);
+    if (this.#held.length === 0) return alarms.set(this.#lull, Infinity);
+    // No more answers can come, and without a suspect there is no test to share.
+    if (size + this.#callsUnderWay + this.suspects === 0 && !this.#isTesting) return this.release();
+    alarms.set(
+      this.#lull,
+      nowMs + LULL_MS + (size > 0 ? 2 * domain.throttles.pace(nowMs).delayMs : 0),
+    );
   }
 
   #afterLull(): void {
-    if (this.isTesting) return;
+    if (this.#isTesting) return;
     const suspect = this.#held.findLast(({ isSuspect }) => isSuspect);
-    if (suspect) this.onLull(suspect.answer);
+    if (suspect) this.test(suspect.answer);
     else this.release();
   }
 }

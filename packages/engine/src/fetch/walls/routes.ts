@@ -23,7 +23,10 @@ interface Route {
 export class Routes {
   readonly #byProxy = new LRUCache<string, Route>({ max: 1000 });
 
-  constructor(private readonly parts: Uses<"settings" | "clock" | "sites" | "log">) {}
+  constructor(
+    private readonly parts: Uses<"settings" | "clock" | "sites" | "log">,
+    private readonly fetch: Fetch,
+  ) {}
 
   notePage(request: RequestRecord, { response }: Download): void {
     const { proxy } = recordOf(response.request);
@@ -35,7 +38,7 @@ export class Routes {
   }
 
   /** Whether an error is our own fault. A proxy's is so for `maxWait` at most. */
-  async isDown(error: DownloadError, fetch: Fetch): Promise<boolean> {
+  async isDown(error: DownloadError): Promise<boolean> {
     const { clock, settings } = this.parts;
     const route = this.#byProxy.get(String(recordOf(error.request).proxy));
     const nowMs = clock.now();
@@ -47,14 +50,14 @@ export class Routes {
     if (!route || !mayBeOurs || nowMs < route.workedAtMs + ROUTE_TEST_MS) return false;
     if (error.kind === "proxy" && nowMs > route.workedAtMs + settings.maxWaitMs) return false;
     if (!route.test || nowMs >= route.test.atMs + ROUTE_TEST_MS)
-      route.test = { atMs: nowMs, isDown: this.#fails(route, fetch) };
+      route.test = { atMs: nowMs, isDown: this.#fails(route) };
     return route.test.isDown;
   }
 
-  async #fails({ request, test }: Route, fetch: Fetch): Promise<boolean> {
+  async #fails({ request, test }: Route): Promise<boolean> {
     const { sites, log } = this.parts;
     try {
-      await fetch({ request, origin: sites.origin(originOf(request.url)), purpose: "probe" });
+      await this.fetch({ request, origin: sites.origin(originOf(request.url)), purpose: "probe" });
       return false;
     } catch (error) {
       if (!(error instanceof DownloadError) || !error.isRetryable || error.kind === "refused")

@@ -18,13 +18,12 @@ export interface Wall {
 /** What one origin has been answering. It is arithmetic, with no I/O and no timer. */
 export class Site {
   wall: Wall | undefined;
-  /** Until this time its requests fail without being sent, as `last` did. */
-  givenUpUntilMs = 0;
   hasServed = false;
   last: Answer | undefined;
 
-  /** The URLs that have got the last answer, one after another. */
-  #streak = new Set<string>();
+  /** How many URLs in a row have got the last answer, and the first of them. */
+  #streak = 0;
+  #urls = new Set<string>();
   /** Each forgets one of their answers wherever it has been kept. */
   #retractions: (() => unknown)[][] = [];
   #thresholds = { failure: FIRST_THRESHOLD, repeat: FIRST_THRESHOLD };
@@ -38,23 +37,34 @@ export class Site {
 
   /** So many URLs in a row have got the last answer that it may be a wall's. */
   get isRepeating(): boolean {
-    return this.#streak.size >= this.#thresholds[this.last?.failure ? "failure" : "repeat"];
+    return this.#streak >= this.#thresholds[this.last?.failure ? "failure" : "repeat"];
+  }
+
+  /**
+   * Whether the last answer, a good one, is worth a moment's wait to see if the next are the same: it
+   * is the second such page, or it redirects to where nothing of its own URL is left.
+   */
+  mayBeginWall(url: string): boolean {
+    if (this.#thresholds.repeat > FIRST_THRESHOLD) return false;
+    if (this.#streak > 1 || this.last!.type !== "redirect") return this.#streak > 1;
+    const name = withoutQuery(url).split("/").findLast(Boolean)!;
+    return !String(this.last!.key).includes(name);
   }
 
   /** Whether this is where every request is being redirected, which says nothing of the rest. */
   isRedirectTarget(url: string): boolean {
     const { type, key } = this.wall?.answer ?? this.last ?? {};
-    return (
-      type === "redirect" && key === withoutQuery(url) && (!!this.wall || this.#streak.size > 1)
-    );
+    return type === "redirect" && key === withoutQuery(url) && (!!this.wall || this.#streak > 1);
   }
 
   note(url: string, answer: Answer, retractions: (() => unknown)[] | undefined): void {
     if (!this.last || !isSame(this.last, answer)) this.#endStreak();
     this.last = answer;
-    this.#streak.add(url);
-    if (retractions && this.#retractions.length < MOST_FAILURES_PER_TEST)
-      this.#retractions.push(retractions);
+    if (this.#urls.has(url)) return;
+    this.#streak++;
+    if (this.#streak > MOST_FAILURES_PER_TEST) return;
+    this.#urls.add(url);
+    if (retractions) this.#retractions.push(retractions);
   }
 
   /** `request` is given if it can be asked for again. */
@@ -89,6 +99,7 @@ export class Site {
 
   /** No test can be made, and waiting has not helped: failures are real until a page comes. */
   stopSuspecting(): void {
+    this.wall = undefined;
     this.#thresholds.failure = Infinity;
   }
 
@@ -102,8 +113,9 @@ export class Site {
   }
 
   #endStreak(): void {
-    if (this.#streak.size === 0) return;
-    this.#streak = new Set();
+    if (this.#streak === 0) return;
+    this.#streak = 0;
+    this.#urls = new Set();
     this.#retractions = [];
   }
 }

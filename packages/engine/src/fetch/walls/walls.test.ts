@@ -28,7 +28,7 @@ function walled(wall, { after, forMs }, usual = ({ path }) => page(path)) {
   return world;
 }
 
-/** Each with the most pages that it may cost, since it looks like pages until several have come. */
+/** Each with the most pages that it may cost, since the first looks like any other. */
 const WALLS = {
   "a ban": [() => ({ status: 403 }), 0],
   "an expired login": [() => ({ status: 401 }), 0],
@@ -37,8 +37,8 @@ const WALLS = {
   "broken connections": [() => ({ error: brokenConnection() }), 0],
   "Cloudflare's challenge": [() => ({ status: 403, headers: { "cf-mitigated": "challenge" } }), 0],
   "AWS's challenge": [() => ({ status: 202, headers: { "x-amzn-waf-action": "challenge" } }), 0],
-  "one page for every URL": [() => ({ body: "<h1>Please try later</h1>" }), 3],
-  "a redirect to a closed sign": [({ path }) => redirectTo(`/closed?next=${path}`), 3],
+  "one page for every URL": [() => ({ body: "<h1>Please try later</h1>" }), 1],
+  "a redirect to a closed sign": [({ path }) => redirectTo(`/closed?next=${path}`), 0],
 };
 
 test.each(Object.entries(WALLS))(
@@ -90,6 +90,20 @@ test("a wall that never lifts stalls the run, says what the site answers, and fa
     "http://a.com gives no real answers. It answers with status 403.",
   );
   expect(logs.filter(({ msg }) => msg.includes("status 403")).length).toBeLessThanOrEqual(2);
+});
+
+test("a test page that is forbidden the second time does not hide the other pages", async () => {
+  const seen = new Set();
+  const reply = ({ path }) => {
+    const isForbidden = seen.has(path) || ["/5", "/6", "/7", "/8"].includes(path);
+    seen.add(path);
+    return isForbidden ? { status: 403 } : page(path);
+  };
+  const result = await simulate(
+    { startUrls: pagesOf("a.com", 30), concurrentRequests: 1, parse },
+    { reply },
+  );
+  expect(teasIn(result)).toBe(26);
 });
 
 describe("pages that are really broken", () => {

@@ -1,0 +1,162 @@
+import { recordOf, type RequestRecord } from "@crawl/core/internal";
+import type { Origin } from "../../scheduler/domain.js";
+import { isIdempotent } from "../../transport/idempotent.js";
+import type { Call, Download } from "../call.js";
+import { Postponed } from "../errors.js";
+import { type Answer, answerOf, answerOfError, isShutOut, isFromWall } from "./answer.js";
+import { HeldAnswers } from "./held-answers.js";
+import { Prober, type WallParts } from "./prober.js";
+import { ROUTE_TEST_MS } from "./routes.js";
+import { Site } from "./site.js";
+
+/** Judges each answer of one origin: is it real, is it a wall's, or must it wait until that is known? */
+export class OriginWatch {
+  readonly site = new Site();
+  readonly prober: Prober;
+
+  readonly #held: HeldAnswers;
+
+  constructor(
+    private readonly parts: WallParts,
+    private readonly origin: Origin,
+  ) {
+    this.prober = new Prober(parts, origin, this.site);
+    this.#held = new HeldAnswers(parts, origin, (suspect) => this.prober.test(suspect));
+  }
+
+  fetch(call: Call): Promise<Download> {
+    const { origin, site, prober } = this;
+    const { scheduler, ending, fetch } = this.parts;
+    if (ending.isOver || prober.isGivenUp) return fetch(call);
+    const wasDraining = call.turn && origin.isDraining;
+    if (wasDraining) scheduler.setDraining(origin, false);
+    // The probe itself may be waiting for what a middleware fetches.
+    const mustWait = origin.parked && !(call.isFromMiddleware && prober.isProbing);
+    if (wasDraining || mustWait) return Promise.reject(new Postponed(call.request));
+    if (site.wall && !origin.parked) return prober.probeWith(call, () => this.#send(call, true));
+    if (!origin.parked) call.isHeldBack = () => origin.parked !== undefined;
+    return this.#send(call, false);
+  }
+
+  async #send(call: Call, isProbe: boolean): Promise<Download> {
+    const { site, prober } = this;
+    const { request } = call;
+    const number = this.#held.callBegins();
+    let [download, error]: [Download?, unknown?] = [];
+    try {
+      download = await this.parts.fetch(call);
+    } catch (thrown) {
+      error = thrown;
+    }
+    this.#held.callEnds();
+
+    const answer = download ? this.#answerOf(request, download) : answerOfError(error);
+    if (isOfOwnProxy(answer)) await this.#holdForProxy(request, answer!);
+    else if (answer) {
+      if (site.wall && isProbe) await prober.afterProbe(answer);
+      if (!site.wall && !prober.isGivenUp) await this.#judge(call, answer, download, number);
+      if (site.wall && isFromWall(answer, site.wall.answer))
+        await this.#takeBack(request, answer, download);
+    }
+    if (!download) throw error;
+    return download;
+  }
+
+  #answerOf(request: RequestRecord, download: Download): Answer | undefined {
+    const { site } = this;
+    if (site.isRedirectTarget(request.url)) return undefined;
+    return answerOf(request, download, this.parts.settings, site.wall?.answer ?? site.last);
+  }
+
+  /** For an answer while there is no wall. It may have to wait for other answers, or for a test. */
+  async #judge(
+    call: Call,
+    answer: Answer,
+    download: Download | undefined,
+    number: number,
+  ): Promise<void> {
+    const { site, prober } = this;
+    const { request, turn } = call;
+    const { failure } = answer;
+    site.note(request.url, answer, download && (download.retractions ??= []));
+    const isDoubtful = failure
+      ? !failure.isHostWide
+      : site.isRepeating || site.mayBeginWall(request.url);
+    const canTest = isDoubtful && prober.canTest(answer);
+    if (!canTest)
+      return failure
+        ? this.#judgeUntested(request, answer)
+        : this.#accept(call, answer, download!, number);
+
+    // The throttles deal with a row of refusals, and a test would only add to them.
+    const isRepeating = site.isRepeating && !failure?.isRefusal;
+    const isRetried = failure?.isRetryable && !this.#isLastAttempt(request);
+    const isSuspect = isRepeating || (!isRetried && isShutOut(answer));
+    if (call.isFromMiddleware || (!isSuspect && isRetried)) return;
+    turn?.end();
+    if (!failure) this.#held.release(number, answer);
+    const released = this.#held.hold(answer, isSuspect);
+    if (isRepeating || this.#held.suspects >= site.failuresPerTest) this.#held.test(answer);
+    await released;
+    if (!failure && !site.wall) this.parts.progress.count++;
+  }
+
+  #accept({ request, turn }: Call, answer: Answer, download: Download, number: number): void {
+    const { progress, stalls, routes } = this.parts;
+    const isPlainGet =
+      turn &&
+      !request.dontFilter &&
+      !request.unfilteredChain &&
+      (request.method ?? "GET") === "GET";
+    progress.count++;
+    this.site.noteReal(answer, isPlainGet ? request : undefined);
+    if (answer.type === "page") stalls.served(this.origin);
+    if (answer.type === "page" && isPlainGet) routes.notePage(request, download);
+    this.#held.release(number);
+  }
+
+  /** With no page to ask for, only a failure that is plainly not the URL's counts as a wall. */
+  async #judgeUntested(request: RequestRecord, answer: Answer): Promise<void> {
+    const { error, isHostWide, isRetryable } = answer.failure!;
+    const isWall = isHostWide || (isRetryable && this.site.isRepeating);
+    if (
+      !isWall &&
+      !(error && this.#isLastAttempt(request) && (await this.parts.routes.isDown(error)))
+    )
+      return;
+    this.prober.raise(answer, false);
+    this.#held.release();
+  }
+
+  /** The answer was a wall's. A failure that is retried keeps its attempts anyway. */
+  async #takeBack(
+    request: RequestRecord,
+    { key, failure }: Answer,
+    download?: Download,
+  ): Promise<void> {
+    for (const retract of download?.retractions ?? []) await retract();
+    // A POST may have had its effect, unless it was turned away.
+    const maySendAgain = failure
+      ? !failure.isRetryable && Number(key) < 500
+      : isIdempotent(request.method ?? "GET");
+    if (maySendAgain && request.retry !== false)
+      throw new Postponed(request, this.parts.clock.now());
+  }
+
+  /** A proxy that used to work is waited for. One that never did costs its requests their retries. */
+  async #holdForProxy(request: RequestRecord, { failure }: Answer): Promise<void> {
+    const { routes, clock } = this.parts;
+    if (this.#isLastAttempt(request) && (await routes.isDown(failure!.error!)))
+      throw new Postponed(request, clock.now() + ROUTE_TEST_MS);
+  }
+
+  #isLastAttempt({ failedAttempts = 0 }: RequestRecord): boolean {
+    return failedAttempts + 1 >= this.parts.settings.maxAttempts;
+  }
+}
+
+/** The failure of a proxy that one request names says nothing of the site. */
+function isOfOwnProxy(answer: Answer | undefined): boolean {
+  const error = answer?.failure?.error;
+  return error?.kind === "proxy" && recordOf(error.request).proxy !== undefined;
+}
