@@ -16,6 +16,18 @@ export function compilePattern(pattern: string | RegExp): RegExp {
  * every match, or else the whole matches. Entities are decoded, except those that would be markup.
  */
 export function extract(pattern: RegExp, text: string): string[] {
+  try {
+    return extractAll(pattern, text);
+  } catch (error) {
+    // In Unicode mode a match of millions of characters overflows V8's stack. Without it, a pattern
+    // that names no Unicode property differs only in counting an emoji as two characters.
+    const { source, flags, unicode } = pattern;
+    if (!(error instanceof RangeError) || !unicode || /\\[pPu]\{/.test(source)) throw error;
+    return extractAll(new RegExp(source, flags.replace("u", "")), text);
+  }
+}
+
+function extractAll(pattern: RegExp, text: string): string[] {
   const found = [];
   for (const match of text.matchAll(pattern)) {
     if (match.groups && "extract" in match.groups) {

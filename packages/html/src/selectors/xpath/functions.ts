@@ -1,4 +1,4 @@
-import { regExpOf } from "../regexp-of.js";
+import { regExpOf, replacerOf } from "../regexp-of.js";
 import type { Value, XpathFunction } from "./library-types.js";
 
 /** The functions that Scrapy adds, and three in which the library would split a surrogate pair. */
@@ -22,7 +22,7 @@ export const FUNCTIONS = new Map<string, XpathFunction>(
       );
     },
     "re:replace": (_context, text, pattern, flags, replacement) =>
-      stringOf(text).replace(patternOf(pattern, flags), stringOf(replacement)),
+      stringOf(text).replace(patternOf(pattern, flags), replacerOf(stringOf(replacement))),
     "set:difference"(_context, nodes, others) {
       const unwanted = new Set(given(others).nodes);
       return nodes.nodes?.filter((node) => !unwanted.has(node)) ?? [];
