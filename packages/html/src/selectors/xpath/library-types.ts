@@ -59,12 +59,13 @@ interface NodeSet extends Value {
   size: number;
   addArray(this: NodeSet, nodes: DomNode[]): void;
   first(this: NodeSet): DomNode | null;
+  number(this: NodeSet): Value;
   stringForNode(node: DomNode): string;
 }
 
 export interface Library {
   parse(query: string): Query;
-  XNumber: new () => Value;
+  XNumber: { new (text: string): Value; prototype: Value & { numberFormat: RegExp } };
   XBoolean: new () => Value;
   XNodeSet: { new (): NodeSet; prototype: NodeSet };
   Step: { STEPNAMES: Record<number, string> };

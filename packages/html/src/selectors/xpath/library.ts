@@ -1,4 +1,4 @@
-// The `xpath` package has no hook for any of this, so four of its methods are replaced. They are not
+// The `xpath` package has no hook for any of this, so some of its methods are replaced. They are not
 // part of its documented API, which is why package.json pins its exact version.
 
 import { loadLibrary } from "../../load-library.js";
@@ -24,7 +24,7 @@ function loadPrivateCopy(): Library {
 }
 
 function patch(library: Library): Library {
-  const { PathExpr, XNodeSet } = library;
+  const { PathExpr, XNodeSet, XNumber } = library;
   // Its own way of following a path is wrong for two axes, and slow: see paths.ts.
   PathExpr.prototype.evaluate = function (context) {
     return evaluatePath(library, this, context);
@@ -40,5 +40,14 @@ function patch(library: Library): Library {
   };
   // Its own gathers text by recursion, which overflows the stack on a deep page.
   XNodeSet.prototype.stringForNode = (node) => node.nodeValue;
+  // Its own reads a set of nodes with `Number()`, for which a missing or empty one is zero.
+  XNodeSet.prototype.number = function () {
+    return new XNumber(this.stringValue());
+  };
+  XNodeSet.prototype.numberValue = function () {
+    return this.number().numberValue();
+  };
+  // Its own refuses `5.`, and takes a no-break space for white space.
+  XNumber.prototype.numberFormat = /^[\t\n\r ]*-?(?:\d+(?:\.\d*)?|\.\d+)[\t\n\r ]*$/;
   return library;
 }
