@@ -1,4 +1,4 @@
-import { Kind, type Tree } from "./tree.js";
+import { Kind, textContent, type Tree } from "./tree.js";
 
 const UNSEEN = new Set("head script style template iframe noembed noframes".split(" "));
 const CELLS = new Set(["td", "th"]);
@@ -12,17 +12,47 @@ export function collapseSpace(text: string): string {
   return text.replace(/[\t\n\f\r \u00a0]+/g, " ").trim();
 }
 
+/** A table row that may yet prove to be one line: none of its cells has had two. */
+interface Row {
+  firstLine: number;
+  /** The line on which the current cell has text. */
+  cellLine?: number;
+}
+
 /** The text that a reader sees in a node: a line for each block, and single spaces within it. */
 export function readableText(tree: Tree, root: number): string {
   const { ends, kinds, names, parents, xml } = tree;
   const lines: string[] = [];
   let line = "";
   let preEnd = 0;
+  let row: Row | undefined;
+
+  function addText(text: string): void {
+    line += text;
+    if (row && text.trim() && (row.cellLine ??= lines.length) !== lines.length) row = undefined;
+  }
+
+  function open(node: number): void {
+    separate(node);
+    if (names[node] === "tr") row = { firstLine: lines.length };
+    if (names[node] !== "pre") return;
+    preEnd = Math.max(preEnd, ends[node]!);
+    row = undefined;
+  }
+
+  function close(node: number): void {
+    separate(node);
+    if (!row || names[node] !== "tr") return;
+    lines.push(lines.splice(row.firstLine).filter(Boolean).join(" "));
+    row = undefined;
+  }
 
   function separate(node: number): void {
-    if (xml) return;
-    if (CELLS.has(names[node]!)) line += " ";
-    else if (BLOCKS.has(names[node]!)) endLine(node);
+    if (BLOCKS.has(names[node]!)) endLine(node);
+    else if (CELLS.has(names[node]!)) {
+      line += " ";
+      if (row) row.cellLine = undefined;
+    }
   }
 
   function endLine(node: number): void {
@@ -31,16 +61,24 @@ export function readableText(tree: Tree, root: number): string {
     line = "";
   }
 
+  if (xml) return collapseSpace(textContent(tree, root));
   for (let node = root; node < ends[root]!;) {
-    const unseen = !xml && node !== root && UNSEEN.has(names[node]!);
+    const unseen = node !== root && isUnseen(tree, node);
     const next = unseen ? ends[node]! : node + 1;
-    if (kinds[node] === Kind.text) line += tree.data(node);
-    else separate(node);
-    if (!xml && names[node] === "pre") preEnd = Math.max(preEnd, ends[node]!);
-    for (let open = node; open >= root && ends[open] === next; open = parents[open]!)
-      separate(open);
+    if (kinds[node] === Kind.text) addText(tree.data(node));
+    else if (!unseen) open(node);
+    let ended = unseen ? parents[node]! : node;
+    for (; ended >= root && ends[ended] === next; ended = parents[ended]!) close(ended);
     node = next;
   }
   endLine(ends[root]!);
   return lines.filter(Boolean).join("\n");
+}
+
+function isUnseen(tree: Tree, node: number): boolean {
+  if (UNSEEN.has(tree.names[node]!)) return true;
+  if (tree.kinds[node] !== Kind.element || !tree.hasAttribute(node, "hidden")) return false;
+  // A page hides its whole body only until a script has run, and `until-found` only folds text away.
+  const isPage = tree.names[node] === "body" || tree.names[node] === "html";
+  return !isPage && tree.attribute(node, "hidden")!.toLowerCase() !== "until-found";
 }

@@ -82,6 +82,12 @@ describe("text()", () => {
     ["<h1>A</h1><p>b<br>c</p><ul><li>d<li>e</ul>f", "A\nb\nc\nd\ne\nf"],
     ["<title>T</title>a<script>x</script><style>y</style><!--z-->b", "ab"],
     ["<table><tr><th>a<td>b<tr><td>c", "a b\nc"],
+    ["<table><tr><td><p>a</p><td> <div><p>b</p></div> <tr><td><p>c<td>d", "a b\nc d"],
+    ["<table><tr><td><p>a<p>b<td><p>c", "a\nb\nc"],
+    ["<table><tr><th>a<td>b<br>c", "a b\nc"],
+    ["<table><tr><td>a<td><table><tr><td><p>b<td><p>c<tr><td>d</table>", "a\nb c\nd"],
+    ["<div>a<p hidden>x</p>b<i HIDDEN=false>y</i></div>c", "ab\nc"],
+    ["<body hidden><p hidden=until-found>a", "a"],
     ["<p>a</p><pre>\n  b\n    c\n</pre>d  e", "a\n  b\n    c\nd e"],
   ])("of %j", (markup, text) => {
     expect(html(markup).text()).toBe(text);
@@ -113,6 +119,16 @@ test("a list gives defaults, attributes, and lists of its parts", () => {
   expect(links.slice(1).css("::text").getAll()).toEqual(["2"]);
   expect(links.reFirst(/href="(.*?)"/)).toBe("/1");
   expect(JSON.stringify(links.css("::text"))).toBe('["1","2"]');
+});
+
+test.each([
+  String.raw`:nth-child(2 of .md\:x)`,
+  String.raw`:nth-last-child(1 of .w-1\/2, .\31 0\%)`,
+  String.raw`:is(:nth-child(1 of :nth-child(2 of .md\:x)))`,
+  String.raw`:nth-child(1 of [title=")\"%"]):not(.a\:b)`,
+])("the selector in %s keeps its escapes", (query) => {
+  const page = html(`<p class=md:x>1<p>2<p class="md:x w-1/2 10%" title=')"%'>3`);
+  expect(page.css(`p${query}::text`).getAll()).toEqual(["3"]);
 });
 
 test(":scope inside a pseudo-class is each query's own", () => {

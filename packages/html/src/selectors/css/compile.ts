@@ -1,7 +1,8 @@
-import { isTraversal, parse, type Selector as Token, SelectorType } from "css-what";
+import { isTraversal, type Selector as Token, SelectorType } from "css-what";
 import { asciiLowerCase } from "../../markup/ascii-case.js";
 import { interned } from "../../markup/interned.js";
 import { compileCompound, qualifiedName } from "./compound.js";
+import { parseCss } from "./parse.js";
 import { ownPseudoClass } from "./pseudo-classes.js";
 import type { Axis, Step } from "./step.js";
 
@@ -22,7 +23,7 @@ const AXES: Partial<Record<SelectorType, Axis>> = {
 };
 
 export function compileCss(query: string, xml: boolean): Path[] {
-  const paths = parse(query).map((tokens) => compilePath(tokens, xml));
+  const paths = parseCss(query).map((tokens) => compilePath(tokens, xml));
   if (paths.length === 0) throw new Error("it is empty");
   return paths;
 }

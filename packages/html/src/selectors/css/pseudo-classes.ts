@@ -1,13 +1,8 @@
-import {
-  isTraversal,
-  parse,
-  type PseudoSelector,
-  type Selector as Token,
-  SelectorType,
-} from "css-what";
+import { isTraversal, type PseudoSelector, type Selector as Token, SelectorType } from "css-what";
 import type * as NthCheck from "nth-check";
 import { loadLibrary } from "../../load-library.js";
 import { childrenOf, Kind } from "../../markup/tree.js";
+import { nthArgument, parseCss } from "./parse.js";
 import { countPlaces, markMatches, markOrigins } from "./relations.js";
 import type { ElementTest, Search, Step } from "./step.js";
 
@@ -34,7 +29,8 @@ export function ownPseudoClass(
   const [, which, among] = PLACE.exec(name) ?? [];
   if (!which || which.startsWith("nth") !== (data !== null)) return undefined;
   const byType = among === "of-type";
-  if (which !== "only") return atPlace(data ?? "1", which.endsWith("last"), byType, compileSteps);
+  if (which !== "only")
+    return atPlace(nthArgument(data ?? "1"), which.endsWith("last"), byType, compileSteps);
   const ends = [false, true].map((fromEnd) => atPlace("1", fromEnd, byType, compileSteps));
   return (search, element) => ends.every((isAtEnd) => isAtEnd(search, element));
 }
@@ -65,7 +61,7 @@ function atPlace(
   const [, formula = argument, selector] =
     (!byType && /^(.+?)\s+of\s+(.+)$/is.exec(argument)) || [];
   const isWanted = (loadLibrary("nth-check") as typeof NthCheck).default(formula);
-  const list = parse(selector ?? "*");
+  const list = parseCss(selector ?? "*");
   const counts = anyMarked(list, compileSteps, markMatches);
   const placesOf = remembered(list, (search) => {
     const groupOf = (element: number): string | undefined => {
