@@ -1,4 +1,5 @@
 import { isHttpUrl } from "../checks/http-syntax.js";
+import { browserHref } from "./browser-href.js";
 
 /** What a page's relative links are resolved against. */
 export interface Base {
@@ -14,7 +15,8 @@ export interface Base {
 /** `href` is that of the page's first `<base>`. */
 export function baseOf(pageUrl: string, href: string | undefined): Base {
   const declared = href === undefined ? null : URL.parse(href, pageUrl);
-  const { href: url, protocol, pathname } = isHttpUrl(declared) ? declared : new URL(pageUrl);
+  const chosen = isHttpUrl(declared) ? declared : new URL(pageUrl);
+  const { href: url, protocol, pathname } = new URL(browserHref(chosen));
   const root = url.slice(0, url.indexOf("/", protocol.length + 2));
   return { url, protocol, root, folder: root + pathname.slice(0, pathname.lastIndexOf("/") + 1) };
 }

@@ -75,7 +75,8 @@ function elementsOf(root: Selector, options: LinkOptions): Selector[] {
     ...asList(restrictXpath).map((query) => root.xpath(query)),
   ];
   const regions = selections.length > 0 ? selections.flat() : [root];
-  return regions.flatMap((region) => region.css(asList(tags).join(",")));
+  const query = asList(tags).join(",");
+  return query ? regions.flatMap((region) => region.css(query)) : [];
 }
 
 function forbidsFollowing(root: Selector): boolean {

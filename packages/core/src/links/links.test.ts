@@ -24,7 +24,7 @@ describe("urljoin", () => {
     expect(hrefs.map((href) => page("").urljoin(href))).toEqual(hrefs);
   });
 
-  test("agrees with the URL parser on any link", () => {
+  test("agrees with the URL parser on any link, but for | and ^ in a path", () => {
     const starts = [
       "",
       "/",
@@ -49,7 +49,10 @@ describe("urljoin", () => {
       rest,
       (base, start, end) => {
         const href = start + end;
-        return page("", base).urljoin(href) === (URL.parse(href, base)?.href ?? href);
+        const url = URL.parse(href, base);
+        if (url && /^https?:/.test(url.href) && /[|^]/.test(url.pathname))
+          url.pathname = url.pathname.replaceAll("|", "%7C").replaceAll("^", "%5E");
+        return page("", base).urljoin(href) === (url?.href ?? href);
       },
     );
     fc.assert(agrees, { seed: 1, numRuns: 30_000 });
@@ -171,4 +174,8 @@ describe("links", () => {
     );
     expect(() => response.links({ allow: "*.html" })).toThrow('"*.html" is not one');
   });
+});
+
+test("with no tags there are no links", () => {
+  expect(page("<a href=/1>1</a>").links({ tags: [] })).toEqual([]);
 });

@@ -1,4 +1,5 @@
 import { encodeQuery } from "@crawl/html";
+import { browserHref } from "./browser-href.js";
 import type { Page } from "./page.js";
 import { resolvePlain } from "./resolve-plain.js";
 
@@ -26,7 +27,8 @@ export function withoutFragment(url: string): string {
 
 function parse(href: string, page: Page): string | undefined {
   const link = NON_ASCII.test(href) ? withEncodedQuery(href, page.outputEncoding()) : href;
-  return (ABSOLUTE_HTTP.test(link) ? URL.parse(link) : URL.parse(link, page.base().url))?.href;
+  const url = ABSOLUTE_HTTP.test(link) ? URL.parse(link) : URL.parse(link, page.base().url);
+  return url ? browserHref(url) : undefined;
 }
 
 /** A path is always sent as UTF-8, but a query is sent in the page's own encoding. */
