@@ -5,6 +5,7 @@ export { type Format, formatOf } from "./encoding/format.js";
 export { encodingNamed } from "./encoding/labels.js";
 export { encodings } from "./encoding/library.js";
 export { guessedEncoding, sniffEncoding } from "./encoding/sniff.js";
+export { decodeHTMLStrict as decodeEntities } from "entities/decode";
 
 // From a document to the parts of it that a query selects.
 export type { CheerioAPI } from "cheerio";
@@ -15,6 +16,8 @@ export { regExpOf } from "./selectors/regexp-of.js";
 export {
   attributeOf,
   cssValues,
+  formControls,
+  formOf,
   parseDocument,
   Selector,
   SelectorList,

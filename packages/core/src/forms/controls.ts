@@ -1,4 +1,4 @@
-import type { Selector } from "@crawl/html";
+import { formControls, type Selector } from "@crawl/html";
 
 /** An input, button, select or textarea that can send something. */
 export interface Control {
@@ -9,26 +9,14 @@ export interface Control {
   type: string;
 }
 
-const CONTROL = "*[self::input or self::button or self::select or self::textarea]";
 /** A disabled fieldset disables all that it holds, except what is in its first legend. */
-const ENABLED = `[not(@disabled or ancestor::datalist)][count(ancestor::fieldset[@disabled]) =
-  count(ancestor::legend[parent::fieldset[@disabled]][not(preceding-sibling::legend)])]`;
-
-const INSIDE = `.//${CONTROL}[not(@form)]`;
-const BY_ID = `//${CONTROL}[@form = $id][$id != ""]`;
-/**
- * A form written between a table's rows ends up empty in the tree, yet a browser still gives it the
- * controls of that table, as far as the next form.
- */
-const IN_ITS_TABLE = `self::*[not(*)][parent::table or parent::tbody or parent::tr]
-  /ancestor::table[1]//${CONTROL}[not(@form or ancestor::form)][count(preceding::form) = $place]`;
+const DISABLED = `@disabled or count(ancestor::fieldset[@disabled]) >
+  count(ancestor::legend[parent::fieldset[@disabled]][not(preceding-sibling::legend)])`;
 
 /** The enabled controls that belong to a form, in the page's order. */
 export function controlsOf(form: Selector): Control[] {
-  const id = form.attrib.id ?? "";
-  const place = form.xpath("preceding::form").length + 1;
-  return form
-    .xpath(`(${INSIDE} | ${BY_ID} | ${IN_ITS_TABLE})${ENABLED}`, { variables: { id, place } })
+  return formControls(form)
+    .filter((element) => element.xpath(DISABLED).get() === "0")
     .map((element) => {
       const { attrib } = element;
       return { element, attrib, name: attrib.name ?? "", type: typeOf(element, attrib.type) };

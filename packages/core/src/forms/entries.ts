@@ -1,5 +1,6 @@
 import type { Selector } from "@crawl/html";
 import type { Control } from "./controls.js";
+import { inputValue } from "./input-value.js";
 
 /** A file to send in a form. */
 export interface Upload {
@@ -88,7 +89,7 @@ function valuesOf(control: Control, { controls, clicked, encoding }: Submission)
     case "hidden":
       return [name.toLowerCase() === "_charset_" ? encoding.toUpperCase() : value];
     default:
-      return [value.replace(/[\r\n]/g, "")];
+      return [inputValue(control)];
   }
 }
 

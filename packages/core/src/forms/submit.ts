@@ -1,4 +1,4 @@
-import { encodingNamed, outputEncoding, Selector, SelectorList } from "@crawl/html";
+import { encodingNamed, formOf, outputEncoding, Selector, SelectorList } from "@crawl/html";
 import { type Control, controlsOf, isSubmitButton } from "./controls.js";
 import { entriesOf, type FormFields } from "./entries.js";
 import { formBody, urlEncoded } from "./form-body.js";
@@ -58,7 +58,7 @@ function findForm(page: Page, choice: FormChoice): Selector {
     throw new TypeError('submit() takes the form first, as in submit("form", { fields }).');
   }
   // A selector for one of its controls is often the only way to tell a form from the others.
-  const [form] = found.xpath("ancestor-or-self::form[1]");
+  const form = formOf(found instanceof Selector ? [found] : found);
   if (form) return form;
   const wanted = typeof choice === "string" ? JSON.stringify(choice) : "the selector";
   const forms = listed(page.root().css("form"), ["id", "name", "action"]);

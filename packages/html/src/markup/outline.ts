@@ -6,11 +6,13 @@ const PREFIXES: Record<number, string> = { [Kind.svgElement]: "svg ", [Kind.math
 export function outline(tree: Tree): string {
   const indents = [""];
   const lines = [];
+  const ties = tree.formTies();
   for (let node = 1; node < tree.ends[0]!; node++) {
     const indent = indents[tree.parents[node]!]!;
     indents[node] = `${indent}  `;
     lines.push(`| ${indent}${label(tree, node)}`);
     if (!isElement(tree, node)) continue;
+    if (ties.has(node)) lines.push(`| ${indent}  (tied to node ${ties.get(node)})`);
     for (const { name, value } of tree.attributes(node))
       lines.push(`| ${indent}  ${name}="${value}"`);
   }

@@ -7,6 +7,7 @@ import type {
   TreeAdapterTypeMap,
 } from "parse5";
 import { checkDepth, checkElementCount, MAX_DEPTH } from "./depth-limit.js";
+import { CONTROL_NAMES, FormTies } from "./form-ties.js";
 import { checkCount, MAX_OBJECT_NODES, MAX_PARSED_CHARACTERS } from "./node-limit.js";
 import { parse5 } from "./parse5.js";
 import { Kind, type Tree } from "./tree.js";
@@ -15,7 +16,9 @@ import { WrittenTree } from "./written-tree.js";
 /** Reads any HTML with parse5. This is the reference that the fast path must equal. */
 export function parseHtml(markup: string): Tree {
   const tree = new WrittenTree({ xml: false });
-  const document = buildDocument(markup, parse5().defaultTreeAdapter, MAX_DEPTH);
+  const ties = new FormTies<Parsed.Node>();
+  const document = buildDocument(markup, adapterThatTies(ties), MAX_DEPTH);
+  const written: Parsed.Node[] = [document];
   // `undefined` stands for the end of the innermost open node.
   const pending: (Parsed.Node | undefined)[] = document.childNodes.toReversed();
   while (pending.length > 0) {
@@ -29,8 +32,25 @@ export function parseHtml(markup: string): Tree {
       for (let at = node.childNodes.length - 1; at >= 0; at--) pending.push(node.childNodes[at]);
     } else if ("value" in node) tree.addText(node.value);
     else if ("data" in node) tree.addComment(node.data);
+    if (node && written.length < tree.kinds.length) written.push(node);
   }
+  tree.ties = ties.lasting(written, tree.parents);
   return tree;
+}
+
+function adapterThatTies(ties: FormTies<Parsed.Node>): TreeAdapter<Parsed.DefaultTreeAdapterMap> {
+  const adapter = parse5().defaultTreeAdapter;
+  return {
+    ...adapter,
+    onElementCreated(element, { formElement, isInTemplate }) {
+      if (!formElement || isInTemplate || kindOf(element) !== Kind.element) return;
+      if (CONTROL_NAMES.includes(element.tagName)) ties.tie(element, formElement);
+    },
+    detachNode(node) {
+      ties.noteMove(node);
+      adapter.detachNode(node);
+    },
+  };
 }
 
 function kindOf({ namespaceURI }: Parsed.Element): number {
@@ -73,6 +93,7 @@ export function buildDocument<Nodes extends TreeAdapterTypeMap>(
     },
   });
   limitAttributes(parser.tokenizer);
+  closeFormsAsChromium(parser);
   parser.tokenizer.write(markup, true);
   for (const noscript of earlyNoscripts) parseContent(noscript, limited);
   return parser.document;
@@ -131,6 +152,21 @@ function withLimits<Nodes extends TreeAdapterTypeMap>(
     onItemPop() {
       depth--;
     },
+  };
+}
+
+/** In Chromium, unlike the standard, the `</form>` of a form directly inside another closes both. */
+function closeFormsAsChromium<Nodes extends TreeAdapterTypeMap>(parser: Parser<Nodes>): void {
+  const { FORM } = parse5().html.TAG_ID;
+  const { openElements: open } = parser;
+  const handleEndTag = parser.onEndTag.bind(parser);
+  parser.onEndTag = (token) => {
+    const form = token.tagID === FORM && parser.formElement;
+    const wasOpen = form && open.contains(form);
+    handleEndTag(token);
+    if (!wasOpen || open.contains(form)) return;
+    const outer = open.indexOfTopmost(FORM);
+    if (outer > 0 && !open.hasSpecialElementAbove(outer)) open.shortenToLength(outer);
   };
 }
 

@@ -35,6 +35,8 @@ export interface Tree {
   attributes(element: number): readonly Attribute[];
   /** What a text node or a comment says. */
   data(node: number): string;
+  /** The form to which the parser tied each control, wherever the two are in the tree. */
+  formTies(): ReadonlyMap<number, number>;
 }
 
 export function isElement(tree: Tree, node: number): boolean {

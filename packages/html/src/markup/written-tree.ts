@@ -9,6 +9,7 @@ export class WrittenTree implements Tree {
   readonly names = [""];
   readonly parents = [-1];
   readonly ends = [1];
+  ties: ReadonlyMap<number, number> = new Map();
 
   readonly #contents: (string | readonly Attribute[])[] = [""];
   #current = 0;
@@ -60,6 +61,10 @@ export class WrittenTree implements Tree {
 
   data(node: number): string {
     return this.#contents[node] as string;
+  }
+
+  formTies(): ReadonlyMap<number, number> {
+    return this.ties;
   }
 
   #add(kind: number, name: string, content: string | readonly Attribute[]): number {

@@ -1,4 +1,5 @@
 import { type DocumentSource, parseTree } from "../markup/document.js";
+import { controlsOfForm, formOfNodes } from "../markup/form-owners.js";
 import { collapseSpace, readableText } from "../markup/readable-text.js";
 import { serialize } from "../markup/serialize.js";
 import { childrenOf, isElement, type Tree } from "../markup/tree.js";
@@ -7,7 +8,7 @@ import type { Match } from "./match.js";
 import { compilePattern, extract } from "./patterns.js";
 import { selectXpath, type XpathOptions } from "./xpath/select.js";
 
-// These three are set in Selector's static block, where its private members are in reach.
+// These are set in Selector's static block, where its private members are in reach.
 let createSelector: (tree: Tree, match: Match) => Selector;
 
 /**
@@ -17,6 +18,10 @@ let createSelector: (tree: Tree, match: Match) => Selector;
 export let cssValues: (selector: Selector, query: string, attributes: string[]) => string[];
 /** One attribute, without reading the others. The string may keep the page in memory. */
 export let attributeOf: (selector: Selector, name: string) => string | undefined;
+/** The form of the first of these, all of one page, that is or is in a form or a form's control. */
+export let formOf: (selectors: readonly Selector[]) => Selector | undefined;
+/** The inputs, buttons, selects and textareas that a browser gives to a form, in the page's order. */
+export let formControls: (form: Selector) => SelectorList;
 
 /** As in Scrapy, a document's selector stands for its outermost element, if it has just one. */
 export function parseDocument(source: DocumentSource): Selector {
@@ -36,6 +41,16 @@ export class Selector {
       const element = selector.#element;
       return element === undefined ? undefined : selector.#tree.attribute(element, name);
     };
+    formOf = (selectors) => {
+      if (!selectors[0]) return undefined;
+      const tree = selectors[0].#tree;
+      const form = formOfNodes(
+        tree,
+        selectors.flatMap((each) => each.#element ?? []),
+      );
+      return form === undefined ? undefined : new Selector(tree, form);
+    };
+    formControls = (form) => form.#listOf(controlsOfForm(form.#tree, form.#element!));
     cssValues = (selector, query, attributes) =>
       selector
         .#css(query)

@@ -198,4 +198,6 @@ function closeForm(builder: Builder): void {
   if (!form || !open.find(Tags.form)) return;
   open.closeImplied();
   open.remove(open.indexOf(form));
+  if (open.find(Tags.form, SPECIAL))
+    decline("Chromium and the standard differ on a form in a form");
 }

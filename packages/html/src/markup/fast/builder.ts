@@ -5,6 +5,7 @@ import { Scanner } from "./scanner.js";
 import {
   BUTTON_SCOPE,
   CELL,
+  CONTROL,
   RAW_TEXT,
   SCOPE,
   TABLE_SECTION,
@@ -69,6 +70,7 @@ export class Builder {
   add(tag: Tag): number {
     const node = this.table.create(tag, this.scanner.start, this.scanner.end);
     this.open.place(node);
+    if (this.form && tag.is(CONTROL) && !this.inTemplate) this.table.formTies.tie(node, this.form);
     return node;
   }
 

@@ -18,6 +18,7 @@ export class IndexedTree implements Tree {
   readonly #table: NodeTable;
   /** Where the table keeps each node. */
   readonly #rows: Int32Array;
+  #formTies: Map<number, number> | undefined;
 
   constructor(table: NodeTable) {
     const { size } = table;
@@ -52,6 +53,10 @@ export class IndexedTree implements Tree {
 
   data(node: number): string {
     return this.#table.data(this.#rows[node]!);
+  }
+
+  formTies(): ReadonlyMap<number, number> {
+    return (this.#formTies ??= this.#table.formTies.lasting(this.#rows, this.parents));
   }
 
   #number(): void {

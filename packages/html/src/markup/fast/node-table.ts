@@ -1,5 +1,6 @@
 import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 import { asciiLowerCase } from "../ascii-case.js";
+import { FormTies } from "../form-ties.js";
 import { checkCount, MAX_INDEXED_NODES } from "../node-limit.js";
 import { type Attribute, Kind } from "../tree.js";
 import { decline } from "./decline.js";
@@ -23,6 +24,7 @@ const ATTRIBUTE_ROW = 4;
 /** The nodes of a page while the tree rules still move them about. It holds no strings. */
 export class NodeTable {
   readonly bytes: Buffer;
+  readonly formTies = new FormTies<number>();
   /** Where the next attribute will go. */
   attributesEnd = 0;
 
@@ -87,6 +89,7 @@ export class NodeTable {
     const rows = this.#rows;
     const parent = this.parent(node);
     if (!parent) return;
+    this.formTies.noteMove(node);
     const previous = rows[node + PREVIOUS]!;
     const next = rows[node + NEXT]!;
     rows[previous ? previous + NEXT : parent + FIRST_CHILD] = next;

@@ -1,3 +1,4 @@
+import { CONTROL_NAMES } from "../form-ties.js";
 import { interned } from "../interned.js";
 import { parse5 } from "../parse5.js";
 import { Kind } from "../tree.js";
@@ -22,6 +23,7 @@ export const TABLE_PART = 1 << 11;
 /** An SVG or MathML element that holds HTML. */
 export const INTEGRATION_POINT = 1 << 12;
 export const LEAVES_FOREIGN = 1 << 13;
+export const CONTROL = 1 << 14;
 
 // Void and raw text elements are never open when a set is consulted, so SPECIAL leaves them out.
 const SETS: [number, string][] = [
@@ -42,6 +44,7 @@ const SETS: [number, string][] = [
   [FOSTERS, "table tbody tfoot thead tr"],
   [TABLE_SECTION, "tbody tfoot thead"],
   [CELL, "td th"],
+  [CONTROL, CONTROL_NAMES.join(" ")],
   [TABLE_PART, "caption col colgroup tbody td tfoot th thead tr"],
   [
     LEAVES_FOREIGN,
