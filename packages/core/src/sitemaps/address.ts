@@ -12,6 +12,19 @@ export function listedUrl(written: string, base: URL): string | undefined {
   return LOOKS_LIKE_LINK.test(address) ? URL.parse(address, base.href)?.href : undefined;
 }
 
+/** Some sites write their index as a `<urlset>`, so that only the names tell what it lists. */
+export function isNamedAsSitemap(url: string): boolean {
+  if (!/site[-_]?map/i.test(url)) return false;
+  const { pathname } = new URL(url);
+  return /\.xml(?:\.gz)?$/i.test(pathname) && /site[-_]?map/i.test(pathname);
+}
+
+/** Whether only its content can tell: `/posts.xml` and `/sitemap.php` may be pages too. */
+export function mayBeSitemap(url: string): boolean {
+  if (!/\.xml|\.gz|site[-_]?map/i.test(url)) return false;
+  return /\.(?:xml|gz)$|\/site[-_]?map[^/]*\/?$/i.test(new URL(url).pathname);
+}
+
 /** The sitemaps that a robots.txt names. */
 export function sitemapsInRobots(text: string, base: URL): string[] {
   const lines = text.matchAll(/^[ \t]*site-?maps?[ \t]*:[ \t]*([^\s#]+)/gim);

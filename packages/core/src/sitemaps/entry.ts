@@ -1,6 +1,6 @@
 /** One thing that a sitemap or a feed lists. */
 export interface SitemapEntry {
-  /** An index lists sitemaps; everything else lists pages. */
+  /** An index lists sitemaps. Elsewhere, only a file that is named as one is taken for one. */
   kind: "page" | "sitemap";
   /** The address of the page or the sitemap. */
   url: string;

@@ -215,3 +215,24 @@ describe("faults", () => {
     await fc.assert(safe, { seed: 1, numRuns: 1000 });
   });
 });
+
+test.each([
+  ["/caf&eacute;", "/caf%C3%A9"],
+  ["/?a=1&amp;eacute;&copy=2&#38;b", "/?a=1&eacute;&copy=2&b"],
+  ["<![CDATA[/?a&eacute;&amp;]]>&lt;", "/?a&eacute;&amp;%3C"],
+])("the entities of %s are decoded once", async (loc, path) => {
+  expect((await read(urlset(loc))).paths).toEqual([path]);
+});
+
+test("an entity may straddle two chunks", async () => {
+  const padding = " ".repeat(64 * 1024 - "<urlset><url><loc>/&ea".length);
+  const { paths } = await read(`<urlset>${padding}<url><loc>/&eacute;</loc></url></urlset>`);
+  expect(paths).toEqual(["/%C3%A9"]);
+});
+
+test("xml:base applies to its own element and those inside it", async () => {
+  const { paths } = await read(`<feed xml:base="../blog/">
+    <entry xml:base="2020/"><link href="one"/></entry><entry><link href="?p=2&amp;q"/></entry>
+    <entry xml:base="https://b.test/x/"><link xml:base="y/" href="three"/></entry></feed>`);
+  expect(paths).toEqual(["/blog/2020/one", "/blog/?p=2&q", "https://b.test/x/y/three"]);
+});

@@ -1,6 +1,6 @@
 import { contentTypeOf } from "../response/header-record.js";
 import { headerRecordOf, type Response } from "../response/response.js";
-import { listedUrl } from "./address.js";
+import { isNamedAsSitemap, listedUrl } from "./address.js";
 import { CutShortError } from "./cut-short.js";
 import { decodeChunks } from "./decode-chunks.js";
 import type { EntryReader, SitemapEntry } from "./entry.js";
@@ -28,7 +28,7 @@ export async function* readSitemap(
     unpack(response.body, maxBytes),
     contentTypeOf(headerRecordOf(response)),
   );
-  const file = new SitemapFile();
+  const file = new SitemapFile(response.url);
   let usable = 0;
   let unusable = 0;
   let firstUnusable: string | undefined;
@@ -43,6 +43,7 @@ export async function* readSitemap(
       usable++;
       yield {
         ...entry,
+        kind: isNamedAsSitemap(url) ? "sitemap" : entry.kind,
         url,
         alternates: entry.alternates.flatMap((each) => listedUrl(each, base) ?? []),
       };
@@ -63,10 +64,28 @@ export async function* readSitemap(
   );
 }
 
+/** Whether the first element is that of a sitemap or an index. A feed is a page in its own right. */
+export async function isSitemap(response: Response, maxBytes: number): Promise<boolean> {
+  try {
+    for await (const text of decodeChunks(unpack(response.body, maxBytes), undefined)) {
+      const root = /<(?:[\w-]+:)?([a-z]+)/i.exec(text)?.[1]?.toLowerCase();
+      return root === "urlset" || root === "sitemapindex";
+    }
+  } catch {
+    // What cannot be unpacked is left to the page's own callback.
+  }
+  return false;
+}
+
 /** Chooses a reader by the first text, and feeds it. */
 class SitemapFile {
   reader: EntryReader | undefined;
   beginning = "";
+  readonly #url: string;
+
+  constructor(url: string) {
+    this.#url = url;
+  }
 
   async *read(texts: AsyncIterable<string>): AsyncGenerator<SitemapEntry[]> {
     for await (const text of texts) {
@@ -74,7 +93,7 @@ class SitemapFile {
         this.beginning = text;
         // A script's warnings may come before the markup.
         const isXml = /^\s*<|<(?:\?xml|urlset|sitemapindex|rss|feed)\b/i.test(text);
-        this.reader = isXml ? new XmlEntries() : new TextEntries();
+        this.reader = isXml ? new XmlEntries(this.#url) : new TextEntries();
       }
       if (this.reader) yield this.reader.write(text);
     }

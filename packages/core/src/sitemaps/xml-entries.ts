@@ -1,3 +1,4 @@
+import { decodeEntities } from "@crawl/html";
 import { type Handler, Parser } from "htmlparser2";
 import { DIALECTS, type Dialect, type RawEntry, type Field, SITEMAP } from "./dialects.js";
 import type { EntryReader, SitemapEntry } from "./entry.js";
@@ -22,14 +23,26 @@ export class XmlEntries implements EntryReader {
   #tail = "";
   #isEnding = false;
   #hasElement = false;
+  #isInCdata = false;
+  readonly #fileUrl: string;
+  /** The `xml:base` in force at each depth, if there is one. */
+  readonly #bases: (string | undefined)[] = [undefined];
 
-  constructor() {
+  constructor(fileUrl: string) {
+    this.#fileUrl = fileUrl;
     const handler: Partial<Handler> = {
       onopentag: (name, attributes) => this.#open(name, attributes),
       ontext: (text) => this.#addText(text),
       onclosetag: () => this.#close(),
+      oncdatastart: () => (this.#isInCdata = true),
+      oncdataend: () => (this.#isInCdata = false),
     };
-    this.#parser = new Parser(handler, { xmlMode: true, lowerCaseTags: true });
+    // The parser would decode only XML's five entities, and sites write HTML's too.
+    this.#parser = new Parser(handler, {
+      xmlMode: true,
+      lowerCaseTags: true,
+      decodeEntities: false,
+    });
   }
 
   write(text: string): SitemapEntry[] {
@@ -56,6 +69,8 @@ export class XmlEntries implements EntryReader {
     if (++this.#depth > MAX_DEPTH) {
       throw new Error(`The sitemap nests elements more than ${MAX_DEPTH} deep.`);
     }
+    for (const key in attributes) attributes[key] = decoded(attributes[key]!);
+    this.#noteBase(attributes["xml:base"]);
     const prefix = qualifiedName.slice(0, qualifiedName.indexOf(":") + 1);
     const name = qualifiedName.slice(prefix.length);
     const entry = this.#entry;
@@ -70,6 +85,12 @@ export class XmlEntries implements EntryReader {
     }
   }
 
+  #noteBase(declared: string | undefined): void {
+    const outer = this.#bases[this.#depth - 1];
+    const own = declared === undefined ? null : URL.parse(declared, outer ?? this.#fileUrl);
+    this.#bases[this.#depth] = own?.href ?? outer;
+  }
+
   #openOutsideEntry(name: string, prefix: string): void {
     const dialect = DIALECTS.get(name);
     if (dialect && !this.isSitemap) {
@@ -82,8 +103,10 @@ export class XmlEntries implements EntryReader {
     }
   }
 
-  #addText(text: string): void {
+  /** Text is decoded once it is whole, since an entity may come in two pieces. */
+  #addText(piece: string): void {
     if (this.#isEnding) return;
+    const text = this.#isInCdata ? piece.replaceAll("&", "&amp;") : piece;
     if (this.#field) this.#field.text += text;
     else if (this.#entry) this.#entry.raw.bareText += text;
   }
@@ -92,14 +115,31 @@ export class XmlEntries implements EntryReader {
     const entry = this.#entry;
     if (this.#depth === entry?.depth) this.#finish();
     else if (entry && this.#field && this.#depth === entry.depth + 1) {
-      entry.raw.fields.push(this.#field);
+      entry.raw.fields.push(finished(this.#field, this.#bases[this.#depth]));
       this.#field = undefined;
     }
     if (--this.#depth === this.#rootDepth) this.#rootDepth = Infinity;
   }
 
   #finish(): void {
-    for (const entry of this.#dialect.read(this.#entry!.raw)) this.#finished.push(entry);
+    const { raw } = this.#entry!;
+    raw.bareText = decoded(raw.bareText);
+    for (const entry of this.#dialect.read(raw)) this.#finished.push(entry);
     this.#entry = undefined;
   }
+}
+
+/** Decodes a field's text, and resolves its address against any `xml:base`. */
+function finished(field: Field, base: string | undefined): Field {
+  field.text = decoded(field.text);
+  if (base === undefined) return field;
+  const resolved = (link: string): string => URL.parse(link, base)?.href ?? link;
+  const { name, attributes, text } = field;
+  if (attributes.href !== undefined) attributes.href = resolved(attributes.href);
+  if ((name === "link" || name === "loc") && text.trim()) field.text = resolved(text);
+  return field;
+}
+
+function decoded(text: string): string {
+  return text.includes("&") ? decodeEntities(text) : text;
 }

@@ -71,6 +71,32 @@ describe("a crawl", () => {
     expect([[...items], stats.failedRequestsCount]).toEqual([[{ path: "/p/1" }], 0]);
   });
 
+  test.each([400, 405, 451])("tries /sitemap.xml if robots.txt answers %i", async (status) => {
+    const site = await startSite(({ url }, response) =>
+      response.writeHead(url === "/robots.txt" ? status : 200).end(urlset(["/p/1"])),
+    );
+    onTestFinished(() => site.close());
+    const { items } = await shopWith({ sitemapUrls: [site.url("/")] }).start(quiet);
+    expect([...items]).toEqual([{ path: "/p/1" }]);
+  });
+
+  test("reads the sitemaps that a <urlset> lists, and leaves other XML to its rule", async () => {
+    const files: Record<string, string | Buffer> = {
+      "/all": urlset(["/sitemap-1.xml", "/p/posts.xml.gz", "/p/sitemap.php", "/p/data.xml"]),
+      "/sitemap-1.xml": urlset(["/p/1", "/p/sitemap/"]),
+      "/p/posts.xml.gz": gzipSync(urlset(["/p/2"])),
+      "/p/sitemap.php": `<?xml version="1.0"?>${urlset(["/p/3"])}`,
+      "/p/data.xml": "<tea/>",
+    };
+    const site = await serve((path) => files[path]);
+    const sitemapRules = [{ allow: "/p/", meta: { rule: 1 } }];
+    const { items } = await shopWith({ sitemapUrls: [site.url("/all")], sitemapRules }).start(
+      quiet,
+    );
+    const paths = ["/p/1", "/p/2", "/p/3", "/p/data.xml", "/p/sitemap/"];
+    expect(new Set(items)).toEqual(new Set(paths.map((path) => ({ path, rule: 1 }))));
+  });
+
   test("ends though an index names itself afresh each time", async () => {
     const site = await serve((path) => index([`${path}x`]));
     const { stats } = await shopWith({ sitemapUrls: [site.url("/index?")] }).start(quiet);

@@ -7,9 +7,10 @@ import { recordOf, Request } from "../request/request.js";
 import type { Response } from "../response/response.js";
 import { MAX_RESPONSE_SIZE } from "../settings/table.js";
 import { SetupError } from "../setup-error.js";
-import { sitemapsInRobots } from "../sitemaps/address.js";
+import { mayBeSitemap, sitemapsInRobots } from "../sitemaps/address.js";
 import { CutShortError } from "../sitemaps/cut-short.js";
 import type { SitemapEntry } from "../sitemaps/entry.js";
+import { callHandler } from "../spider/handlers.js";
 import { checkFields, Spider, type SpiderHooks } from "../spider/spider.js";
 import { checkSpelling, compileRules, inField, type RuleRequestOptions } from "./rule-list.js";
 
@@ -40,7 +41,10 @@ const MEMBERS = [
 const MAX_INDEX_DEPTH = 8;
 /** A sitemap that is cut short may be being written. These waits give that about four seconds. */
 const RETRY_WAITS_MS = [250, 500, 1000, 2000];
-const NO_ROBOTS_TXT = [401, 403, 404, 410];
+/** Any 4xx says that there is none, except the two that ask for another try. */
+const NO_ROBOTS_TXT = Array.from({ length: 100 }, (_, at) => 400 + at).filter(
+  (status) => status !== 408 && status !== 429,
+);
 
 /** A spider that finds its pages in sitemaps and feeds. */
 export class SitemapSpider<Item = any> extends Spider<Item> {
@@ -87,9 +91,25 @@ export class SitemapSpider<Item = any> extends Spider<Item> {
       const alternates = this.sitemapAlternateLinks ? entry.alternates : [];
       for (const url of new Set([entry.url, ...alternates])) {
         const rule = rules.find(({ takes }) => takes(url));
-        if (rule) yield response.follow(url, { ...rule.request, lastmod: entry.lastmod });
+        if (!rule) continue;
+        const options: RequestOptions = { ...rule.request, lastmod: entry.lastmod };
+        if (mayBeSitemap(url)) options.callback = "parsePageOrSitemap";
+        yield response.follow(url, options);
       }
     }
+  }
+
+  /** The callback for a file that is listed as a page, but whose address leaves room for doubt. */
+  async parsePageOrSitemap(response: Response): Promise<unknown> {
+    const { isSitemap } = await import("../sitemaps/read-sitemap.js");
+    const [listed = response.url] = response.request.redirects;
+    if (await isSitemap(response, this.maxResponseSize ?? MAX_RESPONSE_SIZE)) {
+      checkNesting(response);
+      const followed = compilePatterns(this.sitemapFollow, "sitemapFollow");
+      return isAllowedBy(followed, listed) ? this.parseSitemap(response) : undefined;
+    }
+    const rule = this.#compileRules().find(({ takes }) => takes(listed));
+    return callHandler(this, rule?.request.callback ?? "parse", response);
   }
 
   /**
