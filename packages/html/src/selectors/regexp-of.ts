@@ -146,6 +146,7 @@ function translateClass(piece: string, flags: string): string {
     if (flags.includes("i")) inside += otherCase(first, last ?? first);
   }
   if (opposites.length === 0) return `[${isNegated ? "^" : ""}${inside}]`;
+  if (opposites.includes(inside)) return isNegated ? "[]" : "[^]";
   if (opposites.length === 1 && !inside) return `[${isNegated ? "" : "^"}${opposites[0]}]`;
   // The alternatives must not overlap, or a repeat that fails would try every mix of them.
   const outside = `(?![${inside}])${opposites.map((set) => `(?=[${set}])`).join("")}`;
