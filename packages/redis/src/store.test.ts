@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { findProgram, startRedis } from "crawl-testkit";
 import { Redis } from "ioredis";
 import { afterAll, beforeAll, describe } from "vitest";
+import { hopsContract } from "../../engine/src/requests/hops.contract.js";
 import { storeContract } from "../../engine/src/store/store.contract.js";
 import { openFarm } from "./internal.js";
 import { jobPrefix } from "./server/keys.js";
@@ -10,6 +11,9 @@ describe.skipIf(!findProgram("redis-server"))("a store on Redis", () => {
   let redis;
   beforeAll(async () => void (redis = await startRedis()));
   afterAll(() => redis.close());
+
+  let jobs = 0;
+  describe("redirects", () => hopsContract(() => ({ redis: redis.url, job: `hops${jobs++}` })));
 
   storeContract({
     isSaved: true,

@@ -34,6 +34,8 @@ export interface RequestRecord extends KeptOptions {
   redirects?: readonly string[];
   /** The first request of these redirects was exempt from duplicate checks, so they are too. */
   unfilteredChain?: boolean;
+  /** Of a redirect's hop: another request had its key first, so it may turn out a duplicate. */
+  wasSeen?: boolean;
   /** For a URL that may be a trap: a digest of the title and links of the page that led here. */
   refererOutline?: string;
   failedAttempts?: number;

@@ -19,6 +19,7 @@ import { deliverWith } from "../requests/deliver.js";
 import { Dispatcher } from "../requests/dispatcher.js";
 import { reasonForSeen } from "../requests/duplicates.js";
 import { Enqueuer } from "../requests/enqueue.js";
+import { Hops } from "../requests/hops.js";
 import { Incremental } from "../requests/incremental.js";
 import { InlineFetch } from "../requests/inline-fetch.js";
 import { PageCaps } from "../requests/page-caps.js";
@@ -107,6 +108,7 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
   // The spider's code
   const inline = new InlineFetch(parts, attempt);
   const enqueuer = new Enqueuer(parts);
+  const hops = new Hops(parts, enqueuer);
   const pipelines = new Pipelines(context);
   const deliver = deliverWith({ ...parts, pipelines });
   const callbacks = new Callbacks({ ...parts, inline, enqueuer, deliver });
@@ -119,7 +121,8 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
     starts: new Starts({ ...parts, enqueuer }),
     dispatcher: new Dispatcher({
       ...parts,
-      fetch: queueSteps(parts, attempt),
+      fetch: queueSteps({ ...parts, hops }, attempt),
+      hops,
       callbacks,
       enqueuer,
     }),

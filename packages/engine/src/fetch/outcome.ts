@@ -4,6 +4,7 @@ import { TransportError } from "../transport/transport.js";
 import { type Call, type Download, type Fetch, isPublic } from "./call.js";
 import { Postponed, SkipError } from "./errors.js";
 import { redirectFrom } from "./redirect.js";
+import { refreshesSlowly } from "./refresh.js";
 import {
   faultOfError,
   faultOfResponse,
@@ -18,7 +19,8 @@ const { STATUS_CODES } = process.getBuiltinModule("node:http");
 
 /** What becomes of a request after one attempt. */
 export type Outcome =
-  | { type: "page"; download: Download }
+  /** `next` is where it refreshes to, once it has been read. */
+  | { type: "page"; download: Download; next?: RequestRecord }
   | { type: "redirect"; next: RequestRecord }
   | { type: "retry"; next: RequestRecord }
   | { type: "failed"; error: RequestError }
@@ -99,7 +101,7 @@ function errorOf({ response, refusal }: Download): RequestError {
   return new RequestError("status", message, { request, response });
 }
 
-/** Nothing, unless the response is a redirect. */
+/** Nothing, unless the response is a redirect, or a page that refreshes. */
 export function redirectOf(
   request: RequestRecord,
   download: Download,
@@ -110,11 +112,18 @@ export function redirectOf(
   try {
     const next = redirectFrom(request, response);
     if (!next) return undefined;
+    const isPage = refreshesSlowly(response);
     if (next.redirects!.length > maxRedirects) {
+      if (isPage) return undefined;
       const message = `There were more than ${maxRedirects} redirects, which is maxRedirects.`;
       return { type: "failed", error: new RequestError("redirectLoop", message, details) };
     }
     if (isPublic(download)) next.publicOnly = true;
+    if (isPage) {
+      // The request has had its answer, so what comes after it is checked for duplicates.
+      const { dontFilter: _own, unfilteredChain: _chain, ...filtered } = next;
+      return { type: "page", download, next: filtered };
+    }
     if (request.dontFilter || (request.method ?? "GET") !== "GET") next.unfilteredChain = true;
     return { type: "redirect", next };
   } catch (error) {

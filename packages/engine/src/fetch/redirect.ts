@@ -5,7 +5,7 @@ import { isRedirect, urlTextOf } from "../transport/header-values.js";
 import { refreshTargetOf } from "./refresh.js";
 import { TransportError } from "../transport/transport.js";
 
-/** The next hop, if the response is a redirect or refreshes promptly to another page. */
+/** The next hop, if the response is a redirect or soon refreshes. */
 export function redirectFrom(
   request: RequestRecord,
   response: Response,
@@ -15,7 +15,7 @@ export function redirectFrom(
     const hop = hopTo(locationOf(headers.location!, request.url), request);
     return turnsIntoGet(response.status, request.method) ? asGet(hop) : hop;
   }
-  const target = refreshTargetOf(response);
+  const target = refreshTargetOf(request, response);
   return target && { ...asGet(hopTo(target, request)), referer: request.url };
 }
 

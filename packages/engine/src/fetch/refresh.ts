@@ -1,24 +1,69 @@
 import type { Response } from "@crawl/core";
-import { headerRecordOf, isHttpUrl } from "@crawl/core/internal";
+import { headerRecordOf, isHttpUrl, type RequestRecord } from "@crawl/core/internal";
 import { urlTextOf } from "../transport/header-values.js";
 
 /** A page that stays up for longer is meant to be read. */
+const MAX_PROMPT_SECONDS = 3;
+/** A later refresh is a time-out, and leads to nothing that the page stands for. */
 const MAX_DELAY_SECONDS = 10;
+/** A page may renew its cookie or its query on every load. After this many, it is taken as it is. */
+const MOST_RELOADS = 2;
+const MOST_NEW_QUERIES = 5;
 const SCANNED_BYTES = 65_536;
 const MENTIONS_REFRESH = /^quiv\s*=\s*["']?refresh/i;
 const LETTER_Q = [...Buffer.from("qQ")];
-const DELAY = /^\s*(?=[\d.])(\d*)[\d.]*(?:[;,]|\s+[;,]?)\s*(?:url\s*=\s*)?/i;
+const DELAY = /^\s*(?=[\d.])(\d*)[\d.]*(?:[;,]|\s+[;,]?|$)\s*(?:url\s*=\s*)?/i;
 
-/** Where a `Refresh` header or a `<meta>` promptly sends a browser, unless to the page itself. */
-export function refreshTargetOf(response: Response): URL | undefined {
+interface Refresh {
+  target: URL;
+  seconds: number;
+}
+
+/** Where a `Refresh` header or a `<meta>` soon sends a browser, unless it would get the same page there. */
+export function refreshTargetOf(
+  { redirects = [] }: RequestRecord,
+  response: Response,
+): URL | undefined {
+  const refresh = refreshOf(response);
+  if (!refresh) return undefined;
+  const { target, seconds } = refresh;
+  const page = new URL(response.url);
+  if (pathOf(target) !== pathOf(page)) return target;
+  if (seconds > MAX_PROMPT_SECONDS) return undefined;
+
+  const earlier = redirects
+    .map((url) => new URL(url))
+    .filter((url) => pathOf(url) === pathOf(page));
+  if (target.search !== page.search) return earlier.length < MOST_NEW_QUERIES ? target : undefined;
+  const reloads = earlier.filter(({ search }) => search === page.search).length;
+  return headerRecordOf(response)["set-cookie"] && reloads < MOST_RELOADS ? target : undefined;
+}
+
+/** Whether it is a page in its own right, though it refreshes to another. */
+export function refreshesSlowly(response: Response): boolean {
+  return (refreshOf(response)?.seconds ?? 0) > MAX_PROMPT_SECONDS;
+}
+
+function refreshOf(response: Response): Refresh | undefined {
   if (response.status < 200 || response.status > 299) return undefined;
   const { refresh, "content-type": type = "text/html" } = headerRecordOf(response);
   if (!/html/i.test(String(type))) return undefined;
   if (refresh === undefined && !mentionsRefresh(response.body)) return undefined;
-
-  const target = refresh === undefined ? fromMeta(response) : fromHeader(refresh, response.url);
-  if (!isHttpUrl(target)) return undefined;
-  return pageOf(target) === pageOf(new URL(response.url)) ? undefined : target;
+  try {
+    const value = refresh === undefined ? metaOf(response) : urlTextOf([refresh].flat()[0] ?? "");
+    const delay = DELAY.exec(value.slice(0, 100));
+    if (!delay || Number(delay[1]) > MAX_DELAY_SECONDS) return undefined;
+    const href = unquoted(value.slice(delay[0].length));
+    // Only a <meta> goes by the page's <base>.
+    const target = new URL(
+      href && refresh === undefined ? response.urljoin(href) : href,
+      response.url,
+    );
+    return isHttpUrl(target) ? { target, seconds: Number(delay[1]) } : undefined;
+  } catch {
+    // As in a browser, a refresh that cannot be read leaves the page standing.
+    return undefined;
+  }
 }
 
 /** Spares nearly every page the cost of a tree. The letter q is rare, and quick to search for. */
@@ -33,33 +78,19 @@ function mentionsRefresh({ buffer, byteOffset, length }: Uint8Array): boolean {
   });
 }
 
-function fromHeader(header: string | string[], base: string): URL | null {
-  const href = promptHrefOf(urlTextOf([header].flat()[0] ?? ""));
-  return href ? URL.parse(href, base) : null;
+/** A value such as `0; url='/next'`. */
+function metaOf(response: Response): string {
+  const metas = response.css("meta[http-equiv][content]:not(noscript meta, template meta)");
+  const meta = metas.find(
+    ({ attrib }) => /^refresh$/i.test(attrib["http-equiv"]!) && /^\s*[\d.]/.test(attrib.content!),
+  );
+  return meta?.attrib.content ?? "";
 }
 
-function fromMeta(response: Response): URL | null {
-  try {
-    const metas = response.css("meta[http-equiv][content]:not(noscript meta, template meta)");
-    const meta = metas.find(
-      ({ attrib }) => /^refresh$/i.test(attrib["http-equiv"]!) && /^\s*[\d.]/.test(attrib.content!),
-    );
-    const href = promptHrefOf(meta?.attrib.content ?? "");
-    return href ? new URL(response.urljoin(href)) : null;
-  } catch {
-    // As in a browser, a refresh that cannot be read leaves the page standing.
-    return null;
-  }
+function unquoted(href: string): string {
+  return /^["']/.test(href) ? href.split(href[0]!, 2)[1]! : href;
 }
 
-/** The URL in a value such as `0; url='/next'`. */
-function promptHrefOf(value: string): string | undefined {
-  const delay = DELAY.exec(value.slice(0, 100));
-  if (!delay || Number(delay[1]) > MAX_DELAY_SECONDS) return undefined;
-  const href = value.slice(delay[0].length);
-  return /^["']/.test(href) ? href.split(href[0]!, 2)[1] : href;
-}
-
-function pageOf({ origin, pathname, search }: URL): string {
-  return origin + pathname + search;
+function pathOf({ origin, pathname }: URL): string {
+  return origin + pathname;
 }

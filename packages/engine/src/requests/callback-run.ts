@@ -35,6 +35,7 @@ const RESULTS_PER_PAUSE = 4096;
 const HISTORY = [
   "redirects",
   "unfilteredChain",
+  "wasSeen",
   "failedAttempts",
   "notBeforeMs",
   "itemsDelivered",

@@ -1,4 +1,5 @@
 import type { RequestError } from "@crawl/core";
+import type { RequestRecord } from "@crawl/core/internal";
 import { type Download, isPublic } from "../fetch/call.js";
 import type { FailuresFile } from "../items/files/failures-file.js";
 import { Stopped } from "../lib/ending.js";
@@ -27,7 +28,8 @@ interface Parts extends CallbackRunParts, Uses<"stats" | "activities"> {
 export class Callbacks {
   constructor(private readonly parts: Parts) {}
 
-  async parse(visit: Visit, download: Download): Promise<boolean> {
+  /** `refresh` is where the page leads by itself. */
+  async parse(visit: Visit, download: Download, refresh?: RequestRecord): Promise<boolean> {
     const { stats, activities, gate, deadUrls, incremental } = this.parts;
     const { response } = download;
     const { domain } = visit.origin;
@@ -44,6 +46,7 @@ export class Callbacks {
     stats.thisRun.pages++;
     if (run.error?.kind === "spider") stats.thisRun.brokenPages++;
     if (run.loss) this.#noteFailure(visit, run, run.loss, true);
+    if (refresh) run.requests.push(refresh);
     deadUrls.noteLeads(visit, run);
     incremental?.notePage(visit, download, run);
     return true;

@@ -11,17 +11,14 @@ const PER_GENERATION = 20_000;
 const LONGEST_URL = 512;
 
 /** Whether a request is dropped if its key has been seen. */
-export function isFiltered({
-  url,
-  dontFilter,
-  redirects,
-  unfilteredChain,
-}: RequestRecord): boolean {
-  if (dontFilter) return false;
-  if (!redirects) return true;
+export function isFiltered({ dontFilter, unfilteredChain }: RequestRecord): boolean {
+  return !dontFilter && !unfilteredChain;
+}
+
+/** As a redirect does at a cookie wall. */
+export function returnsToChain({ url, redirects = [] }: RequestRecord): boolean {
   const keyed = (href: string): string => canonicalUrl(withoutSessionId(href));
-  // A redirect back into its own chain, as at a cookie wall, is not a duplicate.
-  return !unfilteredChain && !redirects.map(keyed).includes(keyed(url));
+  return redirects.map(keyed).includes(keyed(url));
 }
 
 /** Why a request whose key has been seen is skipped. */

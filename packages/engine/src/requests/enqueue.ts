@@ -52,7 +52,8 @@ export class Enqueuer {
       if (!isRepeat) outcomes.skipped(request, reason);
     };
     const unique = isFiltered(request);
-    if (unique && this.#duplicates.wasQueuedLately(request)) return skip("duplicate");
+    if (unique && !request.redirects && this.#duplicates.wasQueuedLately(request))
+      return skip("duplicate");
     const origin = originOf(request.url);
     if (boundaries.isOffsite(origin)) return skip("offsite");
     if ((request.depth ?? 0) > settings.maxDepth) return skip("maxDepth");

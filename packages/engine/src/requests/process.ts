@@ -5,6 +5,7 @@ import type { Session } from "../store/store.js";
 import type { Callbacks } from "./callbacks.js";
 import type { CrashGuard } from "./crash-guard.js";
 import type { Enqueuer } from "./enqueue.js";
+import type { Hops } from "./hops.js";
 import type { Visit, VisitOutcome } from "./visit.js";
 import type { WaitingRoom } from "./waiting-room.js";
 
@@ -14,6 +15,7 @@ export interface ProcessParts extends Uses<"job" | "outcomes"> {
   fetch: (visit: Visit) => Promise<VisitOutcome>;
   callbacks: Callbacks;
   enqueuer: Enqueuer;
+  hops: Hops;
   waitingRoom: WaitingRoom;
   crashGuard: CrashGuard | undefined;
 }
@@ -24,7 +26,8 @@ export async function processRequest(
   turn: Turn,
   activity: Activity,
 ): Promise<void> {
-  const { job, session, fetch, callbacks, enqueuer, waitingRoom, outcomes, crashGuard } = parts;
+  const { job, session, fetch, callbacks, enqueuer, hops, waitingRoom, outcomes, crashGuard } =
+    parts;
   const { origin } = turn;
   const lease = await job.lease(origin.name);
   if (!lease) return;
@@ -41,7 +44,8 @@ export async function processRequest(
     let isWhole = true; // Not if `maxItems` cuts its callback short: then it stays pending.
     switch (outcome.type) {
       case "page":
-        isWhole = await callbacks.parse(visit, outcome.download);
+        isWhole = await callbacks.parse(visit, outcome.download, outcome.next);
+        if (isWhole && outcome.next) await hops.enqueue(visit, outcome.next);
         break;
       case "failed":
         isWhole = await callbacks.handleFailure(visit, outcome.error);
@@ -49,7 +53,7 @@ export async function processRequest(
       case "retry":
         return await waitingRoom.retry(visit, outcome.next);
       case "redirect":
-        enqueuer.enqueue(outcome.next, transaction);
+        await hops.enqueue(visit, outcome.next);
         break;
       case "unchanged":
         for (const request of outcome.requests) enqueuer.follow(visit, request);
@@ -64,6 +68,7 @@ export async function processRequest(
     crashGuard?.finished(visit);
   } finally {
     transaction.close();
+    hops.end(visit);
     crashGuard?.end(visit);
   }
 }

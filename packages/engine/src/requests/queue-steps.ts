@@ -10,6 +10,7 @@ import type { Job } from "../store/job.js";
 import type { Uses } from "../store/run-parts.js";
 import type { CrashGuard } from "./crash-guard.js";
 import type { DeadUrls } from "./dead-urls.js";
+import type { Hops } from "./hops.js";
 import type { Incremental } from "./incremental.js";
 import type { PageCaps } from "./page-caps.js";
 import { mirrorPages } from "./traps.js";
@@ -21,6 +22,7 @@ interface Parts extends Uses<"settings" | "ending" | "job" | "sites"> {
   boundaries: Boundaries;
   caps: PageCaps;
   waitingRoom: WaitingRoom;
+  hops: Hops;
   deadUrls: DeadUrls;
   crashGuard: CrashGuard | undefined;
   incremental: Incremental | undefined;
@@ -39,6 +41,7 @@ export function queueSteps(
       maxDepth(parts.settings, parts.boundaries),
       parts.waitingRoom.step,
       savedLimits(parts.gate),
+      parts.hops.step,
       parts.crashGuard?.step,
       parts.deadUrls.step,
       parts.incremental?.step,

@@ -24,6 +24,8 @@ interface Parts {
 /** The changes that go to the job together, as one commit. */
 class Batch {
   readonly added: Entry[] = [];
+  /** The entries whose fate somebody waits for, and whether each was queued. */
+  readonly awaited = new Map<Entry, boolean>();
   readonly finished: Lease[] = [];
   readonly updated: Lease[] = [];
   readonly items: OutputItem[] = [];
@@ -72,6 +74,15 @@ export class CommitLog {
   /** Queues a request soon, and no later than any change that is committed after this call. */
   add(entry: Entry): void {
     this.#batch().added.push(entry);
+  }
+
+  /** Tells whether the request was queued. If not, it is not counted as a duplicate. */
+  async addIfNew(entry: Entry): Promise<boolean> {
+    const { added, awaited, done } = this.#batch();
+    added.push(entry);
+    awaited.set(entry, false);
+    await done.promise;
+    return awaited.get(entry)!;
   }
 
   /** Backpressure for whoever is about to add requests: a promise, while many are unwritten. */
@@ -130,7 +141,11 @@ export class CommitLog {
       this.#addNotes(batch);
       if (this.beforeWrite) await this.beforeWrite(batch.items, batch.notes);
       const queued = await job.commit(batch);
-      queued.forEach((isNew, index) => isNew || onDuplicate(batch.added[index]!));
+      queued.forEach((isNew, index) => {
+        const entry = batch.added[index]!;
+        if (batch.awaited.has(entry)) batch.awaited.set(entry, isNew);
+        else if (!isNew) onDuplicate(entry);
+      });
       batch.done.resolve();
     } catch (error) {
       this.#failure = { error };

@@ -63,6 +63,9 @@ export const NOTES = {
   page: new Note<PageNote>("page/"),
   /** By request key: other pages are reached through it, so it is never skipped as dead. */
   vital: new Note<1>("vital/"),
+  /** By request key: the last pass in which a redirect's hop was free to give its page, and in which one did. */
+  open: new Note<number>("open/"),
+  given: new Note<number>("given/"),
 
   // Only in a shared job:
   /** By worker: what its run has counted. */

@@ -52,6 +52,9 @@ export async function requeueFailures(
     const { name: queue, domain } = sites.origin(originOf(request.url));
     added.push({ key, queue, domain: domain.key, unique: false, request });
     NOTES.failed.write(notes, undefined, key);
+    // Or a hop would be a duplicate of its own first try.
+    if (request.redirects)
+      NOTES.given.write(NOTES.open.write(notes, pass.number, key), undefined, key);
   }
   Object.assign(stats.totals, beforeRetry(stats.evidence));
   pass.areStartsDone = true;

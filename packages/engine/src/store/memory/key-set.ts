@@ -10,23 +10,32 @@ export class KeySet {
 
   /** Adds a key of 24 hex digits, and tells whether it is new. */
   add(key: string): boolean {
-    // The lowest bit is given up, so that zero can mark an empty cell.
-    const isNew = this.#insert((word(key, 0) | 1) >>> 0, word(key, 1), word(key, 2));
+    const isNew = this.#insert(firstWord(key), word(key, 1), word(key, 2));
     if (isNew && ++this.#size > (this.#table.length / WORDS) * MOST_FULL) this.#grow();
     return isNew;
   }
 
-  /** Open addressing. The keys are digests, so any of their words serves as the hash. */
+  has(key: string): boolean {
+    return this.#table[this.#cellOf(firstWord(key), word(key, 1), word(key, 2))] !== 0;
+  }
+
   #insert(a: number, b: number, c: number): boolean {
     const table = this.#table;
-    let at = (b % (table.length / WORDS)) * WORDS;
-    for (; table[at] !== 0; at = (at + WORDS) % table.length) {
-      if (table[at] === a && table[at + 1] === b && table[at + 2] === c) return false;
-    }
+    const at = this.#cellOf(a, b, c);
+    if (table[at] !== 0) return false;
     table[at] = a;
     table[at + 1] = b;
     table[at + 2] = c;
     return true;
+  }
+
+  /** Where the key is, or would go. Open addressing: the keys are digests, so any word serves as the hash. */
+  #cellOf(a: number, b: number, c: number): number {
+    const table = this.#table;
+    let at = (b % (table.length / WORDS)) * WORDS;
+    while (table[at] !== 0 && (table[at] !== a || table[at + 1] !== b || table[at + 2] !== c))
+      at = (at + WORDS) % table.length;
+    return at;
   }
 
   #grow(): void {
@@ -40,4 +49,9 @@ export class KeySet {
 
 function word(key: string, index: number): number {
   return Number.parseInt(key.slice(index * 8, index * 8 + 8), 16);
+}
+
+/** Its lowest bit is given up, so that zero can mark an empty cell. */
+function firstWord(key: string): number {
+  return (word(key, 0) | 1) >>> 0;
 }

@@ -1,0 +1,137 @@
+import { Request } from "@crawl/core";
+import { startSite } from "crawl-testkit";
+import { expect, onTestFinished, test } from "vitest";
+import { start } from "../crawl/library.js";
+import { spiderWith } from "../crawl/simulate.helper.js";
+
+type Reply = { to?: string; links?: string[]; status?: number; cookie?: string } | undefined;
+
+/** Which redirects are duplicates, whatever keeps the job. `optionsFor` gives a new job's options. */
+export function hopsContract(optionsFor: () => object | Promise<object>, isSaved = true) {
+  async function siteWith(reply: (path: string, headers: any) => Reply) {
+    const site = await startSite(({ url, headers }, response) => {
+      const { to, links = [], status = to ? 302 : 200, cookie } = reply(url!, headers) ?? {};
+      response.writeHead(status, {
+        ...(to && { location: to }),
+        ...(cookie && { "set-cookie": cookie }),
+      });
+      response.end(`<h1>${url}</h1>${links.map((link) => `<a href="${link}"></a>`).join("")}`);
+    });
+    onTestFinished(() => site.close());
+    const job = await optionsFor();
+    return async (fields = {}, options = {}) => {
+      const [pages, before] = [[] as string[], site.visits.length];
+      const spider = spiderWith({
+        startUrls: [site.url()],
+        obeyRobots: false,
+        autoThrottle: false,
+        *parse(response) {
+          pages.push(new URL(response.url).pathname);
+          yield* response.followAll("a");
+        },
+        ...fields,
+      });
+      const { stats } = await start(spider, { ...job, ...options }, { logTo: { write() {} } });
+      const asked = site.visits.slice(before).map(({ path }) => path);
+      return { pages: pages.sort(), asked: asked.sort(), stats };
+    };
+  }
+  const numbered = (count: number) => Array.from({ length: count }, (_, n) => `/p/${n}`).sort();
+
+  test("a notice's link leads back to the page that redirected to it", async () => {
+    const run = await siteWith((path, { cookie }) => {
+      if (path === "/") return cookie ? { links: ["/", "/notice"] } : { to: "/notice" };
+      return path === "/notice" ? { links: ["/yes", "/sure"] } : { to: "/", cookie: "ok=1" };
+    });
+    expect((await run()).pages).toEqual(["/", "/notice"]);
+  });
+
+  test.each([
+    ["that nothing links to", []],
+    ["that is linked to as well", ["/consent"]],
+  ])("20 pages pass one address %s", async (_, more) => {
+    const [waiting, passed] = [[] as string[], new Set<string>()];
+    const run = await siteWith((path) => {
+      if (path === "/") return { links: [...numbered(20), ...more] };
+      if (path === "/consent") return { to: waiting.shift() ?? "/" };
+      if (passed.has(path)) return undefined;
+      passed.add(path);
+      waiting.push(path);
+      return { to: "/consent" };
+    });
+    expect((await run()).pages).toEqual(["/", ...numbered(20)]);
+  });
+
+  test("a session is renewed at one address, again and again", async () => {
+    let [left, wanted] = [0, "/"];
+    const run = await siteWith((path) => {
+      if (path === "/renew") return ((left = 2), { to: wanted });
+      const next = path === "/" ? 0 : Number(path.slice(3)) + 1;
+      if (left-- > 0) return { links: next < 6 ? [`/p/${next}`] : [] };
+      return ((wanted = path), { to: "/renew" });
+    });
+    expect((await run()).pages).toEqual(["/", ...numbered(6)]);
+  });
+
+  test.each([
+    ["only redirects name", [], 200],
+    ["a link names too", ["/new"], 200],
+    ["is gone", [], 404],
+  ])("a page that %s is asked for once", async (_, more, status) => {
+    const run = await siteWith((path) => {
+      if (path === "/") return { links: [...numbered(5), ...more] };
+      return path === "/new" ? { status } : { to: "/new" };
+    });
+    const { asked, stats } = await run();
+    // The first page is asked for again, to tell a row of like redirects from a wall.
+    expect(asked.filter((path) => path !== "/")).toEqual(["/new", ...numbered(5)]);
+    expect(stats.skipped).toEqual({ duplicate: 4 + more.length });
+  });
+
+  test("a page behind its own redirect is given once, however it is reached", async () => {
+    const run = await siteWith((path, { cookie }) => {
+      if (path === "/") return { links: ["/a", ...numbered(3)] };
+      return path === "/a" && cookie
+        ? undefined
+        : { to: "/a", ...(path === "/a" && { cookie: "a=1" }) };
+    });
+    expect((await run()).pages).toEqual(["/", "/a"]);
+  });
+
+  test("loops end, from whichever side they are entered", async () => {
+    const run = await siteWith((path) =>
+      path === "/" ? { links: ["/a", "/b"] } : { to: path === "/a" ? "/b" : "/a" },
+    );
+    const { asked, stats } = await run({ maxRedirects: 4 });
+    expect([asked.length, stats.failedRequestsCount]).toEqual([11, 2]);
+  });
+
+  test.runIf(isSaved)(
+    "a saved job remembers the page that a hop gave, until its next pass or a retry",
+    async () => {
+      let status = 404;
+      const run = await siteWith((path) => {
+        if (path === "/") return { links: ["/old", "/later"] };
+        if (path === "/later") return { links: ["/older"] };
+        return path === "/new" ? { status } : { to: "/new" };
+      });
+      await run();
+      status = 200;
+      expect((await run({}, { retryFailed: true })).pages).toEqual(["/new"]);
+
+      const parse = function* (response) {
+        for (const href of response.css("a::attr(href)").getAll())
+          yield new Request(response.urljoin(href), { priority: href === "/old" ? 1 : 0 });
+      };
+      const first = await run({ parse, maxPages: 2, concurrentRequests: 1 }, { recrawl: true });
+      const rest = await run({ parse });
+      expect([...first.asked, ...rest.asked].sort()).toEqual([
+        "/",
+        "/later",
+        "/new",
+        "/old",
+        "/older",
+      ]);
+    },
+  );
+}
