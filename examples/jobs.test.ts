@@ -128,7 +128,7 @@ describe.concurrent("whole jobs", () => {
       `-a port=${port} -s rateLimitPerDomain=${limits}`,
       login,
     );
-    const isWaiting = () => /waiting .* (min|h) for rateLimitPerDomain/.test(output.stderr);
+    const isWaiting = () => /waiting .*\d[hms] for rateLimitPerDomain/.test(output.stderr);
     await vi.waitUntil(() => isWaiting() && demo.hits.length >= 24, { timeout: 50_000 });
     child.kill();
     await ended;

@@ -142,22 +142,27 @@ describe.skipIf(!findProgram("redis-server"))("a farm", () => {
   });
 
   test("gives up a site that has been stalling its runs for 12 hours", async () => {
-    const shops = await serveShops(1, 1, (_request, response) => response.writeHead(502).end());
+    let answers = 2; // robots.txt and the first page.
+    const shops = await serveShops(
+      1,
+      3,
+      (_request, response) => --answers < 0 && response.writeHead(502).end(),
+    );
     const { url: redis } = await redisForTest();
     const reasonOf = async (maxWait) =>
       (await work({ startUrls: shops.startUrls, maxWait, maxAttempts: 2 }, { redis })).reason;
-    expect(await reasonOf(0.2)).toBe("stalled");
+    expect(await reasonOf(1)).toBe("stalled");
 
     const client = new Redis(redis);
     onTestFinished(() => client.disconnect());
-    const shelf = "crawl:v1:job:{walker}:notes:stalled";
-    const [[name, note]] = Object.entries(await client.hgetall(shelf));
+    const key = "crawl:v1:job:{walker}:notes:stalled";
+    const [[name, note]] = Object.entries(await client.hgetall(key));
     await client.hset(
-      shelf,
+      key,
       name,
-      JSON.stringify({ atMs: JSON.parse(note).atMs - 12 * 3_600_000 }),
+      JSON.stringify({ ...JSON.parse(note), atMs: JSON.parse(note).atMs - 12 * 3_600_000 }),
     );
-    expect(await reasonOf(20)).toBe("finished");
+    expect(await reasonOf(4)).toBe("finished");
   });
 
   test("caps a domain's pages over all its holders, whatever else ends their runs", async () => {

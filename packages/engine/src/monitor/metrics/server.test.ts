@@ -39,14 +39,16 @@ test("the metrics give the crawl's figures, on loopback, until it ends", async (
   const { url, response, samples } = await scrape({
     startUrls: ["/a", "/b", "/b", "/gone", "/odd", "/busy"].map((path) => site.url(path)),
     maxAttempts: 1,
+    concurrentRequests: 1,
   });
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/metrics$/);
   expect(response.headers.get("content-type")).toMatch(/^text\/plain; version=0\.0\.4/);
   expect(samples).toMatchObject({
-    crawl_requests_total: 5,
+    // With one to test whether the 503 is a wall.
+    crawl_requests_total: 6,
     crawl_items_total: 2,
     crawl_pending_requests: 0,
-    crawl_response_seconds_count: 5,
+    crawl_response_seconds_count: 6,
     'crawl_responses_total{status="404"}': 1,
     'crawl_responses_total{status="other"}': 1,
     'crawl_failures_total{kind="status"}': 3,
