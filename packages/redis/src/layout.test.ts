@@ -14,7 +14,7 @@ const KINDS =
   "busiest busy domain flying free held holders inbox job line loads notes nudge origins queue " +
   "rations seen sent taken tallies terms unsent used worker workers";
 /** A job may lack these, as the fixture does. */
-const OPTIONAL_FIELDS = ["owner", "openedAtMs"];
+const OPTIONAL_FIELDS = ["owner", "openedAtMs", "passWithVariants"];
 
 const META = { at: new Date(1), big: 2n ** 70n };
 const DAY = { requests: 100, per: "1d" };

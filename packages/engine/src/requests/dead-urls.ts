@@ -1,11 +1,11 @@
 import type { RequestError } from "@crawl/core";
 import type { RequestRecord } from "@crawl/core/internal";
 import type { Origin } from "../scheduler/domain.js";
-import { keyOf } from "../store/fingerprint.js";
 import { type FailureNote, NOTES } from "../store/notes.js";
 import { decodeRecord, encodeRecord } from "../store/record-codec.js";
 import type { Uses } from "../store/run-parts.js";
 import type { CallbackRun } from "./callback-run.js";
+import { linkKeyOf } from "./duplicates.js";
 import type { Visit, VisitStep } from "./visit.js";
 
 /** So that passes in quick succession leave a dead URL alone. */
@@ -63,7 +63,7 @@ export class DeadUrls {
     if (requests.length === 0) return;
     transaction.addNotes((notes) => {
       NOTES.vital.write(notes, 1, lease.key);
-      if (nextPage) NOTES.vital.write(notes, 1, keyOf(nextPage, this.parts.spider));
+      if (nextPage) NOTES.vital.write(notes, 1, linkKeyOf(nextPage, this.parts));
     });
   }
 

@@ -1,14 +1,21 @@
-import type { SkipReason, Spider } from "@crawl/core";
-import type { RequestRecord } from "@crawl/core/internal";
-import { canonicalUrl, keyOf } from "../store/fingerprint.js";
-import type { Job } from "../store/job.js";
+import { hash } from "node:crypto";
+import type { SkipReason } from "@crawl/core";
+import { redactUrl, type RequestRecord } from "@crawl/core/internal";
+import { LRUCache } from "lru-cache";
+import { canonicalUrl, keyOf, withPlainEscapes } from "../store/fingerprint.js";
+import type { Uses } from "../store/run-parts.js";
 import { withoutSessionId } from "./traps.js";
+import { ownHeadersOf, ownJarOf } from "./variants.js";
 
 // Which requests count as duplicates. The store has the last word: it knows every key of the pass.
 
 /** Two generations of this many hold a site's menus, in a few megabytes. */
 const PER_GENERATION = 20_000;
 const LONGEST_URL = 512;
+/** More values than this, in the headers that pages give to one URL, are taken for a counter's. */
+const MOST_VARIANTS = 100;
+
+type Parts = Uses<"spider" | "settings" | "pass">;
 
 /** Whether a request is dropped if its key has been seen. */
 export function isFiltered({ dontFilter, unfilteredChain }: RequestRecord): boolean {
@@ -26,38 +33,100 @@ export function reasonForSeen({ url }: RequestRecord): SkipReason {
   return withoutSessionId(url) === url ? "duplicate" : "trap";
 }
 
+/** The key of a request that a page led to. */
+export function linkKeyOf(request: RequestRecord, parts: Parts): string {
+  return keyWith(
+    request,
+    request.headers ? ownHeadersOf(request, parts.settings).telling : "",
+    parts,
+  );
+}
+
+function keyWith(
+  request: RequestRecord,
+  headers: string,
+  { spider, settings, pass }: Parts,
+): string {
+  const atUrl = (url: string): RequestRecord =>
+    url === request.url || spider.fingerprint ? request : { ...request, url };
+  const url = withoutSessionId(request.url);
+  if (!pass.hasVariants) return keyOf(atUrl(url), spider);
+  const jar = ownJarOf(request, settings);
+  return keyOf(atUrl(withPlainEscapes(url)), spider, (jar || headers) && `\n${jar}\n${headers}`);
+}
+
 /** Gives requests their keys. Most links on a page were queued lately, and need no hashing or look-up. */
 export class Duplicates {
   #young = new Set<string>();
   #old = new Set<string>();
   #epoch = 0;
 
-  constructor(
-    private readonly spider: Spider,
-    private readonly job: Pick<Job, "epoch">,
-  ) {}
+  /** By a request's key without some of its headers: digests of the values that those have had. */
+  readonly #variants = new LRUCache<string, Map<string, number>>({ max: PER_GENERATION });
+  #hasWarned = false;
+
+  constructor(private readonly parts: Parts & Uses<"job" | "log">) {}
 
   wasQueuedLately(request: RequestRecord): boolean {
+    const { epoch } = this.parts.job;
     // What was queued in an earlier epoch may not have been kept.
-    if (this.job.epoch !== this.#epoch)
-      [this.#young, this.#old, this.#epoch] = [new Set(), new Set(), this.job.epoch];
-    if (!this.#isKeyedByUrl(request)) return false;
-    if (this.#young.has(request.url)) return true;
-    if (!this.#old.has(request.url)) return false;
-    this.#remember(request.url);
+    if (epoch !== this.#epoch)
+      [this.#young, this.#old, this.#epoch] = [new Set(), new Set(), epoch];
+    const name = this.#nameOf(request);
+    if (name === undefined) return false;
+    if (this.#young.has(name)) return true;
+    if (!this.#old.has(name)) return false;
+    this.#remember(name);
     return true;
   }
 
   /** For a request that is being queued. */
   keyFor(request: RequestRecord, isFiltered: boolean): string {
-    const url = this.spider.fingerprint ? request.url : withoutSessionId(request.url);
-    const key = keyOf(url === request.url ? request : { ...request, url }, this.spider);
-    if (isFiltered && this.#isKeyedByUrl(request)) this.#remember(request.url);
+    const key = keyWith(request, request.headers ? this.#headersOf(request) : "", this.parts);
+    const name = isFiltered ? this.#nameOf(request) : undefined;
+    if (name !== undefined) this.#remember(name);
     return key;
   }
 
-  #isKeyedByUrl({ method, body }: RequestRecord): boolean {
-    return !method && !body && !this.spider.fingerprint;
+  /** What its headers add to its key. */
+  #headersOf(request: RequestRecord): string {
+    const { telling, tokens } = ownHeadersOf(request, this.parts.settings);
+    if (!request.depth) {
+      // Start requests for one URL with two tokens are two users'. They go by number, which outlasts a token.
+      const user =
+        tokens && this.#numberOf(tokens, `${keyWith(request, telling, this.parts)} user`);
+      return user ? `${telling}\n${user}` : telling;
+    }
+    if (!telling || !isFiltered(request)) return telling;
+    if (this.#numberOf(telling, keyWith(request, "", this.parts), MOST_VARIANTS) < MOST_VARIANTS)
+      return telling;
+    if (!this.#hasWarned) {
+      this.parts.log.warn(
+        { url: redactUrl(request.url) },
+        `One URL was requested with over ${MOST_VARIANTS} sets of headers, and further ones count as duplicates. ` +
+          "To fetch them all, pass dontFilter. If a header does not change the page, set it in a middleware.",
+      );
+    }
+    this.#hasWarned = true;
+    return "";
+  }
+
+  /** Numbers the values in a group from 0, in the order that they come. Late ones all get `most`. */
+  #numberOf(value: string, group: string, most = Infinity): number {
+    const numbers = this.#variants.get(group) ?? new Map<string, number>();
+    const digest = hash("sha256", value, "base64url");
+    if (!numbers.has(digest) && numbers.size < most)
+      this.#variants.set(group, numbers.set(digest, numbers.size));
+    return numbers.get(digest) ?? most;
+  }
+
+  /** A text that stands for its key, if it has one that is quicker to make. */
+  #nameOf(request: RequestRecord): string | undefined {
+    const { spider, settings } = this.parts;
+    const { url, method, body, headers } = request;
+    return method || body || headers || spider.fingerprint
+      ? undefined
+      : ownJarOf(request, settings) + url;
   }
 
   #remember(url: string): void {

@@ -9,7 +9,9 @@ import { traceHome } from "../transport/credentials.js";
 import { Duplicates, isFiltered } from "./duplicates.js";
 import type { Visit } from "./visit.js";
 
-interface Parts extends Uses<"spider" | "settings" | "job" | "sites" | "outcomes"> {
+interface Parts extends Uses<
+  "spider" | "settings" | "log" | "job" | "pass" | "sites" | "outcomes"
+> {
   session: Session;
   boundaries: Boundaries;
 }
@@ -19,7 +21,7 @@ export class Enqueuer {
   readonly #duplicates: Duplicates;
 
   constructor(private readonly parts: Parts) {
-    this.#duplicates = new Duplicates(parts.spider, parts.job);
+    this.#duplicates = new Duplicates(parts);
   }
 
   /** Throws if a request that the spider made could not be kept or run. */

@@ -5,6 +5,7 @@ import { headerRecordOf, type RequestRecord } from "@crawl/core/internal";
 import type { Download } from "../fetch/call.js";
 import { countOf } from "../stats/evidence.js";
 import { emptyFieldsOf } from "../stats/field-fill.js";
+import { keyOf } from "../store/fingerprint.js";
 import { NOTES, type Notes, type PageNote } from "../store/notes.js";
 import { decodeRecord, encodeRecord, encodeValue } from "../store/record-codec.js";
 import type { Uses } from "../store/run-parts.js";
@@ -27,6 +28,7 @@ const LAST_ZONE_HOURS = 12;
 /** For `incremental`: a page that has not changed is not parsed, and its last requests are made again. */
 export class Incremental {
   readonly #inputs = new WeakMap<Visit, Inputs>();
+  readonly #inherited = new Set<string>();
   readonly #running = new AsyncLocalStorage<Inputs>();
 
   constructor(
@@ -96,17 +98,27 @@ export class Incremental {
     });
   }
 
-  async #usableNote(
-    { lease: { key, request } }: Visit,
-    digest: string,
-  ): Promise<PageNote | undefined> {
+  async #usableNote(visit: Visit, digest: string): Promise<PageNote | undefined> {
     const { job, clock, pass } = this.parts;
-    const note = pass.number > 1 && !request.itemsDelivered && (await NOTES.page.read(job, key));
+    const { key, request } = visit.lease;
+    if (pass.number === 1 || request.itemsDelivered) return undefined;
+    const note = (await NOTES.page.read(job, key)) ?? (await this.#inherit(visit));
     if (!note || note.pass >= pass.number || note.callback !== request.callback) return undefined;
     const ageMs = clock.now() - note.atMs;
     return (note.inputs ?? digest) === digest && ageMs >= 0 && ageMs < this.maxAgeMs
       ? note
       : undefined;
+  }
+
+  /** A job of format 1 has one note for all of a URL's jars and headers. It goes to the first that asks. */
+  async #inherit({ lease, transaction }: Visit): Promise<PageNote | undefined> {
+    const key = keyOf(lease.request, this.parts.spider);
+    if (key === lease.key) return undefined;
+    const note = await NOTES.page.read(this.parts.job, key);
+    if (!note || note.inputs || this.#inherited.has(key)) return undefined;
+    this.#inherited.add(key);
+    transaction.addNotes((notes) => NOTES.page.write(notes, undefined, key));
+    return note;
   }
 
   /** A redirect may have been for one night only, and a method may have been renamed. */

@@ -16,14 +16,26 @@ export function canonicalUrl(href: string): string {
   return fields.length > 0 ? url.slice(0, queryAt + 1) + fields.join("&") : url.slice(0, queryAt);
 }
 
-/** 96 bits by which duplicates are found. Saved jobs hold these, so the recipe cannot change. */
-export function keyOf(request: RequestRecord, spider?: Spider): string {
+/** One spelling for all those of a URL that mean the same: `%7e` is `~`, and `%c3` is `%C3`. */
+export function withPlainEscapes(url: string): string {
+  return url.replace(/%[\da-f]{2}/gi, (escape) => {
+    const character = String.fromCharCode(Number.parseInt(escape.slice(1), 16));
+    return /[\w.~|^-]/.test(character) ? character : escape.toUpperCase();
+  });
+}
+
+/**
+ * 96 bits by which duplicates are found. Saved jobs and caches hold these, so the recipe cannot
+ * change. `variant` tells apart requests with one method, URL and body.
+ */
+export function keyOf(request: RequestRecord, spider?: Spider, variant = ""): string {
   const own = spider?.fingerprint?.(requestOf(request));
   if (own !== undefined && typeof own !== "string") {
     throw new TypeError("fingerprint() must give a string, or undefined to keep the usual one.");
   }
   const body = request.body?.length ? ` ${hash("sha256", request.body)}` : "";
-  const fingerprint = own ?? `${request.method ?? "GET"} ${canonicalUrl(request.url)}${body}`;
+  const fingerprint =
+    own ?? `${request.method ?? "GET"} ${canonicalUrl(request.url)}${body}${variant}`;
   return hash("sha256", fingerprint, "buffer").toString("hex", 0, 12);
 }
 

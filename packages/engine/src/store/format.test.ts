@@ -81,3 +81,30 @@ test("a job that was saved in format 1 is finished, and crawled again", async ()
   expect(next.stats.skipped).toMatchObject({ unchanged: 2 });
   expect(next.visits.map(({ path }) => path)).toContain("http://shop.test/gone");
 });
+
+test("a job of format 1 knows its pages, though their requests have a jar and headers", async () => {
+  const { run, folder } = await shop(WRITTEN_AT_MS + HOUR_MS);
+  fs.cpSync(FIXTURE, folder, { recursive: true });
+  const inLanguages = (...languages) => ({
+    parse: () =>
+      languages.map(
+        (language) =>
+          new Request("http://shop.test/", {
+            cookieJar: "a",
+            headers: { "accept-language": language },
+          }),
+      ),
+  });
+  const rest = await run(inLanguages("de"));
+  expect(rest.asked).toEqual(["http://shop.test/a", "http://shop.test/search"]);
+
+  const startRequests = inLanguages("de", "fr").parse;
+  const { visits } = await run({ startRequests, parse() {} }, { recrawl: true });
+  const asked = visits.filter(({ path }) => path === "http://shop.test/").slice(0, 2);
+  expect(
+    asked.map(({ headers }) => [headers["accept-language"], headers["if-none-match"]]),
+  ).toEqual([
+    ["de", '"1"'],
+    ["fr", undefined],
+  ]);
+});

@@ -89,6 +89,8 @@ export interface Pass {
   /** The counts when a cap last ended a run. The next run's caps count from here. */
   pagesBefore: number;
   itemsBefore: number;
+  /** Its keys go by jars and headers, and not by the spelling of escapes. A pass keeps the rule that it began with. */
+  hasVariants?: boolean;
 }
 
 /** Who began a pass, and from where. It holds only digests, and none of a known credential. */

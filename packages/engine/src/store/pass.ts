@@ -16,6 +16,7 @@ export function newPass(number: number): Pass {
     areStartsDone: false,
     pagesBefore: 0,
     itemsBefore: 0,
+    hasVariants: true,
   };
 }
 

@@ -27,7 +27,7 @@ if isNew then
   call("HSET", key("job"), "id", before.id or input.newId, "passBeganAtMs", now, "owner", input.owner)
   call("HSETNX", key("job"), "pending", 0)
   call("HSETNX", key("job"), "lastId", 0)
-  call("HINCRBY", key("job"), "pass", 1)
+  call("HSET", key("job"), "passWithVariants", call("HINCRBY", key("job"), "pass", 1))
   call("UNLINK", key("seen"), key("tallies"), key("busiest"), key("notes", "stats"))
   reopen(false)
 elseif before.isFinished == "1" and input.retryFailed then
