@@ -37,9 +37,10 @@ function casesIn(file: string, text: string): Case[] {
     });
 }
 
-/** Our trees hold no doctype, and keep attributes as written: unsorted, and with their colons. */
+/** Our trees hold form ties and no doctype, and keep attributes unsorted and with their colons. */
 function comparable(tree: string): string {
   return tree
+    .replace(/\n\| +\(tied to node \d+\)/g, "")
     .replace(/^\| <!DOCTYPE[^]*?>\n(?=\|)/m, "")
     .replace(/^(\| +(?:xlink|xml|xmlns)) (?=\w+=)/gm, "$1:")
     .replace(/(?:\n\| +[^\s"][^\s]*="[^\n]*")+/g, (lines) => lines.split("\n").sort().join("\n"));
