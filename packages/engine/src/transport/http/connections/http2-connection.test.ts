@@ -150,8 +150,9 @@ test.each<[string, (socket: TLSSocket) => unknown]>([
 test("falls back if the server sends headers without a status", async () => {
   const site = await serveFrames((socket) => answerWith(socket, frame(1, 5, 1, [0x90])));
   const { send } = openClient();
-  // These versions end the session for it, and Node gives no sign of that: only the time-out does.
-  const isSilent = /^1\.6[78]\./.test(process.versions.nghttp2!);
+  // These versions end the session for it, and before Node 26 only the time-out shows that.
+  const isSilent =
+    /^1\.6[78]\./.test(process.versions.nghttp2!) && parseInt(process.versions.node) < 26;
   const verdict = await verdictOf(send(site.url(), isSilent ? { timeoutMs: 3000 } : {}));
   expect(verdict).toBe(isSilent ? "timeout, later" : "protocol, resend");
   expect((await send(site.url())).text).toBe("over HTTP/1.1");
