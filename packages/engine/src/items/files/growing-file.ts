@@ -1,5 +1,5 @@
 import { constants, fstatSync } from "node:fs";
-import { type FileHandle, open } from "node:fs/promises";
+import { type FileHandle, open, truncate } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 
 /** Deflate looks back no further than this, so a longer gzip member gains little. */
@@ -17,25 +17,32 @@ type Framer = (piece: Buffer) => [body: Buffer, ending: Buffer];
 
 /** A file that is whole after every write: each one writes over the ending, and adds a new one. */
 export class GrowingFile {
-  readonly #handle: FileHandle;
+  #path!: string;
+  #handle!: FileHandle;
   readonly #frame: Framer | undefined;
   /** Where the next write goes, and the bytes that it will cover. */
-  #end: number;
+  #end = 0;
   #ending = NOTHING;
 
   /** Opens a file to add to its first `kept` bytes, or to all of it. */
   static async open(file: string, framing: Framing, kept?: number): Promise<GrowingFile> {
-    const frame = framerOf(framing);
-    const handle = await open(file, frame ? constants.O_WRONLY | constants.O_CREAT : "a");
-    const { size } = await handle.stat();
-    if (kept !== undefined && kept < size) await handle.truncate(kept);
-    return new GrowingFile(handle, frame, kept ?? size);
+    const growing = new GrowingFile(framerOf(framing));
+    await growing.openAt(file);
+    const { size } = await growing.#handle.stat();
+    // By its path, since Windows cannot truncate a handle that appends.
+    if (kept !== undefined && kept < size) await truncate(file, kept);
+    growing.#end = kept ?? size;
+    return growing;
   }
 
-  private constructor(handle: FileHandle, frame: Framer | undefined, end: number) {
-    this.#handle = handle;
+  private constructor(frame: Framer | undefined) {
     this.#frame = frame;
-    this.#end = end;
+  }
+
+  /** Also carries on with a file that was closed and then renamed. */
+  async openAt(path: string): Promise<void> {
+    this.#handle = await open(path, this.#frame ? constants.O_WRONLY | constants.O_CREAT : "a");
+    this.#path = path;
   }
 
   get size(): number {
@@ -55,7 +62,7 @@ export class GrowingFile {
       await this.#write(Buffer.concat([body, ending]));
     } catch (error) {
       // Half a write is taken back, so that a full disk leaves a valid file.
-      const undoing = this.#handle.truncate(size).then(() => this.#write(this.#ending));
+      const undoing = truncate(this.#path, size).then(() => this.#write(this.#ending));
       await undoing.catch(() => {});
       throw error;
     }

@@ -88,7 +88,9 @@ export class ItemFile {
     await replaceFile(this.#path, async (temporary) => {
       this.#file = await GrowingFile.open(temporary, this.#framing);
       await this.#file.fill(content);
+      await this.#file.close();
     });
+    await this.#file.openAt(this.#path);
   }
 }
 

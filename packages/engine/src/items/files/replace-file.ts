@@ -1,7 +1,14 @@
-import { chmod, mkdir, open, readlink, realpath, rename, rm, stat } from "node:fs/promises";
+import type { Stats } from "node:fs";
+import { mkdir, open, readlink, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
 
-/** Has `write` fill a temporary file, which then takes the file's place in one step. */
+const LONGEST_RENAME_WAIT_MS = 2000;
+
+/**
+ * Has `write` fill a temporary file, which then takes the file's place in one step. Both must be
+ * closed by then, since Windows replaces no file that is open.
+ */
 export async function replaceFile<Result>(
   file: string,
   write: (temporary: string) => Promise<Result>,
@@ -12,17 +19,39 @@ export async function replaceFile<Result>(
   const old = await stat(real).catch(() => undefined);
   await mkdir(dirname(real), { recursive: true });
   await rm(temporary, { force: true });
-  const handle = await open(temporary, "wx", old && (old.mode & 0o777) | 0o600);
+  await writeFile(temporary, "", { flag: "wx", mode: old && (old.mode & 0o777) | 0o600 });
   try {
     const result = await write(temporary);
-    await handle.datasync();
-    if (old) await handle.chown(old.uid, old.gid).catch(() => {}); // Not everybody may.
-    if (old) await chmod(temporary, old.mode);
-    await rename(temporary, real);
+    await finish(temporary, old);
+    await renamePatiently(temporary, real);
     return result;
   } finally {
-    await handle.close();
     await rm(temporary, { force: true });
+  }
+}
+
+/** Puts the file on the disk, with the owner and mode of the one that it replaces. */
+async function finish(file: string, old: Stats | undefined): Promise<void> {
+  const handle = await open(file, "r+");
+  try {
+    await handle.datasync();
+    if (old) await handle.chown(old.uid, old.gid).catch(() => {}); // Not everybody may.
+    if (old) await handle.chmod(old.mode);
+  } finally {
+    await handle.close();
+  }
+}
+
+/** On Windows, a virus scanner or an indexer holds a file open for a moment after it is written. */
+async function renamePatiently(from: string, to: string): Promise<void> {
+  for (let waitMs = 10; ; waitMs *= 2) {
+    try {
+      return await rename(from, to);
+    } catch (error: any) {
+      const mayPass = process.platform === "win32" && /^E(PERM|ACCES|BUSY)$/.test(error.code);
+      if (!mayPass || waitMs > LONGEST_RENAME_WAIT_MS) throw error;
+      await setTimeout(waitMs);
+    }
   }
 }
 

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { type Stats, statSync, writeSync } from "node:fs";
-import { type FileHandle, mkdir, open } from "node:fs/promises";
+import { type FileHandle, mkdir, open, truncate } from "node:fs/promises";
 import { dirname } from "node:path";
 import { text } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
@@ -89,7 +89,8 @@ export class Journal implements OutputFile {
     this.#guardHandle = await open(this.#guardFile, "r+");
     this.#handle = await open(this.path, "a");
     this.#opened = await this.#handle.stat();
-    if (this.#opened.size > this.#length) await this.#handle.truncate(this.#length);
+    // By its path, since Windows cannot truncate a handle that appends.
+    if (this.#opened.size > this.#length) await truncate(this.path, this.#length);
     this.#setReach(this.#length);
     // What the file held before the job may lack its last newline.
     if (this.#length > 0 && this.#length === this.#guard.start) {
@@ -138,7 +139,7 @@ export class Journal implements OutputFile {
     try {
       await this.#handle.appendFile(bytes);
     } catch (error) {
-      await this.#handle.truncate(this.#length).catch(() => {});
+      await truncate(this.path, this.#length).catch(() => {});
       throw error;
     }
     this.#length += bytes.length;
