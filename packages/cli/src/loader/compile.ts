@@ -1,7 +1,10 @@
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { extname } from "node:path";
 import { pathToFileURL } from "node:url";
 import type * as Esbuild from "esbuild";
+import type { Exports } from "./re-exports.js";
+import { tsconfigOf } from "./tsconfig.js";
 
 /** Long enough to span the gap between two files of one spider, which is a few milliseconds. */
 const IDLE_MS = 200;
@@ -16,7 +19,7 @@ let idleTimer: NodeJS.Timeout | undefined;
 /** Gives JavaScript that this Node runs, with a source map. Types are removed, never checked. */
 export function compileSync(source: string, path: string): string {
   try {
-    return esbuild().transformSync(source, optionsFor(path)).code;
+    return esbuild().transformSync(source, optionsFor(source, path)).code;
   } catch (error) {
     throw asSyntaxError(error, path);
   } finally {
@@ -28,7 +31,7 @@ export function compileSync(source: string, path: string): string {
 export async function compile(source: string, path: string): Promise<string> {
   running++;
   try {
-    return (await esbuild().transform(source, optionsFor(path))).code;
+    return (await esbuild().transform(source, optionsFor(source, path))).code;
   } catch (error) {
     throw asSyntaxError(error, path);
   } finally {
@@ -37,8 +40,39 @@ export async function compile(source: string, path: string): Promise<string> {
   }
 }
 
-function optionsFor(path: string): Esbuild.TransformOptions {
+/** What one of the user's files exports at run time. It is bundled to find out, and never run. */
+export function exportsOfFile(path: string, bundle = true): Exports {
+  try {
+    const { metafile } = esbuild().buildSync({
+      entryPoints: [path],
+      bundle,
+      resolveExtensions: [".ts", ".tsx", ".js", ".json", ".d.ts"],
+      loader: { ".d.ts": "empty" },
+      packages: "external",
+      platform: "node",
+      format: "esm",
+      metafile: true,
+      write: false,
+      logLevel: "silent",
+    });
+    const { exports: names, entryPoint } = Object.values(metafile.outputs)[0]!;
+    // What CommonJS exports, or `export *` takes from a package, is known only as it runs.
+    const mayHaveMore =
+      metafile.inputs[entryPoint!]?.format === "cjs" ||
+      /\bexport\s*\*/.test(readFileSync(path, "utf8"));
+    return { names, isComplete: !mayHaveMore };
+  } catch {
+    // The fault may lie in a file that it imports. Any that matters is reported as the files load.
+    return bundle ? exportsOfFile(path, false) : { names: [], isComplete: false };
+  } finally {
+    stopWhenIdle();
+  }
+}
+
+function optionsFor(source: string, path: string): Esbuild.TransformOptions {
+  const { experimentalDecorators } = /(?:^|[\s(])@\w/.test(source) ? tsconfigOf(path) : {};
   return {
+    tsconfigRaw: { compilerOptions: { experimentalDecorators } },
     loader: extname(path).replace(/^\.m?/, "") as Esbuild.Loader,
     target: `node${process.versions.node}`,
     sourcefile: pathToFileURL(path).href,

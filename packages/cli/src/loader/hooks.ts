@@ -1,10 +1,13 @@
 // Module hooks. Each file stays a module of its own, so Node keeps the order of imports, the names
 // of classes and `import.meta`, all of which a bundle would change.
-import { readFileSync, statSync } from "node:fs";
-import type { LoadFnOutput, LoadHook, ResolveHook } from "node:module";
+import { readFileSync } from "node:fs";
+import type { LoadFnOutput, LoadHook, LoadHookContext, ResolveHook } from "node:module";
 import { fileURLToPath } from "node:url";
 import { compileFunction } from "node:vm";
-import { compile, compileSync } from "./compile.js";
+import { compile, compileSync, exportsOfFile } from "./compile.js";
+import { findImport } from "./find-import.js";
+import { jsonModule } from "./json-module.js";
+import { allowTypeReExports } from "./re-exports.js";
 
 export interface HookData {
   spiderUrl: string;
@@ -14,10 +17,9 @@ export interface HookData {
 
 const TYPESCRIPT = /\.(m?ts|tsx)$/;
 const JAVASCRIPT = /\.m?js$/;
-const RELATIVE = /^\.\.?(\/|$)/;
 
 let ownPackages: HookData["ownPackages"];
-/** The spider's file, and all that it reaches by relative imports. */
+/** The spider's file, and all that it reaches by relative imports and aliases. */
 const usersFiles = new Set<string>();
 
 export function initialize(data: HookData): void {
@@ -33,8 +35,7 @@ export const resolve: ResolveHook = (specifier, context, nextResolve) => {
 
   const { parentURL = "", conditions } = context;
   const isUsersImport = usersFiles.has(parentURL) && [...conditions].includes("import");
-  const candidates = isUsersImport && RELATIVE.test(specifier) ? spellings(specifier) : [];
-  const file = candidates.map((path) => new URL(path, parentURL)).find(isFile);
+  const file = isUsersImport && findImport(specifier, parentURL);
   if (!file) return nextResolve(specifier, context);
   usersFiles.add(file.href);
   const importAttributes = file.pathname.endsWith(".json") ? { type: "json" } : undefined;
@@ -43,20 +44,38 @@ export const resolve: ResolveHook = (specifier, context, nextResolve) => {
 
 export const loadSync: LoadHook = (url, context, nextLoad) => {
   const file = readModule(url);
-  return file ? asModule(compileSync(file.source, file.path)) : nextLoad(url, context);
+  if (!file) return loadJson(url, context) ?? nextLoad(url, context);
+  return asModule(withoutTypes(compileSync(file.source, file.path), url));
 };
 
 export const load: LoadHook = async (url, context, nextLoad) => {
   const file = readModule(url);
-  return file ? asModule(await compile(file.source, file.path)) : nextLoad(url, context);
+  if (!file) return loadJson(url, context) ?? nextLoad(url, context);
+  return asModule(withoutTypes(await compile(file.source, file.path), url));
 };
+
+/** `require` gives no attributes, and gets Node's own JSON. */
+function loadJson(url: string, { importAttributes }: LoadHookContext): LoadFnOutput | undefined {
+  if (!usersFiles.has(url) || importAttributes?.type !== "json") return undefined;
+  const path = fileURLToPath(url);
+  return asModule(jsonModule(readFileSync(path, "utf8"), path));
+}
+
+/** Deals with the types that the compiler could not tell from values. */
+function withoutTypes(code: string, url: string): string {
+  if (!TYPESCRIPT.test(fileURLToPath(url))) return code;
+  return allowTypeReExports(code, (specifier) => {
+    const file = ownPackages.has(specifier) ? undefined : findImport(specifier, url);
+    return file ? exportsOfFile(fileURLToPath(file)) : { names: [], isComplete: false };
+  });
+}
 
 /** Reads any TypeScript, and the user's JavaScript unless it is CommonJS. Node loads the rest. */
 function readModule(url: string): { path: string; source: string } | undefined {
   const path = url.startsWith("file:") ? fileURLToPath(url) : "";
   if (TYPESCRIPT.test(path)) {
     usersFiles.add(url);
-    return { path, source: readFileSync(path, "utf8") };
+    return { path, source: path.endsWith(".d.ts") ? "" : readFileSync(path, "utf8") };
   }
   if (!usersFiles.has(url) || !JAVASCRIPT.test(path)) return undefined;
   const source = readFileSync(path, "utf8");
@@ -76,19 +95,4 @@ function parsesAsCommonJs(source: string): boolean {
 /** An ES module, whatever the nearest package.json says. */
 function asModule(source: string): LoadFnOutput {
   return { format: "module", source, shortCircuit: true };
-}
-
-/** The files that a relative import may mean in TypeScript. A source beats a build beside it. */
-function spellings(specifier: string): string[] {
-  const endings = [".ts", ".tsx", ".js", "/index.ts", "/index.js"];
-  const source = specifier.replace(/\.(m?)js$/, ".$1ts");
-  return [source, specifier, ...endings.map((ending) => specifier.replace(/\/$/, "") + ending)];
-}
-
-function isFile(url: URL): boolean {
-  try {
-    return statSync(url).isFile();
-  } catch {
-    return false;
-  }
 }

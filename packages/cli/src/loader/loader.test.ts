@@ -27,6 +27,66 @@ describe.concurrent("loading", () => {
     expect(code).toBe(0);
   });
 
+  test("types can be passed on like values, and values stay live", async (t) => {
+    const { crawl } = await project(t, {
+      "node_modules/cjs/index.js": "exports.fromCjs = 3;",
+      "lib/kinds.ts": `import { add } from "./index";
+        export interface Item {}
+        export let count = 0;
+        export const raise = () => (count = add(count));`,
+      "lib/shapes.d.ts": "export interface Shape {}",
+      "lib/core.ts": 'export * from "@crawl/core";',
+      "lib/other.ts": `import { Item, raise } from "./kinds";
+        import { Yields } from "@crawl/core";
+        export { Item, raise, Yields };
+        export { RequestOptions, Request } from "./core";
+        export { Options, fromCjs } from "cjs/index.js";
+        export { Shape } from "./shapes";`,
+      "lib/index.ts": `export {
+          Item as Row,
+          count,
+        } from "./kinds";
+        export { raise, Request, fromCjs } from "./other";
+        export const add = (n: number) => n + 1;
+        export const place = new Error().stack.match(/index.ts:\\d+/)[0];`,
+      "shop.ts": `import * as lib from "./lib";
+        ${spider(`parse() {
+          lib.raise();
+          const { count, fromCjs, place } = lib;
+          return { count, fromCjs, place, name: lib.Request.name, hasRow: "Row" in lib };
+        }`)}`,
+    });
+    expect(jsonLines((await crawl("run", "shop.ts")).stdout)).toEqual([
+      { count: 1, fromCjs: 3, place: "index.ts:7", name: "Request", hasRow: false },
+    ]);
+  });
+
+  test("tsconfig.json gives paths and decorators, and JSON has named exports", async (t) => {
+    const { crawl } = await project(t, {
+      "tsconfig.json": '{ "extends": "./config/base" } // Shared.',
+      "config/base.json": `{ "compilerOptions": { "experimentalDecorators": true,
+        "paths": { "@/*": ["../gone/*", "../src/*"], "db": ["../db.d.ts"] } } }`,
+      "db.d.ts": "export const db: string;",
+      "node_modules/db/index.js": 'exports.db = "real";',
+      "src/data.json": '\ufeff{ "size": 2, "class": "a", "a-b": 1, "default": 0 }',
+      "src/mark.ts": "export const mark = (target, name) => { target.marked = name; };",
+      "src/old.cjs": 'module.exports = require("./data.json");',
+      "spiders/shop.ts": `import data, { size, class as kind } from "@/data.json";
+        import same from "../src/data.json" with { type: "json" };
+        import old from "../src/old.cjs";
+        import { mark } from "@/mark.js";
+        import { db } from "db";
+        ${spider(`@mark parse() {
+          return { size, kind, db, same: same === data, old: old["a-b"], marked: this.marked };
+        }`)}`,
+    });
+    const { stdout, stderr } = await crawl("run", "spiders/shop.ts");
+    expect(jsonLines(stdout)).toEqual([
+      { size: 2, kind: "a", db: "real", same: true, old: 1, marked: "parse" },
+    ]);
+    expect(stderr).not.toMatch(/warning/i);
+  });
+
   test.for([
     ["a module", spider()],
     [
