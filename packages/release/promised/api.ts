@@ -208,6 +208,7 @@ export type Requests = [
     NonNullable<ConstructorParameters<typeof Request>[1]>,
     | "method"
     | "headers"
+    | "accept"
     | "query"
     | "body"
     | "json"

@@ -1,5 +1,5 @@
 import { Request, SetupError, type Spider } from "@crawl/core";
-import { checkResult, isPlainObject, resultsOf } from "@crawl/core/internal";
+import { checkResult, isPlainObject, parseJson, resultsOf } from "@crawl/core/internal";
 import { encodeItem } from "@crawl/engine/internal";
 import { type Command, InvalidArgumentError } from "commander";
 import { addSpiderFlags, type SpiderFlags } from "../flags/spider-flags.js";
@@ -76,7 +76,7 @@ function methodOf(spider: Spider, name: string): (...args: unknown[]) => unknown
 
 function parseMeta(text: string): object {
   try {
-    const meta: unknown = JSON.parse(text);
+    const meta: unknown = parseJson(text);
     if (isPlainObject(meta)) return meta;
   } catch {
     // Refused below, like JSON that is not an object.

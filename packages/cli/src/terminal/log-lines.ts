@@ -1,3 +1,4 @@
+import { parseJson, stringifyJson } from "@crawl/core/internal";
 import { usersFrames } from "./describe-error.js";
 import { print } from "./messages.js";
 import { paint, type Style } from "./paint.js";
@@ -28,7 +29,7 @@ export const stderrLog = {
 };
 
 export function formatLogLine(line: string): string {
-  const { level, time, msg = "", url, err, ...fields }: LogRecord = JSON.parse(line);
+  const { level, time, msg = "", url, err, ...fields }: LogRecord = parseJson(line);
   const [label, style] = LEVELS[level] ?? ["log", "dim"];
   const message = asText(msg);
   // Leave out the fields whose text is already in the message.
@@ -52,5 +53,5 @@ export function formatLogLine(line: string): string {
 }
 
 function asText(value: unknown): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
+  return typeof value === "string" ? value : stringifyJson(value);
 }

@@ -10,9 +10,10 @@ import {
 import { isHttpUrl } from "../checks/http-syntax.js";
 import { foldName } from "../checks/nearest-name.js";
 import { isPlainObject } from "../checks/plain-object.js";
+import { stringifyJson } from "../json/exact-json.js";
 import { redactUrl } from "./redact-url.js";
 import type { Fields, RequestOptions } from "./request-options.js";
-import type { KeptOptions, RequestRecord } from "./request-record.js";
+import { ACCEPT_JSON, type KeptOptions, type RequestRecord } from "./request-record.js";
 
 const string = when<string>((value) => typeof value === "string", "a string");
 const handler = when(
@@ -22,6 +23,10 @@ const handler = when(
 const httpMethod = when<string>(
   (value) => typeof value === "string" && /^[A-Za-z-]+$/.test(value),
   'an HTTP method such as "GET" or "POST"',
+);
+const mediaTypes = when<string>(
+  (value) => typeof value === "string" && value.includes("/"),
+  '"json" or a media type such as "text/csv"',
 );
 
 /** The options that a record keeps as they were given. */
@@ -43,7 +48,16 @@ const KEPT_OPTIONS: Record<string, Check<unknown>> = {
 } satisfies Record<keyof KeptOptions | "callback" | "errback", Check<unknown>>;
 
 /** The options that `buildRecord` turns into something else. */
-const CONVERTED_OPTIONS = ["method", "headers", "query", "body", "json", "form", "timeout"];
+const CONVERTED_OPTIONS = [
+  "method",
+  "headers",
+  "accept",
+  "query",
+  "body",
+  "json",
+  "form",
+  "timeout",
+];
 
 const SCRAPY_OPTIONS = new Map([
   ["cookies", 'headers: { cookie: "name=value" }, or this.cookieJar().set()'],
@@ -66,7 +80,7 @@ export function buildRecord(
     );
   }
 
-  const { method, headers, query: _query, body, json, form, timeout, ...kept } = options;
+  const { method, headers, accept, query: _query, body, json, form, timeout, ...kept } = options;
   for (const [name, value] of Object.entries(kept)) {
     checkOption(name, value);
     if (value !== undefined) Object.assign(record, { [name]: value });
@@ -78,6 +92,12 @@ export function buildRecord(
   const payload = payloadOf({ body, json, form });
   if (payload) record.body = Buffer.from(payload.content as string);
   if (payload?.type) record.headers = { ...record.headers, "content-type": payload.type };
+  if (json !== undefined) record.prefersJson = true;
+  else if (payload) delete record.prefersJson;
+  if (accept !== undefined) {
+    const types = accept === "json" ? ACCEPT_JSON : mediaTypes(accept, "A Request's accept");
+    record.headers = { ...record.headers, ...headerValues({ accept: types }) };
+  }
   if (headers) record.headers = { ...record.headers, ...headerValues(headers) };
   if (method !== undefined) record.method = httpMethod(method, "A Request's method").toUpperCase();
   else if (payload) record.method ??= "POST";
@@ -136,7 +156,7 @@ function payloadOf({
   if ([body, json, form].filter((given) => given !== undefined).length > 1) {
     throw new TypeError("A Request has one body: give only one of body, json and form.");
   }
-  if (json !== undefined) return { content: JSON.stringify(json), type: "application/json" };
+  if (json !== undefined) return { content: stringifyJson(json), type: "application/json" };
   if (form)
     return { content: encodeFields(form, "form"), type: "application/x-www-form-urlencoded" };
   if (body === undefined) return undefined;

@@ -13,11 +13,13 @@ export interface RequestOptions<Meta = any> {
   method?: string;
   /** Sent on top of the spider's `headers`. */
   headers?: Headers | Record<string, string>;
+  /** What to ask for: `"json"`, or any value of the `Accept` header. */
+  accept?: "json" | `${string}/${string}`;
   /** Added to the URL's query. */
   query?: Fields;
   /** A body sent as it is. */
   body?: string | Uint8Array;
-  /** A body sent as JSON. */
+  /** A body sent as JSON, with BigInts as bare integers. The request then asks for JSON too. */
   json?: unknown;
   /** A body sent as a URL-encoded form. */
   form?: Fields;

@@ -3,10 +3,22 @@ import type { RequestOptions } from "./request-options.js";
 /** A method of the spider by its name, or any function while the job is held in memory. */
 export type Handler = string | ((argument: any) => unknown);
 
+/** The `Accept` header that asks for JSON. */
+export const ACCEPT_JSON = "application/json, */*;q=0.8";
+
 /** The options that a record holds just as they were given. */
 export type KeptOptions = Omit<
   RequestOptions,
-  "method" | "headers" | "query" | "body" | "json" | "form" | "callback" | "errback" | "timeout"
+  | "method"
+  | "headers"
+  | "accept"
+  | "query"
+  | "body"
+  | "json"
+  | "form"
+  | "callback"
+  | "errback"
+  | "timeout"
 >;
 
 /** A request as plain data. Whatever has its default value is left out, to keep queues small. */
@@ -18,6 +30,8 @@ export interface RequestRecord extends KeptOptions {
   /** By lower-case name. */
   headers?: Record<string, string>;
   body?: Uint8Array;
+  /** It was given `json`, so it asks for JSON unless some header says otherwise. */
+  prefersJson?: boolean;
   callback?: Handler;
   errback?: Handler;
   timeoutMs?: number;

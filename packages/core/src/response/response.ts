@@ -12,13 +12,16 @@ import {
   sniffEncoding,
   type XpathOptions,
 } from "@crawl/html";
+import type { Logger } from "pino";
 import { type Base, baseOf } from "../links/base.js";
 import { extractLinks, type Link, type LinkOptions } from "../links/extract.js";
 import type { Page } from "../links/page.js";
 import { resolve } from "../links/resolve.js";
 import { type Followable, followLink, followLinks } from "../links/follow.js";
 import { contentTypeOf, type HeaderRecord, toHeaderRecord, toHeaders } from "./header-record.js";
-import { jsonLdOf, parseJsonBody } from "./json.js";
+import { jsonLdOf } from "./json-ld.js";
+import { parseJsonBody } from "./json.js";
+import { redactUrl } from "../request/redact-url.js";
 import type { RequestOptions } from "../request/request-options.js";
 import { recordOf, Request } from "../request/request.js";
 import { type FormChoice, submitForm, type SubmitOptions } from "../forms/submit.js";
@@ -37,6 +40,8 @@ export interface ResponseInit<Meta = any> {
 
 /** The response's headers, without the cost of building `Headers`. */
 export let headerRecordOf: (response: Response) => HeaderRecord;
+/** Gives a response the log in which to report what it cannot read. */
+export let logTo: (response: Response, log: Pick<Logger, "warn">) => void;
 
 /** A downloaded page. Its text and its tree are made on first use. */
 export class Response<Meta = any> {
@@ -58,8 +63,11 @@ export class Response<Meta = any> {
   #cheerio: CheerioAPI | undefined;
   #base: Base | undefined;
   #knownPage: Page | undefined;
+  #log: Pick<Logger, "warn"> | undefined;
+  #hasReadJsonLd = false;
 
   static {
+    logTo = (response, log) => void (response.#log = log);
     headerRecordOf = (response) => response.#headerRecord;
   }
 
@@ -102,14 +110,16 @@ export class Response<Meta = any> {
     return (this.#cheerio ??= loadCheerio(this.#source));
   }
 
-  /** The body, parsed as JSON. If it is not JSON, the error says what it is instead. */
+  /** The body, as JSON. An integer past 2^53 is a BigInt. If it is not JSON, the error says what it is. */
   json<Value = any>(): Value {
     return parseJsonBody(this.text, this.status, this.#contentType);
   }
 
   /** The objects in the page's JSON-LD, with lists and `@graph`s flattened. */
   jsonLd<Value = any>(): Value[] {
-    return jsonLdOf(this.#document);
+    const log = this.#hasReadJsonLd ? undefined : this.#log;
+    this.#hasReadJsonLd = true;
+    return jsonLdOf(this.#document, (message) => log?.warn({ url: redactUrl(this.url) }, message));
   }
 
   /** Selects by CSS. The query may end in `::text` or `::attr(name)`. */

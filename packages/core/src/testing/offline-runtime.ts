@@ -1,7 +1,7 @@
 import { pino } from "pino";
 import { RequestError } from "../request/request-error.js";
 import { recordOf, type Request } from "../request/request.js";
-import { Response, type ResponseInit } from "../response/response.js";
+import { logTo, Response, type ResponseInit } from "../response/response.js";
 import type { Settings } from "../settings/settings.js";
 import type { CookieJar, Runtime } from "../spider/runtime.js";
 import { emptyStats } from "../spider/stats.js";
@@ -37,6 +37,7 @@ export class OfflineRuntime implements Runtime {
       throw new Error(`A test has no network. Give the answer as fetches: { ${url}: { body } }.`);
     }
     const response = new Response(request.url, { ...answer, request });
+    logTo(response, this.log);
     const { status } = response;
     const handled = recordOf(request).handleStatuses ?? this.settings.handleStatuses;
     if ((status >= 200 && status < 300) || handled.includes(status)) return response;

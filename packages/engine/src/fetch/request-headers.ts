@@ -1,4 +1,4 @@
-import type { RequestRecord, Settings } from "@crawl/core/internal";
+import { ACCEPT_JSON, type RequestRecord, type Settings } from "@crawl/core/internal";
 import type { Logger } from "pino";
 import { originOf } from "../lib/domain-key.js";
 import type { Origin } from "../scheduler/domain.js";
@@ -14,7 +14,8 @@ export function headersFor(
   domainHeaders: Readonly<Record<string, string>>,
   jarCookies: string | undefined,
 ): Record<string, string> {
-  const headers: Record<string, string> = { "user-agent": settings.userAgent, accept: ACCEPT };
+  const accept = request.prefersJson ? ACCEPT_JSON : ACCEPT;
+  const headers: Record<string, string> = { "user-agent": settings.userAgent, accept };
   const referer = request.referer && refererFor(request.referer, request.url);
   if (referer) headers.referer = referer;
 

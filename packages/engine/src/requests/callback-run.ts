@@ -2,6 +2,7 @@ import { Request, RequestError, type Response } from "@crawl/core";
 import {
   checkResult,
   type Handler,
+  logTo,
   MarkupTooLargeError,
   recordOf,
   type RequestRecord,
@@ -21,7 +22,7 @@ import { outlineOf, repeatsSegment } from "./traps.js";
 import type { Visit } from "./visit.js";
 
 export interface CallbackRunParts extends Uses<
-  "spider" | "settings" | "clock" | "ending" | "commits" | "outcomes"
+  "spider" | "settings" | "clock" | "ending" | "commits" | "outcomes" | "log"
 > {
   boundaries: Boundaries;
   enqueuer: Enqueuer;
@@ -80,6 +81,7 @@ export class CallbackRun {
 
   async parse(response: Response, isPublic: boolean): Promise<void> {
     this.#response = response;
+    logTo(response, this.parts.log);
     this.#isFromPublicPage = isPublic;
     await this.#call(this.#source.callback ?? "parse", response);
     if (this.isCut) return;
@@ -90,6 +92,7 @@ export class CallbackRun {
   async handle(error: RequestError): Promise<void> {
     const { spider, boundaries } = this.parts;
     this.#response = error.response;
+    if (error.response) logTo(error.response, this.parts.log);
     this.positions.endCallback();
     if (error.response) this.#isFromPublicPage ||= boundaries.isPublicPage(error.response.url);
     const handler = this.#source.errback ?? (spider.onError && "onError");

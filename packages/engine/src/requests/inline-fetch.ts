@@ -1,5 +1,5 @@
 import { type Request, RequestError, type Response } from "@crawl/core";
-import { recordOf, type RequestRecord } from "@crawl/core/internal";
+import { logTo, recordOf, type RequestRecord } from "@crawl/core/internal";
 import type { Boundaries } from "../fetch/boundaries.js";
 import { SkipError } from "../fetch/errors.js";
 import type { Attempt } from "../fetch/outcome.js";
@@ -9,7 +9,7 @@ import type { Uses } from "../store/run-parts.js";
 import { traceHome } from "../transport/credentials.js";
 import type { Incremental } from "./incremental.js";
 
-interface Parts extends Uses<"ending" | "scheduler" | "sites" | "stats" | "outcomes"> {
+interface Parts extends Uses<"ending" | "scheduler" | "sites" | "stats" | "outcomes" | "log"> {
   boundaries: Boundaries;
   incremental: Incremental | undefined;
 }
@@ -53,6 +53,7 @@ export class InlineFetch {
       switch (outcome.type) {
         case "page":
           stats.evidence.fetches++;
+          logTo(outcome.download.response, this.parts.log);
           return outcome.download.response;
         case "redirect":
           request = outcome.next;

@@ -71,9 +71,10 @@ test("a job that was saved in format 1 is finished, and crawled again", async ()
   expect(items()).toEqual([
     { path: "/", count: 1 },
     { path: "/a", count: 2 },
-    { path: "/search", at: META.at.toISOString(), big: String(META.big) },
+    { path: "/search", at: META.at.toISOString(), big: Number(META.big) },
   ]);
   const csv = fs.readFileSync(join(folder, "items.csv"), "utf8");
+  expect(csv).toContain(`,${META.big}\r\n`);
   expect(csv).toMatch(/^path,count,at,big\r\n\/,1,,\r\n\/a,2,,\r\n\/search,.*\r\n$/);
 
   // Its pages are trusted, but one 404 is no reason to skip a URL.

@@ -144,6 +144,11 @@ test.each(["a.jsonl.gz", "a.json.gz"])(
   },
 );
 
+test.each(NAMES)("%s keeps every digit of a long integer", async (name) => {
+  const text = await run(place(name), [{ n: 1790000000000000003n, all: [-1790000000000000005n] }]);
+  expect(text).toMatch(/[^"]1790000000000000003[^"].*[[>]-1790000000000000005[\]<]/);
+});
+
 describe("CSV", () => {
   test.each(["a.csv", "a.csv.gz"])("%s gains a column late in a large file", async (name) => {
     const noise = fc.sample(fc.uuid(), { seed: 1, numRuns: 20_000 });
@@ -164,14 +169,14 @@ describe("CSV", () => {
 
   test("formulas are defused, in headers too, and numbers stay numbers", async () => {
     const file = place("a.csv");
-    const values = ["=1+1", " @a", "+1", "-1+1", "-1.5", -2, -3n, null, { a: [1] }, new Date(0)];
+    const values = ["=1+1", " @a", "+A1", "-1+1", "-1.5", -2, -3n, null, { a: [1] }, new Date(0)];
     await run(file, [{ "=a": "x" }]);
     const text = await run(
       file,
       values.map((value) => ({ "=a": value })),
     );
     expect(parse(text).join("|")).toBe(
-      `'=a|x|'=1+1|' @a|'+1|'-1+1|-1.5|-2|-3||{"a":[1]}|1970-01-01T00:00:00.000Z`,
+      `'=a|x|'=1+1|' @a|'+A1|'-1+1|-1.5|-2|-3||{"a":[1]}|1970-01-01T00:00:00.000Z`,
     );
   });
 

@@ -1,11 +1,11 @@
 import { pipeline } from "node:stream";
+import { parseJson, stringifyJson } from "@crawl/core/internal";
 import { type Options, parse } from "csv-parse";
 import { parse as parseAll } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
 import type { Encoder, EncoderOptions, Sample } from "./format.js";
+import { isFormula } from "./formula.js";
 
-/** What a spreadsheet would evaluate. A plain negative number is harmless, and stays one. */
-const FORMULA = /^(?!-\d+(?:\.\d+)?$)(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
 const READING = {
   bom: true,
   record_delimiter: ["\r\n", "\n"],
@@ -65,7 +65,7 @@ class CsvEncoder implements Encoder {
   }
 
   encode(lines: readonly string[]): string {
-    const rows = lines.map((line) => this.#rowOf(JSON.parse(line)));
+    const rows = lines.map((line) => this.#rowOf(parseJson(line)));
     const header = this.#written === 0 && rows.length > 0 ? this.#header() : "";
     return header + this.#text(rows);
   }
@@ -104,8 +104,9 @@ class CsvEncoder implements Encoder {
   }
 
   #cellOf(value: unknown): string {
-    if (typeof value !== "string") return value === null ? "" : JSON.stringify(value);
-    return this.#escapeFormulas && FORMULA.test(value) ? `'${value}` : value;
+    if (typeof value === "object") return value === null ? "" : stringifyJson(value);
+    if (typeof value !== "string") return `${value as number | bigint | boolean}`;
+    return this.#escapeFormulas && isFormula(value) ? `'${value}` : value;
   }
 
   #text(rows: readonly string[][]): string {

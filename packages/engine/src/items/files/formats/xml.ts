@@ -1,3 +1,4 @@
+import { parseJson } from "@crawl/core/internal";
 import { linesOf } from "../content.js";
 import { type Encoder, lengthBefore, type Sample } from "./format.js";
 
@@ -16,7 +17,7 @@ export function encoder(existing: Sample | undefined): Encoder {
     kept: existing ? lengthBefore("</items>", existing) : 0,
     opening: existing ? "" : OPENING,
     closing: "\n</items>\n",
-    encode: (lines) => lines.map((line) => `\n${element("item", JSON.parse(line))}`).join(""),
+    encode: (lines) => lines.map((line) => `\n${element("item", parseJson(line))}`).join(""),
   };
 }
 
