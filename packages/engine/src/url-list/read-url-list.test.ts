@@ -110,6 +110,51 @@ test("between two columns of URLs, only a name decides", async () => {
   expect((await read(`logo,url\n${A}.png,${A}`)).rows).toEqual([[A, { logo: `${A}.png` }]]);
 });
 
+test.each([
+  [`name,shop,social\nA,,${A}\nB,${A}x,${A}y`, "columns shop and social"],
+  [`A,,${A}\nB,${A}x,`, "columns 2 and 3"],
+  [`${A},7.html\n${A},8.html`, "Add a header"],
+])("a table whose URLs are in doubt is refused: %j", async (content, message) => {
+  await expect(read(content)).rejects.toThrow(message);
+});
+
+test.each([
+  ["list.txt", `${A},\n${B} , # ours\n${A}x`, [A, B, `${A}x`], []],
+  ["list.txt", `url\n${A};\n${B};;`, [A, B], []],
+  ["list.txt", `${A}\n${A}x,\n"${A}y,"`, [A, `${A}y,`], [2]],
+  ["list.csv", `${A},\n${A}x,\n${A}y`, [A, `${A}x`, `${A}y`], []],
+  ["list.txt", `${A}?a=1,${A}\n${A}?u=${A},${A}`, [`${A}?u=${A},${A}`], [1]],
+  [
+    "list.csv",
+    `url,n\n"${A}, ${B}",1\n${A} ${A},2\n${A}|${A},3\n${A} b,4`,
+    [`${A}%20b`],
+    [2, 3, 4],
+  ],
+  ["list.csv", `url,n\n"${A}\n${B}",1\n${A},2`, [A], [2]],
+  ["list.csv", `url\n${A};${A}\n${A}`, [A], [2]],
+  ["list.jsonl", `{"url":"${A} ${B}"}\n"${A}"`, [A], [1]],
+  ["list.csv", `${A},2\n${A}`, [A], [1]],
+  ["list.csv", `${A},2,x\n${A},y`, [A], [1]],
+  ["list.csv", `${A},2,3;x\n${A};y`, [`${A},2,3`, A], []],
+  ["list.csv", `name,site\nx,${A},2\ny,${A}`, [A], [2]],
+  ["list.tsv", `${B}\tx\n${A}`, [B, A], []],
+])("%s gives the right URL or a bad line: %j", async (name, content, urls, badLines) => {
+  const { requests, bad } = await read(content, name);
+  expect([requests.map(({ url }) => url), Object.keys(bad).map(Number)]).toEqual([urls, badLines]);
+});
+
+test("a second column of URLs is noticed however late it begins", async () => {
+  const { bad } = await read(`shop,social\n${`,${A}\n`.repeat(60)}${A}x,${A}y`);
+  expect(bad).toEqual({ 62: expect.stringContaining("columns shop and social") });
+});
+
+test.each([`{"url":"${A}","id":1790000000000000003}`, `[{"url":"${A}","id":1790000000000000003}]`])(
+  "a long id keeps its digits: %s",
+  async (content) => {
+    expect((await read(content)).rows).toEqual([[A, { id: 1790000000000000003n }]]);
+  },
+);
+
 test("a list with only bad lines is an error, and an empty one is not", async () => {
   await expect(read("a.test\nb.test")).rejects.toThrow(/has no http\(s\) URL.*Line 1/);
   expect((await read("")).rows).toEqual([]);

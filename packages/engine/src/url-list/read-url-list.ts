@@ -2,12 +2,21 @@ import { access, constants, stat } from "node:fs/promises";
 import { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { Request, SetupError } from "@crawl/core";
-import { redactUrl } from "@crawl/core/internal";
+import { parseJson, stringifyJson } from "@crawl/core/internal";
 import { BadLine } from "./bad-line.js";
 import { cellsOf, readRow } from "./cells.js";
 import { contentOfList } from "./content.js";
 import { asUtf8, type Line, Lines, SAVE_AS_UTF8 } from "./lines.js";
-import { findTable, indexOfUrlName, isComment, isUrl, type Table } from "./table.js";
+import { checkOneUrl, isUrl } from "./one-url.js";
+import {
+  checkOnlyUrlColumn,
+  endingOf,
+  findTable,
+  indexOfUrlName,
+  isComment,
+  type Table,
+  withoutRemark,
+} from "./table.js";
 
 type Listed = Request | BadLine;
 
@@ -92,12 +101,12 @@ async function* readAnyLayout(file: string): AsyncIterable<Listed> {
 /** A list that is one JSON array has to be read whole. */
 async function* fromArray({ number, text }: Line, rest: Lines): AsyncIterable<Listed> {
   for (let line: Line | undefined; (line = await rest.next());) text += `\n${line.text}`;
-  for (const [index, value] of JSON.parse(text).entries()) {
+  for (const [index, value] of parseJson(text).entries()) {
     try {
       yield fromJson(value);
     } catch (error: any) {
       const problem = `Entry ${index + 1} of the array: ${error.message}`;
-      yield new BadLine(number, JSON.stringify(value), problem);
+      yield new BadLine(number, stringifyJson(value), problem);
     }
   }
 }
@@ -119,21 +128,33 @@ async function requestAt(line: Line, lines: Lines, table: Table): Promise<Reques
   if (!text) return undefined;
   if (text.includes("\0")) throw new Error(`It has a zero byte. ${SAVE_AS_UTF8}.`);
   if (!table.delimiter)
-    return text.startsWith("{") ? fromJson(JSON.parse(text)) : fromText(text, table);
+    return text.startsWith("{") ? fromJson(parseJson(text)) : fromText(text, table);
   if (isComment(text) && !isRowDespiteHash(text, table.delimiter, table)) return undefined;
   return fromCells(await readRow(line, lines, table.delimiter), table);
 }
 
-function fromText(text: string, { header }: Table): Request | undefined {
+function fromText(text: string, { header, lineEnding }: Table): Request | undefined {
   if (isComment(text) || /^[,;\s]*$/.test(text)) return undefined;
-  const url = text.startsWith('"') ? (cellsOf(text, "\0")?.[0] ?? text) : text.split(/\s+#/)[0]!;
+  const url = text.startsWith('"')
+    ? (cellsOf(text, "\0")?.[0] ?? text)
+    : withoutEnding(withoutRemark(text), lineEnding);
   if (!url || url === header[0]) return undefined;
-  if (isUrl(url) && /\s|^[^?]*[,;|]https?:\/\//i.test(url) && header.length === 0) {
+  if (isUrl(url) && /\s/.test(url) && header.length === 0) {
     throw new Error(
       "There is more than a URL on this line. Give each its own, and write a space as %20.",
     );
   }
   return withMeta(url, []);
+}
+
+/** A comma at the end of a line is the list's if its first URL has one. If not, nobody can tell. */
+function withoutEnding(text: string, lineEnding: string | undefined): string {
+  let url = text;
+  while (lineEnding && url.endsWith(lineEnding)) url = url.slice(0, -1).trimEnd();
+  if (!isUrl(url) || !endingOf(url)) return url;
+  throw new Error(
+    `It ends in "${endingOf(url)}". Remove that, or put the URL in quotes if it is part of it.`,
+  );
 }
 
 /** A first column may hold "#1" or "#f00". */
@@ -142,16 +163,18 @@ function isRowDespiteHash(text: string, delimiter: string, { header, urlColumn }
   return cells?.length === header.length && isUrl(cells[urlColumn]!);
 }
 
-function fromCells(cells: readonly string[], { header, urlColumn }: Table): Request | undefined {
+function fromCells(cells: readonly string[], table: Table): Request | undefined {
+  const { header, urlColumn } = table;
   if (!cells.some(Boolean) || cells.every((cell, column) => cell === header[column])) {
     return undefined;
   }
   if (cells.slice(header.length).some(Boolean)) {
     throw new Error(
-      `It has ${cells.length} cells, and the table has ${header.length} columns. ` +
-        "Put quotes around a cell that holds the delimiter.",
+      `It has ${cells.length} cells, and the table's rows have ${header.length}. ` +
+        "Put quotes around a cell that holds the delimiter, or name every column in a header.",
     );
   }
+  checkOnlyUrlColumn(table, [cells]);
   const url = cells[urlColumn];
   if (!url) throw new Error("Its URL is missing.");
 
@@ -177,10 +200,6 @@ function fromJson(object: any): Request {
 }
 
 function withMeta(url: string, fields: readonly (readonly [string, unknown])[]): Request {
-  if (!isUrl(url.trim())) {
-    throw new Error(
-      `${JSON.stringify(redactUrl(url).slice(0, 200))} is not an http(s) URL. Begin it with https://.`,
-    );
-  }
+  checkOneUrl(url.trim());
   return new Request(url, fields.length > 0 ? { meta: Object.fromEntries(fields) } : undefined);
 }

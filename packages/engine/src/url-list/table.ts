@@ -1,21 +1,31 @@
 import { cellsOf } from "./cells.js";
 import type { Line, Lines } from "./lines.js";
+import { isUrl } from "./one-url.js";
 
 const DELIMITERS = ["\t", ";", ",", "|"];
 /** The header must lie within this many lines of the top. */
 const MAX_PRELUDE_LINES = 50;
 /** Names for the column of URLs, the surest first. */
 const URL_NAMES = [/^urls?$/i, /^(?:(?:start|page)[ _-]?url|uri|link|href)s?$/i];
+/** How the rest of a URL looks, once a comma or semicolon in it has been taken for a delimiter. */
+const URL_TAIL = /^[^\s:]*(?:\.(?:html?|php|aspx?)|\/|[?&]\w+=\S*)$|^jsessionid=/i;
 
 /** How a list is laid out. A plain list has no delimiter. */
 export interface Table {
   readonly delimiter?: string;
   readonly header: readonly string[];
   readonly urlColumn: number;
+  /** No name marks the column of URLs, so it must be the only one that holds any. */
+  readonly isGuessed?: boolean;
+  /** In a plain list, the comma or semicolon that follows the first URL. */
+  readonly lineEnding?: string;
 }
 
-export const isUrl = (text: string): boolean => /^https?:\/\//i.test(text);
+const PLAIN: Table = { header: [], urlColumn: 0 };
+
 export const isComment = (text: string): boolean => /^\s*(?:#|\/\/\s|```)/.test(text);
+export const withoutRemark = (text: string): string => text.split(/\s#/, 1)[0]!.trim();
+export const endingOf = (text: string): string | undefined => /[,;]$/.exec(text)?.[0];
 
 export function indexOfUrlName(names: readonly string[]): number {
   const indexes = URL_NAMES.map((pattern) => names.findIndex((name) => pattern.test(name)));
@@ -25,9 +35,27 @@ export function indexOfUrlName(names: readonly string[]): number {
 /** Reads past any title and header, and leaves the rows to be read. */
 export async function findTable(lines: Lines, isCsv: boolean): Promise<Table> {
   const prelude = await readPrelude(lines, isCsv);
-  const [table, firstRow] = byNamedColumn(prelude) ?? byFirstUrl(prelude, isCsv);
-  lines.putBack(prelude.slice(firstRow));
-  return table;
+  const [table, firstRow] = byNamedColumn(prelude) ?? byContent(prelude, isCsv);
+  const rows = prelude.slice(firstRow);
+  lines.putBack(rows);
+  const firstUrl = rows.map(({ text }) => withoutRemark(text)).find(isUrl);
+  return { ...table, lineEnding: firstUrl && endingOf(firstUrl) };
+}
+
+/** Throws if the column of URLs was a guess, and these rows have URLs in another. */
+export function checkOnlyUrlColumn(
+  { header, urlColumn, isGuessed }: Table,
+  rows: readonly (readonly string[])[],
+): void {
+  if (!isGuessed) return;
+  const names = header.flatMap((name, column) => {
+    const holdsUrls = column === urlColumn || rows.some((row) => isUrl(row[column] ?? ""));
+    return holdsUrls ? [name || column + 1] : [];
+  });
+  if (names.length === 1) return;
+  throw new Error(
+    `the columns ${names.join(" and ")} hold URLs. Name the one to crawl "url", in a header`,
+  );
 }
 
 /** Stops as soon as the layout is plain to see, since more input may be slow to come. */
@@ -66,40 +94,73 @@ function byNamedColumn(prelude: readonly Line[]): [Table, firstRow: number] | un
   return candidates.findLast(hasRows) ?? candidates[0];
 }
 
-/** Failing that, the first URL shows its column, and a line of names above it is the header. */
-function byFirstUrl(prelude: readonly Line[], isCsv: boolean): [Table, firstRow: number] {
-  const plain = { header: [], urlColumn: 0 };
-  const index = prelude.findIndex(
-    ({ text }) => !isComment(text) && widestSplit(text).cells.some(isUrl),
+/** Failing that, the URLs show their column, and a line of names above the first is the header. */
+function byContent(prelude: readonly Line[], isCsv: boolean): [Table, firstRow: number] {
+  const hasUrl = ({ text }: Line): boolean =>
+    !isComment(text) && widestSplit(text).cells.some(isUrl);
+  const rows = prelude.filter(hasUrl).map(({ text }) => text.trim());
+  if (!rows[0] || rows[0].startsWith("{")) return [PLAIN, 0];
+
+  const above = prelude.slice(0, prelude.findIndex(hasUrl));
+  const [table, firstRow] = underHeader(above, rows) ?? [withoutHeader(rows, isCsv), 0];
+  if (!table.delimiter) return [table, firstRow];
+  // A row of another width may have its cells in the wrong columns.
+  const fitting = split(rows, table.delimiter).filter(
+    ({ length }) => length <= table.header.length,
   );
-  const row = prelude[index]?.text.trim();
-  if (!row || row.startsWith("{")) return [plain, 0];
+  checkOnlyUrlColumn(table, fitting);
+  return [table, firstRow];
+}
 
+function underHeader(
+  above: readonly Line[],
+  rows: readonly string[],
+): [Table, firstRow: number] | undefined {
   let best: [Table, firstRow: number] | undefined;
-  for (const [at, { text }] of prelude.slice(0, index).entries()) {
+  for (const [at, { text }] of above.entries()) {
     const { delimiter, cells: header } = widestSplit(text);
-    const cells = delimiter && !isComment(text) ? (cellsOf(row, delimiter) ?? []) : [];
-    if (cells.length !== header.length || !cells.some(isUrl)) continue;
+    if (!delimiter || isComment(text)) continue;
+    const row = split(rows, delimiter).find(
+      (cells) => cells.length === header.length && cells.some(isUrl),
+    );
     // A title is padded with empty cells, and so is a row that lacks its URL.
-    if (best && countNames(header) <= countNames(best[0].header)) continue;
-    best = [{ delimiter, header, urlColumn: onlyUrlColumn(header, cells) }, at + 1];
+    if (!row || (best && countNames(header) <= countNames(best[0].header))) continue;
+    best = [{ delimiter, header, urlColumn: row.findIndex(isUrl), isGuessed: true }, at + 1];
   }
-  if (best) return best;
+  return best;
+}
 
-  const { delimiter, cells } = widestSplit(row);
-  // Commas and semicolons are common in URLs, so outside a .csv file they part nothing.
-  if (!delimiter || (!isCsv && isUrl(row) && delimiter !== "\t")) return [plain, 0];
-  return [{ delimiter, header: cells.map(() => ""), urlColumn: cells.findIndex(isUrl) }, 0];
+/** A delimiter inside a URL widens only its own row, so the narrowest row tells the columns. */
+function withoutHeader(rows: readonly string[], isCsv: boolean): Table {
+  const first = rows[0]!;
+  const layouts = DELIMITERS.flatMap((delimiter) => {
+    // Commas and semicolons are common in URLs, so outside a .csv file they part nothing.
+    if (!isCsv && isUrl(first) && delimiter !== "\t") return [];
+    const cells = split(rows, delimiter).filter((row) => row.some(isUrl));
+    if (cells.length === 0 || (cellsOf(first, delimiter)?.length ?? 0) < 2) return [];
+    // No URL holds a tab, so there a short row only lacks its last cells.
+    const width = Math[delimiter === "\t" ? "max" : "min"](...cells.map(({ length }) => length));
+    return [{ delimiter, cells, width }];
+  });
+  const [layout] = layouts.sort((a, b) => b.cells.length - a.cells.length || b.width - a.width);
+  if (!layout) return PLAIN;
+
+  const { delimiter, cells, width } = layout;
+  const urlColumn = (cells.find(({ length }) => length === width) ?? cells[0]!).findIndex(isUrl);
+  if (delimiter !== "\t" && cells.every((row) => URL_TAIL.test(row[urlColumn + 1] ?? ""))) {
+    throw new Error(
+      `"${delimiter}" may part its columns or be part of its URLs. Add a header, with one column named "url"`,
+    );
+  }
+  return { delimiter, header: Array(width).fill(""), urlColumn, isGuessed: true };
+}
+
+function split(rows: readonly string[], delimiter: string): string[][] {
+  return rows.map((row) => cellsOf(row, delimiter) ?? []);
 }
 
 function countNames(cells: readonly string[]): number {
   return cells.filter((cell) => /\p{L}/u.test(cell)).length;
-}
-
-function onlyUrlColumn(header: readonly string[], row: readonly string[]): number {
-  const names = header.filter((_, column) => isUrl(row[column]!));
-  if (names.length === 1) return row.findIndex(isUrl);
-  throw new Error(`the columns ${names.join(" and ")} hold URLs. Name the one to crawl "url"`);
 }
 
 function widestSplit(text: string): { delimiter?: string; cells: string[] } {
