@@ -1,6 +1,14 @@
 import { smallestGap } from "crawl-testkit";
-import { expect, test } from "vitest";
-import { brokenConnection, pagesOf, redirectTo, simulate } from "../../crawl/simulate.helper.js";
+import { expect, test, vi } from "vitest";
+import { start } from "../../crawl/library.js";
+import {
+  brokenConnection,
+  pagesOf,
+  redirectTo,
+  simulate,
+  simulation,
+  spiderWith,
+} from "../../crawl/simulate.helper.js";
 
 const obeying = (fields, robots, page = () => undefined) =>
   simulate(
@@ -55,7 +63,7 @@ test("disallowed URLs cost no delay", async () => {
   expect(tookMs).toBeLessThan(11_000);
 });
 
-test.each([{ status: 503 }, { status: 429 }, { error: brokenConnection() }])(
+test.each([{ status: 503 }, { status: 429 }, { status: 408 }, { error: brokenConnection() }])(
   "while it is unreachable (%o) the pages are held, not dropped",
   async (failure) => {
     let tries = 0;
@@ -101,4 +109,19 @@ test("it is refreshed daily", async () => {
   expect(fetches).toBe(2);
   expect(stats.pagesCount).toBeGreaterThanOrEqual(23);
   expect(stats.skipped.robots).toBe(30 - stats.pagesCount);
+});
+
+test("it goes by the route, and is read for the name, that a middleware sets", async () => {
+  const proxy = "http://proxy.test:8080";
+  const headers = { "user-agent": "Shop24Bot/1.0" };
+  const middleware = [(request, next) => next(request.replace({ proxy, headers }))];
+  const { clock, web, extras } = simulation({
+    reply: () => rules("Disallow: /0", "User-agent: Shop24Bot", "Disallow: /1"),
+  });
+  const send = vi.spyOn(web, "send");
+  await clock.run(start(spiderWith({ startUrls: pagesOf("a.com", 2), middleware }), {}, extras));
+  expect(send.mock.calls.flat()).toMatchObject([
+    { url: "http://a.com/robots.txt", proxy, headers },
+    { url: "http://a.com/0", proxy, headers },
+  ]);
 });

@@ -1,7 +1,7 @@
 import ms, { type StringValue } from "ms";
 
 const NUMBER = String.raw`(\d+(?:\.\d*)?|\.\d+)`;
-const SPAN = String.raw`${NUMBER}\s*(?:(ms|[smhd])[a-z]*)?(?:\s|$)`;
+const SPAN = String.raw`${NUMBER}\s*([a-z]*)\.?(?:\s|$)`;
 const CRAWL_DELAY = new RegExp(`^${SPAN}`, "i");
 const REQUEST_RATE = new RegExp(String.raw`^${NUMBER}\s*/\s*${SPAN}`, "i");
 
@@ -17,8 +17,10 @@ export function requestRateMs(value: string): number {
   return finiteOrZero(spanMs(amount, unit) / Number(requests));
 }
 
-function spanMs(amount: string | undefined, unit = "s"): number {
-  return Number(amount) * ms(`1${unit}` as StringValue);
+/** A word that is no unit is a remark, and leaves the number in seconds. */
+function spanMs(amount: string | undefined, word = ""): number {
+  const unit = word.replace(/^mil.*/i, "ms").replace(/^min.*/i, "m") || "s";
+  return Number(amount) * (ms(`1${unit}` as StringValue) || 1000);
 }
 
 function finiteOrZero(gapMs: number): number {

@@ -29,6 +29,7 @@ describe("rules", () => {
     ["/%62az", "/baz", false],
     ["/voilà", "/voil%c3%a0", false],
     ["/voilà", "/voilé", true],
+    ["/a\u00A0b", "/a%C2%A0b", false],
     ["/a b", "/a%20b", false],
     ["/a/b", "/a%2Fb", true],
     ["/a%2Ab", "/a*b", false],
@@ -47,6 +48,9 @@ describe("rules", () => {
     "User-agent: *\rDisallow: /\r",
     "  USER AGENT : * # all\r\n\r\nSitemap: /s.xml\r\nDissallow:/ # all",
     "user-agent *\ndisallow /",
+    "User-agent: *\nDisallow:\u00A0/page",
+    "\u00A0User-agent\u00A0:\u3000*\u00A0\nDisallow:\u200B /page\u00A0\u2009 # no",
+    Buffer.from("User-agent: *\nDisallow:\xA0/page", "latin1"),
     Buffer.from("# caf\xE9\nUser-agent: *\nDisallow: /", "latin1"),
   ])("an untidy file still forbids: %j", (text) => {
     expect(allows(text, "/page")).toBe(false);
@@ -85,12 +89,30 @@ describe("groups", () => {
   });
 });
 
+test.each([
+  ["Crawl4AI", "crawl/0.1", false],
+  ["crawl.example", "crawl/0.1", false],
+  ["Shop", "Shop24Bot/1.0", false],
+  ["Shop25Bot", "Shop24Bot/1.0", false],
+  ["shop24bot/2", "Shop24Bot/1.0", true],
+  ["360Spider", "Mozilla/5.0 (compatible; 360Spider)", true],
+  ["tea.example_bot", "Mozilla/5.0 (compatible; tea.example_bot +http://a.test)", true],
+  ["Tea", "Tea.example/1.0", true],
+])("whether User-agent: %s names %s is %s", (name, agent, isNamed) => {
+  expect(allows(`User-agent: ${name}\nDisallow: /`, "/page", agent)).toBe(!isNamed);
+});
+
 describe("delays", () => {
   test.each([
     ["Crawl-delay: 1.5", 1500],
     ["Crawl-delay: .5 # half", 500],
     ["Crawl-delay: 0,5", 500],
     ["Crawl-delay: 10 seconds", 10_000],
+    ["Crawl-delay: 500 milliseconds", 500],
+    ["Crawl-delay: 500\u00A0Millis", 500],
+    ["Crawl-delay: 500ms", 500],
+    ["Crawl-delay: 2 min.", 120_000],
+    ["Crawl-delay: 5 during the day", 5000],
     ["Crawl-delay: abc", 0],
     ["Crawl-delay: -1", 0],
     ["Request-rate: 5/1", 200],
@@ -104,6 +126,11 @@ describe("delays", () => {
   ])("%j", (lines, delayMs) => {
     expect(parse(forAll(lines)).delayMs).toBe(delayMs);
   });
+
+  test.each(["", "User-agent: *\nDisallow: /a", "User-agent: mybot\nAllow: /", "User-agent: x"])(
+    "one above the first group is for everybody: %j",
+    (groups) => expect(parse(`Crawl-delay: 3\n${groups}`).delayMs).toBe(3000),
+  );
 });
 
 describe("properties", () => {

@@ -28,9 +28,10 @@ export function parseRobots(body: Uint8Array, userAgent: string): RobotsRules {
   const wildcard: Group = { rules: [], delayMs: 0 };
   let applicable = wildcard;
   // A delay does not end a run of User-agent lines, as a rule does: the RFC lets no other record
-  // change how rules are grouped. But it is meant only for the names just above it.
+  // change how rules are grouped. But it is meant only for the names just above it, or
+  // for everybody if there are none.
   const takesRules = new Set<Group>();
-  const takesDelays = new Set<Group>();
+  const takesDelays = new Set([ours, wildcard]);
   let previous: Field | undefined;
   let sawRule = false;
 

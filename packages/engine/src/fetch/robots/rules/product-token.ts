@@ -19,13 +19,14 @@ export function productTokenOf(userAgent: string): string {
 }
 
 /**
- * Whether the value of a User-agent line, such as `MyBot/2.1`, names this token. By RFC 9309 a
- * name ends at its first digit, so a token that has digits gets the rules for `*`.
+ * Whether the value of a User-agent line, such as `MyBot/2.1`, names this token. RFC 9309 ends a name
+ * at its first digit, but real files list `MJ12bot` and `Crawl4AI`, and mean neither `MJ` nor `Crawl`.
  */
 export function namesToken(value: string, token: string): boolean {
-  return token !== "" && /^[a-z_-]*/.exec(value.toLowerCase())![0] === token;
+  const name = leadingName(value.toLowerCase());
+  return name !== "" && (name === token || token.startsWith(`${name}.`));
 }
 
 function leadingName(text: string): string {
-  return /^[\w-]*/.exec(text)![0];
+  return /^[\w-]*(?:\.[\w-]+){0,8}/.exec(text)![0];
 }
