@@ -1,5 +1,6 @@
 import { attributeOf, type Selector } from "@crawl/html";
 import { checkOptionNames } from "../checks/check.js";
+import { forbidsFollowing } from "./nofollow.js";
 import type { Page } from "./page.js";
 import { asList, compilePatterns, type OneOrMore, isAllowedBy, type Patterns } from "./patterns.js";
 import { resolveHttp, withoutFragment } from "./resolve.js";
@@ -11,7 +12,7 @@ export interface Link {
   url: string;
   /** The element's readable text. */
   text: string;
-  /** The link's `rel`, or the page's robots `<meta>`, says `nofollow`. */
+  /** The link's `rel`, or the page's robots `<meta>` or `X-Robots-Tag`, says `nofollow`. */
   nofollow: boolean;
 }
 
@@ -23,8 +24,11 @@ export interface LinkOptions extends UrlFilterOptions {
   restrictXpath?: OneOrMore<string>;
   /** Keep only links whose text matches. */
   restrictText?: Patterns;
-  /** Leave out `nofollow` links. Default `false`. */
-  skipNofollow?: boolean;
+  /**
+   * Leave out `nofollow` links. `"page"` obeys the page's robots `<meta>` and `X-Robots-Tag`, but not
+   * a link's `rel`. Default `false`, and `"page"` in a rule.
+   */
+  skipNofollow?: boolean | "page";
   /** The elements that are links. Default `["a", "area"]`. */
   tags?: OneOrMore<string>;
   /** The attributes that hold their addresses. Default `"href"`. */
@@ -52,12 +56,13 @@ export function extractLinks(page: Page, options: LinkOptions): Link[] {
   const texts = compilePatterns(options.restrictText, "restrictText");
   const attrs = asList(options.attrs ?? "href");
   if (!page.isMarkup()) return [];
-  const pageNofollow = forbidsFollowing(page.root());
+  const pageNofollow = forbidsFollowing(page);
+  if (pageNofollow && options.skipNofollow) return [];
 
   const links = new Map<string, Link>();
   for (const element of elementsOf(page.root(), options)) {
     const nofollow = pageNofollow || /\bnofollow\b/i.test(attributeOf(element, "rel") ?? "");
-    if (nofollow && options.skipNofollow) continue;
+    if (nofollow && options.skipNofollow && options.skipNofollow !== "page") continue;
     for (const name of attrs) {
       const url = withoutFragment(resolveHttp(attributeOf(element, name), page) ?? "");
       if (!url || links.has(url) || !isWanted(url)) continue;
@@ -77,9 +82,4 @@ function elementsOf(root: Selector, options: LinkOptions): Selector[] {
   const regions = selections.length > 0 ? selections.flat() : [root];
   const query = asList(tags).join(",");
   return query ? regions.flatMap((region) => region.css(query)) : [];
-}
-
-function forbidsFollowing(root: Selector): boolean {
-  const directives = root.css('meta[name="robots" i]::attr(content)').getAll().join();
-  return /(?:^|[\s,])(?:nofollow|none)\b/i.test(directives.replace(/:\s*/g, ":"));
 }

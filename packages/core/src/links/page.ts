@@ -6,6 +6,7 @@ export interface Page {
   readonly url: string;
   readonly depth: number;
   readonly homeOrigin: string | undefined;
+  headerLines(name: string): string[];
   root(): Selector;
   isMarkup(): boolean;
   base(): Base;

@@ -190,6 +190,7 @@ export class Response<Meta = any> {
       url: this.url,
       depth: this.request.depth,
       homeOrigin: recordOf(this.request).homeOrigin,
+      headerLines: (name) => [this.#headerRecord[name] ?? []].flat(),
       root: () => this.#document,
       isMarkup: () => this.#format === "html" || this.#format === "xml",
       base: () => (this.#base ??= baseOf(this.url, this.#baseHref())),

@@ -46,6 +46,8 @@ export interface HasFields {
 // These two are set in Spider's static block, where its private fields are in reach.
 export let attachRuntime: (spider: Spider, runtime: Runtime) => void;
 export let listenersOf: (spider: Spider) => Listeners;
+/** Nothing, unless the spider is running. */
+export let runtimeOf: (spider: Spider) => Runtime | undefined;
 
 // Settings and hooks are declared on an interface, so that a field or a getter can supply each.
 export interface Spider<Item = any> extends SpiderSettings<Item>, SpiderHooks<Item> {}
@@ -62,6 +64,7 @@ export class Spider<Item = any> {
 
   static {
     attachRuntime = (spider, runtime) => void (spider.#runtime = runtime);
+    runtimeOf = (spider) => spider.#runtime;
     listenersOf = (spider) => spider.#listeners;
   }
 

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { startSite, tempFolder } from "crawl-testkit";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
-import { CrawlSpider, type Response, type Rule } from "../index.js";
+import { CrawlSpider, Response, type Rule } from "../index.js";
 import { checkFields } from "../spider/spider.js";
 import { runCallback } from "../testing.js";
 
@@ -115,5 +115,32 @@ describe("one page", () => {
     [{ parse() {} }, "Rename it"],
   ])("%o is explained", (fields, message) => {
     expect(() => shopWith(fields)[checkFields]()).toThrow(message);
+  });
+});
+
+describe("nofollow", () => {
+  const follows = (header: string[], head = "", rule: Rule = {}) => {
+    const body = `<html>${head}<a href="/a" rel="nofollow">a</a>`;
+    const page = new Response("http://a.test/", { body, headers: { "x-robots-tag": header } });
+    return shopWith({ rules: [rule] }).followRules(page).length > 0;
+  };
+
+  test.each([
+    [["NoFollow"], false],
+    [["none"], false],
+    [["unavailable_after: Fri, 25 Jun 2100 15:00:00 GMT, nofollow"], false],
+    [["otherbot: noindex", "nofollow"], false],
+    [["otherbot: noindex, nofollow"], true],
+    [["noindex, max-image-preview: none"], true],
+  ])("whether rules follow links under X-Robots-Tag %j is %s", (header, isFollowed) => {
+    expect(follows(header)).toBe(isFollowed);
+  });
+
+  test("rules obey the robots <meta> unless told not to, and a link's rel only if told to", () => {
+    const meta = '<meta name="robots" content="index, nofollow">';
+    expect(follows([], meta)).toBe(false);
+    expect(follows(["nofollow"], meta, { skipNofollow: false })).toBe(true);
+    expect(follows([])).toBe(true);
+    expect(follows([], "", { skipNofollow: true })).toBe(false);
   });
 });

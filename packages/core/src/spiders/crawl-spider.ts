@@ -2,6 +2,7 @@
 import { boolean, reject } from "../checks/check.js";
 import { LINK_OPTIONS, type LinkOptions } from "../links/extract.js";
 import { compileUrlFilter } from "../links/url-filter.js";
+import { redactUrl } from "../request/redact-url.js";
 import type { RequestOptions } from "../request/request-options.js";
 import type { Handler } from "../request/request-record.js";
 import type { Request, Yields } from "../request/request.js";
@@ -9,7 +10,7 @@ import { Response } from "../response/response.js";
 import { SetupError } from "../setup-error.js";
 import { callHandler } from "../spider/handlers.js";
 import { resultsOf } from "../spider/results.js";
-import { checkFields, Spider } from "../spider/spider.js";
+import { checkFields, runtimeOf, Spider } from "../spider/spider.js";
 import { checkSpelling, compileRules, type RuleRequestOptions } from "./rule-list.js";
 
 /** Which links to take from each page, and what to do with the pages that they lead to. */
@@ -37,6 +38,7 @@ export interface CrawlSpider<Item = any> {
 /** A spider that follows links by `rules`. */
 export class CrawlSpider<Item = any> extends Spider<Item> {
   #compiled: { from: unknown; rules: CompiledRule[] } | undefined;
+  #hasToldOfNofollow = false;
 
   constructor(args?: Record<string, string>) {
     super(args);
@@ -58,12 +60,25 @@ export class CrawlSpider<Item = any> extends Spider<Item> {
   followRules(response: Response): Request[] {
     const taken = new Set<string>();
     return this.#compiledRules().flatMap(({ links, request, processRequest }) => {
-      const fresh = response.links(links).filter(({ url }) => !taken.has(url));
+      const found = response.links(links);
+      if (found.length === 0 && taken.size === 0) this.#tellOfNofollow(response, links);
+      const fresh = found.filter(({ url }) => !taken.has(url));
       for (const { url } of fresh) taken.add(url);
       const requests = response.followAll(fresh, request);
       if (!processRequest) return requests;
       return requests.flatMap((each) => processRequest.call(this, each, response) ?? []);
     });
+  }
+
+  /** Once, since a crawl that ends at such a page would otherwise give no reason. */
+  #tellOfNofollow(response: Response, links: LinkOptions): void {
+    if (this.#hasToldOfNofollow || links.skipNofollow !== "page") return;
+    if (response.links({ ...links, skipNofollow: false }).length === 0) return;
+    this.#hasToldOfNofollow = true;
+    runtimeOf(this)?.log.info(
+      { url: redactUrl(response.url) },
+      "A page says nofollow, so the rules take no links from it. A rule with skipNofollow: false would.",
+    );
   }
 
   /** The callback of a rule that both parses and follows. The request's label names the parser. */
@@ -118,6 +133,7 @@ export class CrawlSpider<Item = any> extends Spider<Item> {
     const links = Object.fromEntries(
       Object.entries(rule).filter(([name]) => LINK_OPTIONS.includes(name)),
     );
+    links.skipNofollow ??= "page";
     // Trying the rule on an empty page reports a bad pattern or selector before the crawl begins.
     new Response("http://rule.invalid/", { body: "<html>" }).links(links);
     return {
