@@ -49,6 +49,8 @@ function classNameFor(name: string): string {
 }
 
 function template(name: string, url: URL): string {
+  // robots.txt is read for this name, and a header holds only ASCII.
+  const agent = `${name.match(/[a-z\d]+/gi)?.join("-") ?? "my"}-crawler/0.1`;
   return `import { type Response, Spider } from "@crawl/core";
 
 export default class ${classNameFor(name)} extends Spider {
@@ -56,13 +58,17 @@ export default class ${classNameFor(name)} extends Spider {
   override startUrls = [${JSON.stringify(url.href)}];
   override allowedDomains = [${JSON.stringify(url.hostname.replace(/^www\.(?=.+\.)/, ""))}];
 
+  // Add how a site's owner can reach you, as in "${agent} (+mailto:you@example.com)".
+  override userAgent = "${agent}";
+
   override downloadDelay = 1; // Seconds between two requests to one domain.
   override concurrentRequestsPerDomain = 2;
   override maxPages = 10; // Remove this once the items look right.
 
   override async *parse(response: Response) {
     yield { url: response.url, title: response.css("title::text").get() };
-    yield* response.followAll("a[href]");
+    // links() leaves out videos, images, archives and the like.
+    yield* response.followAll(response.links({ skipNofollow: "page" }));
   }
 }
 `;
