@@ -9,6 +9,7 @@ import {
   faultOfError,
   faultOfResponse,
   nextAttempt,
+  retryAdvice,
   type TransientFault,
   type RetryParts,
 } from "./retries.js";
@@ -44,13 +45,10 @@ export function attemptWith(fetch: Fetch, walls: Walls, parts: RetryParts): Atte
     error: RequestError,
     fault?: TransientFault,
   ): Outcome | undefined {
-    const next =
-      fault &&
-      nextAttempt(
-        request,
-        { error, fault, isHostAwaited: walls.of(origin).site.wall !== undefined },
-        parts,
-      );
+    if (!fault) return undefined;
+    const isHostAwaited = walls.of(origin).site.wall !== undefined;
+    const next = nextAttempt(request, { error, fault, isHostAwaited }, parts);
+    if (!next) error.message += retryAdvice(request, fault);
     return next && { type: "retry", next };
   }
 

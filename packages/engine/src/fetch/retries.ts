@@ -34,6 +34,16 @@ export function faultOfError(error: RequestError): TransientFault | undefined {
   return isRetryable ? { hadNoEffect: !error.wasSent } : undefined;
 }
 
+function isSafeToRepeat({ method = "GET" }: RequestRecord, fault: TransientFault): boolean {
+  return fault.hadNoEffect || isIdempotent(method);
+}
+
+/** A sentence for the error's message, if only the request's method kept it from a retry. */
+export function retryAdvice(request: RequestRecord, fault: TransientFault): string {
+  if (request.retry !== undefined || isSafeToRepeat(request, fault)) return "";
+  return ` The ${request.method} was not sent again, since it may have had its effect. If it is safe to repeat, give it retry: true.`;
+}
+
 export type RetryParts = Uses<"settings" | "clock" | "random" | "stats" | "log">;
 
 /** The request as it is to be tried again, which is counted. Nothing if it may not be. */
@@ -44,8 +54,7 @@ export function nextAttempt(
 ): RequestRecord | undefined {
   const { error, fault, isHostAwaited } = failure;
   const before = request.failedAttempts ?? 0;
-  if (!(request.retry ?? (fault.hadNoEffect || isIdempotent(request.method ?? "GET"))))
-    return undefined;
+  if (!(request.retry ?? isSafeToRepeat(request, fault))) return undefined;
   // An outage must not use a request up: while one lasts, the count stops two short of the limit.
   if ((isHostAwaited ? 0 : before) + 1 >= maxAttempts) return undefined;
   const failedAttempts = isHostAwaited && before >= maxAttempts - 2 ? before : before + 1;
