@@ -107,3 +107,13 @@ test("a handshake that is dropped may pass, and one that hangs times out", async
   expect(error.message).toBe("Timed out after 0.08 s, while connecting.");
   await eventually(silent.openSockets).toBe(0);
 });
+
+test.each([
+  ["internal_error", 80, "tls, later"],
+  ["handshake_failure", 40, "tls, never"],
+])("the alert %s (%d) is %s", async (_name, alert, verdict) => {
+  const record = Buffer.of(21, 3, 3, 0, 2, 2, alert);
+  const server = createServer((socket) => socket.once("data", () => socket.end(record)));
+  const { port } = await listen(server);
+  expect(await verdictOf(openClient().send(`https://a.test:${port}/`))).toBe(verdict);
+});

@@ -17,9 +17,12 @@ const EXPLANATIONS: [code: RegExp, explanation: string][] = [
     `its certificate's issuer is unknown, or the server left out an intermediate one. ${ADD_CA}`,
   ],
   [/WRONG_VERSION_NUMBER|PACKET_LENGTH/, "the port does not speak TLS. Try http:// instead."],
+  [/ALERT_INTERNAL_ERROR/, "the server reported a fault of its own."],
   [/UNSUPPORTED_PROTOCOL|PROTOCOL_VERSION/, "the server offers nothing as new as TLS 1.2."],
 ];
 const BROKEN_CONNECTION = /^(ECONNRESET|ECONNABORTED|EPIPE|ETIMEDOUT|E(HOST|NET)UNREACH)$/;
+/** A server that is overloaded or reloading its certificates, or bytes damaged on the way. */
+const MAY_PASS = /ALERT_INTERNAL_ERROR|USER_CANCELLED|BAD_RECORD_MAC|UNEXPECTED_EOF/;
 /** A session holds the server's certificate, so these take a few megabytes. */
 const MAX_SESSIONS = 1000;
 
@@ -91,5 +94,5 @@ function handshakeError(host: string, cause: NodeJS.ErrnoException | undefined):
   const [, explanation = "the handshake was refused."] =
     EXPLANATIONS.find(([pattern]) => pattern.test(code)) ?? [];
   const message = `TLS with ${host} failed (${code}): ${explanation}`;
-  return new TransportError("tls", "never", message, { cause });
+  return new TransportError("tls", MAY_PASS.test(code) ? "later" : "never", message, { cause });
 }
