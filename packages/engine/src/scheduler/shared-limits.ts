@@ -4,6 +4,7 @@ import type { Logger } from "pino";
 import type { Ending } from "../lib/ending.js";
 import { marginMs } from "../throttles/spacing.js";
 import { retryAfter } from "../throttles/stated/retry-after.js";
+import { ROBOTS_DELAY } from "../throttles/stated/robots-delay.js";
 import { describeDuration } from "../throttles/wording.js";
 import type { Domain } from "./domain.js";
 import type { Gate } from "./gate.js";
@@ -34,6 +35,8 @@ interface SharedWait {
 
 /** A wait of this length could be taken for a hang. */
 const LONG_WAIT_MS = 10_000;
+/** A year. robots.txt may give any number, and the log's keys must be able to expire. */
+const LONGEST_GAP_MS = 365 * 86_400_000;
 
 /**
  * Asks the log for each send that `inner` allows. If it must wait, the wait is put on the domain or
@@ -50,7 +53,7 @@ export function sharedLimits(
   let lastAsk: Promise<Ticket | undefined> = Promise.resolve(undefined);
 
   async function ask(domain: Domain): Promise<Ticket | undefined> {
-    const answer = await sendLog.ask(rulesOf(settings, shares === "all" ? domain.key : undefined));
+    const answer = await sendLog.ask(rulesOf(settings, shares === "all" ? domain : undefined));
     if (!Array.isArray(answer)) return answer;
     for (const { scope: name, waitMs, limit } of answer) {
       const scope = name === "crawl" ? crawl : domain;
@@ -105,16 +108,20 @@ export function reportWithinMs({ quotas }: Settings): number {
 }
 
 /** A domain with no rules is named all the same, so that the send counts against other crawls'. */
-function rulesOf(settings: Settings, domain: string | undefined): Record<string, Rule[]> {
+function rulesOf(settings: Settings, domain: Domain | undefined): Record<string, Rule[]> {
   const crawl = settings.quotas.map((quota) => ruleOf("rateLimit", quota));
   if (domain === undefined) return { crawl };
-  const { downloadDelayMs, concurrentRequests, quotas } = settingsFor(settings, domain);
+  const { downloadDelayMs, concurrentRequests, quotas } = settingsFor(settings, domain.key);
   const rules = quotas.map((quota) => ruleOf("rateLimitPerDomain", quota));
   if (downloadDelayMs > 0)
     rules.push(ruleOf("downloadDelay", { requests: 1, perMs: downloadDelayMs }));
+  if (domain.robotsDelaysMs?.size) {
+    const perMs = Math.min(Math.max(...domain.robotsDelaysMs.values()), LONGEST_GAP_MS);
+    rules.push(ruleOf(ROBOTS_DELAY, { requests: 1, perMs }));
+  }
   if (concurrentRequests > 0)
     rules.push({ name: "concurrentRequestsPerDomain", cap: concurrentRequests });
-  return { [`domain:${domain}`]: rules, ...(crawl.length > 0 && { crawl }) };
+  return { [`domain:${domain.key}`]: rules, ...(crawl.length > 0 && { crawl }) };
 }
 
 function ruleOf(name: string, quota: Quota): Rule {

@@ -6,6 +6,7 @@ import { LEASE_MS, Worker } from "../job/worker.js";
 import { summarize } from "../jobs.js";
 import { RedisSendLog } from "../limits/send-log.js";
 import { Connection } from "../server/connection.js";
+import { checkKeepsKeys } from "../server/eviction.js";
 import { jobPrefix } from "../server/keys.js";
 import { ServerClock } from "../server/server-clock.js";
 import { farmGate } from "./farm-gate.js";
@@ -13,18 +14,20 @@ import { robotsFilesOn } from "./robots-files.js";
 import { SharedCap } from "./shared-cap.js";
 
 /** A job that lives on Redis and is shared by all who open it, for `--redis`. */
-export const openFarm: RedisPackage["openFarm"] = (url, given) => {
+export const openFarm: RedisPackage["openFarm"] = async (url, given) => {
   const { settings, options, log, leaseMs = LEASE_MS } = given;
   const connection = new Connection(url, jobPrefix(options.job ?? settings.name), log);
   const newId = randomUUID();
   const open = (request: object): Promise<never> =>
     connection.run(OPEN, { ...request, newId, leaseMs });
 
+  const closeAndThrow = (error: unknown): never => {
+    connection.close();
+    throw error;
+  };
+
+  await checkKeepsKeys(connection, log).catch(closeAndThrow);
   return openSharedStore(given, open, async (record, reportWithinMs) => {
-    if (await mayEvict(connection))
-      log.warn(
-        "This Redis evicts keys when it is full, which would lose requests. Set maxmemory-policy noeviction.",
-      );
     const clock = await ServerClock.read(connection);
     const worker = new Worker(connection, record, leaseMs);
     const job = redisJob(worker);
@@ -55,10 +58,7 @@ export const openFarm: RedisPackage["openFarm"] = (url, given) => {
         connection.close();
       },
     };
-  }).catch((error) => {
-    connection.close();
-    throw error;
-  });
+  }).catch(closeAndThrow);
 };
 
 function syncRun(worker: Worker, job: RedisJob, { handover, workers }: SharedRun): void {
@@ -73,10 +73,4 @@ function syncRun(worker: Worker, job: RedisJob, { handover, workers }: SharedRun
     onExpired: () => workers.onExpired(),
     onFailure: (error) => workers.onFailure(error),
   });
-}
-
-async function mayEvict(connection: Connection): Promise<boolean> {
-  // A user who may not ask can still crawl.
-  const info = await connection.use((client) => client.info("memory")).catch(() => "");
-  return /^maxmemory:[1-9]/m.test(info) && /^maxmemory_policy:allkeys/m.test(info);
 }

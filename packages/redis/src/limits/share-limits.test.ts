@@ -33,6 +33,17 @@ describe.skipIf(!findProgram("redis-server"))("shared limits", () => {
     expect(agentsOf(shared.visits.slice(0, 6)).size).toBe(2);
   });
 
+  test("a site's Crawl-delay holds for two spiders together", async () => {
+    const { url: sharedLimits } = await redisForTest();
+    const { startUrls, visits } = await serveShops(1, 5, ({ url }, response) => {
+      return url === "/robots.txt" && response.end("User-agent: *\nCrawl-delay: 0.1");
+    });
+    await twoSpiders({ startUrls, obeyRobots: true }, { sharedLimits });
+    const pages = visits.filter(({ path }) => path !== "/robots.txt");
+    expect(pages).toHaveLength(10);
+    expect(quickest(2, pages)).toBeGreaterThanOrEqual(100);
+  });
+
   test("one spider's Retry-After holds the other, on that domain alone", async () => {
     const shops = await serveShops(2, 3, ({ headers }, response) => {
       if (headers["user-agent"] !== "refused") return false;

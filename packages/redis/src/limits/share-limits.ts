@@ -1,6 +1,7 @@
 import { type RedisPackage, withSharedLimits } from "@crawl/engine/plugin";
 import { LEASE_MS } from "../job/worker.js";
 import { Connection } from "../server/connection.js";
+import { checkKeepsKeys } from "../server/eviction.js";
 import { SHARED_LIMITS_PREFIX } from "../server/keys.js";
 import { RedisSendLog } from "./send-log.js";
 
@@ -10,10 +11,13 @@ export const shareLimits: RedisPackage["shareLimits"] = async (url, store, given
   const sendLog = new RedisSendLog(connection, given.leaseMs ?? LEASE_MS, 0);
   const close = (): Promise<void> => sendLog.close().then(() => connection.close());
   // A server that is not there, or will not run the script, is an error at the start.
-  await sendLog.exchange().catch(async (error) => {
+  try {
+    await checkKeepsKeys(connection, given.log);
+    await sendLog.exchange();
+  } catch (error) {
     await close();
     throw error;
-  });
+  }
   const shared = withSharedLimits(store, (ended) => {
     connection.persist(ended);
     return sendLog;

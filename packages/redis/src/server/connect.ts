@@ -5,6 +5,9 @@ import type { Address } from "./address.js";
 /** A server that is silent for this long, with an answer due, counts as gone. */
 const SILENCE_MS = 5000;
 
+export const PERMISSIONS =
+  "The user needs the permissions +@scripting +@read +@write +ping +time ~crawl:*, and +select for a database other than 0.";
+
 /** Opens one connection, which never reconnects or holds a command back: `Connection` decides all that. */
 export async function connect(address: Address): Promise<Redis> {
   const { host, port, isTls, username, password, database } = address;
@@ -50,6 +53,7 @@ export function describeFailure(error: unknown, { password }: Address): string {
 }
 
 export function adviceOn(failure: string, { isTls }: Address): string {
+  if (failure.startsWith("NOPERM")) return PERMISSIONS;
   if (/^(NOAUTH|WRONGPASS)|AUTH/.test(failure))
     return "Check the login, as in redis://:PASSWORD@HOST or redis://USER:PASSWORD@HOST.";
   if (/DB index|SELECT/.test(failure)) return "Check the database number at the end of the URL.";

@@ -47,6 +47,66 @@ describe.skipIf(!findProgram("redis-server"))("the connection", () => {
     expect(urlsIn([await work({ startUrls: shops.startUrls }, { redis })])).toEqual(shops.allUrls);
   });
 
+  test("works with the permissions that the manual lists, and names them if one is missing", async () => {
+    const { url, port } = await redisForTest();
+    const listed = "+@scripting +@read +@write +ping +time ~crawl:*";
+    const redis = `redis://u:p@127.0.0.1:${port}`;
+    await command(url, "ACL", "SETUSER", "u", "on", ">p", "+@scripting", "~crawl:*");
+    await expectRefusal(redis, listed);
+    await command(url, "ACL", "SETUSER", "u", ...listed.split(" "));
+    const shops = await serveShops(2, 3);
+    const fields = { startUrls: shops.startUrls, rateLimit: { requests: 100, per: 1 } };
+    expect(urlsIn([await work(fields, { redis })])).toEqual(shops.allUrls);
+    expect(urlsIn([await work(fields, { sharedLimits: redis })])).toEqual(shops.allUrls);
+    expect((await readFarmStatus(redis, "walker")).phase).toBe("finished");
+    await removeFarmJob(redis, "walker");
+    expect(await command(url, "KEYS", "crawl:v1:job:*")).toEqual([]);
+  });
+
+  test("refuses a server that may evict keys, before it writes any", async () => {
+    const { url } = await redisForTest("--maxmemory", "100mb");
+    for (const policy of ["allkeys-lru", "volatile-lru", "volatile-ttl"]) {
+      await command(url, "CONFIG", "SET", "maxmemory-policy", policy);
+      await expectRefusal(url, new RegExp(`${policy}.*noeviction`));
+    }
+    expect(await command(url, "DBSIZE")).toBe(0);
+    // With no limit on its memory, it is never full.
+    await command(url, "CONFIG", "SET", "maxmemory", 0);
+    const shops = await serveShops(1, 1);
+    expect((await work({ startUrls: shops.startUrls }, { redis: url })).items).toHaveLength(1);
+  });
+
+  test("follows a failover when the node in the URL dies", async () => {
+    const busPorts = [await freePort(), await freePort()];
+    const flags = ["--cluster-enabled", "yes", "--repl-diskless-sync-delay", "0", "--cluster-port"];
+    const [first, heir] = await Promise.all(
+      busPorts.map((port) => redisForTest(...flags, `${port}`)),
+    );
+    const until = (read) => expect.poll(read, { timeout: 20_000, interval: 100 });
+    await command(first.url, "CLUSTER", "ADDSLOTSRANGE", 0, 16_383);
+    await command(heir.url, "CLUSTER", "MEET", "127.0.0.1", first.port, busPorts[0]);
+    const id = await command(first.url, "CLUSTER", "MYID");
+    await until(() => command(heir.url, "CLUSTER", "REPLICATE", id)).toBe("OK");
+    await until(() => command(heir.url, "INFO", "replication")).toContain("link_status:up");
+    await until(() => command(first.url, "CLUSTER", "INFO")).toContain("cluster_state:ok");
+
+    let failover: Promise<void> | undefined;
+    const failOver = async () => {
+      await first.kill();
+      await command(heir.url, "CLUSTER", "FAILOVER", "TAKEOVER");
+    };
+    const shops = await serveShops(1, 30, ({ url }) => {
+      if (url === "/10") failover ??= failOver();
+    });
+    const run = await work(
+      { startUrls: shops.startUrls, downloadDelay: 0.02 },
+      { redis: first.url },
+    );
+    await failover;
+    expect(run.reason).toBe("finished");
+    expect([...new Set(urlsIn([run]))]).toEqual(shops.allUrls);
+  });
+
   test("finds a job's node in a cluster", async () => {
     const busPorts = [await freePort(), await freePort()];
     const [seed, owner] = await Promise.all(

@@ -3,7 +3,8 @@ import { SetupError } from "@crawl/core";
 import type { Redis } from "ioredis";
 import type { Logger } from "pino";
 import { type Address, parseAddress } from "./address.js";
-import { adviceOn, connect, describeFailure, isRefusal } from "./connect.js";
+import { ClusterNodes } from "./cluster-nodes.js";
+import { adviceOn, connect, describeFailure, isRefusal, PERMISSIONS } from "./connect.js";
 import type { Script } from "./script.js";
 
 /** Short beside a lease, so that a brief outage costs no worker its work. */
@@ -24,7 +25,8 @@ export class Connection {
   outages = 0;
 
   readonly #seed: Address;
-  /** The node of a cluster that the seed has sent us on to. */
+  readonly #nodes: ClusterNodes;
+  /** In a cluster, the node that we have been sent on to, or are trying. */
   #address: Address;
   #client: Promise<Redis> | undefined;
   #subscription: { channel: string; listener: () => void; client?: Promise<Redis> } | undefined;
@@ -39,6 +41,7 @@ export class Connection {
     private readonly log?: Logger,
   ) {
     this.#seed = this.#address = parseAddress(url);
+    this.#nodes = new ClusterNodes(this.#seed);
   }
 
   get label(): string {
@@ -71,6 +74,7 @@ export class Connection {
       try {
         client = await connecting;
         gatherWrites(client);
+        if (this.#nodes.isDue(client)) void this.#nodes.learn(client);
         const result = await work(client);
         this.#recover();
         return result;
@@ -79,7 +83,8 @@ export class Connection {
         const isMoved = failure.startsWith("MOVED ") && moves++ < 5;
         const isFinal = client && isRefusal(error) && !isMoved && !TEMPORARY.test(failure);
         if (isFinal) throw this.#refusal(failure);
-        if (this.#client === connecting) this.#drop(isMoved ? this.#nodeIn(failure) : this.#seed);
+        if (this.#client === connecting)
+          this.#drop(isMoved ? this.#nodeIn(failure) : this.#nodes.next());
         if (isMoved) continue;
         moves = 0;
         await this.#waitOrThrow(failure, performance.now() - startedAtMs);
@@ -135,7 +140,7 @@ export class Connection {
   #refusal(failure: string): Error {
     const message = `Redis at ${this.label} refused a command: ${failure}.`;
     if (this.#maxWaitMs > 0) return new Error(message);
-    return new SetupError(`${message} Use Redis 7 or later, as a user who may run scripts.`);
+    return new SetupError(`${message} Use Redis 7 or later. ${PERMISSIONS}`);
   }
 
   async #waitOrThrow(failure: string, waitedMs: number): Promise<void> {
