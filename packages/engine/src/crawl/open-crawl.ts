@@ -105,7 +105,12 @@ async function open<Item>(
 
   const source = await chooseStartSource(spider, options);
   const transport =
-    extras.transport ?? createHttpTransport({ http2: settings.http2, ca: settings.tls.ca });
+    extras.transport ??
+    createHttpTransport({
+      http2: settings.http2,
+      ca: settings.tls.ca,
+      warn: (message) => log.warn(message),
+    });
   closers.add(() => transport.close());
   const cache = options.cache === undefined ? undefined : await Cache.open(options.cache, spider);
   const store = await openStore({ spider, settings, options, log, leaseMs: extras.leaseMs });

@@ -14,6 +14,7 @@ import { SetupError, type Spider } from "@crawl/core";
 import type { RequestRecord } from "@crawl/core/internal";
 import type { WholeResponse } from "../../transport/transport.js";
 import { writingTo } from "../../items/files/write-error.js";
+import { withDescriptor } from "../../lib/lack-of-files.js";
 import { keyOf } from "../../store/fingerprint.js";
 import type { Moment, SessionState } from "./sessions.js";
 
@@ -70,7 +71,7 @@ export class Cache {
   /** What each run got for one look-up, the newest first. */
   async entries(place: string, name: string): Promise<CacheEntry[]> {
     const folder = join(this.#folder, "v2", place);
-    const names = await readdir(folder).catch((): string[] => []);
+    const names = await withDescriptor(() => readdir(folder)).catch((): string[] => []);
     const files = names.filter((each) => each.startsWith(`${name}-`));
     const entries = await Promise.all(files.map((each) => read(join(folder, each))));
     return entries.filter((each) => each !== undefined).sort((a, b) => b.storedAtMs - a.storedAtMs);
@@ -82,9 +83,9 @@ export class Cache {
     if (!entry) return undefined;
     const file = join(this.#folder, "v2", place, "heir");
     await this.#makeFolderFor(file);
-    const heir = await writeFile(file, variant, { flag: "wx" }).then(
+    const heir = await withDescriptor(() => writeFile(file, variant, { flag: "wx" })).then(
       () => variant,
-      () => readFile(file, "utf8").catch(() => undefined),
+      () => withDescriptor(() => readFile(file, "utf8")).catch(() => undefined),
     );
     return heir === variant ? { ...entry, answered: { run: "v1", tick: 0 } } : undefined;
   }
@@ -101,7 +102,10 @@ export class Cache {
     const draft = join(dirname(file), `.${randomUUID()}`);
     try {
       await this.#makeFolderFor(file);
-      await writingTo(this.#folder, writeFile(draft, [`${head}\n`, body]));
+      await writingTo(
+        this.#folder,
+        withDescriptor(() => writeFile(draft, [`${head}\n`, body])),
+      );
     } catch (error) {
       await rm(draft, { force: true });
       throw error;
@@ -117,7 +121,7 @@ export class Cache {
 
 async function read(file: string): Promise<CacheEntry | undefined> {
   try {
-    const bytes = await readFile(file);
+    const bytes = await withDescriptor(() => readFile(file));
     const headEnd = bytes.indexOf(NEWLINE);
     const { status, headers, isPublic, size, ...rest } = JSON.parse(
       bytes.toString("utf8", 0, headEnd),

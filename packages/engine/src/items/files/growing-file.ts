@@ -1,6 +1,7 @@
 import { constants, fstatSync } from "node:fs";
 import { type FileHandle, open, truncate } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
+import { withDescriptor } from "../../lib/lack-of-files.js";
 
 /** Deflate looks back no further than this, so a longer gzip member gains little. */
 const MEMBER_BYTES = 32 * 1024;
@@ -41,7 +42,8 @@ export class GrowingFile {
 
   /** Also carries on with a file that was closed and then renamed. */
   async openAt(path: string): Promise<void> {
-    this.#handle = await open(path, this.#frame ? constants.O_WRONLY | constants.O_CREAT : "a");
+    const flags = this.#frame ? constants.O_WRONLY | constants.O_CREAT : "a";
+    this.#handle = await withDescriptor(() => open(path, flags));
     this.#path = path;
   }
 

@@ -2,6 +2,7 @@ import type { Stats } from "node:fs";
 import { mkdir, open, readlink, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { withDescriptor } from "../../lib/lack-of-files.js";
 
 const LONGEST_RENAME_WAIT_MS = 2000;
 
@@ -19,7 +20,8 @@ export async function replaceFile<Result>(
   const old = await stat(real).catch(() => undefined);
   await mkdir(dirname(real), { recursive: true });
   await rm(temporary, { force: true });
-  await writeFile(temporary, "", { flag: "wx", mode: old && (old.mode & 0o777) | 0o600 });
+  const mode = old && (old.mode & 0o777) | 0o600;
+  await withDescriptor(() => writeFile(temporary, "", { flag: "wx", mode }));
   try {
     const result = await write(temporary);
     await finish(temporary, old);
@@ -32,7 +34,7 @@ export async function replaceFile<Result>(
 
 /** Puts the file on the disk, with the owner and mode of the one that it replaces. */
 async function finish(file: string, old: Stats | undefined): Promise<void> {
-  const handle = await open(file, "r+");
+  const handle = await withDescriptor(() => open(file, "r+"));
   try {
     await handle.datasync();
     if (old) await handle.chown(old.uid, old.gid).catch(() => {}); // Not everybody may.

@@ -2,6 +2,7 @@ import { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { SocketBudget } from "./connections/socket-budget.js";
 import { transportContract } from "../transport.contract.js";
 import { MAX_HEADER_BYTES, MAX_URL_LENGTH } from "../limits.js";
 import { eventually, failureOf, openClient, verdictOf } from "./testing/client.helper.js";
@@ -210,7 +211,7 @@ describe.each(PROTOCOLS)("over %s", (protocol) => {
 
     test("only so many stay idle, over all hosts", async () => {
       const site = await serve(protocol, answer("ok"), { keepAliveTimeout: 0 });
-      const { send } = openClient({ maxIdle: 2 });
+      const { send } = openClient({ sockets: new SocketBudget(2) });
       for (const host of ["a.test", "b.test", "a.localhost", "b.localhost"])
         await send(site.url("/", host));
       await eventually(site.openSockets).toBe(2);

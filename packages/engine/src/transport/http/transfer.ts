@@ -31,7 +31,7 @@ export class Transfer implements BodySource {
 
   readonly #exchange: Exchange;
   readonly #listener: TransferListener;
-  readonly #deadline: NodeJS.Timeout;
+  #deadline: NodeJS.Timeout | undefined;
   #body: BodyPipe | undefined;
   #stage: "connecting" | "sent" | "reading" | "closed" = "connecting";
   #isSendUnreported = false;
@@ -41,10 +41,17 @@ export class Transfer implements BodySource {
     this.#exchange = exchange;
     this.outgoing = outgoing;
     this.#listener = listener;
-    this.#deadline = setTimeout(
-      () => this.#timeOut(),
-      Math.min(exchange.timeoutMs, LONGEST_TIMER_MS),
-    );
+    this.startDeadline();
+  }
+
+  /** The whole time-out runs from now. */
+  startDeadline(): void {
+    const timeoutMs = Math.min(this.#exchange.timeoutMs, LONGEST_TIMER_MS);
+    if (this.isOpen) this.#deadline = setTimeout(() => this.#timeOut(), timeoutMs);
+  }
+
+  stopDeadline(): void {
+    clearTimeout(this.#deadline);
   }
 
   get isUnsent(): boolean {
@@ -154,7 +161,7 @@ export class Transfer implements BodySource {
   #close(): void {
     this.#stage = "closed";
     this.#reportSend();
-    clearTimeout(this.#deadline);
+    this.stopDeadline();
     // The rest of an unwanted body may be in the bytes being parsed, which saves the connection.
     if (this.abandon) queueMicrotask(() => this.abandon?.(false));
     this.#listener.onClose();

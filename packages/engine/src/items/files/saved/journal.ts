@@ -4,6 +4,7 @@ import { type FileHandle, mkdir, open, truncate } from "node:fs/promises";
 import { dirname } from "node:path";
 import { text } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
+import { withDescriptor } from "../../../lib/lack-of-files.js";
 import { checksumOf, readRange } from "../content.js";
 import { emptyKeepingLastGood } from "../last-good.js";
 import type { OutputFile } from "../output-file.js";
@@ -86,8 +87,8 @@ export class Journal implements OutputFile {
     // The spider's `onStart` has run since the check, and may have taken long.
     if ((this.#stat()?.size ?? 0) > this.#guard.reach) throw this.#changed("added to");
     await mkdir(dirname(this.path), { recursive: true });
-    this.#guardHandle = await open(this.#guardFile, "r+");
-    this.#handle = await open(this.path, "a");
+    this.#guardHandle = await withDescriptor(() => open(this.#guardFile, "r+"));
+    this.#handle = await withDescriptor(() => open(this.path, "a"));
     this.#opened = await this.#handle.stat();
     // By its path, since Windows cannot truncate a handle that appends.
     if (this.#opened.size > this.#length) await truncate(this.path, this.#length);

@@ -1,18 +1,20 @@
 import type { TLSSocket } from "node:tls";
 import { LRUCache } from "lru-cache";
 import type { Dialer, OpenSocket } from "../network/dialer.js";
+import { failedForLackOfFiles } from "../network/open-files.js";
 import type { Transfer } from "../transfer.js";
 import { asTransportError } from "../../transport.js";
 import type { Connection, ConnectionOwner, Dialect } from "./connection.js";
 import { Http1Connection } from "./http1-connection.js";
 import { carryLeniently } from "./lenient-exchange.js";
+import { PROCESS_SOCKETS, type SocketBudget } from "./socket-budget.js";
 
 export interface PoolOptions {
   http2: boolean;
   /** How long an idle connection is kept, unless its server says less. Default two minutes. */
   idleMs?: number;
-  /** The most idle connections, over all hosts. Default `512`. */
-  maxIdle?: number;
+  sockets?: SocketBudget;
+  warn?: (message: string) => void;
 }
 
 /** One bad page must not cost its origin the better protocol for the rest of a long crawl. */
@@ -26,20 +28,24 @@ export class ConnectionPool implements ConnectionOwner {
   readonly #dialer: Dialer;
   readonly #http2: boolean;
   readonly #byRoute = new Map<string, Connection[]>();
-  readonly #maxIdle: number;
-  /** Longest idle first. An `LRUCache` wipes all its slots whenever it empties, which is often. */
-  readonly #idle = new Set<Connection>();
+  readonly #sockets: SocketBudget;
+  /** It is used only once. */
+  #warn: PoolOptions["warn"];
   /** Handshakes that may end in HTTP/2, which would serve the whole route. */
   readonly #negotiations = new Map<string, Promise<boolean>>();
   readonly #downgrades = new LRUCache<string, Dialect>({ max: MAX_REMEMBERED, ttl: DOWNGRADE_MS });
   /** URLs whose last send met a connection that the server had closed. Each gets a new one. */
   readonly #staleUrls = new LRUCache<string, true>({ max: MAX_REMEMBERED });
 
-  constructor(dialer: Dialer, { http2, idleMs = 120_000, maxIdle = 512 }: PoolOptions) {
+  constructor(
+    dialer: Dialer,
+    { http2, idleMs = 120_000, sockets = PROCESS_SOCKETS, warn }: PoolOptions,
+  ) {
     this.#dialer = dialer;
     this.#http2 = http2;
     this.idleMs = idleMs;
-    this.#maxIdle = maxIdle;
+    this.#sockets = sockets;
+    this.#warn = warn;
   }
 
   place(transfer: Transfer, mayWait = true): void {
@@ -56,7 +62,12 @@ export class ConnectionPool implements ConnectionOwner {
       void negotiation.then((isHttp2) => this.place(transfer, isHttp2));
       return;
     }
-    const opening = this.#open(transfer, dialect, mayMultiplex);
+    const dialing = new AbortController();
+    if (!this.#sockets.beginDial(dialing)) {
+      if (mustBeNew) this.onStale(transfer);
+      return this.#waitForRoom(transfer);
+    }
+    const opening = this.#open(transfer, dialing, dialect, mayMultiplex);
     const speaksHttp1 = this.#byRoute.get(route)?.[0] instanceof Http1Connection;
     if (mayMultiplex && !negotiation && !speaksHttp1) {
       this.#negotiations.set(
@@ -67,10 +78,7 @@ export class ConnectionPool implements ConnectionOwner {
   }
 
   onIdle(connection: Connection): void {
-    if (this.#idle.add(connection).size <= this.#maxIdle) return;
-    const [oldest] = this.#idle;
-    this.#idle.delete(oldest!);
-    oldest!.destroy();
+    this.#sockets.onIdle(connection);
   }
 
   onStale(transfer: Transfer): void {
@@ -100,8 +108,19 @@ export class ConnectionPool implements ConnectionOwner {
       );
   }
 
+  /** The want of a descriptor is no fault of the site's, so the time-out does not run meanwhile. */
+  #waitForRoom(transfer: Transfer): void {
+    this.#warn?.("Requests are waiting because too many files are open. Raise `ulimit -n`.");
+    this.#warn = undefined;
+    transfer.stopDeadline();
+    this.#sockets.wait(() => {
+      transfer.startDeadline();
+      this.place(transfer);
+    });
+  }
+
   #carry(transfer: Transfer, connection: Connection): void {
-    this.#idle.delete(connection);
+    this.#sockets.onBusy(connection);
     transfer.isPublic = connection.isPublic;
     try {
       connection.carry(transfer);
@@ -113,11 +132,11 @@ export class ConnectionPool implements ConnectionOwner {
   /** Carries the transfer on a new connection. Tells whether that one speaks HTTP/2. */
   async #open(
     transfer: Transfer,
+    dialing: AbortController,
     dialect: Dialect | undefined,
     offerHttp2: boolean,
   ): Promise<boolean> {
     const { route } = transfer.outgoing;
-    const dialing = new AbortController();
     transfer.abandon = () => dialing.abort();
     try {
       // Loaded before dialing, so that no socket waits unattended.
@@ -126,26 +145,40 @@ export class ConnectionPool implements ConnectionOwner {
       if (!transfer.mayBeSent()) opened.socket.destroy();
       else if (dialect === "lenient") {
         transfer.isPublic = opened.isPublic;
+        this.#count(dialing, opened.socket, opened);
         carryLeniently(transfer, opened.socket);
       } else if (http2 && (opened.socket as TLSSocket).alpnProtocol === "h2") {
         const connection = new http2.Http2Connection(route, opened, this);
-        this.#carry(transfer, this.#adopt(connection, opened));
+        this.#carry(transfer, this.#adopt(dialing, connection, opened));
         return await connection.ready;
-      } else this.#carry(transfer, this.#adopt(new Http1Connection(route, opened, this), opened));
+      } else {
+        const connection = new Http1Connection(route, opened, this);
+        this.#carry(transfer, this.#adopt(dialing, connection, opened));
+      }
     } catch (error) {
-      transfer.fail(asTransportError(error));
+      if (transfer.isUnsent && failedForLackOfFiles(error)) {
+        this.#sockets.onShortage();
+        this.#waitForRoom(transfer);
+      } else transfer.fail(asTransportError(error));
+    } finally {
+      this.#sockets.endDial(dialing);
     }
     return false;
   }
 
-  #adopt(connection: Connection, { socket }: OpenSocket): Connection {
+  #count(dialing: object, holder: { destroy(): void }, { socket }: OpenSocket): void {
+    this.#sockets.onOpen(dialing, holder);
+    socket.once("close", () => this.#sockets.onClose(holder));
+  }
+
+  #adopt(dialing: object, connection: Connection, opened: OpenSocket): Connection {
+    this.#count(dialing, connection, opened);
     const { route } = connection;
     this.#byRoute.set(route, [...(this.#byRoute.get(route) ?? []), connection]);
-    socket.once("close", () => {
+    opened.socket.once("close", () => {
       const others = this.#byRoute.get(route)!.filter((other) => other !== connection);
       if (others.length > 0) this.#byRoute.set(route, others);
       else this.#byRoute.delete(route);
-      this.#idle.delete(connection);
     });
     return connection;
   }

@@ -65,10 +65,6 @@ function alternateFamilies(addresses: readonly string[]): string[] {
 
 function connectError(port: number, cause: NodeJS.ErrnoException | undefined): TransportError {
   const reason = cause?.code ?? "no address answered";
-  if (reason === "EMFILE" || reason === "ENFILE") {
-    const message = "Too many files are open. Lower concurrentRequests, or raise `ulimit -n`.";
-    return new TransportError("connection", "later", message, { cause });
-  }
   const message = `Nothing accepted a connection on port ${port} (${reason}).`;
   return new TransportError(reason === "ETIMEDOUT" ? "timeout" : "refused", "later", message, {
     cause,

@@ -81,7 +81,7 @@ export class Dialer {
       .then((opened) => this.#secured(opened.socket, proxy, proxy.href, false))
       .catch((error: unknown) => {
         const { recovery, message } = asTransportError(error);
-        throw proxyError(proxy, recovery, `cannot be reached. ${message}`);
+        throw proxyError(proxy, recovery, `cannot be reached. ${message}`, { cause: error });
       });
     try {
       if (!isForwarded(url, proxy)) await openTunnel(socket, proxy, url, timeoutMs);

@@ -27,8 +27,13 @@ export function isSocks(proxy: URL): boolean {
   return proxy.protocol.startsWith("socks");
 }
 
-export function proxyError(proxy: URL, recovery: Recovery, what: string): TransportError {
-  return new TransportError("proxy", recovery, `The proxy ${proxy.host} ${what}`);
+export function proxyError(
+  proxy: URL,
+  recovery: Recovery,
+  what: string,
+  options?: ErrorOptions,
+): TransportError {
+  return new TransportError("proxy", recovery, `The proxy ${proxy.host} ${what}`, options);
 }
 
 export function proxyLoginError(proxy: URL): TransportError {
