@@ -1,17 +1,13 @@
-import { stringifyJson } from "@crawl/core/internal";
-
 /** Deeper than this, an item may be a cycle, which only the slow path can tell. */
 const PLAIN_DEPTH = 16;
 
 /**
  * An item as one line of JSON, without the newline. A Date becomes its ISO string, a BigInt a
- * bare integer, a Set an array, bytes base64, and a Map an object (or pairs, unless all
+ * string of its digits, a Set an array, bytes base64, and a Map an object (or pairs, unless all
  * its keys are strings).
  */
 export function encodeItem(item: unknown): string {
-  const line = isPlain(item, 0)
-    ? JSON.stringify(item)
-    : stringifyJson(toPlain(item, "item", new Set()));
+  const line = JSON.stringify(isPlain(item, 0) ? item : toPlain(item, "item", new Set()));
   if (line === undefined) throw new TypeError(`An item must be data, but this is ${typeof item}.`);
   return line;
 }
@@ -27,6 +23,7 @@ function isPlain(value: any, depth: number): boolean {
 }
 
 function toPlain(value: any, path: string, ancestors: Set<object>): unknown {
+  if (typeof value === "bigint") return String(value);
   if (typeof value !== "object" || value === null) return value;
   if (ancestors.has(value)) {
     throw new TypeError(`${path} refers to an object that contains it. Remove it from the item.`);

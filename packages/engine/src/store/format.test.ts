@@ -71,7 +71,7 @@ test("a job that was saved in format 1 is finished, and crawled again", async ()
   expect(items()).toEqual([
     { path: "/", count: 1 },
     { path: "/a", count: 2 },
-    { path: "/search", at: META.at.toISOString(), big: Number(META.big) },
+    { path: "/search", at: META.at.toISOString(), big: String(META.big) },
   ]);
   const csv = fs.readFileSync(join(folder, "items.csv"), "utf8");
   expect(csv).toContain(`,${META.big}\r\n`);

@@ -146,7 +146,7 @@ test.each(["a.jsonl.gz", "a.json.gz"])(
 
 test.each(NAMES)("%s keeps every digit of a long integer", async (name) => {
   const text = await run(place(name), [{ n: 1790000000000000003n, all: [-1790000000000000005n] }]);
-  expect(text).toMatch(/[^"]1790000000000000003[^"].*[[>]-1790000000000000005[\]<]/);
+  expect(text).toMatch(/1790000000000000003.*-1790000000000000005/);
 });
 
 describe("CSV", () => {
