@@ -4,13 +4,14 @@ export { boolean, type Check, oneOrMany, text, unknownName, when } from "./check
 export { HEADER_NAME, HEADER_VALUE, isHttpUrl } from "./checks/http-syntax.js";
 export { messageOf } from "./checks/message-of.js";
 export { isPlainObject } from "./checks/plain-object.js";
+export { isRedacted, redactText, redactUrl } from "./checks/redact.js";
 export { parseJson, stringifyJson } from "./json/exact-json.js";
 export { withoutFragment } from "./links/resolve.js";
 export type { HeaderRecord } from "./response/header-record.js";
-export { redactUrl } from "./request/redact-url.js";
+export { loginOf, withLogin, withLoginOf, withoutLogin } from "./request/login.js";
 export { ACCEPT_JSON, type Handler, type RequestRecord } from "./request/request-record.js";
 export { recordOf, requestOf } from "./request/request.js";
-export { headerRecordOf, logTo } from "./response/response.js";
+export { headerRecordOf, logTo, noteAsked } from "./response/response.js";
 export type { AutoThrottleSettings, Quota } from "./settings/limit-checks.js";
 export { OwnCode } from "./settings/own-code.js";
 export { resolveSettings } from "./settings/resolve-settings.js";

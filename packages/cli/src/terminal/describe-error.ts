@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { inspect } from "node:util";
 import { SetupError } from "@crawl/core";
+import { redactText } from "@crawl/core/internal";
 
 const FRAME = /^\s+at /;
 /** Node puts the place of a missing export, or of a syntax error, above the message. */
@@ -14,10 +15,13 @@ export function describeError(error: unknown, causesLeft = 3): string {
   if (!(error instanceof Error)) return typeof error === "string" ? error : inspect(error);
   if (error instanceof SetupError) return error.message;
   const heading = error.name === "Error" ? error.message : `${error.name}: ${error.message}`;
-  const lines = [heading, ...usersFrames(error.stack?.replace(LEADING_PLACE, "    at $1"))];
+  const lines = [
+    redactText(heading),
+    ...usersFrames(error.stack?.replace(LEADING_PLACE, "    at $1")),
+  ];
   if (error.cause instanceof Error && causesLeft > 0) {
     const cause = describeError(error.cause, causesLeft - 1);
-    if (!heading.includes(cause)) lines.push(`  caused by ${cause}`);
+    if (!lines[0]!.includes(cause)) lines.push(`  caused by ${cause}`);
   }
   return lines.join("\n");
 }

@@ -5,6 +5,7 @@ import { formBody, urlEncoded } from "./form-body.js";
 import type { Page } from "../links/page.js";
 import { resolveHttp, withoutFragment } from "../links/resolve.js";
 import { requestMaker } from "../links/follow.js";
+import { headerValues } from "../request/build-record.js";
 import type { RequestOptions } from "../request/request-options.js";
 import type { Request } from "../request/request.js";
 
@@ -43,7 +44,7 @@ export function submitForm(page: Page, choice: FormChoice, options: SubmitOption
   const { type, content } = formBody(entries, setting("enctype").toLowerCase(), encoding);
   // Checks against cross-site request forgery look for the Origin that a browser sends.
   const headers = { "content-type": type, origin: new URL(page.url).origin };
-  Object.assign(headers, Object.fromEntries(new Headers(given.headers)));
+  Object.assign(headers, headerValues(given.headers ?? {}));
   return requestMaker(page, { ...given, method, headers, body: content })(url);
 }
 

@@ -2,6 +2,7 @@ import { attributeOf, cssValues, Selector, SelectorList } from "@crawl/html";
 import type { Page } from "./page.js";
 import { resolveHttp, withoutFragment } from "./resolve.js";
 import { buildRecord, shallowCopy } from "../request/build-record.js";
+import { withLoginOf } from "../request/login.js";
 import type { RequestOptions } from "../request/request-options.js";
 import type { RequestRecord } from "../request/request-record.js";
 import { type Request, requestOf } from "../request/request.js";
@@ -15,6 +16,9 @@ export type Followable =
   | { readonly url: string }
   | null
   | undefined;
+
+/** A link goes on with its page's session, by the same route. */
+const INHERITED = ["cookieJar", "proxy", "homeOrigin", "headersOrigin"] as const;
 
 export function followLink(
   page: Page,
@@ -48,13 +52,19 @@ export function followLinks(
 
 /** Checks the options once, and gives a function that makes requests that lead on from the page. */
 export function requestMaker(page: Page, options?: RequestOptions): (url: string) => Request {
-  const shared: RequestRecord = { url: page.url, depth: page.depth + 1, referer: page.url };
-  if (page.homeOrigin) shared.homeOrigin = page.homeOrigin;
+  const source = page.request();
+  const shared: RequestRecord = {
+    url: page.url,
+    depth: (source.depth ?? 0) + 1,
+    referer: page.url,
+  };
+  for (const name of INHERITED)
+    if (source[name] !== undefined) Object.assign(shared, { [name]: source[name] });
   if (options) Object.assign(shared, buildRecord(page.url, options));
   const query = options?.query;
   return (url) => {
     const record = { ...shared };
-    record.url = query ? buildRecord(url, { query }).url : url;
+    record.url = withLoginOf(source.url, query ? buildRecord(url, { query }).url : url);
     if (shared.meta) record.meta = shallowCopy(shared.meta);
     return requestOf(record);
   };

@@ -49,7 +49,7 @@ describe("urljoin", () => {
       rest,
       (base, start, end) => {
         const href = start + end;
-        const url = URL.parse(href, base);
+        const url = URL.parse(href, base.replace("u:p@", ""));
         if (url && /^https?:/.test(url.href) && /[|^]/.test(url.pathname))
           url.pathname = url.pathname.replaceAll("|", "%7C").replaceAll("^", "%5E");
         return page("", base).urljoin(href) === (url?.href ?? href);
@@ -104,7 +104,7 @@ describe("follow", () => {
     expect(response.followAll(undefined)).toEqual([]);
   });
 
-  test("inherits only depth and the referer", () => {
+  test("inherits the depth and the referer, but not its page's options", () => {
     const request = new Request("https://a.test/", { meta: { a: 1 }, priority: 5, json: {} });
     const next = new Response(request.url, { request }).follow("/n")!;
     expect(recordOf(next)).toEqual({ url: "https://a.test/n", depth: 1, referer: request.url });

@@ -1,11 +1,12 @@
 import type { Selector } from "@crawl/html";
 import type { Base } from "./base.js";
+import type { RequestRecord } from "../request/request-record.js";
 
 /** What links and forms need to know of their page. The methods do their work on first use. */
 export interface Page {
   readonly url: string;
-  readonly depth: number;
-  readonly homeOrigin: string | undefined;
+  /** The request that led to it. */
+  request(): RequestRecord;
   headerLines(name: string): string[];
   root(): Selector;
   isMarkup(): boolean;

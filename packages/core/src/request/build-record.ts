@@ -7,11 +7,11 @@ import {
   unknownName,
   when,
 } from "../checks/check.js";
-import { isHttpUrl } from "../checks/http-syntax.js";
+import { HEADER_NAME, HEADER_VALUE, isHttpUrl } from "../checks/http-syntax.js";
 import { foldName } from "../checks/nearest-name.js";
 import { isPlainObject } from "../checks/plain-object.js";
+import { redactUrl } from "../checks/redact.js";
 import { stringifyJson } from "../json/exact-json.js";
-import { redactUrl } from "./redact-url.js";
 import type { Fields, RequestOptions } from "./request-options.js";
 import { ACCEPT_JSON, type KeptOptions, type RequestRecord } from "./request-record.js";
 
@@ -167,11 +167,21 @@ function payloadOf({
 }
 
 /** A header whose value is missing is left out, where `Headers` would send "undefined". */
-function headerValues(headers: Headers | Record<string, string>): Record<string, string> {
-  const given =
-    Symbol.iterator in Object(headers)
-      ? headers
-      : Object.entries(headers).filter(([, value]) => value != null);
+export function headerValues(headers: Headers | Record<string, string>): Record<string, string> {
+  const pairs =
+    Symbol.iterator in Object(headers) ? [...(headers as Headers)] : Object.entries(headers);
+  const given = pairs.filter(([, value]) => value != null);
+  // The errors of `Headers` would quote the value, which may be a credential.
+  for (const [name, value] of given) {
+    if (!HEADER_NAME.test(name))
+      throw new TypeError("A header's name must be letters, digits and hyphens, with no colon.");
+    if (!HEADER_VALUE.test(String(value).trim())) {
+      throw new TypeError(
+        `The header "${name}" holds a line break or another character that a header cannot carry. ` +
+          "Remove it, or percent-encode the value.",
+      );
+    }
+  }
   return Object.fromEntries(new Headers(given));
 }
 

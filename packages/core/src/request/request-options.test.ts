@@ -53,3 +53,13 @@ test.each(["callback", "errback"])("a misspelt %s is refused wherever it is give
 test("any other option may be undefined", () => {
   expect(new Request(url, { meta: undefined, priority: undefined }).priority).toBe(0);
 });
+
+test.each([
+  { headers: { authorization: "hunter2\nhunter2" } },
+  { headers: { "Authorization: hunter2": "" } },
+  { proxy: "http://me:hunter2/hunter2@proxy.test" },
+])("a bad option is refused without quoting its secret: %j", (options) => {
+  const page = new Response(url, { body: "<form method=post></form>" });
+  for (const make of [() => new Request(url, options), () => page.submit("form", options)])
+    expect(make).toThrow(/^(?!.*hunter2).*(header|proxy)/s);
+});

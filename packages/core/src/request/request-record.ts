@@ -42,6 +42,8 @@ export interface RequestRecord extends KeptOptions {
   referer?: string;
   /** The origin that the user named, if links or redirects have since led to another. */
   homeOrigin?: string;
+  /** The origin that the user last gave secret headers to, on the way to this request. */
+  headersOrigin?: string;
   /** A public page led here, so only a public address may be contacted. */
   publicOnly?: boolean;
   /** The URLs that redirected here, the first one first. */

@@ -1,4 +1,5 @@
 import { buildRecord } from "./build-record.js";
+import { withLoginOf, withoutLogin } from "./login.js";
 import type { RequestError } from "./request-error.js";
 import type { RequestOptions } from "./request-options.js";
 import type { Handler, RequestRecord } from "./request-record.js";
@@ -44,9 +45,9 @@ export class Request<Meta = any> {
     recordToWrap = undefined;
   }
 
-  /** Absolute, with any `query` added. */
+  /** Absolute, with any `query` added. Its `user:password@` is sent, but not shown here. */
   get url(): string {
-    return this.#record.url;
+    return withoutLogin(this.#record.url);
   }
 
   /** In upper case. */
@@ -101,12 +102,14 @@ export class Request<Meta = any> {
 
   /** The URLs that redirected here, the first one first. */
   get redirects(): readonly string[] {
-    return this.#record.redirects ?? [];
+    return this.#record.redirects?.map(withoutLogin) ?? [];
   }
 
   /** A copy with some options changed. `headers` are added to those it has. */
   replace({ url, ...options }: RequestOptions<Meta> & { url?: URL | string } = {}): Request<Meta> {
-    return requestOf(buildRecord(url ?? this.url, options, recordOf(this)));
+    const record = buildRecord(url ?? this.#record.url, options, recordOf(this));
+    record.url = withLoginOf(this.#record.url, record.url);
+    return requestOf(record);
   }
 
   [Symbol.for("nodejs.util.inspect.custom")](): string {

@@ -21,7 +21,9 @@ import { type Followable, followLink, followLinks } from "../links/follow.js";
 import { contentTypeOf, type HeaderRecord, toHeaderRecord, toHeaders } from "./header-record.js";
 import { jsonLdOf } from "./json-ld.js";
 import { parseJsonBody } from "./json.js";
-import { redactUrl } from "../request/redact-url.js";
+import { redactUrl } from "../checks/redact.js";
+import { withoutLogin } from "../request/login.js";
+import type { RequestRecord } from "../request/request-record.js";
 import type { RequestOptions } from "../request/request-options.js";
 import { recordOf, Request } from "../request/request.js";
 import { type FormChoice, submitForm, type SubmitOptions } from "../forms/submit.js";
@@ -42,10 +44,12 @@ export interface ResponseInit<Meta = any> {
 export let headerRecordOf: (response: Response) => HeaderRecord;
 /** Gives a response the log in which to report what it cannot read. */
 export let logTo: (response: Response, log: Pick<Logger, "warn">) => void;
+/** Tells a response what its request was before any middleware, whose changes links must not inherit. */
+export let noteAsked: (response: Response, asked: RequestRecord) => void;
 
 /** A downloaded page. Its text and its tree are made on first use. */
 export class Response<Meta = any> {
-  /** The URL that gave this response, after any redirects. */
+  /** The URL that gave this response, after any redirects. It holds no `user:password@`. */
   readonly url: string;
   /** The HTTP status. */
   readonly status: number;
@@ -65,10 +69,12 @@ export class Response<Meta = any> {
   #knownPage: Page | undefined;
   #log: Pick<Logger, "warn"> | undefined;
   #hasReadJsonLd = false;
+  #asked: RequestRecord | undefined;
 
   static {
     logTo = (response, log) => void (response.#log = log);
     headerRecordOf = (response) => response.#headerRecord;
+    noteAsked = (response, asked) => void (response.#asked = asked);
   }
 
   /** Makes a response by hand, for middleware that answers a request itself. */
@@ -76,7 +82,7 @@ export class Response<Meta = any> {
     url: string,
     { status = 200, headers = {}, body = "", request }: ResponseInit<Meta> = {},
   ) {
-    this.url = url;
+    this.url = withoutLogin(url);
     this.status = status;
     this.body = typeof body === "string" ? Buffer.from(body) : body;
     this.request = request ?? new Request(url);
@@ -188,8 +194,7 @@ export class Response<Meta = any> {
   get #page(): Page {
     return (this.#knownPage ??= {
       url: this.url,
-      depth: this.request.depth,
-      homeOrigin: recordOf(this.request).homeOrigin,
+      request: () => this.#asked ?? recordOf(this.request),
       headerLines: (name) => [this.#headerRecord[name] ?? []].flat(),
       root: () => this.#document,
       isMarkup: () => this.#format === "html" || this.#format === "xml",

@@ -160,6 +160,8 @@ describe("errors name the cause and the fix", () => {
 
   test.each([
     { proxy: "me:secret@proxy.example" },
+    { proxy: "http://me:secret/secret@proxy.example" },
+    { startUrls: ["a.example/?api_key=secret"] },
     { startUrls: ["ftp://me:secret@a.example/"] },
     { headers: { Authorization: "secret\n2" } },
     { headers: "Authorization: secret" },

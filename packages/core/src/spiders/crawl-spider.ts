@@ -2,7 +2,7 @@
 import { boolean, reject } from "../checks/check.js";
 import { LINK_OPTIONS, type LinkOptions } from "../links/extract.js";
 import { compileUrlFilter } from "../links/url-filter.js";
-import { redactUrl } from "../request/redact-url.js";
+import { redactUrl } from "../checks/redact.js";
 import type { RequestOptions } from "../request/request-options.js";
 import type { Handler } from "../request/request-record.js";
 import type { Request, Yields } from "../request/request.js";

@@ -136,7 +136,7 @@ export class SitemapSpider<Item = any> extends Spider<Item> {
   }
 
   #firstRequest(address: string): Request {
-    const { url } = new Request(address);
+    const { url } = recordOf(new Request(address));
     const { pathname, search } = new URL(url);
     if (pathname + search !== "/" && pathname !== "/robots.txt")
       return new Request(url, this.#sitemapOptions);

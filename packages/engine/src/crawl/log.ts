@@ -1,5 +1,6 @@
 import { openSync } from "node:fs";
 import { type RunOptions, SetupError } from "@crawl/core";
+import { redactText } from "@crawl/core/internal";
 import pino, { type DestinationStream, type Logger } from "pino";
 
 const STDERR = 2;
@@ -49,7 +50,8 @@ function openFile(file: string): number {
 
 /** pino would add an error's other properties, which may hold a whole response or its headers. */
 function describe(error: unknown): object {
-  if (!(error instanceof Error)) return { message: String(error) };
-  const cause = error.cause instanceof Error ? error.cause.message : undefined;
-  return { type: error.name, message: error.message, stack: error.stack, cause };
+  if (!(error instanceof Error)) return { message: redactText(String(error)) };
+  const cause = error.cause instanceof Error ? redactText(error.cause.message) : undefined;
+  const stack = error.stack && redactText(error.stack);
+  return { type: error.name, message: redactText(error.message), stack, cause };
 }

@@ -30,7 +30,7 @@ test("another origin's pages never get the spider's credentials, and the log say
   const result = await simulate(
     {
       startUrls,
-      headers: { authorization: "secret", "x-plain": "1" },
+      headers: { authorization: "secret", "accept-language": "en" },
       async parse(response) {
         await this.fetch(response.follow("/inline"));
         return response.followAll("a");

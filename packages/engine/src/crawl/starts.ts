@@ -7,6 +7,7 @@ import {
   resultsOf,
 } from "@crawl/core/internal";
 import type { Boundaries } from "../fetch/boundaries.js";
+import type { Homes } from "../fetch/homes.js";
 import type { FailuresFile } from "../items/files/failures-file.js";
 import { nextTurn } from "../lib/clock.js";
 import { deferred, type Deferred } from "../lib/deferred.js";
@@ -23,6 +24,7 @@ interface Parts extends Uses<
   workers: Workers;
   enqueuer: Enqueuer;
   boundaries: Boundaries;
+  homes: Homes;
   failuresFile: FailuresFile | undefined;
 }
 
@@ -106,13 +108,14 @@ export class Starts {
 
   /** One bad value among many must not end a week's crawl. */
   #take(start: unknown, isRepeat: boolean): void {
-    const { enqueuer, commits, boundaries, stats, log } = this.parts;
+    const { enqueuer, commits, boundaries, homes, stats, log } = this.parts;
     if (start == null) return;
     if (start instanceof BadLine) return isRepeat ? undefined : this.#loseLine(start);
     try {
       const record = recordOf(requestFrom(start));
       if (record.referer !== undefined && boundaries.isPublicPage(record.referer))
-        record.publicOnly = true;
+        record.publicOnly ??= true;
+      homes.admitStart(record);
       enqueuer.check(record);
       this.#usable++;
       if (!isRepeat) stats.evidence.starts++;

@@ -4,6 +4,7 @@ import { Boundaries } from "../fetch/boundaries.js";
 import type { Cache } from "../fetch/cache/cache-folder.js";
 import { Replays } from "../fetch/cache/replays.js";
 import { fetchChain } from "../fetch/chain.js";
+import { Homes } from "../fetch/homes.js";
 import { UserMiddleware } from "../fetch/middleware.js";
 import { attemptWith } from "../fetch/outcome.js";
 import { Stalls } from "../fetch/walls/stalls.js";
@@ -69,6 +70,7 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
   const { gate, robotsFiles } = session;
   job.watch((queue, size, priority) => scheduler.setQueue(sites.origin(queue), size, priority));
   const boundaries = new Boundaries(settings);
+  const homes = new Homes(settings, context.log);
   const base = {
     ...context,
     ...resources,
@@ -78,12 +80,13 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
     session,
     gate,
     boundaries,
+    homes,
   };
 
   // The fetch chain
   const stalls = await Stalls.open(base);
   const walls = new Walls({ ...base, stalls });
-  const middleware = new UserMiddleware(settings.middleware, sites);
+  const middleware = new UserMiddleware(settings.middleware, sites, homes);
   const replays = cache && new Replays(context, cache, cookies);
   const transportFor = (): Transport => transport;
   const chain = fetchChain({ ...base, walls, middleware, replays, robotsFiles, transportFor });

@@ -9,6 +9,7 @@ import type { Replays } from "./cache/replays.js";
 import type { Fetch } from "./call.js";
 import { cookies } from "./cookies.js";
 import { count } from "./count.js";
+import type { Homes } from "./homes.js";
 import type { UserMiddleware } from "./middleware.js";
 import { permit } from "./permit.js";
 import { Robots } from "./robots/robots.js";
@@ -30,6 +31,7 @@ export interface ChainParts extends Uses<
 > {
   gate: Gate;
   boundaries: Boundaries;
+  homes: Homes;
   walls: Walls;
   middleware: UserMiddleware;
   replays: Replays | undefined;
@@ -60,7 +62,11 @@ export function fetchChain(parts: ChainParts): Fetch {
   // Answers are judged after the middleware, and a wall's tests and probes pass it too.
   const watched = walls.around(compose([middleware.step, robots], lower));
   return compose(
-    [allowedDomains(parts.boundaries, scheduler), middleware.step && middleware.mark],
+    [
+      allowedDomains(parts.boundaries, scheduler),
+      parts.homes.step,
+      middleware.step && middleware.mark,
+    ],
     watched,
   );
 }

@@ -5,7 +5,7 @@ import {
   type Response,
   type SkipReason,
 } from "@crawl/core";
-import { messageOf, requestOf, type RequestRecord } from "@crawl/core/internal";
+import { messageOf, redactText, requestOf, type RequestRecord } from "@crawl/core/internal";
 import { SKIP_EXPLANATIONS } from "../stats/outcomes.js";
 
 interface Prospects {
@@ -69,6 +69,6 @@ export function spiderError(
   request: Request,
   response?: Response,
 ): RequestError {
-  const what = messageOf(cause);
+  const what = redactText(messageOf(cause));
   return new RequestError("spider", `Error in ${where}: ${what}`, { request, response, cause });
 }

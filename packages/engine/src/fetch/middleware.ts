@@ -1,11 +1,22 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { type Middleware, Request, Response } from "@crawl/core";
-import { checkNotFetchRequest, headerRecordOf, recordOf, requestOf } from "@crawl/core/internal";
+import {
+  checkNotFetchRequest,
+  headerRecordOf,
+  noteAsked,
+  recordOf,
+  requestOf,
+  type RequestRecord,
+  withLoginOf,
+  withoutLogin,
+} from "@crawl/core/internal";
 import { originOf } from "../lib/domain-key.js";
 import { Stopped } from "../lib/ending.js";
 import type { Sites } from "../scheduler/sites.js";
+import { isHarmless, isRedirectedAway, traceHome } from "../transport/credentials.js";
 import type { Call, Download, Fetch, FetchStep } from "./call.js";
 import { DownloadError, SkipError, spiderError } from "./errors.js";
+import type { Homes } from "./homes.js";
 
 /** The spider's own middleware, as one step of the chain. */
 export class UserMiddleware {
@@ -17,6 +28,7 @@ export class UserMiddleware {
   constructor(
     private readonly middleware: readonly Middleware[],
     private readonly sites: Sites,
+    private readonly homes: Homes,
   ) {
     if (middleware.length === 0) return;
     // What a middleware itself fetches skips the middleware, or it would never end.
@@ -44,11 +56,13 @@ export class UserMiddleware {
     const downloads: Download[] = [];
 
     const send = async (request: Request): Promise<Response> => {
-      const origin = this.sites.origin(originOf(request.url));
+      const record = this.#confined(recordOf(request), call.request);
+      const origin = this.sites.origin(originOf(record.url));
       activity?.enter("download");
-      const sending = fetch({ ...call, request: recordOf(request), origin, asked: call.request });
+      const sending = fetch({ ...call, request: record, origin, asked: call.request });
       const download = await sending.finally(() => activity?.enter("middleware"));
       downloads.push(download);
+      noteAsked(download.response, call.request);
       return download.response;
     };
     const step = async (index: number, request: Request): Promise<Response> => {
@@ -81,6 +95,29 @@ export class UserMiddleware {
       const isOurs = [Stopped, DownloadError, SkipError].some((kind) => error instanceof kind);
       throw isOurs ? error : spiderError("a middleware", error, request);
     }
+  }
+
+  /** What may be sent of the request that the middleware made of `asked`. */
+  #confined(given: RequestRecord, asked: RequestRecord): RequestRecord {
+    // It may have been built anew, or for another origin.
+    const request = { ...given, url: withLoginOf(asked.url, given.url) };
+    traceHome(request, asked);
+    this.homes.settle(request);
+    const origin = originOf(request.url);
+    if (!isRedirectedAway(asked) || origin !== originOf(asked.url)) return request;
+
+    // A middleware that signs each request for one site does not expect to be led to another.
+    const headers = Object.entries(request.headers ?? {});
+    const added = headers.flatMap(([name, value]) =>
+      isHarmless(name) || value === asked.headers?.[name] ? [] : [name],
+    );
+    const fix = "To send them, set that domain's headers in domains.";
+    this.homes.warnOfWithheld("What a middleware adds to a redirect", added, origin, fix);
+    request.headers = Object.fromEntries(headers.filter(([name]) => !added.includes(name)));
+    const url = new URL(withLoginOf(asked.url, withoutLogin(request.url)));
+    const { search, searchParams: askedFor } = new URL(asked.url);
+    if ([...url.searchParams.keys()].some((name) => !askedFor.has(name))) url.search = search;
+    return { ...request, url: url.href };
   }
 }
 

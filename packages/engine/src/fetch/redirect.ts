@@ -16,7 +16,7 @@ export function redirectFrom(
     return turnsIntoGet(response.status, request.method) ? asGet(hop) : hop;
   }
   const target = refreshTargetOf(request, response);
-  return target && { ...asGet(hopTo(target, request)), referer: request.url };
+  return target && { ...asGet(hopTo(target, request)), referer: response.url };
 }
 
 function locationOf(header: string | string[], base: string): URL {

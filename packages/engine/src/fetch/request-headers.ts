@@ -1,8 +1,8 @@
 import { ACCEPT_JSON, type RequestRecord, type Settings } from "@crawl/core/internal";
 import type { Logger } from "pino";
-import { originOf } from "../lib/domain-key.js";
+import { hostOf } from "../lib/domain-key.js";
 import type { Origin } from "../scheduler/domain.js";
-import { onlyHarmless, withoutCredentials } from "../transport/credentials.js";
+import { onlyHarmless } from "../transport/credentials.js";
 
 const ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8";
 const MAX_REFERER_LENGTH = 4096;
@@ -31,29 +31,24 @@ export function warnOfWithheldHeaders(
   log: Logger,
 ): (origin: Origin, sent: Readonly<Record<string, string>>) => void {
   let hasWarned = false;
-  return ({ name, domain }, sent) => {
+  return ({ name }, sent) => {
     const withheld = Object.keys(settings.headers).filter((header) => !(header in sent));
     if (hasWarned || withheld.length === 0) return;
     hasWarned = true;
     log.warn(
       { origin: name },
       `The spider's headers may hold secrets, so other origins such as ${name} do not get: ` +
-        `${withheld.join(", ")}. To send them, set domains = { "${domain.key}": { headers } }.`,
+        `${withheld.join(", ")}. To send them, set domains = { "${hostOf(name)}": {} }.`,
     );
   };
 }
 
-/** The spider's credentials are for the origins that the user named, not those that sites name. */
+/** The spider's secrets are for the origins that the user named, not those that sites name. */
 function spiderHeadersFor(
-  { url, homeOrigin, redirects }: RequestRecord,
-  { headers, startUrls }: Settings,
+  { homeOrigin }: RequestRecord,
+  { headers }: Settings,
 ): Settings["headers"] {
-  if (homeOrigin === undefined) return headers;
-  const origin = originOf(url);
-  if (redirects && originOf(redirects[0]!) !== origin) return onlyHarmless(headers);
-  const shareable = withoutCredentials(headers);
-  const isNamed = shareable !== headers && startUrls.some((start) => originOf(start) === origin);
-  return isNamed ? headers : shareable;
+  return homeOrigin === undefined ? headers : onlyHarmless(headers);
 }
 
 /** The browsers' default policy, `strict-origin-when-cross-origin`. */

@@ -11,6 +11,7 @@ import {
 } from "@crawl/core/internal";
 import type { Boundaries } from "../fetch/boundaries.js";
 import { spiderError } from "../fetch/errors.js";
+import type { Homes } from "../fetch/homes.js";
 import { Invalid } from "../items/pipelines.js";
 import { nextTurn } from "../lib/clock.js";
 import { Stopped } from "../lib/ending.js";
@@ -25,6 +26,7 @@ export interface CallbackRunParts extends Uses<
   "spider" | "settings" | "clock" | "ending" | "commits" | "outcomes" | "log"
 > {
   boundaries: Boundaries;
+  homes: Homes;
   enqueuer: Enqueuer;
   deliver: Deliver;
 }
@@ -135,8 +137,8 @@ export class CallbackRun {
   }
 
   #takeRequest(given: RequestRecord): void {
-    const { enqueuer, boundaries } = this.parts;
-    const request = this.#asChild(given);
+    const { enqueuer, boundaries, homes } = this.parts;
+    const request = this.#asChild(homes.admitChild(given, this.#source));
     const isOwnLink = request.referer === undefined || request.referer === this.#response?.url;
     if (isOwnLink ? this.#isFromPublicPage : boundaries.isPublicPage(request.referer!))
       request.publicOnly = true;

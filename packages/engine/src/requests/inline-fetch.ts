@@ -2,15 +2,16 @@ import { type Request, RequestError, type Response } from "@crawl/core";
 import { logTo, recordOf, type RequestRecord } from "@crawl/core/internal";
 import type { Boundaries } from "../fetch/boundaries.js";
 import { SkipError } from "../fetch/errors.js";
+import type { Homes } from "../fetch/homes.js";
 import type { Attempt } from "../fetch/outcome.js";
 import { originOf } from "../lib/domain-key.js";
 import { Stopped } from "../lib/ending.js";
 import type { Uses } from "../store/run-parts.js";
-import { traceHome } from "../transport/credentials.js";
 import type { Incremental } from "./incremental.js";
 
 interface Parts extends Uses<"ending" | "scheduler" | "sites" | "stats" | "outcomes" | "log"> {
   boundaries: Boundaries;
+  homes: Homes;
   incremental: Incremental | undefined;
 }
 
@@ -26,11 +27,10 @@ export class InlineFetch {
   ) {}
 
   async fetch(given: Request): Promise<Response> {
-    const { boundaries, incremental, scheduler } = this.parts;
+    const { boundaries, homes, incremental, scheduler } = this.parts;
     const request = { ...recordOf(given) };
     if (boundaries.mayBeSteered(request)) request.publicOnly = true;
-    if (request.referer)
-      traceHome(request, { url: request.referer, homeOrigin: request.homeOrigin });
+    homes.admitFetch(request);
     incremental?.noteFetch();
     this.active++;
     try {

@@ -6,6 +6,7 @@ import { parseJson, stringifyJson } from "@crawl/core/internal";
 import { BadLine } from "./bad-line.js";
 import { cellsOf, readRow } from "./cells.js";
 import { contentOfList } from "./content.js";
+import { checkNotMasked, fromFailure } from "./failure-line.js";
 import { asUtf8, type Line, Lines, SAVE_AS_UTF8 } from "./lines.js";
 import { checkOneUrl, isUrl } from "./one-url.js";
 import {
@@ -192,14 +193,12 @@ function fromJson(object: any): Request {
   const index = indexOfUrlName(fields.map(([name]) => name));
   const url = fields[index]?.[1];
   if (typeof url !== "string") throw new Error('It has no "url" that is a string.');
-  if (!("failedAt" in object && "kind" in object)) return withMeta(url, fields.toSpliced(index, 1));
-
-  const { method = "GET", callback, meta } = object;
-  if (method === "GET") return new Request(url, { meta, ...(callback && { callback }) });
-  throw new Error(`A ${method} cannot be sent again from a failures file, which has no bodies.`);
+  if ("failedAt" in object && "kind" in object) return fromFailure(url, object);
+  return withMeta(url, fields.toSpliced(index, 1));
 }
 
 function withMeta(url: string, fields: readonly (readonly [string, unknown])[]): Request {
   checkOneUrl(url.trim());
+  checkNotMasked(url);
   return new Request(url, fields.length > 0 ? { meta: Object.fromEntries(fields) } : undefined);
 }

@@ -1,5 +1,5 @@
 import { hash, randomBytes } from "node:crypto";
-import { type RequestRecord, settingsFor } from "@crawl/core/internal";
+import { type RequestRecord, settingsFor, withoutLogin } from "@crawl/core/internal";
 import { type CookieJars, cookieKeyOf } from "../../cookies/cookie-jars.js";
 import type { Uses } from "../../store/run-parts.js";
 import { withoutCredentials } from "../../transport/credentials.js";
@@ -127,7 +127,8 @@ export class Replays {
     const headers = headersFor(record, settings, settingsFor(settings, domain).headers, undefined);
     const telling = Object.entries(headers).filter(([name]) => !INCIDENTAL.test(name));
     // A page that leads to itself has its turn in its depth, which a resumed job still knows.
-    const round = record.dontFilter && record.referer === record.url ? record.depth : 0;
+    const round =
+      record.dontFilter && record.referer === withoutLogin(record.url) ? record.depth : 0;
     const text = JSON.stringify([telling.map((pair) => pair.join(":")).sort(), round]);
     return {
       variant: hash("sha256", text).slice(0, 24),

@@ -144,8 +144,11 @@ export class Robots {
   }
 
   /** By the route that the call's request would take. A missing file is empty, and allows everything. */
-  async #download(origin: Origin, { turn, request: sent }: Call): Promise<Uint8Array> {
-    const { proxy, publicOnly, homeOrigin } = sent;
+  async #download(
+    origin: Origin,
+    { turn, request: sent, asked = sent }: Call,
+  ): Promise<Uint8Array> {
+    const { proxy, publicOnly } = sent;
     const { settings, sites } = this.parts;
     let request: RequestRecord = {
       url: `${origin.name}/robots.txt`,
@@ -155,7 +158,7 @@ export class Robots {
       headers: { "user-agent": this.#agentOf(origin, sent) },
       proxy,
       publicOnly,
-      homeOrigin,
+      homeOrigin: asked.homeOrigin,
     };
     for (;;) {
       const call: Call = {

@@ -1,6 +1,7 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import type { RequestError } from "@crawl/core";
 import { redactUrl, type RequestRecord } from "@crawl/core/internal";
+import { NO_HOME } from "../../transport/credentials.js";
 import { encodeItem } from "../encode-item.js";
 
 /** The requests that failed for good, as JSON Lines that `--urls` can read back. */
@@ -12,9 +13,12 @@ export class FailuresFile {
   }
 
   write(request: RequestRecord, { kind, message, response }: RequestError, nowMs: number): void {
+    const startOrigin = request.homeOrigin ?? URL.parse(request.url)?.origin;
     const failure = {
       url: redactUrl(request.url),
       redirectedFrom: request.redirects && redactUrl(request.redirects[0]!),
+      referer: request.referer && redactUrl(request.referer),
+      startOrigin: startOrigin === NO_HOME ? undefined : startOrigin,
       method: request.method,
       kind,
       message,

@@ -140,7 +140,7 @@ describe("credentials", () => {
         "HTTP/1.1",
         routes({ "/a": page("a", "/b"), "/b": page("b", site.url("/back")) }),
       );
-      await crawl([site.url()], { headers: { ...headers, "X-Contact": "me" }, obeyRobots: true });
+      await crawl([site.url()], { headers: { ...headers, From: "me" }, obeyRobots: true });
       expect(secretsIn(site)).toEqual([
         ["/robots.txt", 3],
         ["/", 3],
@@ -151,7 +151,7 @@ describe("credentials", () => {
         ["/a", 0],
         ["/b", 0],
       ]);
-      expect(other.requests.at(-1)!.headers["x-contact"]).toBe("me");
+      expect(other.requests.at(-1)!.headers.from).toBe("me");
     },
   );
 

@@ -95,6 +95,7 @@ test.each<[string, () => Promise<string>, string]>([
   ["forbids the site by SOCKS", () => socksThatSays("\x05\0\x05\x02\0\x01\0\0\0\0\0\0"), "never"],
   ["finds no site by SOCKS", () => socksThatSays("\x05\0\x05\x04\0\x01\0\0\0\0\0\0"), "later"],
   ["is of an unknown kind", async () => "ftp://a.test", "never"],
+  ["has a slash in its password", async () => "http://127.0.0.1:1/pw@127.0.0.1:1", "never"],
 ])("a proxy that %s is named as the cause", async (_, start, recovery) => {
   expect(await verdictOf(openClient().send("https://a.test/", { proxy: await start() }))).toBe(
     `proxy, ${recovery}`,

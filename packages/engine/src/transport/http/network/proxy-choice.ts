@@ -23,14 +23,16 @@ export class ProxyChoice {
     const text = asked ?? this.#fromEnvironment(url);
     if (!text) return undefined;
     const proxy = URL.parse(text.includes("://") ? text : `http://${text}`);
-    if (proxy?.hostname && PROXY_PROTOCOLS.has(proxy.protocol)) {
+    // With a "/" in its password, a URL may still parse, and have the user's name for its host.
+    const isLoginCut = proxy && (proxy.pathname + proxy.search + proxy.hash).includes("@");
+    if (proxy?.hostname && !isLoginCut && PROXY_PROTOCOLS.has(proxy.protocol)) {
       // A proxy on another machine would reach its own loopback address, not ours.
       const isOutOfReach = isLoopbackHost(url.hostname) && !isLoopbackHost(proxy.hostname);
       return isOutOfReach && !asked ? undefined : proxy;
     }
     // The text is left out: in a malformed URL there is no telling where the password is.
     const which = asked ? "The proxy" : "The proxy in the environment";
-    const message = `${which} is not an http://, https:// or socks5:// URL.`;
+    const message = `${which} is not an http://, https:// or socks5:// URL. Percent-encode any "/", "?" or "#" in its password.`;
     throw new TransportError("proxy", "never", message);
   }
 

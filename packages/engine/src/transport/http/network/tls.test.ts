@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { TLSSocket } from "node:tls";
 import { SetupError } from "@crawl/core";
 import { tempFolder } from "crawl-testkit";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { AUTHORITY, certify, HOSTS as hosts } from "../testing/certificates.helper.js";
 import { eventually, failureOf, openClient, verdictOf } from "../testing/client.helper.js";
 import { answer, listen, serve, serveRaw } from "../testing/servers.helper.js";
@@ -33,6 +33,14 @@ test("an authority is trusted only by the crawl that names it", async () => {
   const site = await serve("TLS", answer(""));
   await openClient().send(site.url());
   expect(await verdictOf(openClient({ ca: [] }).send(site.url()))).toBe("tls, never");
+});
+
+test("the environment cannot turn verification off", async () => {
+  vi.stubEnv("NODE_TLS_REJECT_UNAUTHORIZED", "0");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const site = await serve("TLS", answer(""));
+  expect(await verdictOf(openClient({ ca: [] }).send(site.url()))).toBe("tls, never");
+  expect(site.requests).toHaveLength(0);
 });
 
 test("a missing intermediate can be supplied, in a file of several certificates", async () => {

@@ -45,6 +45,8 @@ export class TlsClient {
       host,
       servername: isIP(host) ? undefined : host,
       secureContext: (this.#context ??= contexts.memo(this.#authorities.join("\n"))),
+      // Left out, this would be for NODE_TLS_REJECT_UNAUTHORIZED to decide.
+      rejectUnauthorized: true,
       session: this.#sessions.get(scope),
       ALPNProtocols: offerHttp2 ? ["h2", "http/1.1"] : ["http/1.1"],
     });

@@ -1,0 +1,292 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Request } from "@crawl/core";
+import { tempFolder } from "crawl-testkit";
+import fc from "fast-check";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { openCrawl } from "../crawl/open-crawl.js";
+import { linksTo, redirectTo, simulation, spiderWith } from "../crawl/simulate.helper.js";
+import { openUrlList } from "../url-list/read-url-list.js";
+
+const HOME = "https://home.test";
+const AWAY = "https://away.test";
+const headers = { "x-code": "hush" };
+
+/** Runs a crawl on a virtual clock, and gives what went to the transport and all that was written. */
+async function crawl(fields, answer) {
+  let asked;
+  const { clock, web, logs, extras } = simulation({ reply: () => answer(new URL(asked.url)) });
+  const sent = [];
+  const send = web.send.bind(web);
+  web.send = (exchange) => {
+    sent.push((asked = exchange));
+    return send(exchange);
+  };
+  const folder = tempFolder(onTestFinished);
+  const [failures, report] = [join(folder, "failed.jsonl"), join(folder, "report.html")];
+  const spider = spiderWith({ obeyRobots: false, autoThrottle: false, ...fields });
+  const run = await openCrawl(spider, { failures, report, logLevel: "debug" }, extras);
+  const running = run.run();
+  // The report is written on the real clock, once the last turns of this one are over.
+  await clock.run(run.context.ending.decided.then(() => clock.sleep(1)));
+  const { items, stats } = await running;
+  const [failed, html] = [failures, report].map((file) => readFileSync(file, "utf8"));
+  return {
+    sent,
+    items,
+    failures,
+    failed: failed.split("\n").flatMap((line) => (line ? JSON.parse(line) : [])),
+    warnings: logs.filter(({ level }) => level >= 40).map(({ msg }) => msg),
+    written: JSON.stringify([logs, stats, items, failed, html]),
+    told: sent.filter((each) => JSON.stringify(each).includes("hush")).map(({ url }) => url),
+  };
+}
+
+/** The spider, given a run's failures as by `--urls`. They are read first, since that takes real time. */
+async function replaying(fields, { failures }) {
+  const listed = [];
+  try {
+    for await (const each of await openUrlList(failures)) listed.push(each);
+  } catch (error) {
+    expect(error.message).toContain("--retry-failed");
+  }
+  return { ...fields, startRequests: () => listed };
+}
+
+/** A web with these answers, by URL. Any other page is empty. */
+const webOf = (answers) => (url) => answers[url.origin + url.pathname];
+
+describe("on generated sites", () => {
+  const ORIGINS = [
+    HOME,
+    "http://home.test",
+    "https://home.test:8443",
+    "https://cdn.home.test",
+    AWAY,
+  ];
+  const PATHS = ["/", "/1", "/2", "/3", "/robots.txt"];
+  const URLS = ORIGINS.flatMap((origin) => PATHS.map((path) => origin + path));
+  const target = fc.oneof(fc.constantFrom(...URLS), fc.constantFrom(...PATHS));
+  const answer = fc.oneof(
+    { weight: 4, arbitrary: fc.array(target, { maxLength: 4 }).map((all) => linksTo(...all)) },
+    {
+      weight: 2,
+      arbitrary: fc.tuple(target, fc.constantFrom(301, 307)).map((to) => redirectTo(...to)),
+    },
+    target.map((to) => ({ headers: { refresh: `0;url=${to}` } })),
+    fc.constantFrom({ status: 404 }, { status: 403 }, { status: 500 }),
+  );
+  const sites = fc.record(Object.fromEntries(URLS.map((url) => [url, answer])));
+
+  /** The ways in which a spider goes on from a page. */
+  const WAYS = {
+    follow: (_spider, page, href) => page.follow(href),
+    followWithHeaders: (_spider, page, href) => page.follow(href, { headers }),
+    replace: (_spider, page, href) => page.follow(href).replace({ headers }),
+    build: (_spider, page, href) => new Request(page.urljoin(href)),
+    fetchUrl: (spider, page, href) => fetchAndFollow(spider, page.urljoin(href)),
+    fetchLink: (spider, page, href) => fetchAndFollow(spider, page.follow(href, { headers })),
+  };
+  const fetchAndFollow = (spider, target) =>
+    spider.fetch(target).then(
+      (page) => page.follow(page.css("a"), { headers }),
+      () => undefined,
+    );
+
+  /** It signs what a site has redirected without a look at where that leads. */
+  const sign = (request, next) => {
+    const isOurs = (request.redirects[0] ?? request.url).startsWith(`${HOME}/`);
+    return next(isOurs ? request.replace({ headers: { "x-signed": "hush" } }) : request);
+  };
+
+  test("a secret reaches no other origin, item, log, report or failures file", async () => {
+    const reached = { away: 0, replayedAway: 0, replayedHome: 0 };
+    const plan = fc.record({
+      sites,
+      ways: fc.array(fc.constantFrom(...Object.values(WAYS)), { minLength: 1, maxLength: 4 }),
+      start: fc.constantFrom(`${HOME}/start`, "https://me:hush@home.test/start"),
+      isDeclared: fc.boolean(),
+      obeyRobots: fc.boolean(),
+    });
+    const property = fc.asyncProperty(
+      plan,
+      async ({ sites, ways, start, isDeclared, obeyRobots }) => {
+        let step = 0;
+        const starts = [start, `${HOME}/gone?next=%2Fx%3Fapi_key%3Dhush`];
+        const fields = {
+          ...(isDeclared ? { startUrls: starts } : { startRequests: () => starts }),
+          obeyRobots,
+          headers: { "x-spider": "hush" },
+          middleware: [sign],
+          maxWait: 60,
+          maxRedirects: 4,
+          async *parse(page) {
+            yield {
+              url: page.url,
+              asked: page.request.url,
+              by: page.request.redirects,
+              links: page.links(),
+            };
+            for (const href of page.css("a::attr(href)").getAll())
+              yield await ways[step++ % ways.length](this, page, href);
+          },
+        };
+        const web = webOf({
+          ...sites,
+          [`${HOME}/start`]: linksTo("/1", "/2", "/3", ...ORIGINS),
+          [`${HOME}/gone`]: { status: 404 },
+        });
+        const first = await crawl(fields, web);
+        const replay = await crawl(await replaying(fields, first), () => linksTo(`${AWAY}/`));
+        const isHome = ({ url }) => new URL(url).origin === HOME;
+        for (const { sent, written } of [first, replay]) {
+          expect(written).not.toContain("hush");
+          for (const exchange of sent) {
+            expect(JSON.stringify(exchange)).not.toContain("***");
+            if (!isHome(exchange)) expect(JSON.stringify(exchange)).not.toContain("hush");
+          }
+        }
+        for (const exchange of first.sent.filter(({ url }) => !url.endsWith("/robots.txt")))
+          if (isHome(exchange)) expect(exchange.headers["x-spider"]).toBe("hush");
+        reached.away += first.sent.filter((each) => !isHome(each)).length;
+        reached.replayedAway += replay.sent.filter((each) => !isHome(each)).length;
+        reached.replayedHome += replay.sent.filter((each) => each.headers["x-spider"]).length;
+      },
+    );
+    await fc.assert(property, { seed: 1, numRuns: Number(process.env.SEEDS ?? 25) });
+    expect(Math.min(...Object.values(reached))).toBeGreaterThan(0);
+  }, 120_000);
+});
+
+describe("the spider's headers", () => {
+  const away = webOf({ [`${HOME}/`]: linksTo(`${AWAY}/link`) });
+
+  test.each([
+    ["another start request", { startRequests: () => [`${HOME}/`, `${AWAY}/`] }],
+    ["an entry of domains", { domains: { "away.test": {} } }],
+    [
+      "a login before the crawl",
+      {
+        onStart() {
+          return this.fetch(`${AWAY}/login`);
+        },
+      },
+    ],
+  ])("go to the origin of %s", async (_name, fields) => {
+    const { told } = await crawl({ startUrls: [`${HOME}/`], headers, ...fields }, away);
+    expect(told).toContain(`${AWAY}/link`);
+  });
+
+  test.each([
+    [
+      "a host that setLimits names",
+      {
+        onStart() {
+          this.setLimits({ domains: { "away.test": {} } });
+        },
+      },
+    ],
+    [
+      "a link among the start requests",
+      {
+        async startRequests() {
+          return (await this.fetch(HOME)).followAll("a");
+        },
+      },
+    ],
+    [
+      "a request that a middleware builds anew",
+      { middleware: [({ url }, next) => next(new Request(url))] },
+    ],
+  ])("do not go to %s", async (_name, fields) => {
+    const { told, sent } = await crawl({ startUrls: [`${HOME}/`], headers, ...fields }, away);
+    expect([told, sent.at(-1).url]).toEqual([[`${HOME}/`], `${AWAY}/link`]);
+  });
+
+  test("follow their host from http to https", async () => {
+    const web = webOf({ "http://home.test/": redirectTo(HOME), [`${HOME}/`]: linksTo("/1") });
+    const { told } = await crawl({ startUrls: ["http://home.test/"], headers }, web);
+    expect(told).toEqual(["http://home.test/", `${HOME}/`, `${HOME}/1`]);
+  });
+});
+
+test("a new request keeps its own headers, and so may the links within its origin", async () => {
+  const parse = (page) =>
+    page.url === `${HOME}/`
+      ? new Request(`${AWAY}/1`, { headers })
+      : page.followAll("a", { headers });
+  const web = webOf({ [`${AWAY}/1`]: linksTo("/2", "https://third.test/") });
+  const { told, warnings } = await crawl({ startUrls: [HOME], parse }, web);
+  expect(told).toEqual([`${AWAY}/1`, `${AWAY}/2`]);
+  expect(warnings).toEqual([expect.stringMatching(/third\.test do not get: x-code.*new Request/)]);
+});
+
+test("what a middleware adds is left out only on a redirect to another origin", async () => {
+  const middleware = [
+    (request, next) => next(request.replace({ headers, query: { code: "hush" } })),
+  ];
+  const web = webOf({
+    [`${HOME}/`]: linksTo("/out", `${AWAY}/link`),
+    [`${HOME}/out`]: redirectTo(`${AWAY}/hop?page=2`),
+  });
+  const { told, sent } = await crawl({ startUrls: [HOME], middleware }, web);
+  expect(told).toContain(`${AWAY}/link?code=hush`);
+  expect(sent.map(({ url }) => url).filter((url) => !told.includes(url))).toEqual([
+    `${AWAY}/hop?page=2`,
+  ]);
+});
+
+test("a link keeps its page's jar and proxy, but not a middleware's", async () => {
+  const [own, lent] = ["http://own.test/", "http://lent.test/"];
+  const { sent } = await crawl(
+    {
+      *startRequests() {
+        this.cookieJar("eur").set("c=EUR", HOME);
+        yield new Request(HOME, { cookieJar: "eur", proxy: own });
+      },
+      middleware: [
+        (request, next) => next(request.depth ? request : request.replace({ proxy: lent })),
+      ],
+      parse: (page) => [page.follow("/1"), page.follow("/2", { cookieJar: false, proxy: false })],
+      maxDepth: 1,
+    },
+    webOf({}),
+  );
+  const routes = Object.fromEntries(
+    sent.map((each) => [each.url, [each.proxy, each.headers.cookie]]),
+  );
+  expect(routes).toEqual({
+    [`${HOME}/`]: [lent, "c=EUR"],
+    [`${HOME}/1`]: [own, "c=EUR"],
+    [`${HOME}/2`]: [false, undefined],
+  });
+});
+
+test("a login in a URL lasts, though no URL that the spider sees has it", async () => {
+  async function* parse(page) {
+    yield { url: page.url, link: page.urljoin("/x") };
+    if (page.request.depth > 0) return;
+    await this.fetch(page.urljoin("/fetched"));
+    yield* [page.follow(`${HOME}/link`), new Request(page.urljoin("/built")), page.follow(AWAY)];
+  }
+  const { told, written } = await crawl(
+    { startUrls: ["https://me:hush@home.test/"], parse },
+    webOf({}),
+  );
+  const paths = ["/", "/built", "/fetched", "/link"];
+  expect(told.toSorted()).toEqual(paths.map((path) => `https://me:hush@home.test${path}`));
+  expect(written).not.toContain("hush");
+});
+
+test("a failure names the page that linked to it, and is replayed as it was sent, or not at all", async () => {
+  const fields = { startRequests: () => [HOME], headers };
+  const links = [`${HOME}/gone`, `${AWAY}/gone`, `${HOME}/gone?key=TEA-12`];
+  const web = ({ pathname }) => (pathname === "/" ? linksTo(...links) : { status: 404 });
+  const first = await crawl(fields, web);
+  const replay = await crawl(await replaying(fields, first), web);
+  expect(first.failed.map(({ referer }) => referer)).toEqual(links.map(() => `${HOME}/`));
+  expect(replay.sent.map(({ url }) => url).toSorted()).toEqual([links[1], links[0]]);
+  expect(replay.told).toEqual([links[0]]);
+  expect(replay.warnings).toContainEqual(expect.stringContaining("--retry-failed"));
+  expect(replay.failed.filter(({ referer }) => referer === `${HOME}/`)).toHaveLength(2);
+});

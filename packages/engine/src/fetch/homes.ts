@@ -1,0 +1,139 @@
+import {
+  loginOf,
+  type RequestRecord,
+  type Settings,
+  withLogin,
+  withLoginOf,
+} from "@crawl/core/internal";
+import { LRUCache } from "lru-cache";
+import type { Logger } from "pino";
+import { domainKeyOf, originOf } from "../lib/domain-key.js";
+import {
+  insecureTwinOf,
+  isHarmless,
+  NO_HOME,
+  onlyHarmless,
+  traceHome,
+} from "../transport/credentials.js";
+import type { FetchStep } from "./call.js";
+
+/** A request knows its own home, so forgetting one costs only the links from other sites to it. */
+const MOST_REMEMBERED = 10_000;
+
+/**
+ * The origins that the user named, which alone get the spider's secrets. A request that has a
+ * `homeOrigin` when it is sent is away from them.
+ */
+export class Homes {
+  /** Those of `startUrls`, and of what was fetched before the first request was queued. */
+  readonly #named: Set<string>;
+  /** As they were at the start: `setLimits` may be given any host that a page has named. */
+  readonly #domains: ReadonlySet<string>;
+  readonly #started = new LRUCache<string, true>({ max: MOST_REMEMBERED });
+  /** By origin. Empty where the user gave several, since any choice could be the wrong account. */
+  readonly #logins = new LRUCache<string, string>({ max: MOST_REMEMBERED });
+  readonly #warnedOf = new Set<string>();
+
+  constructor(
+    { startUrls, domains }: Settings,
+    private readonly log: Logger,
+  ) {
+    this.#named = new Set(startUrls.map(originOf));
+    this.#domains = new Set(domains.keys());
+  }
+
+  readonly step: FetchStep = (call, next) => {
+    const { request, origin, turn } = call;
+    // A resumed job, or another worker's, may never show this run its start requests.
+    if (turn) this.#started.set(request.homeOrigin ?? origin.name, true);
+    this.#noteLogin(request);
+    this.settle(request);
+    return next(call);
+  };
+
+  /** Marks a request as at home, if it has reached any of them. */
+  settle(request: RequestRecord): void {
+    if (request.homeOrigin && this.#has(originOf(request.url))) delete request.homeOrigin;
+  }
+
+  admitStart(request: RequestRecord): void {
+    this.#traceLink(request);
+    this.#started.set(request.homeOrigin ?? originOf(request.url), true);
+    this.#noteLogin(request);
+    this.#confineHeaders(request);
+  }
+
+  /** For `this.fetch`. Once pages are being crawled, a bare URL may have been read off any of them. */
+  admitFetch(request: RequestRecord): void {
+    const origin = originOf(request.url);
+    this.#traceLink(request);
+    if (request.referer === undefined) {
+      if (this.#started.size === 0 && !request.homeOrigin) this.#named.add(origin);
+      else request.homeOrigin ??= NO_HOME;
+      request.url = withLogin(request.url, this.#logins.get(origin) ?? "");
+    }
+    this.#confineHeaders(request);
+  }
+
+  /** A request that the callback of `source` gave, as it may be queued. The one given is not changed. */
+  admitChild(given: RequestRecord, source: RequestRecord): RequestRecord {
+    if (given.referer === undefined) this.#noteLogin(given);
+    if (!given.headers && this.#logins.size === 0) return given;
+    const origin = originOf(given.url);
+    const url =
+      origin === originOf(source.url)
+        ? withLoginOf(source.url, given.url)
+        : withLogin(given.url, this.#logins.get(origin) ?? "");
+    const request = { ...given, url };
+    this.#confineHeaders(request);
+    return request;
+  }
+
+  /** Says once for each `source` of headers that some were left out. */
+  warnOfWithheld(source: string, names: readonly string[], origin: string, fix: string): void {
+    if (names.length === 0 || this.#warnedOf.has(source)) return;
+    this.#warnedOf.add(source);
+    this.log.warn(
+      { origin },
+      `${source} may hold secrets, so other origins such as ${origin} do not get: ${names.join(", ")}. ${fix}`,
+    );
+  }
+
+  #has(origin: string): boolean {
+    const isKnown = (name: string): boolean => this.#named.has(name) || this.#started.has(name);
+    if (isKnown(origin) || isKnown(insecureTwinOf(origin))) return true;
+    return this.#domains.size > 0 && this.#domains.has(domainKeyOf(origin, this.#domains));
+  }
+
+  #traceLink(request: RequestRecord): void {
+    const { referer: url, homeOrigin } = request;
+    if (url) traceHome(request, { url, homeOrigin });
+  }
+
+  /** The user chose the origin of a new request, but a site chose that of a link. */
+  #confineHeaders(request: RequestRecord): void {
+    const { url, headers, referer, headersOrigin } = request;
+    const secret = Object.keys(headers ?? {}).filter((name) => !isHarmless(name));
+    if (secret.length === 0) return;
+    const origin = originOf(url);
+    const isNew = referer === undefined && headersOrigin === undefined;
+    if (isNew || origin === headersOrigin || this.#has(origin)) {
+      request.headersOrigin = origin;
+      return;
+    }
+    request.headers = onlyHarmless(headers!);
+    const fix = "To send them, use new Request(url, { headers }), or name the host in domains.";
+    this.warnOfWithheld("A link's headers", secret, origin, fix);
+  }
+
+  /** A link at home may be all that a resumed job has left of its start URL's login. */
+  #noteLogin({ url, referer, redirects, homeOrigin }: RequestRecord): void {
+    const login = loginOf(url);
+    const isNew = !referer && !redirects;
+    if (!login || (homeOrigin && !isNew)) return;
+    const origin = originOf(url);
+    const known = this.#logins.get(origin);
+    if (known === undefined) this.#logins.set(origin, login);
+    else if (known !== login && isNew) this.#logins.set(origin, "");
+  }
+}

@@ -1,0 +1,38 @@
+import { Request } from "@crawl/core";
+import { isHttpUrl, isRedacted, recordOf } from "@crawl/core/internal";
+import { NO_HOME } from "../transport/credentials.js";
+
+/** Throws for a URL that was copied from a log or a failures file, and lost a secret there. */
+export function checkNotMasked(url: string): void {
+  if (!isRedacted(url)) return;
+  throw new Error(
+    "A secret in its URL was masked as ***, so it cannot be sent. " +
+      "Put the secret back, or use a saved job and --retry-failed, which keeps requests whole.",
+  );
+}
+
+/** The request that a line of a failures file stands for. It is trusted no more than it was then. */
+export function fromFailure(url: string, failure: any): Request {
+  const { method = "GET", callback, meta, kind, startOrigin } = failure;
+  if (method !== "GET") {
+    throw new Error(
+      `A ${method} cannot be sent again from a failures file, which has no bodies. ` +
+        "Use a saved job and --retry-failed.",
+    );
+  }
+  checkNotMasked(url);
+  const request = new Request(url, { meta, ...(callback && { callback }) });
+  const record = recordOf(request);
+  const { origin } = new URL(url);
+  const [home, referer, first] = [startOrigin, failure.referer, failure.redirectedFrom].map(urlOf);
+  if (home?.origin !== origin) record.homeOrigin = home?.origin ?? NO_HOME;
+  if (referer) record.referer = isRedacted(referer.href) ? `${referer.origin}/` : referer.href;
+  if (first && first.origin !== origin) record.redirects = [first.href];
+  record.publicOnly = kind === "privateAddress";
+  return request;
+}
+
+function urlOf(text: unknown): URL | undefined {
+  const url = URL.parse(String(text));
+  return isHttpUrl(url) ? url : undefined;
+}
