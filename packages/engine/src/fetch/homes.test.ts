@@ -11,6 +11,7 @@ import { openUrlList } from "../url-list/read-url-list.js";
 const HOME = "https://home.test";
 const AWAY = "https://away.test";
 const headers = { "x-code": "hush" };
+const byText = (a, b) => a.localeCompare(b);
 
 /** Runs a crawl on a virtual clock, and gives what went to the transport and all that was written. */
 async function crawl(fields, answer) {
@@ -274,7 +275,7 @@ test("a login in a URL lasts, though no URL that the spider sees has it", async 
     webOf({}),
   );
   const paths = ["/", "/built", "/fetched", "/link"];
-  expect(told.toSorted()).toEqual(paths.map((path) => `https://me:hush@home.test${path}`));
+  expect(told.toSorted(byText)).toEqual(paths.map((path) => `https://me:hush@home.test${path}`));
   expect(written).not.toContain("hush");
 });
 
@@ -285,7 +286,7 @@ test("a failure names the page that linked to it, and is replayed as it was sent
   const first = await crawl(fields, web);
   const replay = await crawl(await replaying(fields, first), web);
   expect(first.failed.map(({ referer }) => referer)).toEqual(links.map(() => `${HOME}/`));
-  expect(replay.sent.map(({ url }) => url).toSorted()).toEqual([links[1], links[0]]);
+  expect(replay.sent.map(({ url }) => url).toSorted(byText)).toEqual([links[1], links[0]]);
   expect(replay.told).toEqual([links[0]]);
   expect(replay.warnings).toContainEqual(expect.stringContaining("--retry-failed"));
   expect(replay.failed.filter(({ referer }) => referer === `${HOME}/`)).toHaveLength(2);
