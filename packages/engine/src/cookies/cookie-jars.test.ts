@@ -96,3 +96,24 @@ test("no line is fatal, or gives a header that cannot be sent", () => {
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
 });
+
+test("throw-away cookies push out no session, be it the first cookie or a late one", () => {
+  const jars = jarsWith("first=1");
+  for (let n = 0; n < 600; n++) jars.store("main", A, n === 300 ? "late=1; HttpOnly" : `t${n}=1; Secure`);
+  expect(jars.open("main").get(A)).toMatchObject({ first: "1", late: "1", t599: "1" });
+});
+
+test("a pasted cookie wins until the site answers it, and a fresh paste wins again", () => {
+  const [jars, pasted] = [jarsWith(["sid=guest", "b=2"]), "sid=old; a=1"];
+  expect(jars.header("main", A, pasted)).toBe("sid=old; a=1; b=2");
+  jars.store("main", A, "sid=new", { pasted });
+  jars.store("main", A, "sid=newer");
+
+  const resumed = new CookieJars();
+  for (const [key, text] of jars.takeChanges()) resumed.restore(key, text!);
+  expect(resumed.header("main", A, pasted)).toBe("a=1; sid=newer; b=2");
+  expect(resumed.header("main", A, "sid=fresh")).toBe("sid=fresh; b=2");
+  expect(resumed.header("other", A, pasted)).toBe(pasted);
+  resumed.store("main", A, ["sid=; Max-Age=0", "a=; Max-Age=0", "b=; Max-Age=0"], { pasted });
+  expect([resumed.header("main", A, pasted), resumed.open("main").get(A)]).toEqual([undefined, {}]);
+});

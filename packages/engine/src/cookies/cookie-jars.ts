@@ -1,12 +1,22 @@
 import type { CookieJar } from "@crawl/core";
 import { LRUCache } from "lru-cache";
-import { appliesTo, type Cookie, cookieDomainOf, isLive, parseCookie } from "./cookie.js";
+import { appliesTo, type Cookie, cookieDomainOf, isGuardedBy, isLive, isSameCookie, parseCookie, timeOf } from "./cookie.js";
+import { withinLimit } from "./eviction.js";
+import { isRenewed, nameOf, pairsOf, renewalOf } from "./pasted.js";
 import { asUtf8 } from "../transport/header-values.js";
 
-/** As in Chromium and Firefox. */
-const MAX_COOKIES_PER_DOMAIN = 180;
 /** Bounds a broad crawl's memory: about 50 MB at a kilobyte a domain. */
 const MAX_DOMAINS = 50_000;
+
+/** What is known of the response that sets a cookie. */
+interface Occasion {
+  /** Its `Date` header. */
+  date?: string;
+  /** The cookies of one that is this old live as long as they did when it was new. */
+  ageMs?: number;
+  /** The `Cookie` header that the user gave to its request. */
+  pasted?: string;
+}
 
 /** A crawl's cookies, in named jars that share nothing. */
 export class CookieJars {
@@ -20,28 +30,29 @@ export class CookieJars {
     dispose: (_, key, reason) => reason === "evict" && this.#changed.delete(key),
   });
 
-  /** The value of the `Cookie` header for a request to this URL. */
-  header(jar: string, url: string): string | undefined {
-    if (this.#cookies.size === 0) return undefined;
+  /** The value of the `Cookie` header for a request to this URL, to which the user gave `pasted`. */
+  header(jar: string, url: string, pasted?: string): string | undefined {
+    if (this.#cookies.size === 0) return pasted;
     const cookies = this.#cookiesFor(jar, new URL(url));
-    return (
-      cookies.map(({ name, value }) => (name ? `${name}=${value}` : value)).join("; ") || undefined
-    );
+    if (cookies.length === 0) return pasted;
+    const pairs = pairsOf(pasted).filter((pair) => !isRenewed(pair, cookies));
+    const [names, nowMs] = [pairs.map(nameOf), Date.now()];
+    for (const cookie of cookies) {
+      const { name, value } = cookie;
+      if (isLive(cookie, nowMs) && !names.includes(name)) pairs.push(name ? `${name}=${value}` : value);
+    }
+    return pairs.join("; ") || undefined;
   }
 
-  /**
-   * Takes in a response's `Set-Cookie` lines, ignoring the bad ones, and tells whether a value
-   * changed. The cookies of a response that is `ageMs` old live as long as they did when it was new.
-   */
-  store(jar: string, url: string, setCookie: string | string[], ageMs = 0): boolean {
+  /** Takes in a response's `Set-Cookie` lines, ignoring the bad ones, and tells whether a value changed. */
+  store(jar: string, url: string, setCookie: string | string[], { date, ageMs = 0, pasted }: Occasion = {}): boolean {
     const source = new URL(url);
-    const key = keyOf(jar, source);
     const nowMs = Date.now();
+    const [serverNowMs, pairs] = [timeOf(date) ?? nowMs - ageMs, pairsOf(pasted)];
     let hasChanged = false;
     for (const line of [setCookie].flat()) {
-      const cookie = parseCookie(line, source, nowMs - ageMs);
-      if (cookie?.expiresMs !== undefined) cookie.expiresMs += ageMs;
-      if (cookie && this.#put(key, cookie, nowMs)) hasChanged = true;
+      const cookie = parseCookie(line, source, nowMs, serverNowMs);
+      if (cookie && this.#put(jar, source, cookie, pairs, nowMs)) hasChanged = true;
     }
     return hasChanged;
   }
@@ -51,7 +62,7 @@ export class CookieJars {
     return {
       get: (url) => {
         // Reversed, so that of two with one name the more specific wins.
-        const cookies = this.#cookiesFor(jar, new URL(url)).reverse();
+        const cookies = this.#cookiesFor(jar, new URL(url)).filter((cookie) => isLive(cookie, Date.now())).reverse();
         return Object.fromEntries(cookies.map(({ name, value }) => [text(name), text(value)]));
       },
       set: (cookie, url) => {
@@ -85,25 +96,25 @@ export class CookieJars {
     this.onGiven?.(key, text);
   }
 
-  /** In the order of sending: the longest path first, then the oldest. */
+  /** Dead ones too, in the order of sending: the longest path first, then the oldest. */
   #cookiesFor(jar: string, url: URL): Cookie[] {
-    const key = keyOf(jar, url);
-    const cookies = this.#cookies.get(key);
-    if (!cookies) return [];
-    const nowMs = Date.now();
-    return cookies
-      .filter((cookie) => isLive(cookie, nowMs) && appliesTo(cookie, url))
+    return (this.#cookies.get(keyOf(jar, url)) ?? [])
+      .filter((cookie) => appliesTo(cookie, url))
       .sort((a, b) => b.path.length - a.path.length);
   }
 
-  #put(key: string, cookie: Cookie, nowMs: number): boolean {
+  #put(jar: string, source: URL, cookie: Cookie, pasted: string[], nowMs: number): boolean {
+    const key = keyOf(jar, source);
     const cookies = this.#cookies.get(key) ?? [];
-    const index = cookies.findIndex((other) => isSameCookie(cookie, other));
-    if (JSON.stringify(cookies[index]) === JSON.stringify(cookie)) return false;
-    const updated = index < 0 ? [...cookies, cookie] : cookies.with(index, cookie);
-    const live = updated.filter((each) => isLive(each, nowMs));
-    if (cookies.length + live.length > 0) this.#replace(key, live.slice(-MAX_COOKIES_PER_DOMAIN));
-    return cookies[index]?.value !== (isLive(cookie, nowMs) ? cookie.value : undefined);
+    if (cookies.some((kept) => isLive(kept, nowMs) && isGuardedBy(kept, cookie, source))) return false;
+    const former = cookies.find((other) => isSameCookie(cookie, other));
+    cookie.renews = renewalOf(cookie, pasted, former);
+    if (JSON.stringify(former) === JSON.stringify(cookie)) return false;
+    const updated = former ? cookies.with(cookies.indexOf(former), cookie) : [...cookies, cookie];
+    const kept = updated.filter((each) => each.renews || isLive(each, nowMs));
+    if (cookies.length + kept.length > 0) this.#replace(key, withinLimit(kept, cookie));
+    const valueOf = (each?: Cookie): string | undefined => (each && isLive(each, nowMs) ? each.value : undefined);
+    return valueOf(former) !== valueOf(cookie);
   }
 
   #replace(key: string, cookies: Cookie[]): void {
@@ -120,8 +131,4 @@ export function cookieKeyOf(jar: string, url: string): string {
 
 function keyOf(jar: string, url: URL): string {
   return `${cookieDomainOf(url.hostname)}/${jar}`;
-}
-
-function isSameCookie(a: Cookie, b: Cookie): boolean {
-  return a.name === b.name && a.domain === b.domain && a.path === b.path;
 }

@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { isIP } from "node:net";
 import { HEADER_VALUE } from "@crawl/core/internal";
 import type * as ToughCookie from "tough-cookie";
 import { registrableDomainOf } from "../lib/domain-key.js";
@@ -15,6 +16,11 @@ export interface Cookie {
   secure: boolean;
   /** Absent from a session cookie. */
   expiresMs?: number;
+  httpOnly?: true;
+  /** Absent if it is medium. */
+  priority?: -1 | 1;
+  /** A digest of the pasted cookie that it renews. Once dead it is still kept, so that the pasted one stays gone. */
+  renews?: string;
 }
 
 /** Both limits are those of browsers (RFC 6265bis). */
@@ -30,8 +36,11 @@ export function cookieDomainOf(host: string): string {
   return host.startsWith("[") || host.endsWith(".") ? host : registrableDomainOf(host);
 }
 
-/** Reads one `Set-Cookie` line. It gives nothing for one that a browser would ignore. */
-export function parseCookie(line: string, url: URL, nowMs: number): Cookie | undefined {
+/**
+ * Reads one `Set-Cookie` line. It gives nothing for one that a browser would ignore. `serverNowMs`
+ * is the time by the clock that wrote its `Expires`.
+ */
+export function parseCookie(line: string, url: URL, nowMs: number, serverNowMs: number): Cookie | undefined {
   const pair = line.split(";", 1)[0]!;
   const equalsAt = pair.indexOf("=");
   const name = trimmed(pair.slice(0, Math.max(equalsAt, 0)));
@@ -48,9 +57,34 @@ export function parseCookie(line: string, url: URL, nowMs: number): Cookie | und
   if (!isOwn || path.length > MAX_COOKIE_BYTES || (secure && !isSecure(url))) return undefined;
 
   const cookie: Cookie = { name, value, domain, hostOnly: !parsed.domain, path, secure };
-  const expiresMs = parsed.expiryTime(new Date(nowMs)) ?? Infinity;
-  if (expiresMs < Infinity) cookie.expiresMs = Math.min(expiresMs, nowMs + MAX_LIFETIME_MS);
+  const lifeMs = (parsed.expiryTime(new Date(serverNowMs)) ?? Infinity) - serverNowMs;
+  if (lifeMs < Infinity) cookie.expiresMs = nowMs + Math.max(Math.min(lifeMs, MAX_LIFETIME_MS), -MAX_LIFETIME_MS);
+  if (parsed.httpOnly) cookie.httpOnly = true;
+  const priority = /;\s*priority\s*=\s*(low|high)\s*(;|$)/i.exec(line)?.[1]!.toLowerCase();
+  if (priority) cookie.priority = priority === "high" ? 1 : -1;
   return keepsItsPrefix(cookie) ? cookie : undefined;
+}
+
+/** Nothing, unless it is a `Date` header that can be read. */
+export function timeOf(date: string | undefined): number | undefined {
+  return date ? tough().parseDate(date)?.getTime() : undefined;
+}
+
+/** Whether the one takes the other's place. */
+export function isSameCookie(a: Cookie, b: Cookie): boolean {
+  if (a.name !== b.name || a.domain !== b.domain || a.path !== b.path) return false;
+  return a.hostOnly === b.hostOnly || isIP(a.domain) !== 0; // An address has no subdomains.
+}
+
+/** A page that is not secure may neither replace a `Secure` cookie nor hide it behind one of its name. */
+export function isGuardedBy(kept: Cookie, cookie: Cookie, source: URL): boolean {
+  return (
+    kept.secure &&
+    kept.name === cookie.name &&
+    !isSecure(source) &&
+    (covers(kept.domain, cookie.domain) || covers(cookie.domain, kept.domain)) &&
+    tough().pathMatch(cookie.path, kept.path)
+  );
 }
 
 /** Whether a request to this URL carries the cookie, if it has not expired. */

@@ -26,8 +26,8 @@ export interface Call {
   asked?: RequestRecord;
   cookieWatcher?: CookieWatcher;
   permit?: Permit;
-  /** The value of the `Cookie` header. */
-  cookies?: string;
+  /** Gives the `Cookie` header: the user's own, if there is one, merged with the jar's. */
+  cookies?: (pasted: string | undefined) => string | undefined;
 }
 
 export interface CookieWatcher {

@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import { hostOf } from "../lib/domain-key.js";
 import type { Origin } from "../scheduler/domain.js";
 import { onlyHarmless } from "../transport/credentials.js";
+import type { Call } from "./call.js";
 
 const ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8";
 const MAX_REFERER_LENGTH = 4096;
@@ -12,7 +13,7 @@ export function headersFor(
   request: RequestRecord,
   settings: Settings,
   domainHeaders: Readonly<Record<string, string>>,
-  jarCookies: string | undefined,
+  withJar: Call["cookies"],
 ): Record<string, string> {
   const accept = request.prefersJson ? ACCEPT_JSON : ACCEPT;
   const headers: Record<string, string> = { "user-agent": settings.userAgent, accept };
@@ -21,7 +22,9 @@ export function headersFor(
 
   const spiderHeaders = spiderHeadersFor(request, settings);
   Object.assign(headers, spiderHeaders, domainHeaders, request.headers);
-  if (jarCookies) headers.cookie = mergeCookies(headers.cookie, jarCookies);
+  const cookie = withJar ? withJar(headers.cookie) : headers.cookie;
+  if (cookie) headers.cookie = cookie;
+  else if (headers.cookie) delete headers.cookie;
   return headers;
 }
 
@@ -59,15 +62,4 @@ function refererFor(page: string, target: string): string | undefined {
   const isSameOrigin = target.startsWith(`${origin}/`) || new URL(target).origin === origin;
   const full = origin + from.pathname + from.search;
   return isSameOrigin && full.length <= MAX_REFERER_LENGTH ? full : `${origin}/`;
-}
-
-/** A cookie that was set by hand replaces the jar's cookies of that name. */
-function mergeCookies(explicit: string | undefined, jarCookies: string): string {
-  if (!explicit) return jarCookies;
-  const nameOf = (pair: string): string => pair.split("=", 1)[0]!.trim();
-  const pairs = explicit.split(";").flatMap((pair) => pair.trim() || []);
-  const names = new Set(pairs.map(nameOf));
-  return [...pairs, ...jarCookies.split("; ").filter((pair) => !names.has(nameOf(pair)))].join(
-    "; ",
-  );
 }

@@ -1,6 +1,7 @@
 import http2, { type ClientHttp2Session, type ClientHttp2Stream } from "node:http2";
 import type { Socket } from "node:net";
 import type { HeaderRecord } from "@crawl/core/internal";
+import { trimmed } from "../../header-values.js";
 import { MAX_HEADER_BYTES } from "../../limits.js";
 import type { OpenSocket } from "../network/dialer.js";
 import type { Transfer } from "../transfer.js";
@@ -112,7 +113,7 @@ export class Http2Connection implements Connection {
     });
     stream.on("response", ({ ":status": status = 0, ...headers }) => {
       this.#hasAnswered = true;
-      transfer.onHead(status, Object.fromEntries(Object.entries(headers)) as HeaderRecord);
+      transfer.onHead(status, trimmedHeaders(headers as HeaderRecord));
     });
     stream.on("data", (chunk: Buffer) => transfer.onData(chunk));
     stream.on("end", () => {
@@ -171,10 +172,19 @@ function onEndByServer(stream: ClientHttp2Stream, listener: () => void): void {
   };
 }
 
+/** As an HTTP/1 parser gives them. */
+function trimmedHeaders(headers: HeaderRecord): HeaderRecord {
+  return Object.fromEntries(
+    Object.entries(headers).map(([name, value = ""]) => [name, Array.isArray(value) ? value.map(trimmed) : trimmed(value)]),
+  );
+}
+
 function openSession(socket: Socket): ClientHttp2Session {
   const session = http2.connect("https://localhost", {
     createConnection: () => socket,
     maxHeaderListPairs: 4096,
+    // Or a header with a space at its end is dropped, which browsers keep. Node 20 has no such option.
+    strictFieldWhitespaceValidation: false,
     // In megabytes. Set out of reach, since the flow-control windows bound memory.
     maxSessionMemory: 1024,
     settings: {

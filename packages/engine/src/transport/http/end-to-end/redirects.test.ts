@@ -144,10 +144,10 @@ describe("cookies", () => {
     expect((await crawl([site.url("/in", "localhost")])).titles).toEqual(["a=1; lone"]);
   });
 
-  test("that are set by hand are merged with the jar's", async () => {
+  test("that are set by hand are merged with the jar's, and the site can renew them", async () => {
     const site = await serveLogin("a=1", "b=2");
     const seed = new Request(site.url("/in"), { headers: { Cookie: "b=mine; c=3" } });
-    expect((await crawl([seed])).titles).toEqual(["b=mine; c=3; a=1"]);
+    expect((await crawl([seed])).titles).toEqual(["c=3; a=1; b=2"]);
   });
 
   test("can be turned off", async () => {
