@@ -99,7 +99,8 @@ test("no line is fatal, or gives a header that cannot be sent", () => {
 
 test("throw-away cookies push out no session, be it the first cookie or a late one", () => {
   const jars = jarsWith("first=1");
-  for (let n = 0; n < 600; n++) jars.store("main", A, n === 300 ? "late=1; HttpOnly" : `t${n}=1; Secure`);
+  for (let n = 0; n < 600; n++)
+    jars.store("main", A, n === 300 ? "late=1; HttpOnly" : `t${n}=1; Secure`);
   expect(jars.open("main").get(A)).toMatchObject({ first: "1", late: "1", t599: "1" });
 });
 

@@ -1,6 +1,15 @@
 import type { CookieJar } from "@crawl/core";
 import { LRUCache } from "lru-cache";
-import { appliesTo, type Cookie, cookieDomainOf, isGuardedBy, isLive, isSameCookie, parseCookie, timeOf } from "./cookie.js";
+import {
+  appliesTo,
+  type Cookie,
+  cookieDomainOf,
+  isGuardedBy,
+  isLive,
+  isSameCookie,
+  parseCookie,
+  timeOf,
+} from "./cookie.js";
 import { withinLimit } from "./eviction.js";
 import { isRenewed, nameOf, pairsOf, renewalOf } from "./pasted.js";
 import { asUtf8 } from "../transport/header-values.js";
@@ -39,13 +48,19 @@ export class CookieJars {
     const [names, nowMs] = [pairs.map(nameOf), Date.now()];
     for (const cookie of cookies) {
       const { name, value } = cookie;
-      if (isLive(cookie, nowMs) && !names.includes(name)) pairs.push(name ? `${name}=${value}` : value);
+      if (isLive(cookie, nowMs) && !names.includes(name))
+        pairs.push(name ? `${name}=${value}` : value);
     }
     return pairs.join("; ") || undefined;
   }
 
   /** Takes in a response's `Set-Cookie` lines, ignoring the bad ones, and tells whether a value changed. */
-  store(jar: string, url: string, setCookie: string | string[], { date, ageMs = 0, pasted }: Occasion = {}): boolean {
+  store(
+    jar: string,
+    url: string,
+    setCookie: string | string[],
+    { date, ageMs = 0, pasted }: Occasion = {},
+  ): boolean {
     const source = new URL(url);
     const nowMs = Date.now();
     const [serverNowMs, pairs] = [timeOf(date) ?? nowMs - ageMs, pairsOf(pasted)];
@@ -62,7 +77,9 @@ export class CookieJars {
     return {
       get: (url) => {
         // Reversed, so that of two with one name the more specific wins.
-        const cookies = this.#cookiesFor(jar, new URL(url)).filter((cookie) => isLive(cookie, Date.now())).reverse();
+        const cookies = this.#cookiesFor(jar, new URL(url))
+          .filter((cookie) => isLive(cookie, Date.now()))
+          .reverse();
         return Object.fromEntries(cookies.map(({ name, value }) => [text(name), text(value)]));
       },
       set: (cookie, url) => {
@@ -106,14 +123,16 @@ export class CookieJars {
   #put(jar: string, source: URL, cookie: Cookie, pasted: string[], nowMs: number): boolean {
     const key = keyOf(jar, source);
     const cookies = this.#cookies.get(key) ?? [];
-    if (cookies.some((kept) => isLive(kept, nowMs) && isGuardedBy(kept, cookie, source))) return false;
+    if (cookies.some((kept) => isLive(kept, nowMs) && isGuardedBy(kept, cookie, source)))
+      return false;
     const former = cookies.find((other) => isSameCookie(cookie, other));
     cookie.renews = renewalOf(cookie, pasted, former);
     if (JSON.stringify(former) === JSON.stringify(cookie)) return false;
     const updated = former ? cookies.with(cookies.indexOf(former), cookie) : [...cookies, cookie];
     const kept = updated.filter((each) => each.renews || isLive(each, nowMs));
     if (cookies.length + kept.length > 0) this.#replace(key, withinLimit(kept, cookie));
-    const valueOf = (each?: Cookie): string | undefined => (each && isLive(each, nowMs) ? each.value : undefined);
+    const valueOf = (each?: Cookie): string | undefined =>
+      each && isLive(each, nowMs) ? each.value : undefined;
     return valueOf(former) !== valueOf(cookie);
   }
 

@@ -40,7 +40,12 @@ export function cookieDomainOf(host: string): string {
  * Reads one `Set-Cookie` line. It gives nothing for one that a browser would ignore. `serverNowMs`
  * is the time by the clock that wrote its `Expires`.
  */
-export function parseCookie(line: string, url: URL, nowMs: number, serverNowMs: number): Cookie | undefined {
+export function parseCookie(
+  line: string,
+  url: URL,
+  nowMs: number,
+  serverNowMs: number,
+): Cookie | undefined {
   const pair = line.split(";", 1)[0]!;
   const equalsAt = pair.indexOf("=");
   const name = trimmed(pair.slice(0, Math.max(equalsAt, 0)));
@@ -58,7 +63,8 @@ export function parseCookie(line: string, url: URL, nowMs: number, serverNowMs: 
 
   const cookie: Cookie = { name, value, domain, hostOnly: !parsed.domain, path, secure };
   const lifeMs = (parsed.expiryTime(new Date(serverNowMs)) ?? Infinity) - serverNowMs;
-  if (lifeMs < Infinity) cookie.expiresMs = nowMs + Math.max(Math.min(lifeMs, MAX_LIFETIME_MS), -MAX_LIFETIME_MS);
+  if (lifeMs < Infinity)
+    cookie.expiresMs = nowMs + Math.max(Math.min(lifeMs, MAX_LIFETIME_MS), -MAX_LIFETIME_MS);
   if (parsed.httpOnly) cookie.httpOnly = true;
   const priority = /;\s*priority\s*=\s*(low|high)\s*(;|$)/i.exec(line)?.[1]!.toLowerCase();
   if (priority) cookie.priority = priority === "high" ? 1 : -1;

@@ -14,11 +14,17 @@ export function nameOf(pair: string): string {
 }
 
 export function isRenewed(pair: string, cookies: readonly Cookie[]): boolean {
-  return cookies.some(({ name, renews }) => renews && name === nameOf(pair) && renews === digestOf(pair));
+  return cookies.some(
+    ({ name, renews }) => renews && name === nameOf(pair) && renews === digestOf(pair),
+  );
 }
 
 /** The `renews` of a cookie that answers a request with these pasted ones, and takes the place of `former`. */
-export function renewalOf(cookie: Cookie, pasted: readonly string[], former?: Cookie): string | undefined {
+export function renewalOf(
+  cookie: Cookie,
+  pasted: readonly string[],
+  former?: Cookie,
+): string | undefined {
   const pair = pasted.find((each) => nameOf(each) === cookie.name);
   return pair === undefined ? former?.renews : digestOf(pair);
 }

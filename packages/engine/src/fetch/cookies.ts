@@ -13,8 +13,15 @@ export function cookies(jars: CookieJars, settings: Settings): FetchStep {
     const { "set-cookie": lines, date } = download.wire!.headers;
     let hasChanged = false;
     if (jar && lines) {
-      const pasted = request.headers?.cookie ?? settingsFor(settings, origin.domain.key).headers.cookie ?? settings.headers.cookie;
-      hasChanged = jars.store(jar, request.url, lines, { date: [date].flat()[0], ageMs: download.ageMs, pasted });
+      const pasted =
+        request.headers?.cookie ??
+        settingsFor(settings, origin.domain.key).headers.cookie ??
+        settings.headers.cookie;
+      hasChanged = jars.store(jar, request.url, lines, {
+        date: [date].flat()[0],
+        ageMs: download.ageMs,
+        pasted,
+      });
     }
     cookieWatcher?.onStored(download.wire!, hasChanged);
     return download;

@@ -197,7 +197,10 @@ const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
 const isLenient = major > 24 || (major === 24 && minor >= 2) || (major === 22 && minor >= 17);
 
 test.runIf(isLenient)("keeps a header that has a space at its end", async () => {
-  const literal = (...texts: string[]) => [0, ...texts.flatMap((text) => [text.length, ...Buffer.from(text)])];
+  const literal = (...texts: string[]) => [
+    0,
+    ...texts.flatMap((text) => [text.length, ...Buffer.from(text)]),
+  ];
   const head = [0x88, ...literal("set-cookie", "a=1 "), ...literal("location", " /b ")];
   const site = await serveFrames((socket) => answerWith(socket, frame(1, 5, 1, head)));
   const { headers } = await openClient().send(site.url());

@@ -175,7 +175,10 @@ function onEndByServer(stream: ClientHttp2Stream, listener: () => void): void {
 /** As an HTTP/1 parser gives them. */
 function trimmedHeaders(headers: HeaderRecord): HeaderRecord {
   return Object.fromEntries(
-    Object.entries(headers).map(([name, value = ""]) => [name, Array.isArray(value) ? value.map(trimmed) : trimmed(value)]),
+    Object.entries(headers).map(([name, value = ""]) => [
+      name,
+      Array.isArray(value) ? value.map(trimmed) : trimmed(value),
+    ]),
   );
 }
 
@@ -184,7 +187,7 @@ function openSession(socket: Socket): ClientHttp2Session {
     createConnection: () => socket,
     maxHeaderListPairs: 4096,
     // Or a header with a space at its end is dropped, which browsers keep. Node 20 has no such option.
-    strictFieldWhitespaceValidation: false,
+    ...({ strictFieldWhitespaceValidation: false } as object),
     // In megabytes. Set out of reach, since the flow-control windows bound memory.
     maxSessionMemory: 1024,
     settings: {
