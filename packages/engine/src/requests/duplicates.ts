@@ -88,6 +88,16 @@ export class Duplicates {
     return key;
   }
 
+  /** The first release left `|` and `^` in a path as they were written, and session ids in the key. */
+  formerKeyOf(request: RequestRecord): string | undefined {
+    const { pass, spider } = this.parts;
+    if (pass.hasVariants) return undefined;
+    const url = request.url.replace(/^[^?#]*/, (path) =>
+      path.replace(/%7C|%5E/g, decodeURIComponent),
+    );
+    return withoutSessionId(url) === request.url ? undefined : keyOf({ ...request, url }, spider);
+  }
+
   /** What its headers add to its key. */
   #headersOf(request: RequestRecord): string {
     const { telling, tokens } = ownHeadersOf(request, this.parts.settings);

@@ -62,6 +62,7 @@ export class Enqueuer {
 
     const key = this.#duplicates.keyFor(request, unique);
     const { name: queue, domain } = sites.origin(origin);
-    return { key, queue, domain: domain.key, unique, request, isRepeat };
+    const formerKey = this.#duplicates.formerKeyOf(request);
+    return { key, formerKey, queue, domain: domain.key, unique, request, isRepeat };
   }
 }

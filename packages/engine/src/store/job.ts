@@ -4,6 +4,8 @@ import type { RequestRecord } from "@crawl/core/internal";
 export interface Entry {
   /** The digest of its fingerprint, as 24 hex digits. */
   readonly key: string;
+  /** Another key that the release which began a saved pass may have given it. It is seen if that one is. */
+  readonly formerKey?: string;
   /** The queue that it joins, which is named after its origin. */
   readonly queue: string;
   /** The domain whose limits that queue keeps to. */

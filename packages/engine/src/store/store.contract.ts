@@ -116,6 +116,22 @@ function jobTests(kind: Kind) {
     expect(await job.commit({ added: [entry("c"), entry("c")] })).toEqual([true, false]);
   });
 
+  test.runIf(kind.isSaved)(
+    "a request that was seen under its former key is not queued",
+    async () => {
+      const { job } = await openRun(kind);
+      await job.commit({ added: [entry("a")] });
+      const renamed = (path: string, former: string) => ({
+        ...entry(path),
+        formerKey: entry(former).key,
+      });
+      expect(await job.commit({ added: [renamed("b", "a"), renamed("c", "d")] })).toEqual([
+        false,
+        true,
+      ]);
+    },
+  );
+
   test("a lease gives the request back whole, and the watcher hears of it at once", async () => {
     const { job } = await openRun(kind);
     const added = entry("a", { body: Buffer.from("x"), meta: { at: new Date(1) }, priority: 2 });

@@ -18,7 +18,8 @@ end
 local function add(job, entries)
   local queued = {}
   for i, entry in ipairs(entries) do
-    local isQueued = call("SADD", key("seen"), entry.key) == 1 or not entry.unique
+    local wasSeen = entry.formerKey and call("SISMEMBER", key("seen"), entry.formerKey) == 1
+    local isQueued = (not wasSeen and call("SADD", key("seen"), entry.key) == 1) or not entry.unique
     queued[i] = isQueued and "1" or "0"
     if isQueued then
       job.lastId, job.pending = job.lastId + 1, job.pending + 1

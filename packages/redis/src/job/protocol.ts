@@ -20,7 +20,10 @@ export const SYNC = scriptOf(
 
 /** A worker's account of one cap, in units. `used` and `returned` are since its last sync. */
 type Claim = { cap: string } & Record<"limit" | "used" | "returned" | "spare" | "wanted", number>;
-type Added = Record<"key" | "domain" | "queue" | "score" | "request", string> & { unique: boolean };
+type Added = Record<"key" | "domain" | "queue" | "score" | "request", string> & {
+  unique: boolean;
+  formerKey?: string;
+};
 
 /** What a worker tells its job in one sync, beside what the engine adds. Requests go by their ids. */
 export class Message {

@@ -49,9 +49,17 @@ export function redisJob(worker: Worker): RedisJob {
     async commit({ added = [], updated = [], finished = [], notes = [] }) {
       const { draft } = worker;
       const first = draft.added.length;
-      for (const { key, unique, domain, queue, request } of added) {
+      for (const { key, formerKey, unique, domain, queue, request } of added) {
         const score = String(-(request.priority ?? 0));
-        draft.added.push({ key, unique, domain, queue, score, request: encodeRecord(request) });
+        draft.added.push({
+          key,
+          formerKey,
+          unique,
+          domain,
+          queue,
+          score,
+          request: encodeRecord(request),
+        });
       }
       for (const lease of updated)
         if (queues.domainOf(lease)) draft.updated.push([idOf(lease), encodeRecord(lease.request)]);

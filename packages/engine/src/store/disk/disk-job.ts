@@ -37,7 +37,7 @@ interface Leased {
 }
 
 /** An entry that was encoded when it was committed, so later changes to its request miss it. */
-interface Addition extends Pick<Entry, "key" | "queue" | "unique"> {
+interface Addition extends Pick<Entry, "key" | "formerKey" | "queue" | "unique"> {
   readonly priority: number;
   readonly text: string;
 }
@@ -200,8 +200,11 @@ class DiskJob implements Job {
     const pass = String(this.totals.pass);
     const seenKeys = additions.map(({ key }) => seenKey(key));
     const seenInPass = await this.database.getMany(seenKeys);
-    const queued = additions.map(({ queue, unique, priority, text }, index) => {
-      const isNew = seenInPass[index] !== pass && !writes.has(seenKeys[index]!);
+    const queued = additions.map(({ formerKey, queue, unique, priority, text }, index) => {
+      const isNew =
+        seenInPass[index] !== pass &&
+        !writes.has(seenKeys[index]!) &&
+        !(formerKey && this.database.get(seenKey(formerKey)) === pass);
       if (isNew) writes.set(seenKeys[index]!, pass);
       else if (unique) return false;
       const place = placeOf(priority, this.totals.nextId++);
@@ -274,8 +277,8 @@ export function handlersOf({ callback = "parse", errback }: RequestRecord): stri
 }
 
 function additionOf(entry: Entry): Addition {
-  const { key, queue, unique, request } = entry;
-  return { key, queue, unique, priority: request.priority ?? 0, text: textOf(entry) };
+  const { key, formerKey, queue, unique, request } = entry;
+  return { key, formerKey, queue, unique, priority: request.priority ?? 0, text: textOf(entry) };
 }
 
 function textOf({ key, request }: Entry | Lease): string {
