@@ -53,7 +53,7 @@ export class StallWatch {
     if (this.#giveUpOverdue()) return;
     const deadlineMs = (this.#stuckSinceMs ??= nowMs) + settings.maxWaitMs;
     // A host that is down may be back at any moment, and a retry may yet lead to more work.
-    const mayEndSooner = scheduler.parked.size > 0 || waitingRoom.size > 0;
+    const mayEndSooner = scheduler.parked.size + waitingRoom.size > 0 || scheduler.hasWaiters;
     const isKnownLonger = first.hold.untilMs > deadlineMs && !mayEndSooner;
     if (nowMs < deadlineMs && !isKnownLonger) alarms.set(this.#deadline, deadlineMs);
     else if (workers.agreesToStall()) {

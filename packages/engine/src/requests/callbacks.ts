@@ -56,6 +56,7 @@ export class Callbacks {
     const { outcomes, crashGuard } = this.parts;
     const isDeadLink = await this.#isDeadLink(visit, error);
     outcomes.failed(error);
+    if (error.kind === "spider") this.parts.stats.evidence.brokenRequests++;
     const run = new CallbackRun(this.parts, visit);
     const isHeard = !crashGuard?.crashesInErrback(visit);
     if (isHeard && !(await this.#run(visit, run, () => run.handle(error)))) return false;

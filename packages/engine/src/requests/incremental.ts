@@ -78,12 +78,7 @@ export class Incremental {
     const isWhole = response.status === 200 && !loss && !hasFetched && !request.itemsDelivered;
     if (!isWhole || !(etag || lastModified || request.lastmod))
       return pass.number > 1 ? this.#write(visit, undefined) : undefined;
-    const forget = (notes: Notes): Notes => NOTES.page.write(notes, undefined, visit.lease.key);
-    // In the transaction too, in case that has not been committed yet.
-    retractions?.push(() => {
-      visit.transaction.addNotes(forget);
-      void this.parts.commits.commit({ notes: forget(new Map()) });
-    });
+    retractions?.push(this.#forgetting(visit.lease.key, new WeakRef(visit.transaction)));
     this.#write(visit, {
       etag,
       lastModified,
@@ -143,6 +138,15 @@ export class Incremental {
     if (lastmod && !hasSameLastmod(request, note))
       this.#write(visit, { ...note, inputs: digest, lastmod, confirmedAtMs: clock.now() });
     else if (!note.inputs) this.#write(visit, { ...note, inputs: digest });
+  }
+
+  /** Deletes a page's note, from its transaction too in case that has not been committed yet. */
+  #forgetting(key: string, transaction: WeakRef<Visit["transaction"]>): () => void {
+    const forget = (notes: Notes): Notes => NOTES.page.write(notes, undefined, key);
+    return () => {
+      transaction.deref()?.addNotes(forget);
+      void this.parts.commits.commit({ notes: forget(new Map()) });
+    };
   }
 
   #write({ lease, transaction }: Visit, note: PageNote | undefined): void {

@@ -76,6 +76,11 @@ export class Scheduler {
     this.crawl = new Scope(crawlThrottles);
   }
 
+  /** Some request waits for a time or an event, and not for a permit. */
+  get hasWaiters(): boolean {
+    return this.#waiters.size > 0;
+  }
+
   open(dispatcher: Dispatcher): void {
     this.#dispatcher = dispatcher;
     this.wake();

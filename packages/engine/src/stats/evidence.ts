@@ -22,6 +22,8 @@ export interface Evidence {
   starts: number;
   /** Start values and lines of a list that made no request. They are lost, and no retry helps. */
   badStarts: number;
+  /** Requests that got no page because a middleware or hook threw. */
+  brokenRequests: number;
   /** Calls of `this.fetch` that got their response. */
   fetches: number;
   /** The items delivered. */
@@ -42,6 +44,7 @@ export function emptyEvidence(): Evidence {
   return {
     starts: 0,
     badStarts: 0,
+    brokenRequests: 0,
     fetches: 0,
     fill: { items: 0, filled: {} },
     unchanged: { items: 0, empty: {} },

@@ -159,6 +159,8 @@ export interface StallNote {
   /** A request that got a good page before the wall, by `encodeRecord`, and in which pass. */
   testPage?: string;
   pass?: number;
+  /** What the wall answers. */
+  wall?: { type: "page" | "redirect" | "failure"; key: string | number; checksum?: number };
 }
 
 export interface FailureNote {

@@ -65,7 +65,12 @@ export function missedCounts(totals: Totals, expected: Expected, baseline: Basel
 
 function missedLost({ stats, evidence, run }: Totals, { maxLost }: Expected): Miss[] {
   const { pagesCount, failedRequestsCount, skipped, lostRequestsCount } = stats;
-  const all = pagesCount + (skipped.unchanged ?? 0) + failedRequestsCount + evidence.badStarts;
+  const all =
+    pagesCount +
+    (skipped.unchanged ?? 0) +
+    failedRequestsCount +
+    evidence.badStarts +
+    evidence.brokenRequests;
   const isHidden = isAllBroken(run) && lostRequestsCount <= maxLost * all;
   const [lost, ended] = isHidden ? [run.pages, run.pages] : [lostRequestsCount, all];
   const actual = lost && lost / Math.max(lost, ended);

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import type { FailureKind } from "@crawl/core";
+import { type FailureKind, RequestError } from "@crawl/core";
 import { headerRecordOf, redactUrl, type RequestRecord, type Settings } from "@crawl/core/internal";
 import { isRedirect } from "../../transport/header-values.js";
 import type { Download } from "../call.js";
@@ -11,7 +11,7 @@ export interface Answer {
   readonly type: "page" | "redirect" | "failure";
   /** A page's length, a redirect's target without its query, or a failure's status or kind. */
   readonly key: string | number;
-  /** Of a page's body, but only if the answer that it was compared with is as long. */
+  /** Of a page's body, but only if an answer that it is compared with is as long. */
   readonly checksum?: number;
   readonly failure?: Failure;
 }
@@ -25,6 +25,8 @@ export interface Failure {
   /** The site wants fewer requests, and `isTimed` if it said for how long. */
   readonly isRefusal?: boolean;
   readonly isTimed?: boolean;
+  /** It is not retried, yet is what a wall gives to everybody, as a 401 or a 403 is. */
+  readonly isShut?: boolean;
   readonly error?: DownloadError;
 }
 
@@ -33,7 +35,7 @@ export function answerOf(
   request: RequestRecord,
   download: Download,
   settings: Settings,
-  previous: Answer | undefined,
+  comparedWith: readonly (Answer | undefined)[],
 ): Answer | undefined {
   const { response, refusal, ageMs } = download;
   const { status } = response;
@@ -48,7 +50,8 @@ export function answerOf(
   }
   if (status < 300 || status === 304) {
     const { length } = response.body;
-    const isAsLong = length > 0 && previous?.type === "page" && previous.key === length;
+    const isAsLong =
+      length > 0 && comparedWith.some((other) => other?.type === "page" && other.key === length);
     return { type: "page", key: length, checksum: isAsLong ? crc32(response.body) : undefined };
   }
   const isHandled = (request.handleStatuses ?? settings.handleStatuses).includes(status);
@@ -63,6 +66,7 @@ export function answerOf(
     kind: "status",
     message: `It answers with status ${status}.`,
     isRetryable: faultOfResponse(download, settings) !== undefined,
+    isShut: status === 401 || status === 403,
     isRefusal: refusal !== undefined,
     isTimed: refusal !== undefined && headers["retry-after"] !== undefined,
   };
@@ -71,6 +75,12 @@ export function answerOf(
 
 /** The same, for a request that got no response. */
 export function answerOfError(error: unknown): Answer | undefined {
+  if (
+    error instanceof RequestError &&
+    error.kind === "spider" &&
+    error.cause instanceof RequestError
+  )
+    return answerToMiddleware(error.cause);
   if (!(error instanceof DownloadError) || !error.isRetryable || error instanceof Postponed)
     return undefined;
   const { kind, message } = error;
@@ -82,6 +92,21 @@ export function answerOfError(error: unknown): Answer | undefined {
   };
 }
 
+/** What a middleware fetched for a request, such as a token, has failed. Its retries are spent already. */
+function answerToMiddleware({ kind, message, response }: RequestError): Answer | undefined {
+  const status = response?.status;
+  const isShut = status
+    ? status >= 500 || [401, 403, 429].includes(status)
+    : kind !== "spider" && kind !== "skipped";
+  return isShut
+    ? {
+        type: "failure",
+        key: status ?? kind,
+        failure: { kind, message, isRetryable: false, isShut },
+      }
+    : undefined;
+}
+
 /** Empty pages are never the same: an API may well give many. */
 export function isSame(a: Answer, b: Answer): boolean {
   if (a.type !== b.type || a.key !== b.key || a.key === 0) return false;
@@ -89,8 +114,8 @@ export function isSame(a: Answer, b: Answer): boolean {
 }
 
 /** Whether it is the sort of answer that a wall gives to everybody. */
-export function isShutOut({ key, failure }: Answer): boolean {
-  return failure !== undefined && (failure.isRetryable || key === 401 || key === 403);
+export function isShutOut({ failure }: Answer): boolean {
+  return failure !== undefined && (failure.isRetryable || failure.isShut === true);
 }
 
 /** Whether an answer is the wall's own, or another that shuts us out. */

@@ -3,6 +3,7 @@ import { deferred, type Deferred } from "../../lib/deferred.js";
 import type { Origin } from "../../scheduler/domain.js";
 import type { Uses } from "../../store/run-parts.js";
 import { type Answer, isSame } from "./answer.js";
+import type { Site } from "./site.js";
 
 /** With nothing more on its way for this long, beyond the domain's own pace, there is no use in waiting. */
 const LULL_MS = 500;
@@ -27,6 +28,7 @@ export class HeldAnswers {
   constructor(
     private readonly parts: Uses<"scheduler" | "alarms" | "clock" | "ending">,
     private readonly origin: Origin,
+    private readonly site: Site,
     private readonly makeTest: (suspect: Answer) => Promise<void>,
   ) {}
 
@@ -78,8 +80,9 @@ export class HeldAnswers {
     const { size, domain } = this.origin;
     const nowMs = clock.now();
     if (this.#held.length === 0) return alarms.set(this.#lull, Infinity);
-    // No more answers can come, and without a suspect there is no test to share.
-    if (size + this.#callsUnderWay + this.suspects === 0 && !this.#isTesting) return this.release();
+    // No more answers are on their way. Only a row of broken pages is worth waiting for, to share a test.
+    const isQuiet = size + this.#callsUnderWay === 0;
+    if (isQuiet && (this.suspects === 0 || this.site.isUntested)) return this.#afterLull();
     alarms.set(
       this.#lull,
       nowMs + LULL_MS + (size > 0 ? 2 * domain.throttles.pace(nowMs).delayMs : 0),

@@ -1,9 +1,9 @@
-import { recordOf, type RequestRecord } from "@crawl/core/internal";
+import { recordOf, requestOf, type RequestRecord } from "@crawl/core/internal";
 import type { Origin } from "../../scheduler/domain.js";
 import { isIdempotent } from "../../transport/idempotent.js";
 import type { Call, Download } from "../call.js";
-import { Postponed } from "../errors.js";
-import { type Answer, answerOf, answerOfError, isShutOut, isFromWall } from "./answer.js";
+import { DownloadError, Postponed } from "../errors.js";
+import { type Answer, answerOf, answerOfError, describe, isShutOut, isFromWall } from "./answer.js";
 import { HeldAnswers } from "./held-answers.js";
 import { Prober, type WallParts } from "./prober.js";
 import { ROUTE_TEST_MS } from "./routes.js";
@@ -15,13 +15,14 @@ export class OriginWatch {
   readonly prober: Prober;
 
   readonly #held: HeldAnswers;
+  #recalling: Promise<void> | undefined;
 
   constructor(
     private readonly parts: WallParts,
     private readonly origin: Origin,
   ) {
     this.prober = new Prober(parts, origin, this.site);
-    this.#held = new HeldAnswers(parts, origin, (suspect) => this.prober.test(suspect));
+    this.#held = new HeldAnswers(parts, origin, this.site, (suspect) => this.prober.test(suspect));
   }
 
   fetch(call: Call): Promise<Download> {
@@ -48,6 +49,7 @@ export class OriginWatch {
     } catch (thrown) {
       error = thrown;
     }
+    if (this.parts.job.saved) await (this.#recalling ??= this.#recall());
     this.#held.callEnds();
 
     const answer = download ? this.#answerOf(request, download) : answerOfError(error);
@@ -62,10 +64,21 @@ export class OriginWatch {
     return download;
   }
 
+  /** An earlier run, or another worker, may have left the origin behind a wall. */
+  async #recall(): Promise<void> {
+    const { stalls, pass } = this.parts;
+    const note = await stalls.reload(this.origin);
+    if (note?.pass === pass.number) this.site.lastWall ??= note.wall;
+  }
+
   #answerOf(request: RequestRecord, download: Download): Answer | undefined {
     const { site } = this;
     if (site.isRedirectTarget(request.url)) return undefined;
-    return answerOf(request, download, this.parts.settings, site.wall?.answer ?? site.last);
+    return answerOf(request, download, this.parts.settings, [
+      site.wall?.answer,
+      site.lastWall,
+      site.last,
+    ]);
   }
 
   /** For an answer while there is no wall. It may have to wait for other answers, or for a test. */
@@ -129,18 +142,17 @@ export class OriginWatch {
   }
 
   /** The answer was a wall's. A failure that is retried keeps its attempts anyway. */
-  async #takeBack(
-    request: RequestRecord,
-    { key, failure }: Answer,
-    download?: Download,
-  ): Promise<void> {
+  async #takeBack(request: RequestRecord, answer: Answer, download?: Download): Promise<void> {
     for (const retract of download?.retractions ?? []) await retract();
+    const { key, failure } = answer;
+    if (failure?.isRetryable) return;
     // A POST may have had its effect, unless it was turned away.
-    const maySendAgain = failure
-      ? !failure.isRetryable && Number(key) < 500
-      : isIdempotent(request.method ?? "GET");
-    if (maySendAgain && request.retry !== false)
+    const wasTurnedAway = failure !== undefined && Number(key) < 500;
+    if (request.retry ?? (wasTurnedAway || isIdempotent(request.method ?? "GET")))
       throw new Postponed(request, this.parts.clock.now());
+    if (failure) return;
+    const message = `${describe(answer)} The request is not sent again without retry: true.`;
+    throw new DownloadError("blocked", message, { request: requestOf(request) });
   }
 
   /** A proxy that used to work is waited for. One that never did costs its requests their retries. */

@@ -26,7 +26,7 @@ import type { Stalls } from "./stalls.js";
 const GIVEN_UP_FOR_MS = 60_000;
 
 export interface WallParts extends Uses<
-  "settings" | "log" | "clock" | "alarms" | "ending" | "scheduler" | "sites" | "pass"
+  "settings" | "log" | "clock" | "alarms" | "ending" | "scheduler" | "sites" | "job" | "pass"
 > {
   stalls: Stalls;
   routes: Routes;
@@ -76,7 +76,13 @@ export class Prober {
     const { log, clock, stalls, pass } = this.parts;
     if (site.wall) return;
     const page = this.#testPageFor(answer);
-    if (page) stalls.note(origin, { testPage: encodeRecord(savable(page)), pass: pass.number });
+    const { type, key, checksum } = answer;
+    if (page)
+      stalls.note(origin, {
+        testPage: encodeRecord(savable(page)),
+        pass: pass.number,
+        wall: { type, key, checksum },
+      });
     for (const retract of site.raiseWall(answer, clock.now(), isConfirmed)) void retract();
     const untilMs = this.#waitEndsAtMs();
     if (untilMs <= clock.now()) return this.#stopWaiting(answer);
@@ -141,7 +147,7 @@ export class Prober {
     const request = this.#testPageFor(suspect);
     if (!request) return undefined;
     const answer = await fetch({ request, origin: this.origin, purpose: "probe", turn }).then(
-      (download) => answerOf({ ...request, errback: undefined }, download, settings, suspect),
+      (download) => answerOf({ ...request, errback: undefined }, download, settings, [suspect]),
       (error) => {
         if (!(error instanceof RequestError)) throw error;
         return answerOfError(error);

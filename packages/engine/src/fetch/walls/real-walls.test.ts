@@ -101,3 +101,16 @@ test.each([
   const texts = new Set(crawl.items().map(({ text }) => text));
   expect(urls.map((_, n) => `Tea /${n}`).filter((text) => !texts.has(text))).toEqual([]);
 });
+
+test("a job that resumes behind a maintenance page knows it at once", async () => {
+  let pagesLeft = 3;
+  const { run, site, items } = await savedCrawl(({ url }, response) =>
+    response.end(pagesLeft-- > 0 ? `Tea ${url}` : "Back soon"),
+  );
+  const startUrls = Array.from({ length: 12 }, (_, n) => site.url(`/${n}`));
+  const spider = { startUrls, concurrentRequests: 1, maxWait: 1, parse: ({ text }) => ({ text }) };
+  expect([(await run(spider)).reason, (await run(spider)).reason]).toEqual(["stalled", "stalled"]);
+  pagesLeft = Infinity;
+  expect((await run(spider)).reason).toBe("finished");
+  expect(items().filter(({ text }) => text.startsWith("Tea"))).toHaveLength(11);
+});

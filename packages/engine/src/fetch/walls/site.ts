@@ -6,6 +6,9 @@ const FIRST_THRESHOLD = 4;
 /** Each failure that waits for a test holds its response in memory. */
 const MOST_FAILURES_PER_TEST = 128;
 
+/** Twice what is in flight by default, since real answers come in between a wall's first. */
+const MOST_KEPT = 32;
+
 /** A site that has stopped giving real answers. */
 export interface Wall {
   answer: Answer;
@@ -20,12 +23,14 @@ export class Site {
   wall: Wall | undefined;
   hasServed = false;
   last: Answer | undefined;
+  /** What its last wall answered, in this run or an earlier one. One such answer is suspect. */
+  lastWall: Answer | undefined;
 
   /** How many URLs in a row have got the last answer, and the first of them. */
   #streak = 0;
   #urls = new Set<string>();
-  /** Each forgets one of their answers wherever it has been kept. */
-  #retractions: (() => unknown)[][] = [];
+  /** The latest answers, each with the ways to forget it wherever it has been kept. */
+  #kept: { answer: Answer; retractions: (() => unknown)[] }[] = [];
   #thresholds = { failure: FIRST_THRESHOLD, repeat: FIRST_THRESHOLD };
   /** The latest first. Two that differ, since one may turn out to be the first page of a wall. */
   #goodPages: { request: RequestRecord; answer: Answer }[] = [];
@@ -35,9 +40,16 @@ export class Site {
     return this.#thresholds.failure;
   }
 
+  /** No test has found its failures real since it last served a page. */
+  get isUntested(): boolean {
+    return this.#thresholds.failure === FIRST_THRESHOLD;
+  }
+
   /** So many URLs in a row have got the last answer that it may be a wall's. */
   get isRepeating(): boolean {
-    return this.#streak >= this.#thresholds[this.last?.failure ? "failure" : "repeat"];
+    const { last, lastWall } = this;
+    if (last && lastWall && !last.failure && isSame(last, lastWall)) return true;
+    return this.#streak >= this.#thresholds[last?.failure ? "failure" : "repeat"];
   }
 
   /**
@@ -60,11 +72,8 @@ export class Site {
   note(url: string, answer: Answer, retractions: (() => unknown)[] | undefined): void {
     if (!this.last || !isSame(this.last, answer)) this.#endStreak();
     this.last = answer;
-    if (this.#urls.has(url)) return;
-    this.#streak++;
-    if (this.#streak > MOST_FAILURES_PER_TEST) return;
-    this.#urls.add(url);
-    if (retractions) this.#retractions.push(retractions);
+    if (retractions && this.#kept.push({ answer, retractions }) > MOST_KEPT) this.#kept.shift();
+    if (!this.#urls.has(url) && ++this.#streak <= MOST_FAILURES_PER_TEST) this.#urls.add(url);
   }
 
   /** `request` is given if it can be asked for again. */
@@ -93,7 +102,7 @@ export class Site {
     const { repeat, failure: failures } = this.#thresholds;
     if (failure)
       this.#thresholds.failure = Math.min(2 * failures, Math.max(failures, MOST_FAILURES_PER_TEST));
-    else this.#thresholds.repeat = 2 * repeat;
+    else [this.#thresholds.repeat, this.lastWall] = [2 * repeat, undefined];
     this.#endStreak();
   }
 
@@ -105,17 +114,17 @@ export class Site {
 
   /** Gives what must be undone, since the answers that led up to the wall were its own. */
   raiseWall(answer: Answer, sinceMs: number, isConfirmed: boolean): (() => unknown)[] {
-    const retractions = this.last && isSame(this.last, answer) ? this.#retractions.flat() : [];
+    const own = this.#kept.splice(0).filter((kept) => isSame(kept.answer, answer));
+    this.lastWall = answer;
     this.wall = { answer, sinceMs, isConfirmed, failedProbes: 0 };
     this.#thresholds = { failure: FIRST_THRESHOLD, repeat: FIRST_THRESHOLD };
     this.#endStreak();
-    return retractions;
+    return own.flatMap(({ retractions }) => retractions);
   }
 
   #endStreak(): void {
     if (this.#streak === 0) return;
     this.#streak = 0;
     this.#urls = new Set();
-    this.#retractions = [];
   }
 }

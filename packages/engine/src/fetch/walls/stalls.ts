@@ -31,6 +31,13 @@ export class Stalls {
     return this.#notes.get(name);
   }
 
+  /** Another worker may have written it since this one began. */
+  async reload({ name }: Origin): Promise<StallNote | undefined> {
+    const note = await NOTES.stalled.read(this.parts.job, name);
+    if (note) this.#notes.set(name, note);
+    return note;
+  }
+
   isOverdue(origin: Origin): boolean {
     return this.parts.clock.now() >= (this.of(origin)?.atMs ?? Infinity) + LONGEST_HOLD_UP_MS;
   }

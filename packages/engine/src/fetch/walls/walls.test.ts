@@ -106,6 +106,45 @@ test("a test page that is forbidden the second time does not hide the other page
   expect(teasIn(result)).toBe(26);
 });
 
+describe("what a middleware fetches", () => {
+  const fetchingFirst = (fields) => {
+    let fetchToken;
+    function onStart() {
+      fetchToken = () => this.fetch("http://a.com/token");
+    }
+    const middleware = [(request, next) => fetchToken().then(() => next(request))];
+    return { startUrls: pagesOf("a.com", 30), parse, onStart, middleware, ...fields };
+  };
+
+  test.each([502, 403])("can meet a wall of %i at any concurrency", async (status) => {
+    for (const concurrentRequests of [1, 4, 16]) {
+      const world = walled(() => ({ status }), { after: 40, forMs: 60_000 });
+      const result = await simulate(fetchingFirst({ concurrentRequests }), world);
+      expect([result.reason, teasIn(result)]).toEqual(["finished", 30]);
+    }
+  });
+});
+
+test.each([
+  [{}, false],
+  [{ retry: true }, true],
+])(
+  "a POST %j that is redirected to a login is sent again (%s), or fails",
+  async (options, isResent) => {
+    const world = walled(() => redirectTo("/closed"), { after: 5, forMs: 20_000 });
+    const posts = pagesOf("a.com", 20).map(
+      (url) => new Request(url, { method: "POST", ...options }),
+    );
+    const startRequests = () => ["http://a.com/home", ...posts];
+    const result = await simulate({ startRequests, concurrentRequests: 2, parse }, world);
+    expect(result.items).toHaveLength(teasIn(result));
+    expect([teasIn(result) + result.stats.lostRequestsCount, teasIn(result) === 21]).toEqual([
+      21,
+      isResent,
+    ]);
+  },
+);
+
 describe("pages that are really broken", () => {
   test.each([
     [404, 1],
