@@ -237,6 +237,19 @@ test("what a middleware adds is left out only on a redirect to another origin", 
   ]);
 });
 
+test("the page that tests a wall is asked for with no more secrets than it first was", async () => {
+  const pages = Array.from({ length: 20 }, (_, n) => `${AWAY}/walled/${n}`);
+  const middleware = [(request, next) => next(request.replace({ headers }))];
+  const web = ({ origin, pathname }) => {
+    if (origin === HOME) return redirectTo(`${AWAY}/good`);
+    return pathname === "/good" ? linksTo(...pages) : { status: 403 };
+  };
+  const fields = { startUrls: [HOME], headers: { "x-spider": "hush" }, middleware };
+  const { sent, told } = await crawl(fields, web);
+  expect(sent.filter(({ url }) => url === `${AWAY}/good`).length).toBeGreaterThan(1);
+  expect(told).not.toContain(`${AWAY}/good`);
+});
+
 test("a link keeps its page's jar and proxy, but not a middleware's", async () => {
   const [own, lent] = ["http://own.test/", "http://lent.test/"];
   const { sent } = await crawl(

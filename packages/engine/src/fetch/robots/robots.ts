@@ -6,6 +6,7 @@ import type { RobotsFile, RobotsFiles } from "../../store/store.js";
 import { TransportError } from "../../transport/transport.js";
 import type { Call, Download, Fetch, FetchStep } from "../call.js";
 import { DownloadError, Postponed, SkipError } from "../errors.js";
+import type { Homes } from "../homes.js";
 import { redirectOf } from "../outcome.js";
 import { parseRobots, type RobotsRules } from "./rules/parse.js";
 
@@ -23,6 +24,7 @@ const MOST_AGENTS = 32;
 const NO_FILE = new Uint8Array();
 
 interface Parts extends Uses<"settings" | "clock" | "scheduler" | "sites"> {
+  homes: Homes;
   robotsFiles: RobotsFiles | undefined;
 }
 
@@ -181,6 +183,7 @@ export class Robots {
       const redirect = redirectOf(request, download, MOST_REDIRECTS);
       if (redirect?.type !== "redirect") return NO_FILE;
       request = redirect.next;
+      this.parts.homes.settle(request);
     }
   }
 }
