@@ -292,6 +292,14 @@ test("a login in a URL lasts, though no URL that the spider sees has it", async 
   expect(written).not.toContain("hush");
 });
 
+test("a replayed link that led back home does not make a home of the site that it was on", async () => {
+  const fields = { startRequests: () => [HOME], headers };
+  const links = { [`${HOME}/`]: linksTo(AWAY), [`${AWAY}/`]: linksTo(`${HOME}/gone`) };
+  const first = await crawl(fields, webOf({ ...links, [`${HOME}/gone`]: { status: 404 } }));
+  const replay = await crawl(await replaying(fields, first), () => linksTo(AWAY));
+  expect([replay.sent.length, replay.told]).toEqual([2, [`${HOME}/gone`]]);
+});
+
 test("a failure names the page that linked to it, and is replayed as it was sent, or not at all", async () => {
   const fields = { startRequests: () => [HOME], headers };
   const links = [`${HOME}/gone`, `${AWAY}/gone`, `${HOME}/gone?key=TEA-12`];

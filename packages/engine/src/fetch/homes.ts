@@ -8,13 +8,7 @@ import {
 import { LRUCache } from "lru-cache";
 import type { Logger } from "pino";
 import { domainKeyOf, originOf } from "../lib/domain-key.js";
-import {
-  insecureTwinOf,
-  isHarmless,
-  NO_HOME,
-  onlyHarmless,
-  traceHome,
-} from "../transport/credentials.js";
+import { insecureTwinOf, isHarmless, NO_HOME, onlyHarmless } from "../transport/credentials.js";
 import type { FetchStep } from "./call.js";
 
 /** A request knows its own home, so forgetting one costs only the links from other sites to it. */
@@ -57,7 +51,8 @@ export class Homes {
   }
 
   admitStart(request: RequestRecord): void {
-    this.#traceLink(request);
+    // A site chose a link's origin, so it makes no home.
+    if (request.referer !== undefined) request.homeOrigin ??= NO_HOME;
     this.#started.set(request.homeOrigin ?? originOf(request.url), true);
     this.#noteLogin(request);
     this.#confineHeaders(request);
@@ -66,12 +61,10 @@ export class Homes {
   /** For `this.fetch`. Once pages are being crawled, a bare URL may have been read off any of them. */
   admitFetch(request: RequestRecord): void {
     const origin = originOf(request.url);
-    this.#traceLink(request);
-    if (request.referer === undefined) {
-      if (this.#started.size === 0 && !request.homeOrigin) this.#named.add(origin);
-      else request.homeOrigin ??= NO_HOME;
-      request.url = withLogin(request.url, this.#logins.get(origin) ?? "");
-    }
+    const isNew = request.referer === undefined;
+    if (isNew && this.#started.size === 0 && !request.homeOrigin) this.#named.add(origin);
+    else request.homeOrigin ??= NO_HOME;
+    if (isNew) request.url = withLogin(request.url, this.#logins.get(origin) ?? "");
     this.#confineHeaders(request);
   }
 
@@ -103,11 +96,6 @@ export class Homes {
     const isKnown = (name: string): boolean => this.#named.has(name) || this.#started.has(name);
     if (isKnown(origin) || isKnown(insecureTwinOf(origin))) return true;
     return this.#domains.size > 0 && this.#domains.has(domainKeyOf(origin, this.#domains));
-  }
-
-  #traceLink(request: RequestRecord): void {
-    const { referer: url, homeOrigin } = request;
-    if (url) traceHome(request, { url, homeOrigin });
   }
 
   /** The user chose the origin of a new request, but a site chose that of a link. */

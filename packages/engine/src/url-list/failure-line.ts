@@ -25,7 +25,7 @@ export function fromFailure(url: string, failure: any): Request {
   const record = recordOf(request);
   const { origin } = new URL(url);
   const [home, referer, first] = [startOrigin, failure.referer, failure.redirectedFrom].map(urlOf);
-  if (home?.origin !== origin) record.homeOrigin = home?.origin ?? NO_HOME;
+  record.homeOrigin = home?.origin ?? NO_HOME;
   if (referer) record.referer = isRedacted(referer.href) ? `${referer.origin}/` : referer.href;
   if (first && first.origin !== origin) record.redirects = [first.href];
   record.publicOnly = kind === "privateAddress";
