@@ -8,6 +8,18 @@ import { jsonLines, project, spider } from "../project.helper.js";
 const MODULES = resolve(import.meta.dirname, "../../../../node_modules");
 
 describe.concurrent("writing a spider", () => {
+  test("parse sends the spider's secrets to no other host that a callback fetches", async (t) => {
+    const members = `headers = { "x-key": "secret" };
+      async parse({ url }) {
+        await this.fetch(url + "a");
+        await this.fetch(url.replace("127.0.0.1", "other.localhost") + "b");
+      }`;
+    const { crawl, site } = await project(t, { "shop.ts": spider(members) });
+    expect((await crawl("parse", "shop.ts", site.url("/"))).code).toBe(0);
+    const pages = site.visits.filter(({ path }) => path !== "/robots.txt");
+    expect(pages.map(({ headers }) => headers["x-key"])).toEqual(["secret", "secret", undefined]);
+  });
+
   test("crawl new writes one that runs and type-checks, and overwrites nothing", async (t) => {
     const { crawl, cwd, site } = await project(t, {});
     expect((await crawl("new", "spiders/2nd-hand", site.url("/a"))).code).toBe(0);

@@ -1,5 +1,12 @@
 import { Request, SetupError, type Spider } from "@crawl/core";
-import { checkResult, isPlainObject, parseJson, resultsOf } from "@crawl/core/internal";
+import {
+  checkResult,
+  isPlainObject,
+  parseJson,
+  recordOf,
+  requestOf,
+  resultsOf,
+} from "@crawl/core/internal";
 import { encodeItem } from "@crawl/engine/internal";
 import { type Command, InvalidArgumentError } from "commander";
 import { addSpiderFlags, type SpiderFlags } from "../flags/spider-flags.js";
@@ -44,6 +51,7 @@ async function parse(file: string, url: URL, flags: ParseFlags): Promise<number>
     const response = await spider.fetch(
       new Request(url, { callback: flags.callback, meta: flags.meta }),
     );
+    keepHome(spider, url.origin);
     const counts = { items: 0, requests: 0 };
     for await (const value of await resultsOf(callback.call(spider, response))) {
       const result = checkResult(value);
@@ -54,6 +62,15 @@ async function parse(file: string, url: URL, flags: ParseFlags): Promise<number>
     const yielded = `items: ${counts.items}, requests: ${counts.requests}`;
     printNotice(`${flags.callback}() on ${response.url} (${response.status}) gave ${yielded}`);
   });
+}
+
+/** As in a crawl, what a callback fetches may have been read off its page, and gets no secrets. */
+function keepHome(spider: Spider, homeOrigin: string): void {
+  const fetch = spider.fetch.bind(spider) as (...args: unknown[]) => ReturnType<Spider["fetch"]>;
+  spider.fetch = async (target: Request | URL | string, ...others: unknown[]) => {
+    const request = target instanceof Request ? target : new Request(target);
+    return fetch(requestOf({ homeOrigin, ...recordOf(request) }), ...others);
+  };
 }
 
 function describeResult(result: object): string {

@@ -19,7 +19,7 @@ test.concurrent("an id goes from an API to a body and an item, and JSON is asked
     response.writeHead(303, { location: "/done" }).end();
   });
   const { stdout } = await crawl("run", "shop.ts", "--state", "job");
-  expect([...bodies, stdout]).toEqual([`{"id":${ID}}`, `{"id":${ID}}\n`]);
+  expect([...bodies, stdout]).toEqual([`{"id":${ID}}`, `{"id":"${ID}"}\n`]);
   expect(site.visits.slice(1).map(({ path, headers }) => [path, headers.accept])).toEqual([
     ["/", expect.stringMatching(/^text\/html/)],
     ["/get", ASKS_FOR_JSON],
