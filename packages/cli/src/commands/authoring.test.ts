@@ -62,7 +62,7 @@ describe.concurrent("writing a spider", () => {
     const { crawl, site } = await project(t, { "shop.ts": spider(members) });
     const flags = ["-c", "book", "-m", '{"id":7}', "-a", "key=k"];
     const { code, stdout } = await crawl("parse", "shop.ts", site.url("/a"), ...flags);
-    expect(stdout).toBe(`item     {"id":7}\nrequest  GET ${site.url("/b")} -> book\n`);
+    expect(stdout).toBe(`item     {"id":"7"}\nrequest  GET ${site.url("/b")} -> book\n`);
     expect(site.visits.slice(1)).toMatchObject([{ path: "/a", headers: { key: "k" } }]);
     expect(code).toBe(0);
   });

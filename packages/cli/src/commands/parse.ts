@@ -66,7 +66,7 @@ async function parse(file: string, url: URL, flags: ParseFlags): Promise<number>
 
 /** As in a crawl, what a callback fetches may have been read off its page, and gets no secrets. */
 function keepHome(spider: Spider, homeOrigin: string): void {
-  const fetch = spider.fetch.bind(spider) as (...args: unknown[]) => ReturnType<Spider["fetch"]>;
+  const fetch = spider.fetch.bind(spider) as (...args: unknown[]) => Promise<any>;
   spider.fetch = async (target: Request | URL | string, ...others: unknown[]) => {
     const request = target instanceof Request ? target : new Request(target);
     return fetch(requestOf({ homeOrigin, ...recordOf(request) }), ...others);
