@@ -6,6 +6,8 @@ export interface Reply {
   headers?: Record<string, string>;
   body?: string;
   latencyMs?: number;
+  /** The server's address. */
+  address?: string;
   /** Given in place of a response. */
   error?: Error;
 }
@@ -28,6 +30,7 @@ interface Answer {
   headers: Record<string, string>;
   body: SimulatedBody;
   isPublic: boolean;
+  address?: string;
 }
 
 interface BodyReader {
@@ -102,7 +105,8 @@ export class SimulatedWeb {
     if (error) throw error;
 
     const headers = { "content-type": "text/html", ...reply.headers };
-    return { status, headers, body: new SimulatedBody(reply.body ?? ""), isPublic: true };
+    const body = new SimulatedBody(reply.body ?? "");
+    return { status, headers, body, isPublic: true, address: reply.address };
   }
 
   async close(): Promise<void> {

@@ -3,6 +3,7 @@ import { settingsFor } from "@crawl/core/internal";
 import { Alarms } from "../lib/alarms.js";
 import { domainKeyOf } from "../lib/domain-key.js";
 import { Ending } from "../lib/ending.js";
+import { Neighbours } from "../scheduler/neighbours.js";
 import { Scheduler } from "../scheduler/scheduler.js";
 import { Sites } from "../scheduler/sites.js";
 import { Tallies } from "../scheduler/tallies.js";
@@ -30,7 +31,8 @@ export function createContext(given: Given): Context {
       log.info({ domain, limit, until }, message);
     },
   });
-  const scheduler = new Scheduler(clock, alarms, throttles.crawl);
+  const neighbours = new Neighbours((address) => throttles.forGroup(address));
+  const scheduler = new Scheduler(clock, alarms, throttles.crawl, neighbours);
   const sites = new Sites({
     clock,
     tallies,

@@ -10,6 +10,7 @@ import type { Logger } from "pino";
 import { isRefusal } from "../throttles/refusal.js";
 import { readBody } from "../transport/read-body.js";
 import {
+  CalmDownError,
   type Exchange,
   type Transport,
   TransportError,
@@ -37,10 +38,12 @@ export function send(transportFor: ChooseTransport, settings: Settings, log: Log
     } catch (cause) {
       if (!(cause instanceof TransportError)) throw cause;
       const { kind, message, recovery } = cause;
+      const blocked = cause instanceof CalmDownError;
+      if (blocked) origin.domain.tally.refusals++;
       const isSafeToResend = recovery === "resend";
       // A proxy's fault is not the site's, so its throttles do not hear of it.
-      if (!isSafeToResend && kind !== "proxy")
-        permit.answered({ url: request.url, failure: kind, headers: {}, blocked: false });
+      if (blocked || (!isSafeToResend && kind !== "proxy"))
+        permit.answered({ url: request.url, failure: kind, headers: {}, blocked });
       throw new DownloadError(kind, message, {
         request: requestOf(request),
         cause,
@@ -81,8 +84,10 @@ async function receive(
   const { status, isPublic } = head;
   const headers = joinedHeaders(head.headers);
   permit!.heard();
+  permit!.address = head.address;
   origin.domain.answered.add(origin.name);
-  const refusal = isRefusal(status, headers) ? "status" : undefined;
+  // A refusal with a good status is no page, and is tried again as a block page is.
+  const refusal = isRefusal(status, headers) ? (status < 400 ? "blocked" : "status") : undefined;
   // A refusal must stop the next send now, however long its body takes.
   if (refusal) permit!.answered({ url: request.url, status, headers, blocked: false });
 

@@ -4,6 +4,7 @@ import { Heap, type Placed } from "../lib/heap.js";
 import type { Tally } from "./tallies.js";
 import type { Hold, ThrottleStack } from "../throttles/throttle-stack.js";
 import type { Alarm } from "../lib/alarms.js";
+import type { Group } from "./neighbours.js";
 import { Scope } from "./scope.js";
 
 export interface Waiter extends Deferred {
@@ -56,6 +57,8 @@ export class Domain extends Scope implements Placed {
   lastSentAtMs: number | undefined;
   /** How many of its answers have asked us to slow down. */
   slowdowns = 0;
+  /** The domains that its server has refused together with it. */
+  group: Group | undefined;
 
   /** What holds its waiting requests back, if its own throttles do. */
   hold: Hold | undefined;
@@ -86,12 +89,24 @@ export class Domain extends Scope implements Placed {
     return this.inFlight > 0 || this.starting > 0 || this.lane.first !== undefined;
   }
 
+  override holdOnPermits(nowMs: number): Hold | undefined {
+    return later(super.holdOnPermits(nowMs), this.group?.holdOnPermits(nowMs));
+  }
+
+  override holdOnTurns(nowMs: number): Hold | undefined {
+    return later(super.holdOnTurns(nowMs), this.group?.holdOnTurns(nowMs));
+  }
+
   standIn(line: LinkedList<Domain> | undefined): void {
     if (line === this.line) return;
     this.line?.remove(this.link);
     line?.add(this.link);
     this.line = line;
   }
+}
+
+function later(a: Hold | undefined, b: Hold | undefined): Hold | undefined {
+  return b && b.untilMs > (a?.untilMs ?? -Infinity) ? b : a;
 }
 
 /** By priority, then by the waiting ahead, which decides when the crawl ends, then in turn. */

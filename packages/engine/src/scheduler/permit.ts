@@ -18,6 +18,8 @@ export interface PermitWatcher {
 /** Permission to put one request on the wire. It holds a slot of its domain and one of the crawl. */
 export class Permit {
   isSent = false;
+  /** The address of the server that answered, unless a proxy hides it. */
+  address: string | undefined;
 
   readonly #watchers: PermitWatcher[] = [];
   readonly #scopes: readonly Scope[];
@@ -31,7 +33,9 @@ export class Permit {
     readonly domain: Domain,
     private readonly scheduler: Scheduler,
   ) {
-    this.#scopes = [domain, scheduler.crawl];
+    this.#scopes = domain.group
+      ? [domain, scheduler.crawl, domain.group]
+      : [domain, scheduler.crawl];
     this.#slowdownsAtIssue = domain.slowdowns;
     this.#sentAtMs = scheduler.clock.now();
     for (const scope of this.#scopes) {
@@ -87,7 +91,7 @@ export class Permit {
     const sentAtMs = this.#sentAtMs;
     for (const observer of this.scheduler.observers)
       observer.onAnswer(this.domain, { nowMs, latencyMs, status, headers, blocked });
-    if (asksToSlowDown({ status, headers })) this.domain.slowdowns++;
+    if (asksToSlowDown({ status, headers, blocked })) this.domain.slowdowns++;
     const own = this.#isReleased ? 0 : 1;
     this.#inEachScope((scope) => {
       const { throttles, inFlight, unsent } = scope;
@@ -105,7 +109,9 @@ export class Permit {
         load,
       };
       throttles.onAnswer(answer);
-      if (scope === this.domain) for (const watcher of this.#watchers) watcher.onAnswer?.(answer);
+      if (scope !== this.domain) return;
+      for (const watcher of this.#watchers) watcher.onAnswer?.(answer);
+      if (this.address) this.#tellNeighbours(this.address, answer);
     });
   }
 
@@ -117,6 +123,12 @@ export class Permit {
       if (!this.isSent) scope.unsent--;
     });
     for (const watcher of this.#watchers) watcher.onRelease?.();
+  }
+
+  #tellNeighbours(address: string, answer: Answer): void {
+    const joined = this.scheduler.neighbours?.onAnswer(this.domain, address, answer);
+    joined?.throttles.onAnswer(answer);
+    joined?.members.forEach((member) => this.scheduler.wake(member));
   }
 
   #inEachScope(apply: (scope: Scope) => void): void {

@@ -5,6 +5,7 @@ import type { Hold, ThrottleStack } from "../throttles/throttle-stack.js";
 import { alarm, type Alarms } from "../lib/alarms.js";
 import type { Clock } from "../lib/clock.js";
 import { Domain, domainPrecedes, type Origin } from "./domain.js";
+import type { Neighbours } from "./neighbours.js";
 import type { Observer } from "./observer.js";
 import { Permit } from "./permit.js";
 import { Scope } from "./scope.js";
@@ -70,7 +71,12 @@ export class Scheduler {
   #isAwake = false;
   #closedBy: Error | undefined;
 
-  constructor(clock: Clock, alarms: Alarms, crawlThrottles: ThrottleStack) {
+  constructor(
+    clock: Clock,
+    alarms: Alarms,
+    crawlThrottles: ThrottleStack,
+    readonly neighbours?: Neighbours,
+  ) {
     this.clock = clock;
     this.#alarms = alarms;
     this.crawl = new Scope(crawlThrottles);
@@ -204,13 +210,18 @@ export class Scheduler {
   /** Looks at things again, the domain included, once the present task is done. */
   wake(domain?: Domain): void {
     if (domain && !domain.isStale) {
-      domain.isStale = true;
-      this.#stale.push(domain);
+      this.#markStale(domain);
+      domain.group?.members.forEach((member) => this.#markStale(member));
     }
     if (this.#isAwake || !this.#dispatcher) return;
     this.#isAwake = true;
     // Far cheaper than queueMicrotask, which Node wraps in an AsyncResource.
     void SETTLED.then(() => this.#run(this.#dispatcher!));
+  }
+
+  #markStale(domain: Domain): void {
+    if (!domain.isStale) this.#stale.push(domain);
+    domain.isStale = true;
   }
 
   #run(dispatcher: Dispatcher): void {
@@ -269,8 +280,10 @@ export class Scheduler {
     const origin = domain.open.first!;
     origin.turn = domain.turn = this.#picks;
     domain.open.put(origin);
+    const { group } = domain;
     domain.starting++;
     this.crawl.starting++;
+    if (group) group.starting++;
     this.#sendToBack(domain);
 
     let isOver = false;
@@ -279,6 +292,7 @@ export class Scheduler {
       isOver = true;
       domain.starting--;
       this.crawl.starting--;
+      if (group) group.starting--;
       this.wake(domain);
     };
     return this.#turnOf(origin, end);

@@ -162,7 +162,7 @@ export async function sendPages(server: Server, scenario: Scenario) {
 }
 
 /** Runs a whole crawl of one domain, with AutoThrottle on. */
-export async function crawlPages(server: Server, pages: number) {
+export async function crawlPages(server: Server, pages: number, limits: SpiderSettings = {}) {
   const clock = await clockAtStart();
   const visits: Visit[] = [];
   const reply = ({ path }: { path: string }) => {
@@ -171,7 +171,7 @@ export async function crawlPages(server: Server, pages: number) {
     visits.push({ status, startMs, endMs: startMs + takesMs });
     return { status, headers, latencyMs: takesMs + 1 };
   };
-  const fields = { startUrls: pagesOf("a.test", pages), autoThrottle: true };
+  const fields = { startUrls: pagesOf("a.test", pages), autoThrottle: true, ...limits };
   const { stats, logs, tookMs } = await simulate(fields, { clock, reply });
   return {
     visits,

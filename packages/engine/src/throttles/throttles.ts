@@ -1,19 +1,23 @@
 import type { DomainSettings, Quota, Settings } from "@crawl/core/internal";
+import { backOff } from "./back-off/back-off.js";
 import { concurrency } from "./declared/concurrency.js";
 import { downloadDelay } from "./declared/download-delay.js";
 import { slidingWindow } from "./declared/sliding-window.js";
 import { tokenBucket } from "./declared/token-bucket.js";
 import { userThrottle } from "./declared/user-throttle.js";
 import { autoThrottle } from "./inferred/auto-throttle.js";
-import { statusMix } from "./inferred/status-mix.js";
+import { gentleStart } from "./inferred/gentle-start.js";
+import { FORGET_AFTER_MS } from "./inferred/pace-memory.js";
 import { targetConcurrency } from "./inferred/target-concurrency.js";
 import type { Limit } from "./limit.js";
 import { publishedBudget } from "./stated/published-budget.js";
 import { publishedPolicy } from "./stated/published-policy.js";
 import { retryAfter } from "./stated/retry-after.js";
 import { robotsDelay } from "./stated/robots-delay.js";
-import { slowdown } from "./stated/slowdown.js";
 import { type LimitSource, ThrottleStack } from "./throttle-stack.js";
+
+/** No refusal cuts a rate below one request in this time. */
+const LONGEST_GAP_MS = 60_000;
 
 export interface ThrottlesOptions extends Pick<LimitSource, "announce"> {
   /** The source of jitter. Default `Math.random`. */
@@ -25,10 +29,12 @@ export class Throttles {
   readonly crawl: ThrottleStack;
   readonly #random: () => number;
   readonly #source: LimitSource;
+  #groupLimits: Limit[];
 
   constructor(settings: Settings, { announce, random = Math.random }: ThrottlesOptions) {
     this.#random = random;
     this.#source = { announce, limitsOf: limitsFor(settings, random) };
+    this.#groupLimits = groupLimits(settings);
     this.crawl = new ThrottleStack(this.#source, undefined);
   }
 
@@ -37,9 +43,16 @@ export class Throttles {
     return new ThrottleStack(this.#source, key);
   }
 
+  /** A fresh stack for the domains that one address refuses together. */
+  forGroup(address: string): ThrottleStack {
+    const source = { announce: this.#source.announce, limitsOf: () => this.#groupLimits };
+    return new ThrottleStack(source, `the domains at ${address}`);
+  }
+
   /** The stacks already made follow the new settings, and keep their history. */
   change(settings: Settings): void {
     this.#source.limitsOf = limitsFor(settings, this.#random);
+    this.#groupLimits = groupLimits(settings);
   }
 }
 
@@ -71,22 +84,39 @@ function domainLimits(settings: Settings, domain: DomainSettings, random: () => 
     retryAfter,
     publishedBudget,
     publishedPolicy,
-    slowdown(settings.slowdown),
+    ...backOffs(settings, domain),
     ...inferredLimits(settings, domain),
   ]);
 }
 
+function groupLimits(settings: Settings): Limit[] {
+  return backOffs(settings, { ...settings.perDomain, concurrentRequests: 0, downloadDelayMs: 0 });
+}
+
+function backOffs(settings: Settings, domain: DomainSettings): Limit[] {
+  const declared = { cap: capOf(settings, domain), delayMs: domain.downloadDelayMs };
+  const stated = { isStated: true, longestGapMs: LONGEST_GAP_MS, ...settings.slowdown };
+  const inferred = domain.autoThrottle && {
+    isStated: false,
+    longestGapMs: domain.autoThrottle.maxDelayMs,
+    factor: 0.5,
+    durationMs: FORGET_AFTER_MS,
+  };
+  return [stated, ...(inferred ? [inferred] : [])].map((own) => backOff({ ...declared, ...own }));
+}
+
 function inferredLimits(settings: Settings, domain: DomainSettings): Limit[] {
-  const { autoThrottle: options, downloadDelayMs } = domain;
+  const { autoThrottle: options, downloadDelayMs, concurrentRequests, quotas } = domain;
   if (!options) return [];
-  const { targetConcurrency: target } = options;
-  const cap = Math.min(settings.concurrentRequests, domain.concurrentRequests || Infinity);
-  return [
-    target === undefined
-      ? autoThrottle(options, cap)
-      : targetConcurrency(target, options, downloadDelayMs),
-    statusMix(options.maxDelayMs),
-  ];
+  if (options.targetConcurrency !== undefined)
+    return [targetConcurrency(options.targetConcurrency, options, downloadDelayMs)];
+  const isDeclared =
+    concurrentRequests > 0 || downloadDelayMs > 0 || quotas.length + settings.quotas.length > 0;
+  return [autoThrottle(options, capOf(settings, domain)), ...(isDeclared ? [] : [gentleStart])];
+}
+
+function capOf(settings: Settings, domain: DomainSettings): number {
+  return Math.min(settings.concurrentRequests, domain.concurrentRequests || Infinity);
 }
 
 function quotaLimit(name: string, { burst, ...quota }: Quota): Limit {

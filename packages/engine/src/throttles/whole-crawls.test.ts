@@ -3,8 +3,11 @@ import { describe, expect, test } from "vitest";
 import { pagesOf, simulate } from "../crawl/simulate.helper.js";
 import { fixedWindow, leakyBucket, slidingLog, START_MS } from "./simulation.helper.js";
 
+/** Skips the gentle start. */
+const DECLARED = { concurrentRequestsPerDomain: 16 };
+
 /** Crawls one site with the default settings. Its pages take 20 ms, and its refusals 1 ms. */
-async function crawl(pages, server, robots = () => ({ status: 404 })) {
+async function crawl(pages, server, robots = () => ({ status: 404 }), limits = {}) {
   const clock = new VirtualClock();
   const zeroMs = clock.now();
   let refused = 0;
@@ -15,7 +18,7 @@ async function crawl(pages, server, robots = () => ({ status: 404 })) {
     return { latencyMs: answer.status ? 1 : 20, ...answer };
   };
   const fields = { startUrls: pagesOf("a.com", pages), autoThrottle: true, obeyRobots: true };
-  const { stats, tookMs, reason } = await simulate(fields, { clock, reply });
+  const { stats, tookMs, reason } = await simulate({ ...fields, ...limits }, { clock, reply });
   expect(reason).toBe("finished");
   return { refused, lost: pages - stats.pagesCount, seconds: tookMs / 1000 };
 }
@@ -48,8 +51,11 @@ describe("URLs that always answer 429", () => {
     ["five in a row", (page) => page >= 50 && page < 55, 5, 90],
     ["one in ten", (page) => page % 10 === 9, 30, 120],
   ])("do not hold the others up for long: %s", async (_name, isRefused, count, mostSeconds) => {
-    const { lost, seconds } = await crawl(300, (_nowMs, page) =>
-      isRefused(page) ? { status: 429 } : {},
+    const { lost, seconds } = await crawl(
+      300,
+      (_nowMs, page) => (isRefused(page) ? { status: 429 } : {}),
+      undefined,
+      DECLARED,
     );
     expect(lost).toBe(count);
     expect(seconds).toBeLessThan(mostSeconds);
@@ -73,6 +79,7 @@ test("a 429 on robots.txt is waited out, and sets no rate", async () => {
     300,
     () => ({}),
     () => replies.shift(),
+    DECLARED,
   );
   expect(seconds).toBeGreaterThan(1);
   expect(seconds).toBeLessThan(3);

@@ -31,6 +31,8 @@ interface ResponseHead {
 /** A response whose head has come. Its body must be read or cancelled. */
 export interface WireResponse extends ResponseHead {
   readonly body: BodyStream;
+  /** The server's address, unless a proxy hides it. */
+  readonly address?: string;
 }
 
 /** A response after `readBody`, as the cache keeps it. */
@@ -85,6 +87,13 @@ export class TransportError extends Error {
     options?: ErrorOptions,
   ) {
     super(message, options);
+  }
+}
+
+/** The server ended the exchange because it is getting too many: HTTP/2's ENHANCE_YOUR_CALM. */
+export class CalmDownError extends TransportError {
+  constructor(recovery: Recovery) {
+    super("connection", recovery, "The server asked for fewer requests (ENHANCE_YOUR_CALM).");
   }
 }
 

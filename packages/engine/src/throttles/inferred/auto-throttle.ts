@@ -24,7 +24,9 @@ class State {
   stale = 0;
   /** A trial halves the load for one round. Meanwhile, this is the load and latency before it. */
   trial: { window: number; gapMs: number; latency: number } | null = null;
-  roundsToTrial = FIRST_TRIAL_ROUNDS;
+  /** The lone requests that beat their neighbours less those that did not, and the round that came before them. */
+  check = { count: 0, isOut: false, failures: 0, latency: 0, peak: 0 };
+  roundsToTrial = TRIAL_ROUNDS;
   restingRounds = 0;
   /** The last round was slow. It takes two to start a trial. */
   isSuspect = false;
@@ -45,17 +47,18 @@ const OPENING_ANSWERS = 4;
 const FEWEST_ANSWERS = 8;
 const MOST_ANSWERS = 100;
 /** The base may have been measured on a slow page, so now and then there is a trial without cause. */
-const FIRST_TRIAL_ROUNDS = 30;
 const TRIAL_ROUNDS = 50;
 /** After overloading a fragile site, it waits this long before it tries for more. */
 const RESTING_ROUNDS = 2;
+/** So many lone requests must be quicker than their neighbours before a site is slowed at all. */
+const CHECKS = 5;
 /** A first request that hangs holds the others back for no longer than this. */
 const FIRST_ANSWER_MS = 5000;
 
 /**
  * Finds how many requests a site can work on at once. A rise in latency proves nothing by itself,
- * for the pages may have changed or others may be loading the site. So it halves the load for
- * one round, and stays there only if latency falls too.
+ * for the pages may have changed or others may be loading the site. So it sends a few requests
+ * alone. If they are quicker, it halves the load for a round, and stays there if latency falls too.
  */
 export function autoThrottle(options: AutoThrottleSettings, cap: number): Limit<State> {
   return {
@@ -80,6 +83,7 @@ export function autoThrottle(options: AutoThrottleSettings, cap: number): Limit<
       // Errors and redirects come quickly however busy a site is.
       const showsLoad = served ? answer.status! < 300 : answer.failure === "timeout";
       if (isStale || !showsLoad) return;
+      if (state.check.isOut) return judgeLoneRequest(state, answer);
       measure(state, answer);
       if (!isRoundOver(state)) return;
       const notice = state.trial ? judgeTrial(state, cap) : judgeRound(state, cap);
@@ -115,7 +119,8 @@ function measure(state: State, answer: Answer): void {
 }
 
 /** The noisier the site, the more answers it takes. A trial with no clear fall ends early. */
-function isRoundOver({ round, noise, window, trial }: State): boolean {
+function isRoundOver({ round, noise, window, trial, check, peak }: State): boolean {
+  if (check.count > 0) return round.count >= Math.max(peak, FEWEST_ANSWERS);
   if (round.count < FEWEST_ANSWERS) return false;
   if (trial && trial.latency - round.most / round.count < RAISED / 2) return true;
   return round.count >= Math.min(Math.max(window, noise.variance * 100), MOST_ANSWERS);
@@ -127,16 +132,20 @@ function judgeRound(state: State, cap: number): Notice | void {
   const most = round.most / round.count;
   // The standard error of the rise. Less of it is allowed for on a site known to be fragile.
   const error = Math.sqrt(noise.variance * (1 / base.count + 1 / round.count));
-  const rise = least - base.latency - (state.isFragile ? error / 2 : error);
+  const rise = least - base.latency - (state.isFragile ? error / 2 : 2 * error);
   const isDue = --state.roundsToTrial <= 0 && state.peak > 1 && most - least < RAISED / 2;
   const isRaised = least > QUICK && rise > (state.isFragile ? FRAGILE_RAISED : RAISED);
   const isConfirmed = isRaised && state.isSuspect;
   state.isSuspect = isRaised && !isConfirmed;
-  if (isConfirmed || (isDue && least > QUICK && !isRaised)) return beginTrial(state, least);
+  const isWanted = isConfirmed || (isDue && least > QUICK && !isRaised);
+  if (isWanted && state.isFragile && state.peak > 1) return beginTrial(state, least);
+  const isResting = !state.isFragile && state.restingRounds > 0 && state.restingRounds-- > 0;
+  if (state.check.count > 0 || (isWanted && !isResting)) return sendAlone(state, least);
   if (isRaised) {
+    if (!state.isFragile) return;
     // On a site known to queue, the latency tells how many requests are waiting.
     const fitting = Math.round(state.window * Math.max(0.5, Math.exp(-rise)));
-    if (state.isFragile) state.window = fitting;
+    state.window = fitting;
     state.restingRounds = RESTING_ROUNDS;
     return;
   }
@@ -160,8 +169,43 @@ function judgeRound(state: State, cap: number): Notice | void {
   }
 }
 
-function beginTrial(state: State, latency: number): void {
+/** If requests go one at a time already, the lone one comes after a rest. */
+function sendAlone(state: State, latency: number): void {
   const { window, gapMs, peak } = state;
+  state.trial = { window, gapMs, latency };
+  if (state.check.count === 0) Object.assign(state.check, { latency, peak });
+  state.check.isOut = true;
+  state.window = 1;
+  if (peak === 1) state.gapMs = 4 * latencyOf(latency);
+}
+
+function judgeLoneRequest(state: State, { latencyMs }: Answer): void {
+  const { check, base, noise } = state;
+  const { window, gapMs, latency } = state.trial ?? { window: 1, gapMs: 0, latency: 0 };
+  Object.assign(state, { window, gapMs, trial: null });
+  check.isOut = false;
+  if (latency - logOf(latencyMs) >= RAISED / 2) {
+    if (++check.count < CHECKS) return;
+    // The first answers of an idle site are quick at any load, so the trial goes by none of them.
+    beginTrial(state, check.latency, check.peak);
+    state.stale = state.window;
+    return;
+  }
+  // One slow page does not undo several quick ones.
+  if (--check.count > 0) return;
+  // The pages are slower, so the base moves to them as far as noise cannot explain it.
+  // Each false alarm makes the next wait longer.
+  const lone = logOf(latencyMs);
+  const doubt = Math.min(2 * Math.sqrt(noise.variance), Math.max(0, lone - base.latency));
+  state.base = { latency: lone - doubt, count: FEWEST_ANSWERS };
+  state.restingRounds = Math.min(2 ** check.failures++, TRIAL_ROUNDS);
+  state.roundsToTrial = TRIAL_ROUNDS;
+  check.count = 0;
+}
+
+function beginTrial(state: State, latency: number, peak = state.peak): void {
+  const { window, gapMs } = state;
+  state.check.count = 0;
   state.trial = { window, gapMs, latency };
   state.roundsToTrial = TRIAL_ROUNDS;
   state.window = Math.max(1, Math.floor(Math.min(window, peak) / 2));
@@ -180,6 +224,8 @@ function judgeTrial(state: State, cap: number): Notice | void {
     const error = 2 * Math.sqrt(state.noise.variance / round.count);
     const shift = Math.min(before.latency - latency, error);
     state.base = { latency: latency + Math.max(shift, -error) / 2, count: round.count };
+    // Lone requests said otherwise, so they are soon tried again.
+    if (!state.isFragile) state.roundsToTrial = RESTING_ROUNDS;
     return state.isFragile ? noticeOfEasing(state, cap) : undefined;
   }
   state.isFragile = true;

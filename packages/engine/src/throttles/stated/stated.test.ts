@@ -273,7 +273,7 @@ describe("a 429", () => {
   });
 
   test.each([undefined, "0", "-5", "soon"])(
-    "with Retry-After %j pauses 1, 4, 16, 60 s",
+    "with Retry-After %j pauses 1, 4, 16, 60, 180 s",
     (value) => {
       const { stack } = throttlesOf(settings);
       let nowMs = START_MS;
@@ -287,7 +287,7 @@ describe("a 429", () => {
         nowMs = stack.hold(answeredAtMs, IDLE).untilMs;
         return (nowMs - answeredAtMs) / 1000;
       });
-      expect(pauses).toEqual([1, 4, 16, 60, 60]);
+      expect(pauses).toEqual([1, 4, 16, 60, 180]);
       expect(stack.pace(nowMs).delayMs).toBeLessThan(1000);
     },
   );

@@ -26,6 +26,7 @@ export class Transfer implements BodySource {
   flow: { pause(): void; resume(): void } | undefined;
   /** Set with the connection. */
   isPublic = false;
+  address: string | undefined;
   /** How much of the declared length is still to come. NaN if the server declared none. */
   missingBytes = NaN;
 
@@ -100,7 +101,8 @@ export class Transfer implements BodySource {
     this.#stage = "reading";
     this.missingBytes = Number(headers["content-length"]);
     this.#body = new BodyPipe(this);
-    this.#listener.resolve({ status, headers, isPublic: this.isPublic, body: this.#body });
+    const { isPublic, address } = this;
+    this.#listener.resolve({ status, headers, isPublic, address, body: this.#body });
     if (method === "HEAD" || status === 204 || status === 304) this.onEnd();
   }
 

@@ -122,6 +122,7 @@ export class ConnectionPool implements ConnectionOwner {
   #carry(transfer: Transfer, connection: Connection): void {
     this.#sockets.onBusy(connection);
     transfer.isPublic = connection.isPublic;
+    transfer.address = connection.address;
     try {
       connection.carry(transfer);
     } catch (error) {
@@ -146,6 +147,7 @@ export class ConnectionPool implements ConnectionOwner {
       else if (dialect === "lenient") {
         transfer.isPublic = opened.isPublic;
         this.#count(dialing, opened.socket, opened);
+        transfer.address = opened.address;
         carryLeniently(transfer, opened.socket);
       } else if (http2 && (opened.socket as TLSSocket).alpnProtocol === "h2") {
         const connection = new http2.Http2Connection(route, opened, this);

@@ -5,6 +5,7 @@ import { type Recovery, TransportError } from "../../transport.js";
 export interface Connection {
   readonly route: string;
   readonly isPublic: boolean;
+  readonly address: string | undefined;
   /** Whether this transfer could be written now. */
   canCarry(transfer: Transfer): boolean;
   carry(transfer: Transfer): void;

@@ -27,6 +27,7 @@ const RECENTLY_USED_MS = 1000;
 export class Http1Connection implements Connection, Undici.Dispatcher.DispatchHandler {
   readonly route: string;
   readonly isPublic: boolean;
+  readonly address: string | undefined;
   readonly #socket: Socket;
   readonly #owner: ConnectionOwner;
   readonly #client: Undici.Client;
@@ -35,9 +36,10 @@ export class Http1Connection implements Connection, Undici.Dispatcher.DispatchHa
   #hasAnswerBegun = false;
   #lastUsedMs: number | undefined;
 
-  constructor(route: string, { socket, isPublic }: OpenSocket, owner: ConnectionOwner) {
+  constructor(route: string, { socket, isPublic, address }: OpenSocket, owner: ConnectionOwner) {
     this.route = route;
     this.isPublic = isPublic;
+    this.address = address;
     this.#socket = socket;
     this.#owner = owner;
     // The origin is never used: the socket is open, and each request has its `host`.

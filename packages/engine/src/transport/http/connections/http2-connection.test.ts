@@ -113,6 +113,15 @@ test.each(["GET", "POST"])(
   },
 );
 
+test("ENHANCE_YOUR_CALM is a refusal, and no reason to leave HTTP/2", async () => {
+  const calm = onStream((stream) => stream.session!.goaway(constants.NGHTTP2_ENHANCE_YOUR_CALM));
+  const site = await serve("HTTP/2", inTurn(calm, echoPath));
+  const { send } = openClient();
+  await expect(send(site.url("/"))).rejects.toThrow(/ENHANCE_YOUR_CALM/);
+  expect(await send(site.url("/"))).toMatchObject({ status: 200, address: "127.0.0.1" });
+  expect(site.requests.at(-1)!.httpVersion).toBe("2.0");
+});
+
 test("a refused stream may be sent again, even a POST", async () => {
   const refuse = onStream((stream) => stream.close(constants.NGHTTP2_REFUSED_STREAM));
   const site = await serve("HTTP/2", inTurn(echoPath, refuse, echoPath));

@@ -5,11 +5,12 @@ import { trimmed } from "../../header-values.js";
 import { MAX_HEADER_BYTES } from "../../limits.js";
 import type { OpenSocket } from "../network/dialer.js";
 import type { Transfer } from "../transfer.js";
-import { TransportError } from "../../transport.js";
+import { CalmDownError, TransportError } from "../../transport.js";
 import { brokenConnection, type Connection, type ConnectionOwner } from "./connection.js";
 
 const { NGHTTP2_NO_ERROR, NGHTTP2_CANCEL, NGHTTP2_INTERNAL_ERROR } = http2.constants;
-const { NGHTTP2_REFUSED_STREAM, NGHTTP2_HTTP_1_1_REQUIRED } = http2.constants;
+const { NGHTTP2_REFUSED_STREAM, NGHTTP2_HTTP_1_1_REQUIRED, NGHTTP2_ENHANCE_YOUR_CALM } =
+  http2.constants;
 /** With any other code, one side thinks that the other speaks the protocol wrongly. */
 const ORDINARY_CODES = [
   NGHTTP2_NO_ERROR,
@@ -29,6 +30,7 @@ const SESSION_WINDOW_BYTES = 16 << 20;
 export class Http2Connection implements Connection {
   readonly route: string;
   readonly isPublic: boolean;
+  readonly address: string | undefined;
   /** True once the server has said how many streams it takes; false if it goes before that. */
   readonly ready: Promise<boolean>;
   readonly #socket: Socket;
@@ -39,15 +41,17 @@ export class Http2Connection implements Connection {
   #hasAnswered = false;
   #isRetired = false;
   #isFaulty = false;
+  #wantsCalm = false;
   /** From the server's GOAWAY: it has not acted on any later stream. */
   #lastStreamId = Infinity;
   readonly #noteError = ({ code }: NodeJS.ErrnoException): void => {
     this.#isFaulty ||= code === "ERR_HTTP2_ERROR";
   };
 
-  constructor(route: string, { socket, isPublic }: OpenSocket, owner: ConnectionOwner) {
+  constructor(route: string, { socket, isPublic, address }: OpenSocket, owner: ConnectionOwner) {
     this.route = route;
     this.isPublic = isPublic;
+    this.address = address;
     this.#socket = socket;
     this.#owner = owner;
     const session = (this.#session = openSession(socket));
@@ -56,6 +60,7 @@ export class Http2Connection implements Connection {
     session.on("error", this.#noteError);
     session.on("goaway", (code: number, lastStreamId: number) => {
       this.#lastStreamId = lastStreamId;
+      this.#wantsCalm ||= code === NGHTTP2_ENHANCE_YOUR_CALM;
       this.#isFaulty ||= !ORDINARY_CODES.includes(code);
       this.#retire();
     });
@@ -137,6 +142,7 @@ export class Http2Connection implements Connection {
       code === NGHTTP2_REFUSED_STREAM ||
       code === NGHTTP2_HTTP_1_1_REQUIRED;
     const isSafe = !transfer.hasHead && (isUnprocessed || transfer.isIdempotent);
+    if (this.#wantsCalm) return new CalmDownError(isSafe ? "resend" : "later");
     const hasGoneAway = this.#lastStreamId < Infinity;
     const hasWorked = this.#hasAnswered || (hasGoneAway && this.#lastStreamId > 0 && isUnprocessed);
     const isFaulty = this.#isFaulty || !this.#hasSettings || !ORDINARY_CODES.includes(code);

@@ -29,6 +29,8 @@ export interface Destination {
 export interface OpenSocket {
   readonly socket: Socket;
   readonly isPublic: boolean;
+  /** The server's, unless a proxy hides it. */
+  readonly address?: string;
 }
 
 /** Whether the proxy is handed the request itself, instead of opening a tunnel for it. */
@@ -54,10 +56,10 @@ export class Dialer {
     signal: AbortSignal,
   ): Promise<OpenSocket> {
     const { url, proxy, publicOnly, route } = destination;
-    const { socket, isPublic } = proxy
+    const { socket, ...peer } = proxy
       ? await this.#throughProxy(proxy, destination, signal)
       : await this.#direct(url, publicOnly, signal);
-    return { socket: await this.#secured(socket, url, route, offerHttp2), isPublic };
+    return { socket: await this.#secured(socket, url, route, offerHttp2), ...peer };
   }
 
   /** Connects to the very addresses that were checked, so no later DNS answer can differ. */
@@ -66,7 +68,7 @@ export class Dialer {
     const allowed = publicOnly ? all.filter(isPublicAddress) : all;
     if (allowed.length === 0 && all.length > 0) throw privateAddressError(url);
     const { socket, address } = await connectToAny(allowed, portOf(url), this.#connector, signal);
-    return { socket, isPublic: isPublicAddress(address) };
+    return { socket, isPublic: isPublicAddress(address), address };
   }
 
   /** The proxy resolves names, so a host can be judged here only by its name. */

@@ -1,4 +1,4 @@
-import { NEVER } from "./spacing.js";
+import { NEVER } from "../spacing.js";
 
 /** Measures the pace of recent sends, in two stretches so that old ones drop out. */
 export class SendMeter {
@@ -45,14 +45,6 @@ export function acceptedGapMs(
 ): number | undefined {
   const accepted = sendsOf(meter) - refused;
   return accepted > 0 ? Math.max(1, nowMs - meter.older.sinceMs) / accepted : undefined;
-}
-
-/**
- * After a burst that the site ended with a pause, estimates the gap that it will accept for good:
- * the geometric mean of the burst's own gap and the average gap over burst and pause.
- */
-export function sustainedGapMs(burstGapMs: number, served: number, pauseMs: number): number {
-  return Math.sqrt(burstGapMs * (burstGapMs + pauseMs / Math.max(2, served)));
 }
 
 /** The opening sends drop out early, since they are slow for reasons other than pace. */
