@@ -31,6 +31,7 @@ export class Neighbours {
     const { nowMs } = answer;
     if (!asksToSlowDown(answer) && !(wasRefused(answer) && domain.tally.pages > 0)) return;
     this.#forgetOld(nowMs);
+    if (domain.group) domain.throttles.leaveToGroup();
     const last = this.#servers.get(address);
     const server: Server = { domain, atMs: nowMs, group: last?.group };
     this.#servers.delete(address);
@@ -42,6 +43,7 @@ export class Neighbours {
     for (const member of [last.domain, domain].filter((each) => !each.group)) {
       group.members.add(member);
       member.group = group;
+      member.throttles.leaveToGroup();
     }
     return isNew ? group : undefined;
   }

@@ -13,6 +13,8 @@ export interface Limit<State = any> extends Throttle<State> {
   readonly id?: string;
   /** A user's own: its state may differ by domain from the start, or change when it is read. */
   readonly isCustom?: boolean;
+  /** A group of domains has one too, which then stands in for those of its members. */
+  readonly isKeptByGroup?: boolean;
   initialState(domain?: string): State;
   /** After a change of settings, makes its state from the old ones, if none has its `id`. */
   inherit?(states: Readonly<Record<string, unknown>>): State | undefined;

@@ -109,6 +109,13 @@ export class ThrottleStack {
     });
   }
 
+  /** Forgets what the domain's group now sees to, or one refusal would slow it twice. */
+  leaveToGroup(): void {
+    this.#forChange().forEach((limit, index) => {
+      if (limit.isKeptByGroup) this.#states[index] = limit.initialState();
+    });
+  }
+
   /** Sets the least gap that one origin's robots.txt asks for. The slowest origin's applies. */
   setRobotsDelay(origin: string, delayMs: number): void {
     const index = this.#forChange().findIndex((limit) => idOf(limit) === ROBOTS_DELAY);

@@ -26,6 +26,7 @@ const URL_FAULT_MS = 60_000;
 export function backOff(policy: Policy): Limit<State> {
   return {
     name: policy.isStated ? "slowdown" : "errors",
+    isKeptByGroup: true,
     initialState: () => new State(),
     entryDefaults: { refused: { id: 0, served: 0, refusals: 0, repeats: 0 } },
     nextSendAt(state, _nowMs, load) {
