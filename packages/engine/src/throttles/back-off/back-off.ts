@@ -30,7 +30,8 @@ export function backOff(policy: Policy): Limit<State> {
     initialState: () => new State(),
     entryDefaults: { refused: { id: 0, served: 0, refusals: 0, repeats: 0 } },
     nextSendAt(state, _nowMs, load) {
-      const isProbing = state.bursts > 0 || (state.streak > 0 && !state.isUsual);
+      const isProbing =
+        state.bursts > 0 || (state.streak > Math.min(state.strays, 2) && !state.isUsual);
       const probeMs = isProbing && load.inFlight > 0 ? PROBE_MS : 0;
       const gapMs = Math.max(gapAt(state, state.meter.sentAtMs, policy), probeMs);
       return Math.max(state.pausedUntilMs, afterGap(state.meter, gapMs, load));
@@ -56,6 +57,7 @@ function onServed(state: State, answer: Answer, policy: Policy): Notice | void {
     state.blamesUrlsUntilMs = NEVER;
   }
   state.served++;
+  if (state.streak === 1 && state.gapMs === 0 && state.resumedAtMs === NEVER) state.strays++;
   state.streak = 0;
   state.series.served++;
   if (!isRobotsFile(answer))
@@ -107,7 +109,8 @@ function onRefused(state: State, answer: Answer, policy: Policy): Notice | void 
   const isCut = isNew && beginClosure(state, answer, isBeyondChance, policy);
   const askedMs = retryAfterMs(answer);
   if (url.repeats > 0) state.workingPauseMs = 0;
-  const isClosed = isStated || state.streak >= CLOSED_STREAK || state.workingPauseMs > PROBE_MS;
+  const closedStreak = CLOSED_STREAK + Math.min(state.strays, 2);
+  const isClosed = isStated || state.streak >= closedStreak || state.workingPauseMs > PROBE_MS;
   const pauseMs = isClosed ? pause(state, nowMs, askedMs, policy) : 0;
   const isBlind = askedMs === undefined && isClosed;
   const steps = isBlind ? [`pausing for ${describeDuration(pauseMs)}`] : [];
@@ -150,7 +153,12 @@ function pause(state: State, nowMs: number, askedMs: number | undefined, policy:
 
 /** Counts one trouble, and tells whether there has been more than chance explains. */
 function isTooMuch(state: State, weight: number, { isStated }: Policy): boolean {
-  const tolerated = state.isUsual ? 4 + 24 * usualShare(state) : isStated || state.gapMs ? 0 : 2.5;
+  const byChance = Math.min(2.5 + state.strays / 4, 5);
+  const tolerated = state.isUsual
+    ? 4 + 24 * usualShare(state)
+    : isStated || state.gapMs
+      ? 0
+      : byChance;
   // The rest of a burst says nothing new.
   if (state.resumedAtMs === NEVER) state.series.troubles++;
   state.score = Math.min(state.score + weight, tolerated);

@@ -25,6 +25,8 @@ export class State {
   score = 0;
   /** The refusals since a page was last served. */
   streak = 0;
+  /** How often a page has followed a single refusal, with nothing done about it. */
+  strays = 0;
   /** The site gives the series' share of trouble at any rate. */
   isUsual = false;
   /** `served` at the last failure. A run of them counts once. */
