@@ -92,7 +92,12 @@ export class HeldAnswers {
   #afterLull(): void {
     if (this.#isTesting) return;
     const suspect = this.#held.findLast(({ isSuspect }) => isSuspect);
-    if (suspect) this.test(suspect.answer);
+    if (suspect) return this.test(suspect.answer);
+    // An answer that is slow, or that a limit holds up, is still to come and will tell.
+    const { domain, size } = this.origin;
+    const isPaused = (domain.hold?.untilMs ?? Infinity) < Infinity;
+    const hasMore = size + this.#callsUnderWay > 0;
+    if (hasMore && (domain.inFlight > 0 || isPaused)) this.#awaitLull();
     else this.release();
   }
 }

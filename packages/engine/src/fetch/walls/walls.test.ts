@@ -106,6 +106,18 @@ test("a test page that is forbidden the second time does not hide the other page
   expect(teasIn(result)).toBe(26);
 });
 
+test("the first redirect of a wall waits for the next answer, however slow", async () => {
+  const world = walled(() => ({ ...redirectTo("/closed"), latencyMs: 3000 }), {
+    after: 5,
+    forMs: 60_000,
+  });
+  expect(
+    teasIn(
+      await simulate({ startUrls: pagesOf("a.com", 20), concurrentRequests: 1, parse }, world),
+    ),
+  ).toBe(20);
+});
+
 describe("what a middleware fetches", () => {
   const fetchingFirst = (fields) => {
     let fetchToken;
