@@ -59,8 +59,9 @@ export class WaitingRoom {
   #givesWay({ lease, origin }: Visit): boolean {
     if (origin.size === 0) return false;
     const { last, wall } = this.parts.walls.of(origin).site;
+    // Behind a wall, new URLs and failed ones take turns as probes: either kind may be what works.
+    if (wall) return wall.failedProbes % 4 < 2;
     return (
-      wall !== undefined ||
       last?.failure?.isRetryable === true ||
       (origin.domain.lastSentAtMs ?? Infinity) < lease.request.notBeforeMs!
     );
