@@ -68,7 +68,6 @@ export async function processRequest(
     crashGuard?.finished(visit);
   } finally {
     transaction.close();
-    hops.end(visit);
     crashGuard?.end(visit);
   }
 }

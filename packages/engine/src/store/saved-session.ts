@@ -6,11 +6,12 @@ import type { Entry, Lease } from "./job.js";
 import { NOTES, type Notes } from "./notes.js";
 import { encodeRecord } from "./record-codec.js";
 import type { SavedState } from "./saved-state.js";
-import type { RunParts, Session, Transaction } from "./store.js";
+import type { Mark, RunParts, Session, Transaction } from "./store.js";
 
 /** The session of a job that outlives its process, wherever it is kept. */
 export function savedSession(run: RunParts, gate: Gate, state?: SavedState): Session {
-  const { spider, commits, output } = run;
+  const { spider, job, pass, commits, output } = run;
+  const marking = new Set<HeldTransaction>();
   // Items are written first, and the batch records the output's checkpoint. A resumed run cuts the
   // output back to that checkpoint, so each item appears exactly once.
   commits.beforeWrite = async (items, notes) => {
@@ -30,12 +31,17 @@ export function savedSession(run: RunParts, gate: Gate, state?: SavedState): Ses
         typeof request.callback !== "function" && typeof request.errback !== "function";
       if (meta !== undefined || !isPlain) encodeRecord(request);
     },
-    begin: (lease) => new HeldTransaction(lease, run, state),
+    begin: (lease) => new HeldTransaction(lease, run, state, marking),
+    async hasMark(mark, key) {
+      for (const { marks } of marking) if (marks.includes(mark + key)) return true;
+      return (await NOTES[mark].read(job, key)) === pass.number;
+    },
   };
 }
 
 /** Holds a request's results until it commits, so that a crash keeps all of them or none. */
 class HeldTransaction implements Transaction {
+  readonly marks: string[] = [];
   readonly #added: Entry[] = [];
   readonly #items: OutputItem[] = [];
   readonly #notes: Notes = new Map();
@@ -45,8 +51,10 @@ class HeldTransaction implements Transaction {
 
   constructor(
     private readonly lease: Lease,
-    private readonly run: Pick<RunParts, "job" | "commits">,
+    private readonly run: Pick<RunParts, "job" | "pass" | "commits">,
     private readonly state: SavedState | undefined,
+    /** Those whose marks may not have reached the job yet. */
+    private readonly marking: Set<HeldTransaction>,
   ) {}
 
   open(): Promise<void> | undefined {
@@ -74,6 +82,12 @@ class HeldTransaction implements Transaction {
     write(this.#notes);
   }
 
+  addMark(mark: Mark, key: string): void {
+    this.marks.push(mark + key);
+    this.marking.add(this);
+    NOTES[mark].write(this.#notes, this.run.pass.number, key);
+  }
+
   whenKept(count: () => void): void {
     this.#onFinished.push(count);
   }
@@ -88,6 +102,7 @@ class HeldTransaction implements Transaction {
   }
 
   close(): void {
+    this.marking.delete(this);
     if (this.#isOpen) this.state?.abandon(this);
   }
 

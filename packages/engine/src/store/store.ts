@@ -46,7 +46,15 @@ export interface Session {
   /** Gives a request's handlers their names. Throws if the store could not keep the request. */
   check(request: RequestRecord): void;
   begin(lease: Lease): Transaction;
+  /** Whether a transaction has given the key this mark in this pass. One that is still open counts. */
+  hasMark(mark: Mark, key: string): Promise<boolean>;
 }
+
+/**
+ * `open`: no link waits to give this key's page, since it redirected or a hop was the first to name it.
+ * `given`: a hop has given the page since. A key with neither mark belongs to the link that named it.
+ */
+export type Mark = "open" | "given";
 
 /**
  * All that one request leaves behind. In memory each part takes effect at once. A saved job holds
@@ -59,6 +67,7 @@ export interface Transaction {
   /** `item` is absent if there is no output. A promise is backpressure. */
   addItem(item: OutputItem | undefined, onKept: () => void): Promise<void> | undefined;
   addNotes(write: (notes: Notes) => void): void;
+  addMark(mark: Mark, key: string): void;
   /** For counting the request, so that a job's stats never get ahead of its items. */
   whenKept(count: () => void): void;
   /** Finishes the request. */
