@@ -2,6 +2,7 @@ export type { Selector, SelectorList } from "@crawl/html";
 export type { Duration } from "./checks/duration.js";
 export type { Link, LinkOptions } from "./links/extract.js";
 export { type FailureKind, RequestError } from "./request/request-error.js";
+export type { RenderOptions } from "./request/render-options.js";
 export type { RequestOptions } from "./request/request-options.js";
 export { Request, type Yields } from "./request/request.js";
 export { Response } from "./response/response.js";

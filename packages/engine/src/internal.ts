@@ -7,6 +7,7 @@ export { type Crawl, openCrawl } from "./crawl/open-crawl.js";
 export { createHttpTransport } from "./transport/http/http-transport.js";
 export { readBody } from "./transport/read-body.js";
 export { encodeItem } from "./items/encode-item.js";
+export { shellsHint } from "./render/shells.js";
 export { faultsOf } from "./verdict/judge.js";
 export { parseRobots } from "./fetch/robots/rules/parse.js";
 export { type DomainSnapshot, Monitor, type Snapshot, type Stall } from "./monitor/monitor.js";

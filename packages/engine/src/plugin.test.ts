@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 
-const NAMES = `Cap DomainGrant Job JobSummary Lease NOTES RedisPackage RobotsFiles SendLog SharedRun
+const NAMES = `Cap DomainGrant Job JobSummary Lease NOTES OpenRenderer PageRequest RedisPackage RenderError RenderJob
+  RobotsFiles SendLog SharedRun
   Stopped decodeRecord encodeRecord openSharedStore readSharedStatus withSharedLimits`;
 
 test("a plug-in gets these names, types included, and no others", () => {

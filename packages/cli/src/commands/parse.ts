@@ -9,7 +9,7 @@ import {
 } from "@crawl/core/internal";
 import { encodeItem } from "@crawl/engine/internal";
 import { type Command, InvalidArgumentError } from "commander";
-import { addSpiderFlags, type SpiderFlags } from "../flags/spider-flags.js";
+import { addRenderFlag, addSpiderFlags, type SpiderFlags } from "../flags/spider-flags.js";
 import { parseUrl } from "../flags/url.js";
 import { loadSpider } from "../loader/load-spider.js";
 import { show } from "../one-page/evaluate.js";
@@ -20,6 +20,7 @@ import { printable } from "../terminal/printable.js";
 interface ParseFlags extends SpiderFlags {
   callback: string;
   meta?: object;
+  render?: boolean;
 }
 
 const EXAMPLES = `
@@ -37,7 +38,7 @@ export function addParseCommand(program: Command): void {
     .argument("<url>", "the page", parseUrl)
     .option("-c, --callback <name>", "the method to run", "parse")
     .option("-m, --meta <json>", "the request's meta", parseMeta);
-  addSpiderFlags(command)
+  addSpiderFlags(addRenderFlag(command))
     .addHelpText("after", EXAMPLES)
     .action(async (file: string, url: URL, flags: ParseFlags) => {
       process.exitCode = await parse(file, url, flags);
@@ -48,8 +49,10 @@ async function parse(file: string, url: URL, flags: ParseFlags): Promise<number>
   const { spider, settings } = await loadSpider(file, flags);
   const callback = methodOf(spider, flags.callback);
   return withEngine(spider, settings, async () => {
+    // The page is rendered as it would be in a crawl.
+    const render = spider.rendering || flags.render;
     const response = await spider.fetch(
-      new Request(url, { callback: flags.callback, meta: flags.meta }),
+      new Request(url, { callback: flags.callback, meta: flags.meta, render }),
     );
     keepHome(spider, url.origin);
     const counts = { items: 0, requests: 0 };

@@ -1,5 +1,5 @@
 import { type CrawlResult, type EndReason, type RunOptions } from "@crawl/core";
-import { openCrawl } from "@crawl/engine/internal";
+import { openCrawl, shellsHint } from "@crawl/engine/internal";
 import type { Command } from "commander";
 import { collect } from "../flags/pairs.js";
 import { parsePort } from "../flags/port.js";
@@ -87,6 +87,8 @@ async function run(file: string, { set, arg, ...options }: RunFlags): Promise<nu
 
   const ending = crawl.alreadyFinished ? "was already finished" : ENDINGS[result.reason];
   print(`\n${formatStats(`${spider.name} ${ending}`, result.stats)}`);
+  const hint = shellsHint(crawl.context.stats);
+  if (hint) printWarning(hint);
   // A crawl that was cut short may not have reached the code that reads its `-a` arguments.
   if (result.reason !== "stopped" && !crawl.alreadyFinished) args.warnings().forEach(printWarning);
   return conclude(result, interrupts);

@@ -3,12 +3,17 @@ import { Request, type Response, Spider } from "@crawl/core";
 import type { Command } from "commander";
 import prettyBytes from "pretty-bytes";
 import { settingsFrom } from "../flags/settings.js";
-import { addSetFlag, type SpiderFlags } from "../flags/spider-flags.js";
+import { addRenderFlag, addSetFlag, type SpiderFlags } from "../flags/spider-flags.js";
 import { parseUrl } from "../flags/url.js";
 import { compileCode, show } from "../one-page/evaluate.js";
 import { withEngine } from "../one-page/with-engine.js";
 import { printNotice } from "../terminal/messages.js";
 import { printable } from "../terminal/printable.js";
+
+interface ShellFlags extends SpiderFlags {
+  code?: string;
+  render?: boolean;
+}
 
 const EXAMPLES = `
 Examples:
@@ -26,7 +31,10 @@ class Shell extends Spider {
 
   /** Loads a page into the global `response`. A URL may be relative to the page before. */
   async load(target: Request | URL | string): Promise<Response> {
-    const request = typeof target === "string" ? new URL(target, this.#page?.url) : target;
+    const request =
+      target instanceof Request
+        ? target
+        : new Request(new URL(target, this.#page?.url), { render: this.rendering });
     this.#page = await this.fetch(request);
     Object.assign(globalThis, { response: this.#page, fetch: this.load.bind(this), Request });
     return this.#page;
@@ -39,10 +47,11 @@ export function addShellCommand(program: Command): void {
     .description("try selectors on a page, at a prompt")
     .argument("<url>", "the page", parseUrl)
     .option("-c, --code <code>", "print what this JavaScript gives, and exit");
-  addSetFlag(command)
+  addSetFlag(addRenderFlag(command))
     .addHelpText("after", EXAMPLES)
-    .action(async (url: URL, { code, set = [] }: SpiderFlags & { code?: string }) => {
+    .action(async (url: URL, { code, render, set = [] }: ShellFlags) => {
       const shell = new Shell();
+      shell.rendering = render;
       const use = code === undefined ? prompt : printer(code);
       process.exitCode = await withEngine(shell, settingsFrom(set, shell), () =>
         shell.load(url).then(use),

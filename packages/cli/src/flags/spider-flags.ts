@@ -15,6 +15,10 @@ export function addSpiderFlags(command: Command): Command {
   );
 }
 
+export function addRenderFlag(command: Command): Command {
+  return command.option("--render", "run the page's scripts in a browser first");
+}
+
 export function addSetFlag(command: Command): Command {
   return command.option("-s, --set <name=value>", "override a setting (repeatable)", collectPair);
 }

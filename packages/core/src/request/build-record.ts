@@ -12,6 +12,7 @@ import { foldName } from "../checks/nearest-name.js";
 import { isPlainObject } from "../checks/plain-object.js";
 import { redactUrl } from "../checks/redact.js";
 import { stringifyJson } from "../json/exact-json.js";
+import { renderOptions } from "./render-options.js";
 import type { Fields, RequestOptions } from "./request-options.js";
 import { ACCEPT_JSON, type KeptOptions, type RequestRecord } from "./request-record.js";
 
@@ -43,6 +44,7 @@ const KEPT_OPTIONS: Record<string, Check<unknown>> = {
   encoding: when((value) => typeof value === "string", 'a label such as "shift_jis"'),
   proxy: when((value) => value === false || URL.canParse(value), "a proxy's URL or false"),
   cookieJar: when((value) => value === false || typeof value === "string", "a name or false"),
+  render: renderOptions,
   lastmod: string,
   label: string,
 } satisfies Record<keyof KeptOptions | "callback" | "errback", Check<unknown>>;

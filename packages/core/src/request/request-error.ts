@@ -29,6 +29,8 @@ export type FailureKind =
   | "redirectLoop"
   /** A redirect led to something other than an http(s) URL. */
   | "badRedirect"
+  /** The page crashed its browser tab, or could not be rendered as asked. */
+  | "render"
   /** `this.fetch` was asked for something that the crawl's own rules leave out. */
   | "skipped"
   /** A callback, hook, middleware or pipeline threw; the error is in `cause`. */

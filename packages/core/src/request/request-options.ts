@@ -1,4 +1,5 @@
 import type { Duration } from "../checks/duration.js";
+import type { RenderOptions } from "./render-options.js";
 import type { Callback, Errback } from "./request.js";
 
 type Scalar = string | number | boolean | bigint;
@@ -49,6 +50,8 @@ export interface RequestOptions<Meta = any> {
   proxy?: string | false;
   /** The name of a separate cookie jar, or `false` for none. */
   cookieJar?: string | false;
+  /** Run the page's scripts in a browser, and give the finished DOM. Replaces the spider's `rendering`. */
+  render?: boolean | RenderOptions;
   /** When the page last changed, as a sitemap gives it. An `incremental` crawl compares it. */
   lastmod?: string;
   /** Says what the request is for, so that a base class or middleware need not use `meta`. */

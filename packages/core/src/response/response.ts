@@ -38,10 +38,16 @@ export interface ResponseInit<Meta = any> {
   body?: Uint8Array | string;
   /** Default: a plain request for the URL. */
   request?: Request<Meta>;
+  /** Default: none. */
+  fetched?: readonly Response[];
+  /** Default: none. */
+  screenshot?: Uint8Array;
 }
 
 /** The response's headers, without the cost of building `Headers`. */
 export let headerRecordOf: (response: Response) => HeaderRecord;
+/** Whether its body is HTML, whatever it is labelled. */
+export let isHtml: (response: Response) => boolean;
 /** Gives a response the log in which to report what it cannot read. */
 export let logTo: (response: Response, log: Pick<Logger, "warn">) => void;
 /** Tells a response what its request was before any middleware, whose changes links must not inherit. */
@@ -57,6 +63,10 @@ export class Response<Meta = any> {
   readonly body: Uint8Array;
   /** The request that it answers. After redirects, the last one. */
   readonly request: Request<Meta>;
+  /** Of a rendered page: the answer to each fetch or XHR that it made, in the order of asking. */
+  readonly fetched: readonly Response[];
+  /** A PNG of the page, if it was rendered with `screenshot`. */
+  readonly screenshot: Uint8Array | undefined;
 
   readonly #headerRecord: HeaderRecord;
   #headers: Headers | undefined;
@@ -74,18 +84,28 @@ export class Response<Meta = any> {
   static {
     logTo = (response, log) => void (response.#log = log);
     headerRecordOf = (response) => response.#headerRecord;
+    isHtml = (response) => response.#format === "html";
     noteAsked = (response, asked) => void (response.#asked = asked);
   }
 
   /** Makes a response by hand, for middleware that answers a request itself. */
   constructor(
     url: string,
-    { status = 200, headers = {}, body = "", request }: ResponseInit<Meta> = {},
+    {
+      status = 200,
+      headers = {},
+      body = "",
+      request,
+      fetched = [],
+      screenshot,
+    }: ResponseInit<Meta> = {},
   ) {
     this.url = withoutLogin(url);
     this.status = status;
     this.body = typeof body === "string" ? Buffer.from(body) : body;
     this.request = request ?? new Request(url);
+    this.fetched = fetched;
+    this.screenshot = screenshot;
     this.#headerRecord = toHeaderRecord(headers);
     if (typeof body === "string") this.#encoding = "utf-8";
   }

@@ -21,6 +21,7 @@ import {
   wholeNumber,
 } from "../checks/check.js";
 import { isPlainObject } from "../checks/plain-object.js";
+import { renderOptions } from "../request/render-options.js";
 import type { SpiderSettings } from "../spider/declared-settings.js";
 import type { Expectations } from "../spider/expectations.js";
 import type { Middleware, Pipeline } from "../spider/extensions.js";
@@ -146,6 +147,7 @@ export const SETTINGS = {
   proxy: { check: proxy },
   tls: { check: tls, default: {} },
   allowPrivateAddresses: { check: boolean, default: false },
+  rendering: { check: renderOptions, default: false },
 
   maxPages: { check: cap(1), default: Infinity, restrains: true },
   maxPagesPerDomain: { check: cap(1), default: Infinity, restrains: true },

@@ -1,5 +1,6 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import type { Duration } from "../checks/duration.js";
+import type { RenderOptions } from "../request/render-options.js";
 import type { Expectations } from "./expectations.js";
 import type { Middleware, Pipeline } from "./extensions.js";
 import type { Throttle } from "./throttle.js";
@@ -120,6 +121,8 @@ export interface SpiderSettings<Item = any> extends Limits {
   tls?: { ca?: string | readonly string[] };
   /** Let public pages lead to loopback, private and link-local addresses. Default `false`. */
   allowPrivateAddresses?: boolean;
+  /** Render pages in a browser, unless a request's `render` says otherwise. Default `false`. */
+  rendering?: boolean | RenderOptions;
   /** For CSV outputs. Default `{ bom: false, escapeFormulas: true }`. */
   csv?: { bom?: boolean; escapeFormulas?: boolean };
   /** Wraps each download; the first is outermost. */

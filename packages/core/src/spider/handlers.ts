@@ -25,6 +25,15 @@ export function savedHandler(spider: Spider, handler: Handler): Handler {
   return handler;
 }
 
+/** The name of a request's `render.act`. */
+export function savedAct(spider: Spider, act: Handler): string {
+  const name = savedHandler(spider, act);
+  if (typeof name === "string") return name;
+  throw new TypeError(
+    "The request cannot be saved: its render.act is not a method of the spider. Make it one, and write act: this.itsName.",
+  );
+}
+
 export function callHandler(spider: Spider, handler: Handler, argument: unknown): unknown {
   const named = namedHandler(spider, handler);
   return (typeof named === "string" ? Reflect.get(spider, named) : named).call(spider, argument);

@@ -152,7 +152,13 @@ export class SitemapSpider<Item = any> extends Spider<Item> {
     // Pages go first, which keeps the queue short. But an incremental crawl must learn a page's
     // date before a link, which has none, leads to it.
     const priority = this.incremental ? 1 : -1;
-    return { callback: "parseSitemap", priority, acceptTypes: [], handleStatuses: [] };
+    return {
+      callback: "parseSitemap",
+      priority,
+      acceptTypes: [],
+      handleStatuses: [],
+      render: false,
+    };
   }
 
   #compileRules(): { takes: (url: string) => boolean; request: RequestOptions }[] {

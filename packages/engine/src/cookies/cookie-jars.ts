@@ -72,6 +72,12 @@ export class CookieJars {
     return hasChanged;
   }
 
+  /** The live cookies of a URL's whole site. */
+  ofSite(jar: string, url: string): Cookie[] {
+    const cookies = this.#cookies.get(cookieKeyOf(jar, url)) ?? [];
+    return cookies.filter((cookie) => isLive(cookie, Date.now()));
+  }
+
   open(jar: string): CookieJar {
     const text = (bytes: string): string => asUtf8(bytes) ?? bytes;
     return {

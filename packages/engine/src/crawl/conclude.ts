@@ -4,6 +4,7 @@ import { saveItems } from "../items/files/save-items.js";
 import { writingTo } from "../items/files/write-error.js";
 import type { Output } from "../items/output.js";
 import type { Closers } from "../lib/closers.js";
+import { shellsHint } from "../render/shells.js";
 import type { Store } from "../store/store.js";
 import { faultsOf } from "../verdict/judge.js";
 import { passVerdict } from "../verdict/verdicts.js";
@@ -40,8 +41,11 @@ export async function conclude<Item>(
       alreadyFinished,
     });
     // A caller who reads only the items, or only the log file, would otherwise never hear of it.
-    if (!extras.printsVerdict || options.logFile)
+    if (!extras.printsVerdict || options.logFile) {
+      const hint = shellsHint(context.stats);
+      if (hint) log.warn(hint);
       for (const fault of faultsOf(ending.verdict)) log.error(fault);
+    }
   } catch (error) {
     ending.fail(error);
   }

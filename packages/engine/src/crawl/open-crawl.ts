@@ -16,6 +16,7 @@ import { type Consumer, consumerOf } from "../items/consumers.js";
 import { type Clock, SystemClock } from "../lib/clock.js";
 import { Closers } from "../lib/closers.js";
 import type { MetricsServer } from "../monitor/metrics/server.js";
+import { lazyRenderer } from "../render/lazy-renderer.js";
 import { restoreStats } from "../store/pass.js";
 import { createHttpTransport } from "../transport/http/http-transport.js";
 import type { Transport } from "../transport/transport.js";
@@ -112,6 +113,8 @@ async function open<Item>(
       warn: (message) => log.warn(message),
     });
   closers.add(() => transport.close());
+  const renderer = lazyRenderer({ userAgent: settings.userAgent, warn: (text) => log.warn(text) });
+  closers.add(() => renderer.close());
   const cache = options.cache === undefined ? undefined : await Cache.open(options.cache, spider);
   const store = await openStore({ spider, settings, options, log, leaseMs: extras.leaseMs });
   closers.add(() => store.close());
@@ -155,6 +158,7 @@ async function open<Item>(
   const run = await wire(context, {
     store,
     transport,
+    renderer,
     ...files,
     consumer,
     cache,

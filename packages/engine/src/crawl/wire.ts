@@ -13,6 +13,8 @@ import type { Consumer } from "../items/consumers.js";
 import type { FailuresFile } from "../items/files/failures-file.js";
 import type { Output } from "../items/output.js";
 import { Pipelines } from "../items/pipelines.js";
+import { renderStep } from "../render/render-step.js";
+import type { Renderer } from "../render/renderer.js";
 import { Callbacks } from "../requests/callbacks.js";
 import { CrashGuard } from "../requests/crash-guard.js";
 import { DeadUrls } from "../requests/dead-urls.js";
@@ -41,6 +43,7 @@ import { Starts } from "./starts.js";
 export interface Resources {
   store: Store;
   transport: Transport;
+  renderer: Renderer;
   output: Output;
   hasOutput: boolean;
   consumer: Consumer | undefined;
@@ -89,7 +92,16 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
   const middleware = new UserMiddleware(settings.middleware, sites, homes);
   const replays = cache && new Replays(context, cache, cookies);
   const transportFor = (): Transport => transport;
-  const chain = fetchChain({ ...base, walls, middleware, replays, robotsFiles, transportFor });
+  const render = renderStep({ ...base, middleware });
+  const chain = fetchChain({
+    ...base,
+    walls,
+    middleware,
+    replays,
+    robotsFiles,
+    transportFor,
+    render,
+  });
   const attempt = attemptWith(chain, walls, context);
 
   // The queue's own steps

@@ -20,7 +20,8 @@ export function blockPages(spider: Spider, stats: Stats): FetchStep {
     const isPage = call.purpose !== "robots";
     try {
       if (isPage && isChallenge(wire!.headers)) download.refusal = "blocked";
-      const answer = isPage && !download.refusal && !isDeclined && spider.isBlocked?.(response);
+      const isContent = isPage && !isDeclined && !call.ofPage?.isAsset;
+      const answer = isContent && !download.refusal && spider.isBlocked?.(response);
       // A permit covers only the wire, so that the hook may itself fetch.
       if (answer instanceof Promise) call.permit!.release();
       if (answer instanceof Promise ? await answer : answer) download.refusal = "blocked";

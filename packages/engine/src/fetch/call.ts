@@ -2,7 +2,7 @@ import type { Response } from "@crawl/core";
 import type { RequestRecord } from "@crawl/core/internal";
 import type { Step } from "../lib/compose.js";
 import type { Origin } from "../scheduler/domain.js";
-import type { Permit } from "../scheduler/permit.js";
+import type { Permit, PermitWatcher } from "../scheduler/permit.js";
 import type { Turn } from "../scheduler/scheduler.js";
 import type { Activity } from "../stats/activities.js";
 import type { WholeResponse } from "../transport/transport.js";
@@ -18,6 +18,8 @@ export interface Call {
   readonly activity?: Activity;
   /** A middleware made it, by `this.fetch`. */
   isFromMiddleware?: boolean;
+  /** Only for a request that a rendered page makes. */
+  readonly ofPage?: PageCall;
 
   // A step sets these for the steps below it.
   /** Its host has gone down since it set out, so it must wait after all. */
@@ -28,6 +30,15 @@ export interface Call {
   permit?: Permit;
   /** Gives the `Cookie` header: the user's own, if there is one, merged with the jar's. */
   cookies?: (pasted: string | undefined) => string | undefined;
+}
+
+export interface PageCall extends PermitWatcher {
+  /** It is for a script, a style or the like, and not for content. */
+  readonly isAsset: boolean;
+  /** It goes to an origin that only the page has named. */
+  readonly isLedAway: boolean;
+  /** Aborts when the page no longer wants the answer. */
+  readonly signal: AbortSignal;
 }
 
 export interface CookieWatcher {
@@ -48,6 +59,8 @@ export interface Download {
   readonly isDeclined?: boolean;
   /** For one from the cache: how long ago it was fetched. */
   readonly ageMs?: number;
+  /** Its body is what the page's scripts made of `wire`. */
+  readonly isRendered?: boolean;
   /** Whoever keeps it adds the way to forget it, in case it turns out to be a wall's. */
   retractions?: (() => unknown)[];
 }

@@ -6,7 +6,7 @@ import { blockPages } from "./block-pages.js";
 import { allowedDomains, type Boundaries } from "./boundaries.js";
 import { cache } from "./cache/cache.js";
 import type { Replays } from "./cache/replays.js";
-import type { Fetch } from "./call.js";
+import type { Fetch, FetchStep } from "./call.js";
 import { cookies } from "./cookies.js";
 import { count } from "./count.js";
 import type { Homes } from "./homes.js";
@@ -37,6 +37,8 @@ export interface ChainParts extends Uses<
   replays: Replays | undefined;
   robotsFiles: RobotsFiles | undefined;
   transportFor: ChooseTransport;
+  /** Makes the step that renders pages, from the way that their own requests are to take. */
+  render: (fetch: Fetch) => FetchStep;
 }
 
 /** The way of every request, from the queue or from `this.fetch`, to the wire and back. */
@@ -59,8 +61,10 @@ export function fetchChain(parts: ChainParts): Fetch {
   );
 
   const robots = settings.obeyRobots ? new Robots(parts, lower).step : undefined;
+  // Walls judge a rendered page as a whole, and not each of its own requests.
+  const render = parts.render(compose([middleware.step, robots], lower));
   // Answers are judged after the middleware, and a wall's tests and probes pass it too.
-  const watched = walls.around(compose([middleware.step, robots], lower));
+  const watched = walls.around(compose([middleware.step, render, robots], lower));
   return compose(
     [
       allowedDomains(parts.boundaries, scheduler),

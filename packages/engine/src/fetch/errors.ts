@@ -17,6 +17,8 @@ interface Prospects {
   isSafeToResend?: boolean;
   /** Any other URL of the origin would have failed in the same way. */
   isHostWide?: boolean;
+  /** It is not retried, yet may be a wall's doing. */
+  isSuspect?: boolean;
 }
 
 /** A send that failed, before anyone has decided whether to try again. */
@@ -25,6 +27,7 @@ export class DownloadError extends RequestError {
   readonly wasSent: boolean;
   readonly isSafeToResend: boolean;
   readonly isHostWide: boolean;
+  readonly isSuspect: boolean;
 
   constructor(
     kind: FailureKind,
@@ -36,6 +39,7 @@ export class DownloadError extends RequestError {
     this.wasSent = details.wasSent ?? false;
     this.isSafeToResend = details.isSafeToResend ?? false;
     this.isHostWide = details.isHostWide ?? false;
+    this.isSuspect = details.isSuspect ?? false;
   }
 }
 

@@ -56,7 +56,7 @@ export class UserMiddleware {
     const downloads: Download[] = [];
 
     const send = async (request: Request): Promise<Response> => {
-      const record = this.#confined(recordOf(request), call.request);
+      const record = this.#confined(recordOf(request), call);
       const origin = this.sites.origin(originOf(record.url));
       activity?.enter("download");
       const sending = fetch({ ...call, request: record, origin, asked: call.request });
@@ -98,13 +98,14 @@ export class UserMiddleware {
   }
 
   /** What may be sent of the request that the middleware made of `asked`. */
-  #confined(given: RequestRecord, asked: RequestRecord): RequestRecord {
+  #confined(given: RequestRecord, { request: asked, ofPage }: Call): RequestRecord {
     // It may have been built anew, or for another origin.
     const request = { ...given, url: withLoginOf(asked.url, given.url) };
     traceHome(request, asked);
     this.homes.settle(request);
     const origin = originOf(request.url);
-    if (!isRedirectedAway(asked) || origin !== originOf(asked.url)) return request;
+    const isLedAway = ofPage?.isLedAway ?? isRedirectedAway(asked);
+    if (!isLedAway || origin !== originOf(asked.url)) return request;
 
     // A middleware that signs each request for one site does not expect to be led to another.
     const headers = Object.entries(request.headers ?? {});
@@ -112,7 +113,8 @@ export class UserMiddleware {
       isHarmless(name) || value === asked.headers?.[name] ? [] : [name],
     );
     const fix = "To send them, set that domain's headers in domains.";
-    this.homes.warnOfWithheld("What a middleware adds to a redirect", added, origin, fix);
+    const source = `What a middleware adds to ${ofPage ? "a page's own request" : "a redirect"}`;
+    this.homes.warnOfWithheld(source, added, origin, fix);
     request.headers = Object.fromEntries(headers.filter(([name]) => !added.includes(name)));
     const url = new URL(withLoginOf(asked.url, withoutLogin(request.url)));
     const { search, searchParams: askedFor } = new URL(asked.url);
@@ -123,7 +125,8 @@ export class UserMiddleware {
 
 /** A response that a middleware built answers the request that the middleware was given. */
 function answering(request: Request, response: Response): Response {
-  const { url, status, body, encoding } = response;
+  const { url, status, body, encoding, fetched, screenshot } = response;
   const headers = headerRecordOf(response);
-  return new Response(url, { status, body, headers, request: request.replace({ encoding }) });
+  const content = { status, body, headers, fetched, screenshot };
+  return new Response(url, { ...content, request: request.replace({ encoding }) });
 }

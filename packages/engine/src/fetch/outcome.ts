@@ -88,7 +88,7 @@ export function attemptWith(fetch: Fetch, walls: Walls, parts: RetryParts): Atte
   };
 }
 
-function errorOf({ response, refusal }: Download): RequestError {
+export function errorOf({ response, refusal }: Download): RequestError {
   const { status, request } = response;
   if (refusal === "blocked") {
     const message =

@@ -16,6 +16,7 @@ export function permit(gate: Gate, ending: Ending): FetchStep {
       try {
         if (call.isHeldBack?.()) throw new Postponed(request);
         permit.watch({ onSent: changed });
+        if (call.ofPage) permit.watch(call.ofPage);
         return await next({ ...call, permit });
       } catch (error) {
         ending.signal.throwIfAborted();

@@ -71,6 +71,7 @@ function exchangeFor(call: Call, settings: Settings): Exchange {
     timeoutMs: request.timeoutMs ?? settings.timeoutMs,
     proxy: request.proxy ?? settings.proxy,
     publicOnly: request.publicOnly === true && !settings.allowPrivateAddresses,
+    signal: call.ofPage?.signal,
     isCalledOff: () => permit!.isRevoked,
     onSend: () => permit!.sent(),
   };

@@ -66,14 +66,16 @@ export class Incremental {
 
   notePage(
     visit: Visit,
-    { response, retractions }: Download,
+    { response, retractions, isRendered }: Download,
     { loss, items, requests }: CallbackRun,
   ): void {
     const { clock, settings, pass } = this.parts;
     const { request } = visit.lease;
     const { digest, hasFetched } = this.#inputs.get(visit)!;
     if ((request.method ?? "GET") !== "GET") return;
-    const [etag, lastModified] = [headerOf(response, "etag"), headerOf(response, "last-modified")];
+    // What scripts load can change while the document does not.
+    const validators = isRendered ? [] : ["etag", "last-modified"];
+    const [etag, lastModified] = validators.map((name) => headerOf(response, name));
     // Of a callback that was run in two parts, not all the items are known.
     const isWhole = response.status === 200 && !loss && !hasFetched && !request.itemsDelivered;
     if (!isWhole || !(etag || lastModified || request.lastmod))

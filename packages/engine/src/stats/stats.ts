@@ -38,6 +38,8 @@ export function increment<Name extends string>(
 export class Stats {
   readonly totals = emptyStats();
   readonly evidence = emptyEvidence();
+  /** Of the first pages that were not rendered: how many were looked at, and how many are empty shells. */
+  readonly shells = { sampled: 0, found: 0 };
   readonly thisRun: RunCounts = { errors: 0, pages: 0, brokenPages: 0, items: 0 };
   fieldFill: FieldFill;
 

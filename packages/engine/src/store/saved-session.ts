@@ -1,4 +1,4 @@
-import { type RequestRecord, savedHandler } from "@crawl/core/internal";
+import { type RequestRecord, savedAct, savedHandler } from "@crawl/core/internal";
 import type { OutputItem } from "../items/output.js";
 import type { Gate } from "../scheduler/gate.js";
 import type { Change } from "./commit-log.js";
@@ -24,9 +24,11 @@ export function savedSession(run: RunParts, gate: Gate, state?: SavedState): Ses
   return {
     gate,
     check(request: RequestRecord) {
-      const { callback, errback, meta } = request;
+      const { callback, errback, meta, render } = request;
       if (callback) request.callback = savedHandler(spider, callback);
       if (errback) request.errback = savedHandler(spider, errback);
+      if (typeof render === "object" && render.act)
+        request.render = { ...render, act: savedAct(spider, render.act) };
       const isPlain =
         typeof request.callback !== "function" && typeof request.errback !== "function";
       if (meta !== undefined || !isPlain) encodeRecord(request);

@@ -14,6 +14,8 @@ export interface Exchange {
   readonly proxy: string | false | undefined;
   /** Refuse loopback, private and link-local addresses. */
   readonly publicOnly: boolean;
+  /** Ends the exchange at any stage, as `resend`. */
+  readonly signal?: AbortSignal;
   /** Asked once there is a connection to write to. If `true`, nothing is written and it fails as `resend`. */
   isCalledOff?(): boolean;
   /** Called at most once, just after the request is written to a connected socket. */

@@ -81,6 +81,11 @@ export function answerOfError(error: unknown): Answer | undefined {
     error.cause instanceof RequestError
   )
     return answerToMiddleware(error.cause);
+  if (error instanceof DownloadError && error.isSuspect) {
+    const { kind, message } = error;
+    const failure = { kind, message, isRetryable: false, isShut: true };
+    return { type: "failure", key: kind, failure };
+  }
   if (!(error instanceof DownloadError) || !error.isRetryable || error instanceof Postponed)
     return undefined;
   const { kind, message } = error;

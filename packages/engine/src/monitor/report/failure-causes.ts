@@ -23,6 +23,7 @@ const CAUSES: Record<FailureKind, string> = {
   privateAddress: "A public page led to a private address",
   status: "An error status",
   blocked: "The site sent a block page",
+  render: "Could not be rendered",
   redirectLoop: "Too many redirects",
   badRedirect: "A redirect led nowhere usable",
   skipped: "The crawl's own rules left it out",

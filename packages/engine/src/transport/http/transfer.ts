@@ -43,6 +43,7 @@ export class Transfer implements BodySource {
     this.outgoing = outgoing;
     this.#listener = listener;
     this.startDeadline();
+    exchange.signal?.addEventListener("abort", () => this.#callOff());
   }
 
   /** The whole time-out runs from now. */
@@ -75,8 +76,7 @@ export class Transfer implements BodySource {
 
   /** Whether it is still to be written. Ask at the last moment. */
   mayBeSent(): boolean {
-    if (this.isUnsent && this.#exchange.isCalledOff?.())
-      this.fail(new TransportError("connection", "resend", "The request was called off."));
+    if (this.isUnsent && this.#exchange.isCalledOff?.()) this.#callOff();
     return this.isUnsent;
   }
 
@@ -141,6 +141,10 @@ export class Transfer implements BodySource {
 
   cancel(): void {
     if (this.isOpen) this.#close();
+  }
+
+  #callOff(): void {
+    this.fail(new TransportError("connection", "resend", "The request was called off."));
   }
 
   #reportSend(): void {

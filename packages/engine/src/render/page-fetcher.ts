@@ -1,0 +1,110 @@
+import { RequestError, type Response } from "@crawl/core";
+import type { RequestRecord } from "@crawl/core/internal";
+import { LRUCache } from "lru-cache";
+import type { Call, Download, Fetch } from "../fetch/call.js";
+import { SkipError } from "../fetch/errors.js";
+import { errorOf } from "../fetch/outcome.js";
+import {
+  faultOfError,
+  faultOfResponse,
+  nextAttempt,
+  type RetryParts,
+  type TransientFault,
+} from "../fetch/retries.js";
+import { alarm } from "../lib/alarms.js";
+import { deferred } from "../lib/deferred.js";
+import type { Uses } from "../store/run-parts.js";
+import { AssetCache } from "./asset-cache.js";
+
+export type FetcherParts = RetryParts & Uses<"alarms" | "scheduler">;
+
+/** As long as a host is given up for any other request. */
+const GIVEN_UP_FOR_MS = 60_000;
+const MOST_REMEMBERED = 1000;
+
+/** Sends the requests of all rendered pages. It retries them, and leaves redirects to the browser. */
+export class PageFetcher {
+  readonly #assets: AssetCache;
+  /** By origin: until when its requests are not retried. */
+  readonly #givenUp = new LRUCache<string, number>({ max: MOST_REMEMBERED });
+  readonly #warnedOf = new LRUCache<string, true>({ max: MOST_REMEMBERED });
+
+  constructor(
+    private readonly parts: FetcherParts,
+    private readonly chain: Fetch,
+  ) {
+    this.#assets = new AssetCache(parts.clock);
+  }
+
+  /** Throws a `RequestError` if it fails for good. `isOptional` if the page can do without it. */
+  async fetch(call: Call, isOptional: boolean): Promise<Download> {
+    const { clock } = this.parts;
+    const { name } = call.origin;
+    // Or a dead tracker would cost every page the whole round of retries.
+    if (isOptional && clock.now() < (this.#givenUp.get(name) ?? 0))
+      return this.#withRetries({ ...call, request: { ...call.request, retry: false } });
+    return this.#withRetries(call, () => this.#givenUp.set(name, clock.now() + GIVEN_UP_FOR_MS));
+  }
+
+  /** The same, for a script or a style, which pages share if they are the same to its site. */
+  fetchAsset(call: Call, isOptional: boolean): Promise<Response> {
+    const { url, cookieJar, publicOnly, headers } = call.request;
+    const key = JSON.stringify([url, cookieJar, publicOnly, headers?.origin, headers?.range]);
+    return this.#assets.get(key, async () => (await this.fetch(call, isOptional)).response);
+  }
+
+  /** Says once for each site that our own rules keep pages from a part of it. */
+  warnOfRefusal({ origin }: Call, error: RequestError): void {
+    const isOurs = error instanceof SkipError || error.kind === "privateAddress";
+    if (!isOurs || this.#warnedOf.has(origin.name)) return;
+    this.#warnedOf.set(origin.name, true);
+    const { pathname } = new URL(error.request.url);
+    this.parts.log.warn(
+      { origin: origin.name },
+      `A rendered page asked for ${origin.name}${pathname}, which fails in the page. ${error.message}`,
+    );
+  }
+
+  async #withRetries(call: Call, onSpent?: () => void): Promise<Download> {
+    for (let { request } = call; ;) {
+      const { download, error, fault } = await this.#attempt({ ...call, request });
+      if (!error) return download!;
+      call.ofPage!.signal.throwIfAborted();
+      const next =
+        fault && nextAttempt(request, { error, fault, isHostAwaited: false }, this.parts);
+      if (!next) {
+        if (fault && request.failedAttempts) onSpent?.();
+        if (download && this.#isHandled(request, download)) return download;
+        throw error;
+      }
+      request = next;
+      await this.#waitUntil(next.notBeforeMs!);
+    }
+  }
+
+  async #attempt(
+    call: Call,
+  ): Promise<{ download?: Download; error?: RequestError; fault?: TransientFault }> {
+    try {
+      const download = await this.chain(call);
+      if (download.response.status < 400 && download.refusal !== "blocked") return { download };
+      const fault = faultOfResponse(download, this.parts.settings);
+      return { download, error: errorOf(download), fault };
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      return { error, fault: faultOfError(error) };
+    }
+  }
+
+  #isHandled({ handleStatuses }: RequestRecord, { response, refusal }: Download): boolean {
+    const statuses = handleStatuses ?? this.parts.settings.handleStatuses;
+    return refusal !== "blocked" && statuses.includes(response.status);
+  }
+
+  /** Not in the origin's own line: behind a wall, this request's page may be the probe. */
+  #waitUntil(atMs: number): Promise<void> {
+    const due = deferred();
+    this.parts.alarms.set(alarm(due.resolve), atMs);
+    return this.parts.scheduler.waitFor(due);
+  }
+}
