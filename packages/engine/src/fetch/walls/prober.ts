@@ -1,13 +1,16 @@
 import { RequestError } from "@crawl/core";
 import type { RequestRecord } from "@crawl/core/internal";
+import { originOf } from "../../lib/domain-key.js";
 import type { Origin } from "../../scheduler/domain.js";
 import type { Turn } from "../../scheduler/scheduler.js";
 import { decodeRecord, encodeRecord } from "../../store/record-codec.js";
 import type { Uses } from "../../store/run-parts.js";
 import type { Hold } from "../../throttles/throttle-stack.js";
 import { isIdempotent } from "../../transport/idempotent.js";
+import type { Boundaries } from "../boundaries.js";
 import type { Call, Download, Fetch } from "../call.js";
 import { Postponed } from "../errors.js";
+import { redirectOf } from "../outcome.js";
 import {
   type Answer,
   answerOf,
@@ -30,6 +33,7 @@ export interface WallParts extends Uses<
 > {
   stalls: Stalls;
   routes: Routes;
+  boundaries: Boundaries;
   /** The chain from the spider's middleware on. */
   fetch: Fetch;
   progress: { count: number };
@@ -143,10 +147,10 @@ export class Prober {
   }
 
   async #askForTestPage(suspect: Answer, turn?: Turn): Promise<Answer | undefined> {
-    const { fetch, settings } = this.parts;
+    const { settings } = this.parts;
     const request = this.#testPageFor(suspect);
     if (!request) return undefined;
-    const answer = await fetch({ request, origin: this.origin, purpose: "probe", turn }).then(
+    const answer = await this.#fetchPage(request, turn).then(
       (download) => answerOf({ ...request, errback: undefined }, download, settings, [suspect]),
       (error) => {
         if (!(error instanceof RequestError)) throw error;
@@ -156,6 +160,25 @@ export class Prober {
     if (answer?.type !== "page" && !(answer && isFromWall(answer, suspect)))
       this.site.forgetPage(request);
     return answer;
+  }
+
+  /** A redirect that leads back to the page, as one that renews a session does, is no wall. */
+  async #fetchPage(request: RequestRecord, turn?: Turn): Promise<Download> {
+    const { fetch, settings, sites, boundaries } = this.parts;
+    const first = await fetch({ request, origin: this.origin, purpose: "probe", turn });
+    let [hop, download]: [RequestRecord, Download | undefined] = [request, first];
+    while (download) {
+      const outcome = redirectOf(hop, download, settings.maxRedirects);
+      if (outcome?.type !== "redirect") return hop.url === request.url ? download : first;
+      hop = outcome.next;
+      const origin = sites.origin(originOf(hop.url));
+      if (boundaries.isOffsite(origin.name)) break;
+      download = await fetch({ request: hop, origin, purpose: "probe" }).catch((error) => {
+        if (error instanceof RequestError) return undefined;
+        throw error;
+      });
+    }
+    return first;
   }
 
   /** A run that begins behind a wall has only the page that the last run noted. */
