@@ -9,7 +9,12 @@ export { parseJson, stringifyJson } from "./json/exact-json.js";
 export { withoutFragment } from "./links/resolve.js";
 export type { HeaderRecord } from "./response/header-record.js";
 export { loginOf, withLogin, withLoginOf, withoutLogin } from "./request/login.js";
-export { ACCEPT_JSON, type Handler, type RequestRecord } from "./request/request-record.js";
+export {
+  ACCEPT_JSON,
+  type Handler,
+  priorityOf,
+  type RequestRecord,
+} from "./request/request-record.js";
 export { recordOf, requestOf } from "./request/request.js";
 export { headerRecordOf, isHtml, logTo, noteAsked } from "./response/response.js";
 export type { AutoThrottleSettings, Quota } from "./settings/limit-checks.js";

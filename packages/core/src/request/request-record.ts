@@ -52,6 +52,10 @@ export interface RequestRecord extends KeptOptions {
   unfilteredChain?: boolean;
   /** Of a redirect's hop: another request had its key first, so it may turn out a duplicate. */
   wasSeen?: boolean;
+  /** Of a hop: the place in `redirects` from which on the chain may be asked for again. */
+  chainStart?: number;
+  /** Its chain was led here, perhaps in another's stead, and is being asked for again. */
+  doubtedUrl?: string;
   /** For a URL that may be a trap: a digest of the title and links of the page that led here. */
   refererOutline?: string;
   failedAttempts?: number;
@@ -60,4 +64,13 @@ export interface RequestRecord extends KeptOptions {
   itemsDelivered?: number;
   /** The positions of those items that failed, and must be handled again. */
   itemsLost?: readonly number[];
+}
+
+/**
+ * Its rank in a queue. A hop goes before its equals, since the way back that a site keeps for it, or
+ * its signed URL, may not last. But one that may be a link's duplicate lets that link go first.
+ */
+export function priorityOf({ priority = 0, chainStart, wasSeen }: RequestRecord): number {
+  if (chainStart === undefined) return priority;
+  return wasSeen ? Math.min(priority, 0) : priority + 0.5;
 }

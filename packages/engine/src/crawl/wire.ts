@@ -19,6 +19,7 @@ import { Callbacks } from "../requests/callbacks.js";
 import { CrashGuard } from "../requests/crash-guard.js";
 import { DeadUrls } from "../requests/dead-urls.js";
 import { deliverWith } from "../requests/deliver.js";
+import { Detours } from "../requests/detours/detours.js";
 import { Dispatcher } from "../requests/dispatcher.js";
 import { reasonForSeen } from "../requests/duplicates.js";
 import { Enqueuer } from "../requests/enqueue.js";
@@ -102,7 +103,7 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
     transportFor,
     render,
   });
-  const attempt = attemptWith(chain, walls, context);
+  const { attempt } = new Detours({ ...base, middleware }, attemptWith(chain, walls, context));
 
   // The queue's own steps
   const { pagesCount, itemsScraped } = stats.totals;

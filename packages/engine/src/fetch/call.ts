@@ -20,6 +20,8 @@ export interface Call {
   isFromMiddleware?: boolean;
   /** Only for a request that a rendered page makes. */
   readonly ofPage?: PageCall;
+  /** Its domain's other requests wait for it, so it must not wait for their answers. */
+  readonly isAlone?: boolean;
 
   // A step sets these for the steps below it.
   /** Its host has gone down since it set out, so it must wait after all. */

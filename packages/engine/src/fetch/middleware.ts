@@ -36,9 +36,14 @@ export class UserMiddleware {
       call.isFromMiddleware ? next(call) : this.#isInside.run(true, () => this.#run(call, next));
   }
 
+  /** Whether the code that is running is a middleware's. */
+  get isCalling(): boolean {
+    return this.step !== undefined && this.#isInside.getStore() === true;
+  }
+
   /** Marks a call that a middleware makes, for the steps above this one. */
   readonly mark: FetchStep = (call, next) => {
-    call.isFromMiddleware = this.step && this.#isInside.getStore();
+    call.isFromMiddleware = this.isCalling;
     return next(call);
   };
 

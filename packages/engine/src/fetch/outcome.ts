@@ -117,12 +117,15 @@ export function redirectOf(
       return { type: "failed", error: new RequestError("redirectLoop", message, details) };
     }
     if (isPublic(download)) next.publicOnly = true;
+    const isGet = (request.method ?? "GET") === "GET";
+    const place = next.redirects!.length;
+    next.chainStart = isGet && !isPage ? (request.chainStart ?? place - 1) : place;
     if (isPage) {
       // The request has had its answer, so what comes after it is checked for duplicates.
       const { dontFilter: _own, unfilteredChain: _chain, ...filtered } = next;
       return { type: "page", download, next: filtered };
     }
-    if (request.dontFilter || (request.method ?? "GET") !== "GET") next.unfilteredChain = true;
+    if (request.dontFilter || !isGet) next.unfilteredChain = true;
     return { type: "redirect", next };
   } catch (error) {
     if (!(error instanceof TransportError)) throw error;

@@ -37,7 +37,7 @@ function badRedirect(message: string): TransportError {
   return new TransportError("badRedirect", "never", message);
 }
 
-function hopTo(target: URL, request: RequestRecord): RequestRecord {
+export function hopTo(target: URL, request: RequestRecord): RequestRecord {
   const { failedAttempts: _attempts, notBeforeMs: _notBefore, ...hop } = request;
   const from = new URL(request.url);
   if (target.origin !== from.origin) {

@@ -39,6 +39,8 @@ const HISTORY = [
   "redirects",
   "unfilteredChain",
   "wasSeen",
+  "chainStart",
+  "doubtedUrl",
   "failedAttempts",
   "notBeforeMs",
   "itemsDelivered",

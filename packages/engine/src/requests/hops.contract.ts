@@ -1,10 +1,13 @@
 import { Request } from "@crawl/core";
 import { startSite } from "crawl-testkit";
-import { expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { start } from "../crawl/library.js";
 import { spiderWith } from "../crawl/simulate.helper.js";
+import { gated, GATES } from "./detours/gates.helper.js";
 
-type Reply = { to?: string; links?: string[]; status?: number; cookie?: string } | undefined;
+type Reply =
+  | { to?: string; links?: string[]; status?: number; cookie?: string | string[] }
+  | undefined;
 
 /** Which redirects are duplicates, whatever keeps the job. `optionsFor` gives a new job's options. */
 export function hopsContract(optionsFor: () => object | Promise<object>, isSaved = true) {
@@ -19,7 +22,7 @@ export function hopsContract(optionsFor: () => object | Promise<object>, isSaved
     });
     onTestFinished(() => site.close());
     const job = await optionsFor();
-    return async (fields = {}, options = {}) => {
+    const run = async (fields = {}, options = {}) => {
       const [pages, before] = [[] as string[], site.visits.length];
       const spider = spiderWith({
         startUrls: [site.url()],
@@ -35,6 +38,7 @@ export function hopsContract(optionsFor: () => object | Promise<object>, isSaved
       const asked = site.visits.slice(before).map(({ path }) => path);
       return { pages: pages.sort(), asked: asked.sort(), stats };
     };
+    return Object.assign(run, { url: (path: string) => site.url(path) });
   }
   const numbered = (count: number) => Array.from({ length: count }, (_, n) => `/p/${n}`).sort();
 
@@ -60,6 +64,36 @@ export function hopsContract(optionsFor: () => object | Promise<object>, isSaved
       return { to: "/consent" };
     });
     expect((await run()).pages).toEqual(["/", ...numbered(20)]);
+  });
+
+  describe.each(Object.keys(GATES))("a gate that keeps one way back %s", (name) => {
+    async function gatedSite() {
+      const [reply, items] = [gated(GATES[name]), [] as string[]];
+      const run = await siteWith(reply);
+      const startRequests = function* () {
+        for (const path of numbered(10)) yield new Request(run.url(path), { meta: { path } });
+      };
+      const parse = (response) =>
+        void items.push(`${response.meta.path} ${response.css("h1::text").get().split("?")[0]}`);
+      const crawl = (fields) => run({ startUrls: [], startRequests, parse, ...fields });
+      return { crawl, items };
+    }
+    const ownPages = numbered(10).map((path) => `${path} ${path}`);
+
+    test.each([1, 16])(
+      "gives each request its own page, %i at once",
+      async (concurrentRequests) => {
+        const { crawl, items } = await gatedSite();
+        await crawl({ concurrentRequests });
+        expect(items.sort()).toEqual(ownPages);
+      },
+    );
+
+    test.runIf(isSaved)("and so it does over several runs", async () => {
+      const { crawl, items } = await gatedSite();
+      for (const maxPages of [3, 3, Infinity]) await crawl({ maxPages });
+      expect(items.sort()).toEqual(ownPages);
+    });
   });
 
   test("a session is renewed at one address, again and again", async () => {

@@ -48,7 +48,9 @@ export class Hops {
       return visit.transaction.addRequest({ ...entry, unique: false });
     if (await this.parts.commits.addIfNew(entry))
       return visit.transaction.addMark("open", entry.key);
-    visit.transaction.addRequest({ ...entry, unique: false, request: { ...hop, wasSeen: true } });
+    const isOpen = await this.parts.session.hasMark("open", entry.key);
+    const request = isOpen ? hop : { ...hop, wasSeen: true };
+    visit.transaction.addRequest({ ...entry, unique: false, request });
   }
 
   async #waitForOther({ lease: { key }, turn }: Visit): Promise<void> {

@@ -1,3 +1,4 @@
+import { priorityOf } from "@crawl/core/internal";
 import { decodeRecord, type Lease } from "@crawl/engine/plugin";
 import type { DomainLease } from "./domain-leases.js";
 import type { QueueReport } from "./protocol.js";
@@ -25,7 +26,7 @@ export function leasesIn({ queue, taken }: QueueReport): Lease[] {
   }));
 }
 
-const rankOf = ({ id, request }: Lease): Rank => ({ id, priority: request.priority ?? 0 });
+const rankOf = ({ id, request }: Lease): Rank => ({ id, priority: priorityOf(request) });
 const compare = (a: Rank, b: Rank): number => b.priority - a.priority || a.id - b.id;
 
 /** The first few requests of a queue, taken from the server ahead of need. */

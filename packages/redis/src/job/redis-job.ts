@@ -1,3 +1,4 @@
+import { priorityOf } from "@crawl/core/internal";
 import { encodeRecord, type Job, NOTES } from "@crawl/engine/plugin";
 import { crashCounts } from "./crash-counts.js";
 import { DomainLeases } from "./domain-leases.js";
@@ -50,7 +51,7 @@ export function redisJob(worker: Worker): RedisJob {
       const { draft } = worker;
       const first = draft.added.length;
       for (const { key, formerKey, unique, domain, queue, request } of added) {
-        const score = String(-(request.priority ?? 0));
+        const score = String(-priorityOf(request));
         draft.added.push({
           key,
           formerKey,

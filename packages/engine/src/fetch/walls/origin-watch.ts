@@ -105,7 +105,7 @@ export class OriginWatch {
     const isRepeating = site.isRepeating && !failure?.isRefusal;
     const isRetried = failure?.isRetryable && !this.#isLastAttempt(request);
     const isSuspect = isRepeating || (!isRetried && isShutOut(answer));
-    if (call.isFromMiddleware || (!isSuspect && isRetried)) return;
+    if (call.isFromMiddleware || (call.isAlone && !failure) || (!isSuspect && isRetried)) return;
     turn?.end();
     if (!failure) this.#held.release(number, answer);
     const released = this.#held.hold(answer, isSuspect);

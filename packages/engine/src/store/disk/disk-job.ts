@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { RequestRecord } from "@crawl/core/internal";
+import { priorityOf, type RequestRecord } from "@crawl/core/internal";
 import type { Commit, Entry, Job, Lease, QueueWatcher } from "../job.js";
 import { decodeRecord, encodeRecord } from "../record-codec.js";
 import { CrashFile } from "./crash-file.js";
@@ -278,7 +278,7 @@ export function handlersOf({ callback = "parse", errback }: RequestRecord): stri
 
 function additionOf(entry: Entry): Addition {
   const { key, formerKey, queue, unique, request } = entry;
-  return { key, formerKey, queue, unique, priority: request.priority ?? 0, text: textOf(entry) };
+  return { key, formerKey, queue, unique, priority: priorityOf(request), text: textOf(entry) };
 }
 
 function textOf({ key, request }: Entry | Lease): string {

@@ -1,3 +1,4 @@
+import { priorityOf } from "@crawl/core/internal";
 import { Heap, type Placed } from "../../lib/heap.js";
 import type { Job, Lease, QueueWatcher, Commit } from "../job.js";
 import { KeySet } from "./key-set.js";
@@ -81,7 +82,7 @@ export class MemoryJob implements Job {
       key,
       queue: queue.name,
       request,
-      priority: request.priority ?? 0,
+      priority: priorityOf(request),
       place: -1,
     });
     queue.size++;
