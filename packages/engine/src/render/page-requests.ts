@@ -1,6 +1,7 @@
 import { RequestError, type Response } from "@crawl/core";
 import {
   headerRecordOf,
+  isHtml,
   redactUrl,
   requestOf,
   type RequestRecord,
@@ -82,7 +83,7 @@ export class PageRequests {
     const download = await this.fetcher.fetch(call, isOptional);
     const { status, url } = download.response;
     if (kind === "page" || kind === "frame") this.#isPublic ||= isPublic(download);
-    if (kind === "page" && status !== 204 && !isRedirect(status, headerRecordOf(download.response)))
+    if (kind === "page" && status < 300 && isHtml(download.response))
       [this.document, this.#url] = [download, url];
     return download.response;
   }

@@ -1,0 +1,92 @@
+import { installClock, type PageClock } from "./clock.js";
+import { type PageDom, readDom } from "./dom.js";
+
+export interface Step {
+  advanceMs: number;
+  /** That time has not really passed. */
+  isSkipped: boolean;
+  /** Afterwards, wait until the page has drawn a frame and has nothing left to run. */
+  awaitsCalm: boolean;
+  waitFor: string | undefined;
+}
+
+export interface PageState {
+  /** The finished page, as soon as `waitFor` matches. */
+  matched?: Snapshot;
+  isLoaded: boolean;
+  nextTimerMs: number | undefined;
+  /** Only without `waitFor`. */
+  content?: ReturnType<PageDom["measure"]>;
+}
+
+export interface Snapshot {
+  url: string;
+  html: string;
+}
+
+/** What we can ask of a page. */
+export interface Agent extends Pick<PageDom, "scroll" | "loadLazyImages"> {
+  step(step: Step): Promise<PageState>;
+  snapshot(): Snapshot;
+}
+
+/** An expression for the page's agent. */
+export const AGENT = 'window[Symbol.for("crawl")]';
+
+/** Runs before any script of the page. Frames keep real time, since nothing drives their clocks. */
+export const AGENT_SOURCE = `if (window === top) ${AGENT} = (${createAgent.toString()})(${installClock.toString()}, ${readDom.toString()});`;
+
+/** This runs in the page, from its source text, so it can use nothing from outside itself. */
+function createAgent(makeClock: () => PageClock, makeDom: () => PageDom): Agent {
+  /** A page that is never idle, such as a game, is looked at anyway. */
+  const LONGEST_CALM_WAIT_MS = 1000;
+
+  // Before the clock replaces them.
+  const [onFrame, onIdle] = [requestAnimationFrame.bind(window), requestIdleCallback.bind(window)];
+  const onTimeout = setTimeout.bind(window);
+  const [clock, dom] = [makeClock(), makeDom()];
+  const snapshot = (): Snapshot => ({ url: location.href, html: dom.html() });
+  const shows = (css: string | undefined): boolean =>
+    css !== undefined && document.readyState !== "loading" && dom.matches(css);
+
+  /** Observers are told after a frame, and frameworks work in tasks that come before idleness. */
+  function calm(waitFor: string | undefined): Promise<void> {
+    return new Promise((resolve) => {
+      const done = (): void => {
+        observer.disconnect();
+        resolve();
+      };
+      const observer = new MutationObserver(() => shows(waitFor) && done());
+      if (waitFor) observer.observe(document, { subtree: true, childList: true, attributes: true });
+      onFrame(() => onIdle(() => onFrame(done)));
+      onTimeout(done, LONGEST_CALM_WAIT_MS);
+    });
+  }
+
+  /** They run in real time, and a page may wait for their end. */
+  function finishAnimations(): void {
+    for (const animation of document.getAnimations()) {
+      const isFinite = Number.isFinite(animation.effect?.getComputedTiming().endTime);
+      if (isFinite && animation.playState === "running" && animation.playbackRate)
+        animation.finish();
+    }
+  }
+
+  return {
+    ...dom,
+    snapshot,
+    async step({ advanceMs, isSkipped, awaitsCalm, waitFor }) {
+      await clock.advance(advanceMs, isSkipped);
+      if (awaitsCalm && !shows(waitFor)) {
+        if (!waitFor) finishAnimations();
+        await calm(waitFor);
+      }
+      return {
+        matched: shows(waitFor) ? snapshot() : undefined,
+        isLoaded: document.readyState === "complete",
+        nextTimerMs: clock.nextTimerMs(),
+        content: waitFor ? undefined : dom.measure(),
+      };
+    },
+  };
+}
