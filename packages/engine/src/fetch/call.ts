@@ -15,6 +15,8 @@ export interface Call {
   readonly purpose: "page" | "robots" | "probe";
   /** Only for a request from the queue. */
   readonly turn?: Turn;
+  /** Queues it once more, should the answer that it was given turn out to be a wall's. */
+  readonly requeue?: (wasRedirected: boolean) => void;
   readonly activity?: Activity;
   /** A middleware made it, by `this.fetch`. */
   isFromMiddleware?: boolean;

@@ -8,6 +8,7 @@ import { refreshesSlowly } from "./refresh.js";
 import {
   faultOfError,
   faultOfResponse,
+  isHandled,
   nextAttempt,
   retryAdvice,
   type TransientFault,
@@ -56,15 +57,14 @@ export function attemptWith(fetch: Fetch, walls: Walls, parts: RetryParts): Atte
     const { request } = call;
     const { status } = download.response;
     const isBlocked = download.refusal === "blocked";
-    const isHandled =
-      !isBlocked && (request.handleStatuses ?? settings.handleStatuses).includes(status);
+    const isPage = !isBlocked && isHandled(status, request, settings);
     const redirect =
-      isBlocked || isHandled ? undefined : redirectOf(request, download, settings.maxRedirects);
+      isBlocked || isPage ? undefined : redirectOf(request, download, settings.maxRedirects);
     if (redirect) return redirect;
     if (!isBlocked && status >= 200 && status < 300) return { type: "page", download };
 
     const error = errorOf(download);
-    const last: Outcome = isHandled ? { type: "page", download } : { type: "failed", error };
+    const last: Outcome = isPage ? { type: "page", download } : { type: "failed", error };
     return retry(call, error, faultOfResponse(download, settings)) ?? last;
   }
 

@@ -16,6 +16,16 @@ export interface TransientFault {
   readonly hadNoEffect: boolean;
 }
 
+/** Whether a response with this status goes to the callback, as a page does. */
+export function isHandled(status: number, request: RequestRecord, settings: Settings): boolean {
+  return (request.handleStatuses ?? settings.handleStatuses).includes(status);
+}
+
+/** How many attempts it has after the one that it is making. */
+export function attemptsLeft({ failedAttempts = 0 }: RequestRecord, settings: Settings): number {
+  return settings.maxAttempts - failedAttempts - 1;
+}
+
 /** Nothing, unless a bad response is worth trying again. */
 export function faultOfResponse(
   { response: { status }, refusal }: Download,

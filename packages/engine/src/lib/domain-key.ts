@@ -11,6 +11,10 @@ export function originOf(href: string): string {
   return userEnd < 0 ? origin : origin.slice(0, hostAt) + origin.slice(userEnd + 1);
 }
 
+export function withoutQuery(url: string): string {
+  return url.split(/[?#]/, 1)[0]!;
+}
+
 export function hostOf(origin: string): string {
   return origin.slice(origin.indexOf("//") + 2).replace(/\.?(:\d+)?$/, "");
 }

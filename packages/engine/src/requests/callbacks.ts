@@ -1,6 +1,7 @@
 import type { RequestError } from "@crawl/core";
 import type { RequestRecord } from "@crawl/core/internal";
 import { type Download, isPublic } from "../fetch/call.js";
+import type { Walls } from "../fetch/walls/walls.js";
 import type { FailuresFile } from "../items/files/failures-file.js";
 import { Stopped } from "../lib/ending.js";
 import type { Gate } from "../scheduler/gate.js";
@@ -14,6 +15,7 @@ import type { Visit } from "./visit.js";
 
 interface Parts extends CallbackRunParts, Uses<"stats" | "activities"> {
   gate: Gate;
+  walls: Walls;
   inline: InlineFetch;
   deadUrls: DeadUrls;
   incremental: Incremental | undefined;
@@ -30,7 +32,7 @@ export class Callbacks {
 
   /** `refresh` is where the page leads by itself. */
   async parse(visit: Visit, download: Download, refresh?: RequestRecord): Promise<boolean> {
-    const { stats, activities, gate, deadUrls, incremental } = this.parts;
+    const { stats, activities, gate, deadUrls, incremental, walls } = this.parts;
     const { response } = download;
     const { domain } = visit.origin;
     activities.hold(visit.activity, response.body.length);
@@ -49,6 +51,7 @@ export class Callbacks {
     if (refresh) run.requests.push(refresh);
     deadUrls.noteLeads(visit, run);
     incremental?.notePage(visit, download, run);
+    await walls.of(visit.origin).afterCallback(visit.lease.request.url, download, run);
     return true;
   }
 

@@ -102,12 +102,13 @@ describe("retries", () => {
       script({ "/x": { status: 500 } }),
     );
     const tries = visits.filter(({ path }) => path === "/x");
+    // The last attempt waits for a test of the site, which takes 10 ms, and another test follows it.
     expect(tries.slice(1).map(({ startMs }, n) => startMs - tries[n].endMs)).toEqual([
-      500, 1000, 2000, 4000,
+      500, 1000, 2000, 4010,
     ]);
     expect(visits.indexOf(tries[1])).toBe(21);
     expect(errors).toMatchObject([{ kind: "status", response: { status: 500 } }]);
-    expect(stats).toMatchObject({ retriesCount: 4, failedRequestsCount: 1, requestsCount: 26 });
+    expect(stats).toMatchObject({ retriesCount: 4, failedRequestsCount: 1, requestsCount: 27 });
   });
 
   test.each([

@@ -1,6 +1,7 @@
-import type { Settings } from "@crawl/core/internal";
+import type { RequestRecord, Settings } from "@crawl/core/internal";
 import type { Boundaries } from "../fetch/boundaries.js";
 import { type Attempt, LATER } from "../fetch/outcome.js";
+import { hopTo } from "../fetch/redirect.js";
 import { compose } from "../lib/compose.js";
 import { originOf } from "../lib/domain-key.js";
 import { type Ending, Stopped } from "../lib/ending.js";
@@ -17,7 +18,7 @@ import { mirrorPages } from "./traps.js";
 import type { Visit, VisitOutcome, VisitStep } from "./visit.js";
 import type { WaitingRoom } from "./waiting-room.js";
 
-interface Parts extends Uses<"settings" | "ending" | "job" | "sites"> {
+interface Parts extends Uses<"settings" | "ending" | "job" | "sites" | "commits"> {
   gate: Gate;
   boundaries: Boundaries;
   caps: PageCaps;
@@ -48,9 +49,21 @@ export function queueSteps(
       parts.caps.forDomain,
       mirrorPages,
     ],
-    ({ lease: { request }, origin, turn, activity, conditions }) =>
-      attempt({ request, origin, purpose: "page", turn, activity }, conditions),
+    ({ lease: { key, request }, origin, turn, activity, conditions }) => {
+      const requeue = (wasRedirected: boolean): void => {
+        const again = askedAgain(request, wasRedirected);
+        const [queue, domain] = [origin.name, origin.domain.key];
+        parts.commits.add({ key, queue, domain, unique: false, request: again });
+      };
+      return attempt({ request, origin, purpose: "page", turn, activity, requeue }, conditions);
+    },
   );
+}
+
+/** A redirect may yet lead back to the page, so it goes as a hop, of which only one gives it. A hop's page was not its own. */
+function askedAgain(request: RequestRecord, wasRedirected: boolean): RequestRecord {
+  if (wasRedirected) return hopTo(new URL(request.url), request);
+  return request.redirects ? { ...request, unfilteredChain: true } : request;
 }
 
 /** Gives a request up if the crawl has ended, or another worker has taken it over. */

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import type { Response } from "@crawl/core";
 import { headerRecordOf, type RequestRecord } from "@crawl/core/internal";
+import { withoutQuery } from "../lib/domain-key.js";
 import type { VisitStep } from "./visit.js";
 
 // Links that lead on for ever and to nothing new. The shape of a URL alone never makes it one.
@@ -25,7 +26,7 @@ export function withoutSessionId(url: string): string {
 
 /** As `shop/about/shop/` does, when links that were meant to be absolute are relative. */
 export function repeatsSegment({ url, dontFilter }: RequestRecord): boolean {
-  const segments = url.split(/[?#]/, 1)[0]!.split("/").slice(3).filter(Boolean);
+  const segments = withoutQuery(url).split("/").slice(3).filter(Boolean);
   return !dontFilter && segments.length > 1 && new Set(segments).size < segments.length;
 }
 

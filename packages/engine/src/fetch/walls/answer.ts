@@ -1,17 +1,20 @@
-import { crc32 } from "node:zlib";
 import { type FailureKind, RequestError } from "@crawl/core";
 import { headerRecordOf, redactUrl, type RequestRecord, type Settings } from "@crawl/core/internal";
+import { withoutQuery } from "../../lib/domain-key.js";
 import { isRedirect } from "../../transport/header-values.js";
 import type { Download } from "../call.js";
 import { DownloadError, Postponed } from "../errors.js";
-import { faultOfResponse } from "../retries.js";
+import { faultOfResponse, isHandled } from "../retries.js";
+import { NOTICE, pageKeyOf } from "./page-key.js";
+
+const CLOSED_PATH = /\/[^/]*(?:maintenance|closed|unavailable)[^/]*\/?$/i;
+const LOGIN_PATH = /\/(?:log|sign)[-_]?in(?:\.\w+)?\/?$/i;
 
 /** What a site answered, as far as it takes to tell whether two URLs got the same. */
 export interface Answer {
   readonly type: "page" | "redirect" | "failure";
-  /** A page's length, a redirect's target without its query, or a failure's status or kind. */
+  /** A `PageKey`, a redirect's target without its query, or a failure's status or kind. */
   readonly key: string | number;
-  /** Of a page's body, but only if an answer that it is compared with is as long. */
   readonly checksum?: number;
   readonly failure?: Failure;
 }
@@ -49,13 +52,11 @@ export function answerOf(
     return { type: "failure", key: "blocked", failure };
   }
   if (status < 300 || status === 304) {
-    const { length } = response.body;
-    const isAsLong =
-      length > 0 && comparedWith.some((other) => other?.type === "page" && other.key === length);
-    return { type: "page", key: length, checksum: isAsLong ? crc32(response.body) : undefined };
+    const isKnownLength = (length: number): boolean =>
+      comparedWith.some((other) => other?.type === "page" && other.key === length);
+    return { type: "page", ...pageKeyOf(response.body, isKnownLength) };
   }
-  const isHandled = (request.handleStatuses ?? settings.handleStatuses).includes(status);
-  if (isHandled || (status === 401 && request.errback)) return undefined;
+  if (isHandled(status, request, settings) || (status === 401 && request.errback)) return undefined;
   const headers = headerRecordOf(response);
   if (isRedirect(status, headers))
     return {
@@ -123,17 +124,23 @@ export function isShutOut({ failure }: Answer): boolean {
   return failure !== undefined && (failure.isRetryable || failure.isShut === true);
 }
 
+/** Whether it says that the site is closed, by a page's heading or by where it redirects to. */
+export function isClosedSign({ type, key }: Answer): boolean {
+  return key === NOTICE || (type === "redirect" && CLOSED_PATH.test(String(key)));
+}
+
+export function leadsToLogin({ type, key }: Answer): boolean {
+  return type === "redirect" && LOGIN_PATH.test(String(key));
+}
+
 /** Whether an answer is the wall's own, or another that shuts us out. */
 export function isFromWall(answer: Answer, wall: Answer): boolean {
   return isSame(answer, wall) || isShutOut(answer);
 }
 
-export function withoutQuery(url: string): string {
-  return url.split(/[?#]/, 1)[0]!;
-}
-
 /** A sentence for the log. */
 export function describe({ type, key, failure }: Answer): string {
+  if (key === NOTICE) return "It answers every URL with a notice that it is closed.";
   if (type === "page") return "It answers every URL with the same page.";
   return failure?.message ?? `It redirects every URL to ${redactUrl(String(key).slice(0, 200))}.`;
 }

@@ -7,22 +7,38 @@ import type { Site } from "./site.js";
 
 /** With nothing more on its way for this long, beyond the domain's own pace, there is no use in waiting. */
 const LULL_MS = 500;
+/** Twice what is in flight by default. A longer row of one answer has been tested, or cannot be. */
+const MOST_PASSED = 32;
 
-interface Held {
+/** An answer that is not yet known to be real. */
+interface Unproven {
   readonly answer: Answer;
-  /** It calls for a test by itself. The others are only kept until it is known whether one is made. */
-  readonly isSuspect: boolean;
   /** How many calls had begun when it came. */
   readonly callsBegun: number;
+}
+
+interface Held extends Unproven {
+  /** It calls for a test by itself. The others are only kept until it is known whether one is made. */
+  readonly isSuspect: boolean;
   readonly released: Deferred;
 }
 
-/** One origin's answers that may be a wall's. They wait until a later request succeeds, or a test is made. */
+interface Passed extends Unproven {
+  readonly retractions: readonly (() => unknown)[];
+}
+
+/**
+ * One origin's answers that may be a wall's, until a later request succeeds or a test is made. The
+ * doubtful ones wait meanwhile. The others are passed on, and are taken back if need be.
+ */
 export class HeldAnswers {
   #held: Held[] = [];
+  #passed: Passed[] = [];
   #callsBegun = 0;
   #callsUnderWay = 0;
   #isTesting = false;
+  /** How often the origin has run out of work on a failure, or on a row of one answer. */
+  #oddEnds = 0;
   readonly #lull = alarm(() => this.#afterLull());
 
   constructor(
@@ -54,7 +70,7 @@ export class HeldAnswers {
       .catch((error) => this.parts.ending.fail(error))
       .then(() => {
         this.#isTesting = false;
-        this.release();
+        this.settle();
       });
   }
 
@@ -65,11 +81,39 @@ export class HeldAnswers {
     return this.parts.scheduler.waitFor(released);
   }
 
-  /** Lets go of those that came before the call of this number began, unless it got the same. */
-  release(call = Infinity, got?: Answer): void {
+  /** `retractions` undo what becomes of the answer. More may be added to them later. */
+  pass(answer: Answer, retractions: Passed["retractions"]): void {
+    const count = this.#passed.push({ answer, retractions, callsBegun: this.#callsBegun });
+    if (count > MOST_PASSED) this.#passed.shift();
+  }
+
+  /** The answer that was passed on with these, unless it has proved real since. */
+  unproven(retractions: Passed["retractions"] | undefined): Answer | undefined {
+    return this.#passed.find((passed) => passed.retractions === retractions)?.answer;
+  }
+
+  /** The call of this number got a good answer, so those that came before it began, and differ, are real. */
+  prove(call: number, got: Answer): void {
+    const isUnproven = ({ callsBegun, answer }: Unproven): boolean =>
+      callsBegun >= call || isSame(answer, got);
+    this.#passed = this.#passed.filter(isUnproven);
+    this.#release(isUnproven);
+  }
+
+  /** It is known now whether there is a wall. If so, what was passed on of its answers is taken back. */
+  settle(): void {
+    const { wall } = this.site;
+    for (const { answer, retractions } of this.#passed.splice(0))
+      if (wall && isSame(answer, wall.answer)) for (const retract of retractions) void retract();
+    this.#release(() => false);
+  }
+
+  get #hasMore(): boolean {
+    return this.origin.size + this.origin.domain.starting + this.#callsUnderWay > 0;
+  }
+
+  #release(stays: (held: Held) => boolean): void {
     if (this.#held.length === 0) return;
-    const stays = ({ callsBegun, answer }: Held): boolean =>
-      callsBegun >= call || (!!got && isSame(answer, got));
     for (const held of this.#held) if (!stays(held)) held.released.resolve();
     this.#held = this.#held.filter(stays);
     this.#awaitLull();
@@ -81,8 +125,7 @@ export class HeldAnswers {
     const nowMs = clock.now();
     if (this.#held.length === 0) return alarms.set(this.#lull, Infinity);
     // No more answers are on their way. Only a row of broken pages is worth waiting for, to share a test.
-    const isQuiet = size + this.#callsUnderWay === 0;
-    if (isQuiet && (this.suspects === 0 || this.site.isUntested)) return this.#afterLull();
+    if (!this.#hasMore && (this.suspects === 0 || this.site.isUntested)) return this.#afterLull();
     alarms.set(
       this.#lull,
       nowMs + LULL_MS + (size > 0 ? 2 * domain.throttles.pace(nowMs).delayMs : 0),
@@ -94,10 +137,14 @@ export class HeldAnswers {
     const suspect = this.#held.findLast(({ isSuspect }) => isSuspect);
     if (suspect) return this.test(suspect.answer);
     // An answer that is slow, or that a limit holds up, is still to come and will tell.
-    const { domain, size } = this.origin;
+    const { domain } = this.origin;
     const isPaused = (domain.hold?.untilMs ?? Infinity) < Infinity;
-    const hasMore = size + this.#callsUnderWay > 0;
-    if (hasMore && (domain.inFlight > 0 || isPaused)) this.#awaitLull();
-    else this.release();
+    if (this.#hasMore && (domain.inFlight > 0 || isPaused)) return this.#awaitLull();
+    // No later answer will tell, so only a test can. As elsewhere, each waits for twice as many.
+    const { answer } = this.#held.at(-1)!;
+    const isOdd =
+      !this.#hasMore && (answer.failure || (answer.type === "page" && this.#held.length > 1));
+    if (isOdd && Number.isInteger(Math.log2(++this.#oddEnds))) this.test(answer);
+    else this.#release(() => false);
   }
 }

@@ -3,8 +3,19 @@ import type { Origin } from "../../scheduler/domain.js";
 import { isIdempotent } from "../../transport/idempotent.js";
 import type { Call, Download } from "../call.js";
 import { DownloadError, Postponed } from "../errors.js";
-import { type Answer, answerOf, answerOfError, describe, isShutOut, isFromWall } from "./answer.js";
+import { attemptsLeft } from "../retries.js";
+import {
+  type Answer,
+  answerOf,
+  answerOfError,
+  describe,
+  isFromWall,
+  isShutOut,
+  isClosedSign,
+  leadsToLogin,
+} from "./answer.js";
 import { HeldAnswers } from "./held-answers.js";
+import { NextPages, type Reading } from "./next-pages.js";
 import { Prober, type WallParts } from "./prober.js";
 import { ROUTE_TEST_MS } from "./routes.js";
 import { Site } from "./site.js";
@@ -15,6 +26,7 @@ export class OriginWatch {
   readonly prober: Prober;
 
   readonly #held: HeldAnswers;
+  readonly #nextPages = new NextPages();
   #recalling: Promise<void> | undefined;
 
   constructor(
@@ -39,6 +51,13 @@ export class OriginWatch {
     return this.#send(call, false);
   }
 
+  /** The spider has read a page. If a list breaks off there, this waits for a test. */
+  afterCallback(url: string, download: Download, reading: Reading): Promise<void> | undefined {
+    if (!this.#nextPages.notePage(url, download.response, reading)) return undefined;
+    const answer = this.#held.unproven(download.retractions);
+    return answer && this.prober.canTest(answer) ? this.#held.hold(answer, true) : undefined;
+  }
+
   async #send(call: Call, isProbe: boolean): Promise<Download> {
     const { site, prober } = this;
     const { request } = call;
@@ -49,7 +68,7 @@ export class OriginWatch {
     } catch (thrown) {
       error = thrown;
     }
-    if (this.parts.job.saved) await (this.#recalling ??= this.#recall());
+    await (this.#recalling ??= this.#recall());
     this.#held.callEnds();
 
     const answer = download ? this.#answerOf(request, download) : answerOfError(error);
@@ -59,6 +78,7 @@ export class OriginWatch {
       if (!site.wall && !prober.isGivenUp) await this.#judge(call, answer, download, number);
       if (site.wall && isFromWall(answer, site.wall.answer))
         await this.#takeBack(request, answer, download);
+      else if (download && !answer.failure) this.#pass(call, answer, download);
     }
     if (!download) throw error;
     return download;
@@ -91,7 +111,7 @@ export class OriginWatch {
     const { site, prober } = this;
     const { request, turn } = call;
     const { failure } = answer;
-    site.note(request.url, answer, download && (download.retractions ??= []));
+    site.note(request.url, answer);
     const isDoubtful = failure
       ? !failure.isHostWide
       : site.isRepeating || site.mayBeginWall(request.url);
@@ -103,15 +123,24 @@ export class OriginWatch {
 
     // The throttles deal with a row of refusals, and a test would only add to them.
     const isRepeating = site.isRepeating && !failure?.isRefusal;
-    const isRetried = failure?.isRetryable && !this.#isLastAttempt(request);
-    const isSuspect = isRepeating || (!isRetried && isShutOut(answer));
+    // The last attempt is made only once the site is known to be up, or an outage could take them all.
+    const isRetried = failure?.isRetryable && attemptsLeft(request, this.parts.settings) > 1;
+    const isSuspect =
+      isRepeating || (!isRetried && this.#isSuspectAlone(request, answer, download));
     if (call.isFromMiddleware || (call.isAlone && !failure) || (!isSuspect && isRetried)) return;
     turn?.end();
-    if (!failure) this.#held.release(number, answer);
+    if (!failure) this.#held.prove(number, answer);
     const released = this.#held.hold(answer, isSuspect);
     if (isRepeating || this.#held.suspects >= site.failuresPerTest) this.#held.test(answer);
     await released;
     if (!failure && !site.wall) this.parts.progress.count++;
+  }
+
+  #isSuspectAlone(request: RequestRecord, answer: Answer, download?: Download): boolean {
+    if (isShutOut(answer) || isClosedSign(answer)) return true;
+    // After a login, the page that led to it may well redirect to the same place.
+    const mayLogIn = (request.method ?? "GET") !== "GET" || download?.wire?.headers["set-cookie"];
+    return !mayLogIn && (leadsToLogin(answer) || this.#nextPages.isInList(request.url));
   }
 
   #accept({ request, turn }: Call, answer: Answer, download: Download, number: number): void {
@@ -125,7 +154,16 @@ export class OriginWatch {
     this.site.noteReal(answer, isPlainGet ? request : undefined);
     if (answer.type === "page") stalls.served(this.origin);
     if (answer.type === "page" && isPlainGet) routes.notePage(request, download);
-    this.#held.release(number);
+    this.#held.prove(number, answer);
+  }
+
+  /** A wall's first answer looks like any other, so it can be taken back for a while. */
+  #pass({ request, requeue }: Call, answer: Answer, download: Download): void {
+    download.retractions ??= [];
+    const isRepeatable = request.retry ?? isIdempotent(request.method ?? "GET");
+    if (requeue && isRepeatable)
+      download.retractions.push(() => requeue(answer.type === "redirect"));
+    this.#held.pass(answer, download.retractions);
   }
 
   /** With no page to ask for, only a failure that is plainly not the URL's counts as a wall. */
@@ -137,8 +175,8 @@ export class OriginWatch {
       !(error && this.#isLastAttempt(request) && (await this.parts.routes.isDown(error)))
     )
       return;
-    this.prober.raise(answer, false);
-    this.#held.release();
+    this.prober.raise(answer, "untested");
+    this.#held.settle();
   }
 
   /** The answer was a wall's. A failure that is retried keeps its attempts anyway. */
@@ -162,8 +200,8 @@ export class OriginWatch {
       throw new Postponed(request, clock.now() + ROUTE_TEST_MS);
   }
 
-  #isLastAttempt({ failedAttempts = 0 }: RequestRecord): boolean {
-    return failedAttempts + 1 >= this.parts.settings.maxAttempts;
+  #isLastAttempt(request: RequestRecord): boolean {
+    return attemptsLeft(request, this.parts.settings) <= 0;
   }
 }
 

@@ -13,6 +13,8 @@ const LONGEST_GAP_IF_REFUSED_MS = 180_000;
 const PATIENCE_FOR_ONE_MS = 7500;
 const PATIENCE_PER_URL_MS = 2000;
 const MOST_PATIENCE_MS = 60_000;
+/** Longer than a deployment takes, and bearable each night if the list has simply ended. */
+const PATIENCE_IF_LIKELY_MS = 300_000;
 
 export function nextProbeAtMs(
   { answer, failedProbes }: Wall,
@@ -35,12 +37,14 @@ export function patienceMs(
   settings: Settings,
   isOverdue: boolean,
 ): number {
-  const { answer, isConfirmed } = site.wall!;
+  const { answer, certainty } = site.wall!;
   const { domain, name } = origin;
   const hasServed = site.hasServed || (domain.tally.pages > 0 && domain.answered.has(name));
   // Without a test, a row of failing statuses may be broken pages.
-  const isSure = isConfirmed || (hasServed && answer.failure?.error) || answer.failure?.isTimed;
+  const isSure =
+    certainty === "sure" || (hasServed && answer.failure?.error) || answer.failure?.isTimed;
   if (isSure && !isOverdue) return Infinity;
+  if (certainty === "likely") return Math.min(PATIENCE_IF_LIKELY_MS, settings.maxWaitMs / 2);
   if (settings.maxAttempts === 1 && !hasServed) return 0;
 
   const isShort = isOverdue || answer.key === "proxy" || answer.key === "dns";

@@ -1,6 +1,5 @@
 import { RequestError } from "@crawl/core";
 import type { RequestRecord } from "@crawl/core/internal";
-import { originOf } from "../../lib/domain-key.js";
 import type { Origin } from "../../scheduler/domain.js";
 import type { Turn } from "../../scheduler/scheduler.js";
 import { decodeRecord, encodeRecord } from "../../store/record-codec.js";
@@ -10,7 +9,6 @@ import { isIdempotent } from "../../transport/idempotent.js";
 import type { Boundaries } from "../boundaries.js";
 import type { Call, Download, Fetch } from "../call.js";
 import { Postponed } from "../errors.js";
-import { redirectOf } from "../outcome.js";
 import {
   type Answer,
   answerOf,
@@ -18,11 +16,14 @@ import {
   describe,
   isSame,
   isFromWall,
+  isShutOut,
+  isClosedSign,
   limitNameOf,
 } from "./answer.js";
+import { askAgain } from "./ask-again.js";
 import { nextProbeAtMs, patienceMs } from "./patience.js";
 import type { Routes } from "./routes.js";
-import type { Site } from "./site.js";
+import type { Certainty, Site } from "./site.js";
 import type { Stalls } from "./stalls.js";
 
 /** After this, a host that was given up gets a fresh start. */
@@ -68,14 +69,16 @@ export class Prober {
   test(suspect: Answer): Promise<void> {
     return this.#whileParked(async () => {
       const answer = await this.#askForTestPage(suspect);
-      if (answer && isFromWall(answer, suspect))
-        return this.raise(isSame(answer, suspect) ? suspect : answer, true);
+      if (answer && isFromWall(answer, suspect)) {
+        const isSure = this.site.isRepeating || isShutOut(answer) || isClosedSign(answer);
+        return this.raise(isSame(answer, suspect) ? suspect : answer, isSure ? "sure" : "likely");
+      }
       this.site.foundReal(suspect);
       this.parts.progress.count++;
     });
   }
 
-  raise(answer: Answer, isConfirmed: boolean): void {
+  raise(answer: Answer, certainty: Certainty): void {
     const { origin, site } = this;
     const { log, clock, stalls, pass } = this.parts;
     if (site.wall) return;
@@ -87,7 +90,7 @@ export class Prober {
         pass: pass.number,
         wall: { type, key, checksum },
       });
-    for (const retract of site.raiseWall(answer, clock.now(), isConfirmed)) void retract();
+    site.raiseWall(answer, clock.now(), certainty);
     const untilMs = this.#waitEndsAtMs();
     if (untilMs <= clock.now()) return this.#stopWaiting(answer);
     const message = `Holding the requests for ${origin.name} until it gives a real answer. ${describe(answer)}`;
@@ -139,9 +142,11 @@ export class Prober {
 
   /** A site that serves pages and could not be tested may simply have some broken ones. */
   #stopWaiting(answer: Answer): void {
-    const { site } = this;
-    if (!site.hasServed || site.wall?.isConfirmed || answer.failure?.error)
+    const { site, origin } = this;
+    if (!site.hasServed || site.wall?.certainty === "sure" || answer.failure?.error)
       return this.giveUp(answer);
+    const message = `Waiting has not helped, so the answers of ${origin.name} now count as real. ${describe(answer)}`;
+    this.parts.log.warn({ origin: origin.name }, message);
     site.stopSuspecting();
     this.parts.scheduler.park(this.origin, undefined);
   }
@@ -150,7 +155,7 @@ export class Prober {
     const { settings } = this.parts;
     const request = this.#testPageFor(suspect);
     if (!request) return undefined;
-    const answer = await this.#fetchPage(request, turn).then(
+    const answer = await askAgain(request, turn, this.parts).then(
       (download) => answerOf({ ...request, errback: undefined }, download, settings, [suspect]),
       (error) => {
         if (!(error instanceof RequestError)) throw error;
@@ -160,25 +165,6 @@ export class Prober {
     if (answer?.type !== "page" && !(answer && isFromWall(answer, suspect)))
       this.site.forgetPage(request);
     return answer;
-  }
-
-  /** A redirect that leads back to the page, as one that renews a session does, is no wall. */
-  async #fetchPage(request: RequestRecord, turn?: Turn): Promise<Download> {
-    const { fetch, settings, sites, boundaries } = this.parts;
-    const first = await fetch({ request, origin: this.origin, purpose: "probe", turn });
-    let [hop, download]: [RequestRecord, Download | undefined] = [request, first];
-    while (download) {
-      const outcome = redirectOf(hop, download, settings.maxRedirects);
-      if (outcome?.type !== "redirect") return hop.url === request.url ? download : first;
-      hop = outcome.next;
-      const origin = sites.origin(originOf(hop.url));
-      if (boundaries.isOffsite(origin.name)) break;
-      download = await fetch({ request: hop, origin, purpose: "probe" }).catch((error) => {
-        if (error instanceof RequestError) return undefined;
-        throw error;
-      });
-    }
-    return first;
   }
 
   /** A run that begins behind a wall has only the page that the last run noted. */

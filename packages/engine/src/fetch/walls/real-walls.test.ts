@@ -83,7 +83,7 @@ test.each([
   const seen = new Set();
   let hasLifted = false;
   const crawl = await savedCrawl(({ url }, response) => {
-    response.end(seen.size >= 3 && !hasLifted ? "Back soon" : `Tea ${url}`);
+    response.end(seen.size >= 3 && !hasLifted ? "Fermé" : `Tea ${url}`);
     hasLifted ||= seen.has(url);
     seen.add(url);
   });
@@ -105,12 +105,12 @@ test.each([
 test("a job that resumes behind a maintenance page knows it at once", async () => {
   let pagesLeft = 3;
   const { run, site, items } = await savedCrawl(({ url }, response) =>
-    response.end(pagesLeft-- > 0 ? `Tea ${url}` : "Back soon"),
+    response.end(pagesLeft-- > 0 ? `Tea ${url}` : "Fermé"),
   );
   const startUrls = Array.from({ length: 12 }, (_, n) => site.url(`/${n}`));
   const spider = { startUrls, concurrentRequests: 1, maxWait: 1, parse: ({ text }) => ({ text }) };
   expect([(await run(spider)).reason, (await run(spider)).reason]).toEqual(["stalled", "stalled"]);
   pagesLeft = Infinity;
   expect((await run(spider)).reason).toBe("finished");
-  expect(items().filter(({ text }) => text.startsWith("Tea"))).toHaveLength(11);
+  expect(items().filter(({ text }) => text.startsWith("Tea"))).toHaveLength(12);
 });

@@ -1,20 +1,24 @@
 import type { RequestRecord } from "@crawl/core/internal";
-import { type Answer, isSame, withoutQuery } from "./answer.js";
+import { withoutQuery } from "../../lib/domain-key.js";
+import { type Answer, isSame } from "./answer.js";
+import { NOTICE } from "./page-key.js";
 
 /** Fewer in a row could well be chance. */
 const FIRST_THRESHOLD = 4;
 /** Each failure that waits for a test holds its response in memory. */
 const MOST_FAILURES_PER_TEST = 128;
 
-/** Twice what is in flight by default, since real answers come in between a wall's first. */
-const MOST_KEPT = 32;
+/**
+ * `sure`: a page that used to work gave the answer too. `likely`: so it did, but the answer is one that
+ * the end of a list gives, and a site that keeps our place could now give it for the whole list.
+ */
+export type Certainty = "sure" | "likely" | "untested";
 
 /** A site that has stopped giving real answers. */
 export interface Wall {
   answer: Answer;
   readonly sinceMs: number;
-  /** A page that used to work gave it too. */
-  readonly isConfirmed: boolean;
+  readonly certainty: Certainty;
   failedProbes: number;
 }
 
@@ -29,8 +33,6 @@ export class Site {
   /** How many URLs in a row have got the last answer, and the first of them. */
   #streak = 0;
   #urls = new Set<string>();
-  /** The latest answers, each with the ways to forget it wherever it has been kept. */
-  #kept: { answer: Answer; retractions: (() => unknown)[] }[] = [];
   #thresholds = { failure: FIRST_THRESHOLD, repeat: FIRST_THRESHOLD };
   /** The latest first. Two that differ, since one may turn out to be the first page of a wall. */
   #goodPages: { request: RequestRecord; answer: Answer }[] = [];
@@ -49,6 +51,7 @@ export class Site {
   get isRepeating(): boolean {
     const { last, lastWall } = this;
     if (last && lastWall && !last.failure && isSame(last, lastWall)) return true;
+    if (last?.key === NOTICE && this.#thresholds.repeat === FIRST_THRESHOLD) return true;
     return this.#streak >= this.#thresholds[last?.failure ? "failure" : "repeat"];
   }
 
@@ -69,10 +72,9 @@ export class Site {
     return type === "redirect" && key === withoutQuery(url) && (!!this.wall || this.#streak > 1);
   }
 
-  note(url: string, answer: Answer, retractions: (() => unknown)[] | undefined): void {
+  note(url: string, answer: Answer): void {
     if (!this.last || !isSame(this.last, answer)) this.#endStreak();
     this.last = answer;
-    if (retractions && this.#kept.push({ answer, retractions }) > MOST_KEPT) this.#kept.shift();
     if (!this.#urls.has(url) && ++this.#streak <= MOST_FAILURES_PER_TEST) this.#urls.add(url);
   }
 
@@ -106,20 +108,17 @@ export class Site {
     this.#endStreak();
   }
 
-  /** No test can be made, and waiting has not helped: failures are real until a page comes. */
+  /** No test can tell, and waiting has not helped: its answers are real until a page comes. */
   stopSuspecting(): void {
-    this.wall = undefined;
+    [this.wall, this.lastWall, this.#goodPages] = [undefined, undefined, []];
     this.#thresholds.failure = Infinity;
   }
 
-  /** Gives what must be undone, since the answers that led up to the wall were its own. */
-  raiseWall(answer: Answer, sinceMs: number, isConfirmed: boolean): (() => unknown)[] {
-    const own = this.#kept.splice(0).filter((kept) => isSame(kept.answer, answer));
+  raiseWall(answer: Answer, sinceMs: number, certainty: Certainty): void {
     this.lastWall = answer;
-    this.wall = { answer, sinceMs, isConfirmed, failedProbes: 0 };
+    this.wall = { answer, sinceMs, certainty, failedProbes: 0 };
     this.#thresholds = { failure: FIRST_THRESHOLD, repeat: FIRST_THRESHOLD };
     this.#endStreak();
-    return own.flatMap(({ retractions }) => retractions);
   }
 
   #endStreak(): void {

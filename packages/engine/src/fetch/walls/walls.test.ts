@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { Request } from "@crawl/core";
 import { VirtualClock } from "crawl-testkit";
 import fc from "fast-check";
@@ -28,7 +29,11 @@ function walled(wall, { after, forMs }, usual = ({ path }) => page(path)) {
   return world;
 }
 
-/** Each with the most pages that it may cost, since the first looks like any other. */
+let stamps = 0;
+const stamp = () =>
+  `${hash("md5", String(++stamps))} ${new Date(stamps * 1234).toISOString().slice(11)}`;
+
+/** Each with the most of its own pages that may reach a callback, since the first looks like any other. */
 const WALLS = {
   "a ban": [() => ({ status: 403 }), 0],
   "an expired login": [() => ({ status: 401 }), 0],
@@ -37,15 +42,18 @@ const WALLS = {
   "broken connections": [() => ({ error: brokenConnection() }), 0],
   "Cloudflare's challenge": [() => ({ status: 403, headers: { "cf-mitigated": "challenge" } }), 0],
   "AWS's challenge": [() => ({ status: 202, headers: { "x-amzn-waf-action": "challenge" } }), 0],
-  "one page for every URL": [() => ({ body: "<h1>Please try later</h1>" }), 1],
+  "a maintenance notice": [({ path }) => ({ body: `<h1>Under maintenance</h1>${path}` }), 0],
+  "one page for every URL": [() => ({ body: "<h1>Fermé</h1>" }), 1],
+  "one page with a new id each time": [() => ({ body: `<h1>Fermé</h1>${stamp()}` }), 1],
+  "the same, and large": [() => ({ body: `<h1>Fermé</h1>${stamp()}${"<p>".repeat(9000)}` }), 1],
   "a redirect to a closed sign": [({ path }) => redirectTo(`/closed?next=${path}`), 0],
 };
 
 test.each(Object.entries(WALLS))(
   "%s is waited out, whenever it begins and however long",
-  async (_name, [wall, mayLose]) => {
+  async (_name, [wall, mostJunk]) => {
     const spells = fc.record({
-      after: fc.integer({ min: 1, max: 150 }),
+      after: fc.integer({ min: 1, max: 197 }),
       forMs: fc.integer({ min: 2000, max: 1_800_000 }),
       concurrentRequests: fc.constantFrom(1, 4, 16),
     });
@@ -56,7 +64,8 @@ test.each(Object.entries(WALLS))(
         world,
       );
       expect([result.reason, result.stats.failedRequestsCount]).toEqual(["finished", 0]);
-      expect(teasIn(result)).toBeGreaterThanOrEqual(200 - mayLose);
+      expect(teasIn(result)).toBe(200);
+      expect(result.items.length).toBeLessThanOrEqual(200 + mostJunk);
       // What was in flight, a test, and a probe a minute after the first few.
       expect(world.into).toBeLessThanOrEqual(2 * concurrentRequests + 14 + spell.forMs / 60_000);
     });
@@ -64,10 +73,114 @@ test.each(Object.entries(WALLS))(
   },
 );
 
+test.each(Object.entries(WALLS).filter(([, [, mostJunk]]) => mostJunk === 0))(
+  "%s does not take the last page",
+  async (_name, [wall]) => {
+    const world = walled(wall, { after: 19, forMs: 60_000 });
+    const result = await simulate({ startUrls: pagesOf("a.com", 20), parse }, world);
+    expect([teasIn(result), result.items.length]).toEqual([20, 20]);
+  },
+);
+
+describe.each([0, 1, 5])("a list with %i teas on each page", (count) => {
+  const list = ({ path }) => {
+    const number = Number(path.slice(1));
+    const teas = Array.from({ length: count }, (_, n) => `<a class=tea href=/${number}-${n}></a>`);
+    const next = number < 8 ? `<a class=next href=/${number + 1}></a>` : "";
+    return page(path, path.includes("-") ? "" : teas.join("") + next);
+  };
+  function* tea(response) {
+    const h1 = response.css("h1").text();
+    if (h1.startsWith("Tea")) yield { h1 };
+  }
+  function* parseList(response) {
+    yield* tea(response);
+    yield* response.followAll("a.tea", { callback: tea });
+    yield* response.followAll("a.next");
+  }
+  const fields = { startUrls: ["http://a.com/1"], parse: parseList };
+  const size = 8 * (count + 1);
+
+  test.each(Object.entries(WALLS))("is not cut short by %s", async (_name, [wall]) => {
+    for (let after = 1; after <= 2 * (count + 1); after++) {
+      const result = await simulate(fields, walled(wall, { after, forMs: 30_000 }, list));
+      expect([after, teasIn(result), result.items.length]).toEqual([after, size, size]);
+    }
+  });
+
+  test("costs no test when all is well", async () => {
+    expect((await simulate(fields, { reply: list })).paths).toHaveLength(size);
+  });
+});
+
+test("a list outlasts a small page that its callback takes for a real one", async () => {
+  const list = ({ path }, number = Number(path.slice(1))) =>
+    page(path, "<p>".repeat(1000) + (number < 9 ? `<a href=/${number + 1}></a>` : ""));
+  const world = walled(() => ({ body: "<h1>Fermé</h1>" }), { after: 4, forMs: 30_000 }, list);
+  const result = await simulate({ startUrls: ["http://a.com/1"], parse }, world);
+  expect([teasIn(result), result.items.length]).toEqual([9, 10]);
+});
+
+test("a list whose place the server keeps ends all the same, a few minutes late", async () => {
+  let place = 0;
+  const reply = () => (++place > 3 ? { status: 404 } : page(place, `<a href=/${place + 1}></a>`));
+  const result = await simulate({ startUrls: ["http://a.com/1"], parse }, { reply });
+  expect([result.reason, teasIn(result), result.tookMs < 310_000]).toEqual(["finished", 3, true]);
+});
+
+test("a login whose form redirects from then on is no wall", async () => {
+  const reply = ({ path, headers }) => {
+    if (path === "/home") return page(path);
+    if (path === "/" && !headers.cookie) return page(path, "<a href=/enter></a>");
+    return { status: 302, headers: { location: "/home", "set-cookie": "user=ann" } };
+  };
+  const { paths } = await simulate({ startUrls: ["http://a.com/"], parse }, { reply });
+  expect(paths).toEqual(["/", "/enter", "/home"]);
+});
+
+test("a redirect that renews the session and leads back is no wall", async () => {
+  let [session, asked] = [1, 0];
+  const reply = ({ path, headers }) => {
+    const back = /^\/login\?next=(.*)/.exec(path)?.[1];
+    if (back) return { status: 302, headers: { location: back, "set-cookie": `id=${session}` } };
+    if (++asked === 40) session++;
+    const isKnown = session === 1 || headers.cookie === `id=${session}`;
+    return isKnown ? page(path) : { ...redirectTo(`/login?next=${path}`), latencyMs: 50 };
+  };
+  const result = await simulate({ startUrls: pagesOf("a.com", 100), parse }, { reply });
+  expect([teasIn(result), result.items.length, result.tookMs < 5000]).toEqual([100, 100, true]);
+});
+
+test("a wall of redirects takes no page from a site that has real ones too", async () => {
+  const usual = ({ path }) => (/^\/[1-8]$/.test(path) ? redirectTo("/0") : page(path));
+  const world = walled(() => redirectTo("/closed"), { after: 30, forMs: 20_000 }, usual);
+  const fields = { startUrls: pagesOf("a.com", 60), concurrentRequests: 1, parse };
+  expect(teasIn(await simulate(fields, world))).toBe(52);
+});
+
+test("an outage does not take the last page, at whichever moment it ends", async () => {
+  for (let forMs = 100; forMs < 20_000; forMs += 100) {
+    const world = walled(() => ({ status: 502 }), { after: 2, forMs });
+    const result = await simulate({ startUrls: pagesOf("a.com", 3), parse }, world);
+    expect([forMs, teasIn(result)]).toEqual([forMs, 3]);
+  }
+});
+
+test("real pages that speak of maintenance arrive once each, for a few tests", async () => {
+  const reply = ({ path }) => page(path === "/0" ? path : `${path}: pot maintenance`);
+  const result = await simulate({ startUrls: pagesOf("a.com", 100), parse }, { reply });
+  expect([teasIn(result), result.items.length]).toEqual([100, 100]);
+  expect(result.paths.length).toBeLessThanOrEqual(106);
+});
+
 test.each([
   ["502", { status: 502 }, 20_000],
   ["403", { status: 403 }, 600_000],
   ["a spent quota", { status: 429 }, 900_000],
+  ["404", { status: 404 }, 240_000],
+  ["a redirect to the home page", redirectTo("/"), 240_000],
+  ["a redirect to a closed sign", redirectTo("/closed"), 1_800_000],
+  ["a maintenance notice", { body: "<title>Back soon</title>" }, 1_800_000],
 ])("a next-page chain outlasts %s", async (_name, answer, forMs) => {
   const next = ({ path }) =>
     page(path, Number(path.slice(1)) < 30 ? `<a href="/${Number(path.slice(1)) + 1}"></a>` : "");

@@ -1,8 +1,7 @@
 import { unescape } from "node:querystring";
 import { withoutFragment, withoutLogin } from "@crawl/core/internal";
 import { LRUCache } from "lru-cache";
-import { withoutQuery } from "../../fetch/walls/answer.js";
-import { originOf } from "../../lib/domain-key.js";
+import { originOf, withoutQuery } from "../../lib/domain-key.js";
 
 const MOST_STOPS = 10_000;
 /** Well over what one domain has under way. */

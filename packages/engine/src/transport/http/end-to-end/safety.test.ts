@@ -134,7 +134,7 @@ describe("credentials", () => {
     async (way) => {
       const site = await serve("HTTP/1.1", (request, response) => {
         const leave = way === "link" ? page("home", other.url("/a")) : redirect(other.url("/a"));
-        routes({ "/": leave })(request, response);
+        routes({ "/": leave, "/back": page("back") })(request, response);
       });
       const other: typeof site = await serve(
         "HTTP/1.1",
