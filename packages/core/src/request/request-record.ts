@@ -44,6 +44,8 @@ export interface RequestRecord extends KeptOptions {
   homeOrigin?: string;
   /** The origin that the user last gave secret headers to, on the way to this request. */
   headersOrigin?: string;
+  /** Whose token it carries, or the last request with one that led to it. Empty for the first user. */
+  user?: string;
   /** A public page led here, so only a public address may be contacted. */
   publicOnly?: boolean;
   /** The URLs that redirected here, the first one first. */

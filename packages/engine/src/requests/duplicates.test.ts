@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { Request } from "@crawl/core";
-import { expect, test } from "vitest";
-import { linksTo, simulate } from "../crawl/simulate.helper.js";
+import { describe, expect, test } from "vitest";
+import { linksTo, pagesOf, simulate } from "../crawl/simulate.helper.js";
 import { savedCrawl } from "../store/saved-crawl.helper.js";
 
 const HOME = "http://a.com/";
@@ -50,14 +50,105 @@ function crawlWith(name: string, valueOf: (n: number) => string) {
 }
 
 test.each([
-  ["authorization", (n) => `Bearer ${n}`],
   ["x-request-id", String],
   ["user-agent", (n) => `browser ${n}`],
-  ["cookie", (n) => `sid=${n}`],
+  ["x-signature", () => randomUUID()],
   ["x-odd", () => randomUUID()],
   ["x-odd", (n) => String(1_700_000_000 + n)],
 ])("a %s that is new each time repeats no page", async (name, valueOf) => {
   expect((await crawlWith(name, valueOf)).paths).toEqual(["/", "/a", "/b"]);
+});
+
+test.each([
+  ["authorization", (n) => `Bearer ${n}`],
+  ["cookie", (n) => `sid=${n}`],
+])("a %s that is new each time is one user's, who gets each page once", async (name, valueOf) => {
+  const { visits } = await crawlWith(name, valueOf);
+  const asked = visits.map(({ path, headers }) => `${path} ${headers[name] ? "user" : "guest"}`);
+  expect(asked).toEqual(["/ guest", "/ user", "/a user", "/b user"]);
+});
+
+describe("each user gets its own pages", () => {
+  const as = (user: string, path: string, token = user) =>
+    new Request(HOME + path, { ...header("authorization", token), meta: { user } });
+  const USERS = ["ann", "bob", "cy"];
+  const login = (user) => new Request(`${HOME}login`, { form: { user }, meta: { user } });
+  let n = 0;
+
+  describe.each([
+    ["the same token", (user) => user],
+    ["a token that is renewed", (user) => `${user}${n++}`],
+  ])("with %s", (_, tokenOf) => {
+    test.each([
+      ["start requests", () => USERS.map((user) => as(user, "a")), () => []],
+      ["one callback", () => [HOME], () => USERS.map((user) => as(user, "a"))],
+      ["a login each", () => USERS.map(login), ({ meta }) => [as(meta.user, "a")]],
+    ])("from %s", async (_, startRequests, enter) => {
+      function* parse(response) {
+        const [{ user }, path] = [response.meta, response.url.slice(HOME.length)];
+        if (!["a", "b"].includes(path)) return yield* enter(response);
+        yield { got: `${user} ${path}` };
+        for (const link of ["a", "b"]) yield as(user, link, tokenOf(user));
+      }
+      const { items } = await simulate({ startRequests, parse });
+      expect(items).toHaveLength(6);
+      expect(new Set(items.map(({ got }) => got)).size).toBe(6);
+    });
+  });
+
+  test("from start URLs of their own", async () => {
+    const startRequests = () => USERS.map((user) => as(user, user));
+    const parse = ({ meta }) => as(meta.user, "me");
+    expect((await simulate({ startRequests, parse })).paths).toHaveLength(6);
+  });
+
+  test("and one who logs in again does not begin again", async () => {
+    let token = "old";
+    function* parse({ url }) {
+      if (url.endsWith("login")) token = "new";
+      if (url.endsWith("b")) yield login("ann");
+      for (const link of ["a", "b"]) yield as("ann", link, token);
+    }
+    expect((await simulate({ startUrls: [HOME], parse })).paths).toEqual([
+      "/",
+      "/a",
+      "/b",
+      "/login",
+    ]);
+  });
+
+  test("and one token is one user, whichever pages lead to it", async () => {
+    const parse = () => as("ann", "c");
+    const { paths } = await simulate({ startUrls: [`${HOME}a`, `${HOME}b`], parse });
+    expect(paths).toEqual(["/a", "/b", "/c"]);
+  });
+});
+
+test("a link that is signed anew each time, and is on its page twice, ends", async () => {
+  const parse = () =>
+    ["a", "a"].map((path) => new Request(HOME + path, header("x-key", randomUUID())));
+  expect((await simulate({ startUrls: [HOME], parse })).paths).toEqual(["/", "/a", "/a"]);
+});
+
+test.each([
+  ["range", (n) => `items=${n}-${n}`],
+  ["x-ms-continuation", () => randomUUID()],
+  ["x-next-token", () => randomUUID()],
+])("a listing that is paged by %s is read to its end", async (name, valueOf) => {
+  const parse = ({ meta: { page = 1 } }) =>
+    page < 150
+      ? new Request(HOME, { ...header(name, valueOf(page)), meta: { page: page + 1 } })
+      : [];
+  expect((await simulate({ startUrls: [HOME], parse })).paths).toHaveLength(150);
+});
+
+test.each([
+  ["x-branch", (url) => url.slice(HOME.length)],
+  ["x-store-id", () => randomUUID()],
+])("any number of pages can each ask one URL with their own %s", async (name, valueOf) => {
+  const parse = ({ url }) => (url === HOME ? [] : new Request(HOME, header(name, valueOf(url))));
+  const { paths } = await simulate({ startUrls: pagesOf("a.com", 150), parse });
+  expect(paths).toHaveLength(300);
 });
 
 test("a counter that cannot be told from a choice ends, with a warning", async () => {

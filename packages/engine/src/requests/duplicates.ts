@@ -5,7 +5,9 @@ import { LRUCache } from "lru-cache";
 import { canonicalUrl, keyOf, withPlainEscapes } from "../store/fingerprint.js";
 import type { Uses } from "../store/run-parts.js";
 import { withoutSessionId } from "./traps.js";
+import { Users } from "./users.js";
 import { ownHeadersOf, ownJarOf } from "./variants.js";
+import type { Visit } from "./visit.js";
 
 // Which requests count as duplicates. The store has the last word: it knows every key of the pass.
 
@@ -35,11 +37,15 @@ export function reasonForSeen({ url }: RequestRecord): SkipReason {
 
 /** The key of a request that a page led to. */
 export function linkKeyOf(request: RequestRecord, parts: Parts): string {
-  return keyWith(
-    request,
-    request.headers ? ownHeadersOf(request, parts.settings).telling : "",
-    parts,
-  );
+  return keyWith(request, variantOf(request, parts), parts);
+}
+
+/** What its headers add to its key. A token counts as the user whom it stands for. */
+function variantOf(request: RequestRecord, { settings }: Parts): string {
+  if (!request.headers) return "";
+  const { telling, tokens, hasCredential } = ownHeadersOf(request, settings);
+  const { user = "" } = request;
+  return hasCredential || (tokens && user) ? `${telling}\nuser ${user}` : telling;
 }
 
 function keyWith(
@@ -61,11 +67,14 @@ export class Duplicates {
   #old = new Set<string>();
   #epoch = 0;
 
-  /** By a request's key without some of its headers: digests of the values that those have had. */
-  readonly #variants = new LRUCache<string, Map<string, number>>({ max: PER_GENERATION });
+  /** By a request's key without its headers: the values that those have had. */
+  readonly #variants = new LRUCache<string, Set<string>>({ max: PER_GENERATION });
+  readonly #users: Users;
   #hasWarned = false;
 
-  constructor(private readonly parts: Parts & Uses<"job" | "log">) {}
+  constructor(private readonly parts: Parts & Uses<"job" | "log">) {
+    this.#users = new Users(parts.settings, (request) => linkKeyOf(request, parts));
+  }
 
   wasQueuedLately(request: RequestRecord): boolean {
     const { epoch } = this.parts.job;
@@ -80,9 +89,13 @@ export class Duplicates {
     return true;
   }
 
-  /** For a request that is being queued. */
-  keyFor(request: RequestRecord, isFiltered: boolean): string {
-    const key = keyWith(request, request.headers ? this.#headersOf(request) : "", this.parts);
+  /** For a request that is being queued. `visit` is that of the page which gave it, if one did. */
+  keyFor(request: RequestRecord, isFiltered: boolean, visit?: Visit): string {
+    if (visit) this.#users.nameLink(request, visit);
+    else if (!request.redirects) this.#users.nameStart(request);
+    const isExcess =
+      visit && isFiltered && request.headers && this.#isOneTooMany(request, visit.lease.request);
+    const key = isExcess ? keyWith(request, "", this.parts) : linkKeyOf(request, this.parts);
     const name = isFiltered ? this.#nameOf(request) : undefined;
     if (name !== undefined) this.#remember(name);
     return key;
@@ -98,18 +111,20 @@ export class Duplicates {
     return withoutSessionId(url) === request.url ? undefined : keyOf({ ...request, url }, spider);
   }
 
-  /** What its headers add to its key. */
-  #headersOf(request: RequestRecord): string {
-    const { telling, tokens } = ownHeadersOf(request, this.parts.settings);
-    if (!request.depth) {
-      // Start requests for one URL with two tokens are two users'. They go by number, which outlasts a token.
-      const user =
-        tokens && this.#numberOf(tokens, `${keyWith(request, telling, this.parts)} user`);
-      return user ? `${telling}\n${user}` : telling;
-    }
-    if (!telling || !isFiltered(request)) return telling;
-    if (this.#numberOf(telling, keyWith(request, "", this.parts), MOST_VARIANTS) < MOST_VARIANTS)
-      return telling;
+  /** Whether it would be one more set of headers for its URL, in a row that may never end. */
+  #isOneTooMany(request: RequestRecord, source: RequestRecord): boolean {
+    const { settings } = this.parts;
+    const { telling, hasCursor } = ownHeadersOf(request, settings);
+    if (!telling || hasCursor) return false;
+    const [group, digest] = [
+      keyWith(request, "", this.parts),
+      hash("sha256", telling, "base64url"),
+    ];
+    const known = this.#variants.get(group) ?? new Set<string>();
+    if (known.size < MOST_VARIANTS) this.#variants.set(group, known.add(digest));
+    // Only a value that changes from a page to its links can lead to ever more pages.
+    const before = ownHeadersOf(source, settings).telling;
+    if (known.has(digest) || !before || before === telling) return false;
     if (!this.#hasWarned) {
       this.parts.log.warn(
         { url: redactUrl(request.url) },
@@ -118,16 +133,7 @@ export class Duplicates {
       );
     }
     this.#hasWarned = true;
-    return "";
-  }
-
-  /** Numbers the values in a group from 0, in the order that they come. Late ones all get `most`. */
-  #numberOf(value: string, group: string, most = Infinity): number {
-    const numbers = this.#variants.get(group) ?? new Map<string, number>();
-    const digest = hash("sha256", value, "base64url");
-    if (!numbers.has(digest) && numbers.size < most)
-      this.#variants.set(group, numbers.set(digest, numbers.size));
-    return numbers.get(digest) ?? most;
+    return true;
   }
 
   /** A text that stands for its key, if it has one that is quicker to make. */

@@ -4,7 +4,7 @@ import type { Boundaries } from "../fetch/boundaries.js";
 import { originOf } from "../lib/domain-key.js";
 import type { Entry } from "../store/job.js";
 import type { Uses } from "../store/run-parts.js";
-import type { Session, Transaction } from "../store/store.js";
+import type { Session } from "../store/store.js";
 import { traceHome } from "../transport/credentials.js";
 import { Duplicates, isFiltered } from "./duplicates.js";
 import type { Visit } from "./visit.js";
@@ -14,6 +14,13 @@ interface Parts extends Uses<
 > {
   session: Session;
   boundaries: Boundaries;
+}
+
+interface Occasion {
+  /** An earlier run has seen the request already, so a skip is not counted. */
+  isRepeat?: boolean;
+  /** That of the page which led to it. */
+  visit?: Visit;
 }
 
 /** Decides which requests enter the queue, and under which key and origin. */
@@ -33,22 +40,17 @@ export class Enqueuer {
     this.parts.session.check(request);
   }
 
-  /** The same as `enqueue`, for a request that a page led to. */
-  follow({ lease, transaction }: Visit, request: RequestRecord): boolean {
-    const isQueued = this.enqueue(request, transaction);
-    if (isQueued) traceHome(request, lease.request);
-    return isQueued;
+  /** For a request that a page led to. Tells whether it got as far as the store, which may yet find it a duplicate. */
+  follow(visit: Visit, request: RequestRecord): boolean {
+    const entry = this.entryFor(request, { visit });
+    if (!entry) return false;
+    traceHome(request, visit.lease.request);
+    visit.transaction.addRequest(entry);
+    return true;
   }
 
-  /** Tells whether it got as far as the store, which may yet find it a duplicate. */
-  enqueue(request: RequestRecord, transaction: Transaction): boolean {
-    const entry = this.entryFor(request);
-    if (entry) transaction.addRequest(entry);
-    return entry !== undefined;
-  }
-
-  /** Nothing if it is skipped. That is counted, unless an earlier run has seen the request already. */
-  entryFor(request: RequestRecord, { isRepeat = false } = {}): Entry | undefined {
+  /** Nothing if it is skipped. */
+  entryFor(request: RequestRecord, { isRepeat = false, visit }: Occasion = {}): Entry | undefined {
     const { sites, settings, boundaries, outcomes } = this.parts;
     const skip = (reason: SkipReason): undefined => {
       if (!isRepeat) outcomes.skipped(request, reason);
@@ -60,7 +62,7 @@ export class Enqueuer {
     if (boundaries.isOffsite(origin)) return skip("offsite");
     if ((request.depth ?? 0) > settings.maxDepth) return skip("maxDepth");
 
-    const key = this.#duplicates.keyFor(request, unique);
+    const key = this.#duplicates.keyFor(request, unique, visit);
     const { name: queue, domain } = sites.origin(origin);
     const formerKey = this.#duplicates.formerKeyOf(request);
     return { key, formerKey, queue, domain: domain.key, unique, request, isRepeat };
