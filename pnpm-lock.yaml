@@ -130,9 +130,6 @@ importers:
       tough-cookie:
         specifier: ^6.1.1
         version: 6.1.1
-      undici:
-        specifier: 7.30.5
-        version: 7.30.5
       xpath:
         specifier: 0.0.34
         version: 0.0.34
@@ -342,9 +339,6 @@ importers:
       tough-cookie:
         specifier: ^6.1.1
         version: 6.1.1
-      undici:
-        specifier: 7.30.5
-        version: 7.30.5
     devDependencies:
       '@types/ms':
         specifier: ^2.1.0

@@ -75,7 +75,7 @@ export interface BodyReader {
  * - `never`: the same would happen.
  * - `later`: it may be temporary, and it may be a sign of overload. The server may have acted on it.
  * - `resend`: the fault was the connection's, not the site's, and sending again is safe. The next
- *   send will differ (a new socket, HTTP/1.1, a lenient parser).
+ *   send will differ (a new socket, or HTTP/1.1).
  */
 export type Recovery = "never" | "later" | "resend";
 

@@ -2,7 +2,7 @@ import type { HeaderRecord } from "@crawl/core/internal";
 import { LONGEST_TIMER_MS } from "../../lib/clock.js";
 import { BodyPipe, type BodySource } from "../body-pipe.js";
 import { isIdempotent } from "../idempotent.js";
-import { isForwarded } from "./network/dialer.js";
+import { isForwarded, type OpenSocket } from "./network/dialer.js";
 import { proxyLoginError } from "./network/tunnel.js";
 import type { Outgoing } from "./outgoing.js";
 import { type Exchange, TransportError, type WireResponse } from "../transport.js";
@@ -19,36 +19,32 @@ export interface TransferListener {
  * deadline and feeds the body's stream, which are thus the same whatever the protocol.
  */
 export class Transfer implements BodySource {
-  readonly outgoing: Outgoing;
   /** Stops the dial or the read, if the transfer ends first. Set by whoever is doing that work. */
   abandon: ((hasTimedOut: boolean) => void) | undefined;
   /** Set by the connection before the head: how to hold back the server's bytes. */
   flow: { pause(): void; resume(): void } | undefined;
   /** Set with the connection. */
-  isPublic = false;
-  address: string | undefined;
+  peer: OpenSocket | undefined;
   /** How much of the declared length is still to come. NaN if the server declared none. */
   missingBytes = NaN;
 
-  readonly #exchange: Exchange;
-  readonly #listener: TransferListener;
   #deadline: NodeJS.Timeout | undefined;
   #body: BodyPipe | undefined;
   #stage: "connecting" | "sent" | "reading" | "closed" = "connecting";
   #isSendUnreported = false;
-  #isPaused = false;
 
-  constructor(exchange: Exchange, outgoing: Outgoing, listener: TransferListener) {
-    this.#exchange = exchange;
-    this.outgoing = outgoing;
-    this.#listener = listener;
+  constructor(
+    private readonly exchange: Exchange,
+    readonly outgoing: Outgoing,
+    private readonly listener: TransferListener,
+  ) {
     this.startDeadline();
     exchange.signal?.addEventListener("abort", () => this.#callOff());
   }
 
   /** The whole time-out runs from now. */
   startDeadline(): void {
-    const timeoutMs = Math.min(this.#exchange.timeoutMs, LONGEST_TIMER_MS);
+    const timeoutMs = Math.min(this.exchange.timeoutMs, LONGEST_TIMER_MS);
     if (this.isOpen) this.#deadline = setTimeout(() => this.#timeOut(), timeoutMs);
   }
 
@@ -76,7 +72,7 @@ export class Transfer implements BodySource {
 
   /** Whether it is still to be written. Ask at the last moment. */
   mayBeSent(): boolean {
-    if (this.isUnsent && this.#exchange.isCalledOff?.()) this.#callOff();
+    if (this.isUnsent && this.exchange.isCalledOff?.()) this.#callOff();
     return this.isUnsent;
   }
 
@@ -101,8 +97,8 @@ export class Transfer implements BodySource {
     this.#stage = "reading";
     this.missingBytes = Number(headers["content-length"]);
     this.#body = new BodyPipe(this);
-    const { isPublic, address } = this;
-    this.#listener.resolve({ status, headers, isPublic, address, body: this.#body });
+    const { isPublic, address } = this.peer!;
+    this.listener.resolve({ status, headers, isPublic, address, body: this.#body });
     if (method === "HEAD" || status === 204 || status === 304) this.onEnd();
   }
 
@@ -122,21 +118,15 @@ export class Transfer implements BodySource {
     if (!this.isOpen) return;
     this.#close();
     if (this.#body) this.#body.end(error);
-    else this.#listener.reject(error);
+    else this.listener.reject(error);
   }
 
   pause(): void {
-    // Paused at the last byte, undici would take a closing socket for a body that was cut short.
-    if (this.missingBytes === 0) return;
-    this.#isPaused = true;
     this.flow?.pause();
   }
 
   resume(): void {
-    if (!this.#isPaused) return;
-    this.#isPaused = false;
-    // undici's parsers share their memory, so one must not be resumed from within another.
-    queueMicrotask(() => this.isOpen && this.flow?.resume());
+    this.flow?.resume();
   }
 
   cancel(): void {
@@ -150,13 +140,13 @@ export class Transfer implements BodySource {
   #reportSend(): void {
     if (!this.#isSendUnreported) return;
     this.#isSendUnreported = false;
-    this.#exchange.onSend();
+    this.exchange.onSend();
   }
 
   #timeOut(): void {
     const waiting = this.isUnsent ? "connecting" : "waiting for an answer";
     const doing = this.hasHead ? "reading the body" : waiting;
-    const seconds = this.#exchange.timeoutMs / 1000;
+    const seconds = this.exchange.timeoutMs / 1000;
     const message = `Timed out after ${seconds} s, while ${doing}.`;
     const abandon = this.abandon;
     this.abandon = undefined;
@@ -170,6 +160,6 @@ export class Transfer implements BodySource {
     this.stopDeadline();
     // The rest of an unwanted body may be in the bytes being parsed, which saves the connection.
     if (this.abandon) queueMicrotask(() => this.abandon?.(false));
-    this.#listener.onClose();
+    this.listener.onClose();
   }
 }

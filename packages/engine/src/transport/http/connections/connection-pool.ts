@@ -1,12 +1,11 @@
 import type { TLSSocket } from "node:tls";
 import { LRUCache } from "lru-cache";
-import type { Dialer, OpenSocket } from "../network/dialer.js";
+import type { Dialer } from "../network/dialer.js";
 import { failedForLackOfFiles } from "../network/open-files.js";
 import type { Transfer } from "../transfer.js";
 import { asTransportError } from "../../transport.js";
-import type { Connection, ConnectionOwner, Dialect } from "./connection.js";
+import type { Connection, ConnectionOwner } from "./connection.js";
 import { Http1Connection } from "./http1-connection.js";
-import { carryLeniently } from "./lenient-exchange.js";
 import { PROCESS_SOCKETS, type SocketBudget } from "./socket-budget.js";
 
 export interface PoolOptions {
@@ -25,7 +24,6 @@ const MAX_REMEMBERED = 10_000;
 /** Finds or opens a connection for each transfer. None queues: the scheduler sets the pace. */
 export class ConnectionPool implements ConnectionOwner {
   readonly idleMs: number;
-  readonly #dialer: Dialer;
   readonly #http2: boolean;
   readonly #byRoute = new Map<string, Connection[]>();
   readonly #sockets: SocketBudget;
@@ -33,15 +31,14 @@ export class ConnectionPool implements ConnectionOwner {
   #warn: PoolOptions["warn"];
   /** Handshakes that may end in HTTP/2, which would serve the whole route. */
   readonly #negotiations = new Map<string, Promise<boolean>>();
-  readonly #downgrades = new LRUCache<string, Dialect>({ max: MAX_REMEMBERED, ttl: DOWNGRADE_MS });
+  readonly #downgrades = new LRUCache<string, true>({ max: MAX_REMEMBERED, ttl: DOWNGRADE_MS });
   /** URLs whose last send met a connection that the server had closed. Each gets a new one. */
   readonly #staleUrls = new LRUCache<string, true>({ max: MAX_REMEMBERED });
 
   constructor(
-    dialer: Dialer,
+    private readonly dialer: Dialer,
     { http2, idleMs = 120_000, sockets = PROCESS_SOCKETS, warn }: PoolOptions,
   ) {
-    this.#dialer = dialer;
     this.#http2 = http2;
     this.idleMs = idleMs;
     this.#sockets = sockets;
@@ -51,12 +48,12 @@ export class ConnectionPool implements ConnectionOwner {
   place(transfer: Transfer, mayWait = true): void {
     if (!transfer.mayBeSent()) return;
     const { route, url } = transfer.outgoing;
-    const dialect = this.#downgrades.get(route);
+    const isDowngraded = this.#downgrades.has(route);
     const mustBeNew = this.#staleUrls.size > 0 && this.#staleUrls.delete(url.href);
-    const connection = mustBeNew ? undefined : this.#usableFor(transfer, dialect);
+    const connection = mustBeNew ? undefined : this.#usableFor(transfer, isDowngraded);
     if (connection) return this.#carry(transfer, connection);
 
-    const mayMultiplex = this.#http2 && !dialect && url.protocol === "https:";
+    const mayMultiplex = this.#http2 && !isDowngraded && url.protocol === "https:";
     const negotiation = this.#negotiations.get(route);
     if (mayMultiplex && mayWait && negotiation) {
       void negotiation.then((isHttp2) => this.place(transfer, isHttp2));
@@ -67,7 +64,7 @@ export class ConnectionPool implements ConnectionOwner {
       if (mustBeNew) this.onStale(transfer);
       return this.#waitForRoom(transfer);
     }
-    const opening = this.#open(transfer, dialing, dialect, mayMultiplex);
+    const opening = this.#open(transfer, dialing, mayMultiplex);
     const speaksHttp1 = this.#byRoute.get(route)?.[0] instanceof Http1Connection;
     if (mayMultiplex && !negotiation && !speaksHttp1) {
       this.#negotiations.set(
@@ -85,9 +82,8 @@ export class ConnectionPool implements ConnectionOwner {
     this.#staleUrls.set(transfer.outgoing.url.href, true);
   }
 
-  downgrade(route: string, dialect: Dialect): void {
-    if (this.#downgrades.get(route) === "lenient") return;
-    this.#downgrades.set(route, dialect);
+  downgrade(route: string): void {
+    this.#downgrades.set(route, true);
   }
 
   destroy(): void {
@@ -95,15 +91,14 @@ export class ConnectionPool implements ConnectionOwner {
   }
 
   /** Always the first that will do, so that spare connections fall idle and are let go. */
-  #usableFor(transfer: Transfer, dialect: Dialect | undefined): Connection | undefined {
-    if (dialect === "lenient") return undefined;
+  #usableFor(transfer: Transfer, isDowngraded: boolean): Connection | undefined {
     const { route, publicOnly } = transfer.outgoing;
     return this.#byRoute
       .get(route)
       ?.find(
         (connection) =>
-          (connection.isPublic || !publicOnly) &&
-          (!dialect || connection instanceof Http1Connection) &&
+          (connection.opened.isPublic || !publicOnly) &&
+          (!isDowngraded || connection instanceof Http1Connection) &&
           connection.canCarry(transfer),
       );
   }
@@ -121,8 +116,7 @@ export class ConnectionPool implements ConnectionOwner {
 
   #carry(transfer: Transfer, connection: Connection): void {
     this.#sockets.onBusy(connection);
-    transfer.isPublic = connection.isPublic;
-    transfer.address = connection.address;
+    transfer.peer = connection.opened;
     try {
       connection.carry(transfer);
     } catch (error) {
@@ -131,32 +125,19 @@ export class ConnectionPool implements ConnectionOwner {
   }
 
   /** Carries the transfer on a new connection. Tells whether that one speaks HTTP/2. */
-  async #open(
-    transfer: Transfer,
-    dialing: AbortController,
-    dialect: Dialect | undefined,
-    offerHttp2: boolean,
-  ): Promise<boolean> {
+  async #open(transfer: Transfer, dialing: AbortController, offerHttp2: boolean): Promise<boolean> {
     const { route } = transfer.outgoing;
     transfer.abandon = () => dialing.abort();
     try {
       // Loaded before dialing, so that no socket waits unattended.
       const http2 = offerHttp2 ? await import("./http2-connection.js") : undefined;
-      const opened = await this.#dialer.dial(transfer.outgoing, offerHttp2, dialing.signal);
+      const opened = await this.dialer.dial(transfer.outgoing, offerHttp2, dialing.signal);
       if (!transfer.mayBeSent()) opened.socket.destroy();
-      else if (dialect === "lenient") {
-        transfer.isPublic = opened.isPublic;
-        this.#count(dialing, opened.socket, opened);
-        transfer.address = opened.address;
-        carryLeniently(transfer, opened.socket);
-      } else if (http2 && (opened.socket as TLSSocket).alpnProtocol === "h2") {
+      else if (http2 && (opened.socket as TLSSocket).alpnProtocol === "h2") {
         const connection = new http2.Http2Connection(route, opened, this);
-        this.#carry(transfer, this.#adopt(dialing, connection, opened));
+        this.#carry(transfer, this.#adopt(dialing, connection));
         return await connection.ready;
-      } else {
-        const connection = new Http1Connection(route, opened, this);
-        this.#carry(transfer, this.#adopt(dialing, connection, opened));
-      }
+      } else this.#carry(transfer, this.#adopt(dialing, new Http1Connection(route, opened, this)));
     } catch (error) {
       if (transfer.isUnsent && failedForLackOfFiles(error)) {
         this.#sockets.onShortage();
@@ -168,16 +149,12 @@ export class ConnectionPool implements ConnectionOwner {
     return false;
   }
 
-  #count(dialing: object, holder: { destroy(): void }, { socket }: OpenSocket): void {
-    this.#sockets.onOpen(dialing, holder);
-    socket.once("close", () => this.#sockets.onClose(holder));
-  }
-
-  #adopt(dialing: object, connection: Connection, opened: OpenSocket): Connection {
-    this.#count(dialing, connection, opened);
-    const { route } = connection;
+  #adopt(dialing: object, connection: Connection): Connection {
+    const { route, opened } = connection;
+    this.#sockets.onOpen(dialing, connection);
     this.#byRoute.set(route, [...(this.#byRoute.get(route) ?? []), connection]);
     opened.socket.once("close", () => {
+      this.#sockets.onClose(connection);
       const others = this.#byRoute.get(route)!.filter((other) => other !== connection);
       if (others.length > 0) this.#byRoute.set(route, others);
       else this.#byRoute.delete(route);

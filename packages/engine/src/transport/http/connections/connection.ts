@@ -1,11 +1,11 @@
+import type { OpenSocket } from "../network/dialer.js";
 import type { Transfer } from "../transfer.js";
 import { type Recovery, TransportError } from "../../transport.js";
 
 /** A socket and the protocol that is spoken on it. */
 export interface Connection {
   readonly route: string;
-  readonly isPublic: boolean;
-  readonly address: string | undefined;
+  readonly opened: OpenSocket;
   /** Whether this transfer could be written now. */
   canCarry(transfer: Transfer): boolean;
   carry(transfer: Transfer): void;
@@ -21,18 +21,15 @@ export interface ConnectionOwner {
   place(transfer: Transfer): void;
   /** The transfer's URL must not be sent on a used connection next time. */
   onStale(transfer: Transfer): void;
-  /** The route gets this simpler protocol for a while. */
-  downgrade(route: string, dialect: Dialect): void;
+  /** The route gets HTTP/1.1 for a while. */
+  downgrade(route: string): void;
 }
-
-/** What a route falls back to: strict HTTP/1.1, or the lenient parser on one-use sockets. */
-export type Dialect = "http1" | "lenient";
 
 /** The error for a connection that ended before its answer did. */
 export function brokenConnection(
   transfer: Transfer,
   recovery: Recovery,
-  cause?: NodeJS.ErrnoException,
+  cause?: NodeJS.ErrnoException | null,
 ): TransportError {
   const when = transfer.hasHead ? "before the end of the body" : "without an answer";
   const code = cause?.code?.startsWith("E") ? ` (${cause.code})` : "";

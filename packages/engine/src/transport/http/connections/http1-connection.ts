@@ -1,18 +1,10 @@
-import { createRequire } from "node:module";
 import type { Socket } from "node:net";
-import type { HeaderRecord } from "@crawl/core/internal";
-import type * as Undici from "undici";
-import { headersTooLarge, MAX_HEADER_BYTES } from "../../limits.js";
 import type { OpenSocket } from "../network/dialer.js";
+import type { Outgoing } from "../outgoing.js";
 import type { Transfer } from "../transfer.js";
-import { asTransportError, TransportError } from "../../transport.js";
+import { asTransportError } from "../../transport.js";
 import { brokenConnection, type Connection, type ConnectionOwner } from "./connection.js";
-
-// undici's index also loads fetch, WebSocket and much else, which takes three times as long.
-// This path is not public, so package.json pins the exact version.
-const Client = createRequire(import.meta.url)(
-  "undici/lib/dispatcher/client.js",
-) as typeof Undici.Client;
+import { Http1Parser } from "./http1-parser.js";
 
 /**
  * A POST cannot be sent again, so it is kept off a socket that the server may be about to close.
@@ -20,129 +12,96 @@ const Client = createRequire(import.meta.url)(
  */
 const RECENTLY_USED_MS = 1000;
 
-/**
- * HTTP/1.1 by undici, one request at a time. The client gets this one socket and can never open
- * another, so it cannot send anything again by itself.
- */
-export class Http1Connection implements Connection, Undici.Dispatcher.DispatchHandler {
-  readonly route: string;
-  readonly isPublic: boolean;
-  readonly address: string | undefined;
+/** HTTP/1.1, one request at a time. */
+export class Http1Connection implements Connection {
   readonly #socket: Socket;
-  readonly #owner: ConnectionOwner;
-  readonly #client: Undici.Client;
-  readonly #abandon = (): void => this.destroy();
-  #transfer: Transfer | undefined;
-  #hasAnswerBegun = false;
-  #lastUsedMs: number | undefined;
+  #exchange: { transfer: Transfer; parser: Http1Parser } | undefined;
+  #answers = 0;
+  #lastUsedMs = 0;
 
-  constructor(route: string, { socket, isPublic, address }: OpenSocket, owner: ConnectionOwner) {
-    this.route = route;
-    this.isPublic = isPublic;
-    this.address = address;
-    this.#socket = socket;
-    this.#owner = owner;
-    // The origin is never used: the socket is open, and each request has its `host`.
-    this.#client = new Client("http://localhost", {
-      connect: (_options, callback) =>
-        queueMicrotask(() => {
-          if (socket.destroyed) callback(new Error("The socket has closed."), null);
-          else callback(null, socket);
-        }),
-      maxHeaderSize: MAX_HEADER_BYTES,
-      headersTimeout: 0,
-      bodyTimeout: 0,
-      keepAliveTimeout: owner.idleMs,
-      keepAliveMaxTimeout: owner.idleMs,
-      keepAliveTimeoutThreshold: 1000,
-    });
+  constructor(
+    readonly route: string,
+    readonly opened: OpenSocket,
+    private readonly owner: ConnectionOwner,
+  ) {
+    this.#socket = opened.socket
+      .on("data", (bytes: Buffer) => this.#read(bytes))
+      .on("end", () => this.#read(undefined))
+      .on("timeout", () => this.destroy())
+      .on("close", () => this.#onClose())
+      .resume();
   }
 
   canCarry(transfer: Transfer): boolean {
-    if (this.#transfer || this.#socket.destroyed) return false;
-    return transfer.isIdempotent || performance.now() - this.#lastUsedMs! < RECENTLY_USED_MS;
+    if (this.#exchange || this.#socket.destroyed) return false;
+    return transfer.isIdempotent || performance.now() - this.#lastUsedMs < RECENTLY_USED_MS;
   }
 
   carry(transfer: Transfer): void {
-    this.#transfer = transfer;
-    this.#hasAnswerBegun = false;
-    transfer.abandon = this.#abandon;
-    const { method, path, headers, body } = transfer.outgoing;
-    this.#client.dispatch({ method, path, headers, body }, this);
+    this.#exchange = { transfer, parser: new Http1Parser(transfer) };
+    transfer.flow = this.#socket.ref().setTimeout(0);
+    transfer.abandon = () => this.destroy();
+    // Some servers close after an answer without saying so. A moment's wait lets that be seen.
+    const mayBeClosing = this.#answers === 1 || (this.#answers > 1 && !transfer.isIdempotent);
+    if (mayBeClosing) setTimeout(() => this.#write(transfer), 1);
+    else this.#write(transfer);
   }
 
   destroy(): void {
     this.#socket.destroy();
   }
 
-  onRequestStart(): void {
-    this.#transfer?.onSend();
+  #write(transfer: Transfer): void {
+    if (this.#socket.destroyed || !transfer.mayBeSent()) return;
+    transfer.onSend();
+    this.#socket.cork();
+    this.#socket.write(headOf(transfer.outgoing), "latin1");
+    if (transfer.outgoing.body) this.#socket.write(transfer.outgoing.body);
+    this.#socket.uncork();
   }
 
-  onResponseStarted(): void {
-    this.#hasAnswerBegun = true;
+  /** No bytes mean that the server has closed the connection in good order. */
+  #read(bytes: Buffer | undefined): void {
+    if (!this.#exchange || this.#exchange.transfer.isUnsent) return this.#readStray(bytes);
+    const { transfer, parser } = this.#exchange;
+    try {
+      const rest = bytes ? parser.write(bytes) : parser.end();
+      if (parser.isDone) this.#release(transfer, parser.keepAliveMs);
+      if (parser.isDone || !bytes) this.#readStray(rest);
+    } catch (error) {
+      // On a used connection, this may be the tail of an earlier answer that misstated its length.
+      if (this.#answers === 0 || parser.hasStatus) transfer.fail(asTransportError(error));
+      this.destroy();
+    }
   }
 
-  onResponseStart(
-    controller: Undici.Dispatcher.DispatchController,
-    status: number,
-    headers: HeaderRecord,
-  ): void {
-    if (status < 200 || !this.#transfer) return;
-    this.#transfer.flow = controller;
-    this.#transfer.onHead(status, headers);
+  /** A line end may follow an answer. Anything else could be taken for the next one. */
+  #readStray(bytes: Buffer | undefined): void {
+    if (!bytes || /\S/.test(bytes.toString("latin1"))) this.destroy();
   }
 
-  onResponseData(_controller: unknown, chunk: Buffer): void {
-    this.#transfer?.onData(chunk);
-  }
-
-  onResponseEnd(): void {
-    const transfer = this.#release();
-    // undici takes a reset for the end of a body that has no length.
-    const { errored } = this.#socket;
-    if (errored) return transfer?.fail(brokenConnection(transfer, "later", errored));
+  #release(transfer: Transfer, keepAliveMs: number): void {
+    this.#exchange = transfer.abandon = transfer.flow = undefined;
+    this.#answers++;
     this.#lastUsedMs = performance.now();
-    if (!this.#socket.destroyed) this.#owner.onIdle(this);
-    transfer?.onEnd();
+    const idleMs = Math.min(this.owner.idleMs, keepAliveMs - RECENTLY_USED_MS);
+    if (idleMs <= 0 || this.#socket.writableLength > 0) return this.destroy();
+    this.#socket.resume().unref().setTimeout(idleMs);
+    this.owner.onIdle(this);
   }
 
-  onResponseError(_controller: unknown, error: NodeJS.ErrnoException): void {
-    const transfer = this.#release();
-    this.destroy();
+  #onClose(): void {
+    const { transfer, parser } = this.#exchange ?? {};
     if (!transfer?.isOpen) return;
-    const wasUsed = this.#lastUsedMs !== undefined;
-    if (error.code === "UND_ERR_INVALID_ARG") transfer.fail(asTransportError(error));
-    else if (error.code === "UND_ERR_HEADERS_OVERFLOW") transfer.fail(headersTooLarge());
-    else if (wasUsed && transfer.isUnsent) this.#owner.place(transfer);
-    else if (isRefusedByParser(error, transfer)) this.#failAsMalformed(transfer);
-    else if (wasUsed && !this.#hasAnswerBegun && transfer.isIdempotent) {
-      this.#owner.onStale(transfer);
-      transfer.fail(brokenConnection(transfer, "resend", error));
-    } else transfer.fail(brokenConnection(transfer, "later", error));
-  }
-
-  #release(): Transfer | undefined {
-    const transfer = this.#transfer;
-    this.#transfer = undefined;
-    if (transfer) transfer.abandon = undefined;
-    return transfer;
-  }
-
-  /** The parser's error is left out, since it quotes the answer, cookies and all. */
-  #failAsMalformed(transfer: Transfer): void {
-    this.#owner.downgrade(this.route, "lenient");
-    const recovery = transfer.isIdempotent ? "resend" : "later";
-    transfer.fail(new TransportError("protocol", recovery, "The answer is not well-formed HTTP."));
+    const wasUsed = this.#answers > 0;
+    if (wasUsed && transfer.isUnsent) return this.owner.place(transfer);
+    const isStale = wasUsed && !parser!.hasStatus && transfer.isIdempotent;
+    if (isStale) this.owner.onStale(transfer);
+    transfer.fail(brokenConnection(transfer, isStale ? "resend" : "later", this.#socket.errored));
   }
 }
 
-/** undici uses the same few errors for an answer that is malformed and for one that is cut short. */
-function isRefusedByParser(
-  { name, code, message }: NodeJS.ErrnoException,
-  transfer: Transfer,
-): boolean {
-  if (name === "HTTPParserError") return !message.includes("EOF");
-  if (code === "UND_ERR_RES_CONTENT_LENGTH_MISMATCH") return !transfer.hasHead;
-  return code === "UND_ERR_SOCKET" && message.startsWith("bad ") && !transfer.isUnsent;
+function headOf({ method, path, headers }: Outgoing): string {
+  const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
+  return `${method} ${path} HTTP/1.1\r\n${lines.join("")}connection: keep-alive\r\n\r\n`;
 }

@@ -28,13 +28,8 @@ const SESSION_WINDOW_BYTES = 16 << 20;
  * and resends others without telling us.
  */
 export class Http2Connection implements Connection {
-  readonly route: string;
-  readonly isPublic: boolean;
-  readonly address: string | undefined;
   /** True once the server has said how many streams it takes; false if it goes before that. */
   readonly ready: Promise<boolean>;
-  readonly #socket: Socket;
-  readonly #owner: ConnectionOwner;
   readonly #session: ClientHttp2Session;
   #streams = 0;
   #hasSettings = false;
@@ -48,12 +43,12 @@ export class Http2Connection implements Connection {
     this.#isFaulty ||= code === "ERR_HTTP2_ERROR";
   };
 
-  constructor(route: string, { socket, isPublic, address }: OpenSocket, owner: ConnectionOwner) {
-    this.route = route;
-    this.isPublic = isPublic;
-    this.address = address;
-    this.#socket = socket;
-    this.#owner = owner;
+  constructor(
+    readonly route: string,
+    readonly opened: OpenSocket,
+    private readonly owner: ConnectionOwner,
+  ) {
+    const { socket } = opened;
     const session = (this.#session = openSession(socket));
     session.setTimeout(owner.idleMs, () => this.#retire());
     session.once("remoteSettings", () => (this.#hasSettings = true));
@@ -71,7 +66,7 @@ export class Http2Connection implements Connection {
   }
 
   canCarry(): boolean {
-    if (this.#isRetired || this.#session.destroyed || this.#socket.destroyed) return false;
+    if (this.#isRetired || this.#session.destroyed || this.opened.socket.destroyed) return false;
     const limit = this.#hasSettings ? this.#session.remoteSettings.maxConcurrentStreams : 1;
     return this.#streams < (limit ?? Infinity);
   }
@@ -95,7 +90,7 @@ export class Http2Connection implements Connection {
       stream.resume().close(NGHTTP2_CANCEL);
       if (!hasTimedOut) return;
       // The whole connection may be dead, and then no retry on it would fare better.
-      if (!this.#hasAnswered) this.#owner.downgrade(this.route, "http1");
+      if (!this.#hasAnswered) this.owner.downgrade(this.route);
       this.#retire();
       stream.destroy();
     };
@@ -104,7 +99,7 @@ export class Http2Connection implements Connection {
 
   destroy(): void {
     this.#session.destroy();
-    this.#socket.destroy();
+    this.opened.socket.destroy();
   }
 
   #read(stream: ClientHttp2Stream, transfer: Transfer, wasUsed: boolean): void {
@@ -132,7 +127,7 @@ export class Http2Connection implements Connection {
       if (transfer.isOpen) transfer.fail(this.#failureOf(transfer, id, stream.rstCode, wasUsed));
       if (--this.#streams > 0) return;
       if (this.#isRetired) this.destroy();
-      else if (!this.#socket.destroyed) this.#owner.onIdle(this);
+      else if (!this.opened.socket.destroyed) this.owner.onIdle(this);
     });
   }
 
@@ -146,15 +141,15 @@ export class Http2Connection implements Connection {
     const hasGoneAway = this.#lastStreamId < Infinity;
     const hasWorked = this.#hasAnswered || (hasGoneAway && this.#lastStreamId > 0 && isUnprocessed);
     const isFaulty = this.#isFaulty || !this.#hasSettings || !ORDINARY_CODES.includes(code);
-    const isStale = wasUsed && (this.#session.destroyed || this.#socket.destroyed);
+    const isStale = wasUsed && (this.#session.destroyed || this.opened.socket.destroyed);
 
-    if (isFaulty || !hasWorked) this.#owner.downgrade(this.route, "http1");
+    if (isFaulty || !hasWorked) this.owner.downgrade(this.route);
     if (isFaulty || !hasWorked || isUnprocessed) this.#retire();
     if (isFaulty) {
       const message = "The server's HTTP/2 is faulty, so HTTP/1.1 is used from now on.";
       return new TransportError("protocol", isSafe ? "resend" : "later", message);
     }
-    if (isSafe && isStale) this.#owner.onStale(transfer);
+    if (isSafe && isStale) this.owner.onStale(transfer);
     return brokenConnection(transfer, isSafe && (isUnprocessed || isStale) ? "resend" : "later");
   }
 

@@ -1,7 +1,6 @@
 import { sparers } from "../../../lib/lack-of-files.js";
 import { spareForSockets } from "../network/open-files.js";
 
-/** A connection or a bare socket. */
 interface Closable {
   destroy(): void;
 }

@@ -158,12 +158,10 @@ test("the only slot is freed for a callback's own fetch, and after a callback or
   expect([titles, reason]).toEqual([["inner", "inner"], "finished"]);
 });
 
-test("the lenient fallback passes the gate like any request, and costs no attempt", async () => {
+test("a malformed answer that a browser would read costs one request", async () => {
   const site = await serveRaw(`HTTP/1.1 200 OK\nSet-Cookie: a=\x01\n\n${titled("loose")}`);
-  const startedAtMs = performance.now();
-  const { titles, stats } = await crawl([site.url()], { maxAttempts: 1, downloadDelay: "200ms" });
-  expect([titles, stats.requestsCount]).toEqual([["loose"], 2]);
-  expect(performance.now() - startedAtMs).toBeGreaterThanOrEqual(200);
+  const { titles, stats } = await crawl([site.url()], { maxAttempts: 1 });
+  expect([titles, stats.requestsCount]).toEqual([["loose"], 1]);
 });
 
 test("a bad certificate fails each request at once, also when robots.txt is the first to meet it", async () => {

@@ -1,12 +1,11 @@
 import { gzipSync } from "node:zlib";
 import { Response } from "@crawl/core";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { eventually, failureOf, openClient, verdictOf } from "../testing/client.helper.js";
 import { serve, serveRaw } from "../testing/servers.helper.js";
-import { transportContract } from "../../transport.contract.js";
 import { TransportError } from "../../transport.js";
-import { LenientParser } from "./lenient-parser.js";
+import { Http1Parser } from "./http1-parser.js";
 
 const OK = "HTTP/1.1 200 OK\r\n";
 const CHUNKED = `${OK}Transfer-Encoding: chunked\r\n\r\n`;
@@ -47,9 +46,9 @@ const READABLE = {
 test.each(Object.entries(READABLE))("reads an answer with %s", async (_, bytes) => {
   const site = await serveRaw(bytes);
   let sends = 0;
-  const response = await openClient().fetch(site.url(), { onSend: () => sends++ }, 1);
+  const response = await openClient().fetch(site.url(), { onSend: () => sends++ }, 0);
   expect(response).toMatchObject({ status: 200, text: "page" });
-  expect(site.sockets).toHaveLength(sends);
+  expect([sends, site.sockets.length]).toEqual([1, 1]);
   expect(() => new Response(site.url(), response).headers).not.toThrow();
 });
 
@@ -94,19 +93,49 @@ test.each([
   expect(error.message).not.toContain("secret");
 });
 
-test("works over TLS, and an origin pays for the first try only once", async () => {
+test("reads a loose answer at the first try, over TLS and to a POST too", async () => {
   const site = await serve("TLS", ({ socket }) => socket.end(`${LOOSE}\npage`));
   const { send } = openClient();
-  expect(await verdictOf(send(site.url()))).toBe("protocol, resend");
-  expect((await send(site.url())).text).toBe("page");
   expect((await send(site.url(), { method: "POST", body: Buffer.from("a") })).text).toBe("page");
+  expect((await send(site.url())).text).toBe("page");
 });
 
-test("does not offer to send a POST again", async () => {
-  const site = await serveRaw(`${LOOSE}\npage`);
-  expect(await verdictOf(openClient().send(site.url(), { method: "POST" }))).toBe(
-    "protocol, later",
-  );
+/** Gives the nth request on each connection the nth answer, and never closes. */
+const serveInTurn = (...answers) =>
+  serveRaw((socket) => {
+    let asked = 0;
+    socket.write(answers[0]);
+    socket.on("data", () => socket.write(answers[++asked] ?? ""));
+  });
+const [FIRST, SECOND] = ["page", "next"].map((body) => `${OK}Content-Length: 4\r\n\r\n${body}`);
+
+test.each([
+  ["a counted body", FIRST, "page"],
+  ["a line end after the body", `${FIRST}\r\n`, "page"],
+  ["chunks", `${CHUNKED}4\r\npage\r\n0\r\n\r\n`, "page"],
+  ["a 304 that has a length", "HTTP/1.1 304 N\r\nContent-Length: 4\r\n\r\n", ""],
+])("keeps the connection after %s", async (_, bytes, text) => {
+  const [site, { send }] = [await serveInTurn(bytes, SECOND), openClient()];
+  expect([(await send(site.url())).text, (await send(site.url())).text]).toEqual([text, "next"]);
+});
+
+test.each([
+  ["a second answer that nobody asked for", FIRST + SECOND],
+  ["Connection: close", FIRST.replace(OK, `${OK}Connection: close\r\n`)],
+  ["a time-out that is nearly over", FIRST.replace(OK, `${OK}Keep-Alive: timeout=1\r\n`)],
+  ["HTTP/1.0", FIRST.replace("1.1", "1.0")],
+  ["both a length and chunks", READABLE["a length before chunked"]],
+])("takes a new connection after %s", async (_, bytes) => {
+  const [site, { send }] = [await serveInTurn(bytes, SECOND), openClient()];
+  expect([(await send(site.url())).text, (await send(site.url())).text]).toEqual(["page", "page"]);
+  expect(site.sockets).toHaveLength(2);
+});
+
+test("the late tail of one answer is never taken for the next", async () => {
+  const [site, { send }] = [await serveInTurn(FIRST, `and more\r\n${SECOND}`), openClient()];
+  await send(site.url());
+  expect(await verdictOf(send(site.url()))).toBe("connection, resend");
+  expect((await send(site.url())).text).toBe("page");
 });
 
 test("keeps to the time-out and the caps, and closes its socket", async () => {
@@ -126,7 +155,7 @@ test("gives the same for any input, however it is split, and throws only its own
   );
   const read = (text: string, size: number) => {
     let log = "";
-    const parser = new LenientParser({
+    const parser = new Http1Parser({
       onHead: (...head) => (log += JSON.stringify(head)),
       onData: (chunk) => (log += chunk.toString()),
       onEnd: () => (log += "[end]"),
@@ -145,19 +174,4 @@ test("gives the same for any input, however it is split, and throws only its own
     expect(read(pieces.join(""), size)).toBe(read(pieces.join(""), 1e6));
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
-});
-
-describe("over the lenient parser", () => {
-  transportContract(async (handle) => {
-    let isMalformed = true;
-    const site = await serve("HTTP/1.1", (request, response) =>
-      isMalformed ? request.socket.end(`${LOOSE}\r\n`) : handle(request, response),
-    );
-    const client = openClient();
-    expect(await verdictOf(client.send(site.url()))).toBe("protocol, resend");
-    isMalformed = false;
-    site.requests.length = 0;
-    site.sockets.shift()!.destroy();
-    return { site, ...client };
-  });
 });

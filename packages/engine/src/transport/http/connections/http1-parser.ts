@@ -12,9 +12,11 @@ export interface AnswerListener {
 const STATUS_LINE = /^.{0,4}HTTP(?:\/\S*)?\s+([1-9]\d\d)(?!\d)/is;
 const LINE_FEED = 10;
 
-/** Reads one HTTP/1.x answer as forgivingly as a browser, from a socket that is used only once. */
-export class LenientParser {
-  readonly #listener: AnswerListener;
+/** Reads one HTTP/1.x answer as forgivingly as a browser. Node's and undici's parsers refuse many of those. */
+export class Http1Parser {
+  /** How long the server will keep the connection afterwards. 0 if it is not to be used again. */
+  keepAliveMs = 0;
+
   #state: "status" | "headers" | "chunkSize" | "chunk" | "counted" | "untilClose" | "done" =
     "status";
   #status = 0;
@@ -24,20 +26,27 @@ export class LenientParser {
   #lineBytes = 0;
   #remainingBytes = 0;
 
-  constructor(listener: AnswerListener) {
-    this.#listener = listener;
+  constructor(private readonly listener: AnswerListener) {}
+
+  get hasStatus(): boolean {
+    return this.#status > 0;
   }
 
-  /** Throws a `TransportError` at what even a browser would refuse. */
-  write(bytes: Buffer): void {
-    while (bytes.length > 0 && this.#state !== "done") {
+  get isDone(): boolean {
+    return this.#state === "done";
+  }
+
+  /** Gives the bytes after the answer. Throws a `TransportError` at what even a browser would refuse. */
+  write(bytes: Buffer): Buffer {
+    while (bytes.length > 0 && !this.isDone) {
       const used = this.#remainingBytes > 0 ? this.#readData(bytes) : this.#readLine(bytes);
       bytes = bytes.subarray(used);
     }
+    return bytes;
   }
 
   /** The server has closed the connection in good order. */
-  end(): void {
+  end(): undefined {
     if (this.#state === "untilClose") this.#finish();
     else if (this.#state === "status" && this.#line && !/HTTP/i.test(this.#line)) throw notHttp();
   }
@@ -46,7 +55,7 @@ export class LenientParser {
     const data = bytes.subarray(0, Math.min(this.#remainingBytes, bytes.length));
     this.#remainingBytes -= data.length;
     this.#lineBytes = 0;
-    this.#listener.onData(data);
+    this.listener.onData(data);
     if (this.#remainingBytes === 0) {
       if (this.#state === "chunk") this.#state = "chunkSize";
       else this.#finish();
@@ -74,6 +83,7 @@ export class LenientParser {
   #onStatusLine(line: string): void {
     this.#status = Number(STATUS_LINE.exec(line)?.[1]);
     if (!this.#status) throw notHttp();
+    this.keepAliveMs = line.startsWith("HTTP/1.1") ? Infinity : 0;
     this.#headerLines = [];
     this.#state = "headers";
   }
@@ -88,13 +98,19 @@ export class LenientParser {
 
   #beginBody(headers: HeaderRecord): void {
     const isChunked = membersOf(headers["transfer-encoding"]).includes("chunked");
+    const isAmbiguous = isChunked && "content-length" in headers;
+    const wishes = membersOf(headers.connection);
+    if (wishes.includes("keep-alive")) this.keepAliveMs = Infinity;
+    if (isAmbiguous || wishes.includes("close")) this.keepAliveMs = 0;
+    const seconds = /timeout=(\d+)/i.exec(String(headers["keep-alive"]))?.[1];
+    if (seconds && this.keepAliveMs) this.keepAliveMs = 1000 * Number(seconds);
     const length = isChunked ? undefined : lengthOf(headers);
     if (length === undefined) delete headers["content-length"];
     else headers["content-length"] = String(length);
-    this.#listener.onHead(this.#status, headers);
+    this.listener.onHead(this.#status, headers);
 
-    if (isChunked) this.#state = "chunkSize";
-    else if (length === 0) this.#finish();
+    if (length === 0 || this.#status === 204 || this.#status === 304) this.#finish();
+    else if (isChunked) this.#state = "chunkSize";
     else {
       this.#state = length === undefined ? "untilClose" : "counted";
       this.#remainingBytes = length ?? Infinity;
@@ -111,7 +127,7 @@ export class LenientParser {
 
   #finish(): void {
     this.#state = "done";
-    this.#listener.onEnd();
+    this.listener.onEnd();
   }
 }
 
