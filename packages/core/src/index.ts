@@ -1,4 +1,4 @@
-export type { Selector, SelectorList } from "@crawl/html";
+export type { ReadOptions, Selector, SelectorList } from "@crawl/html";
 export type { Duration } from "./checks/duration.js";
 export type { Link, LinkOptions } from "./links/extract.js";
 export { type FailureKind, RequestError } from "./request/request-error.js";
@@ -6,6 +6,7 @@ export type { RenderOptions } from "./request/render-options.js";
 export type { RequestOptions } from "./request/request-options.js";
 export { Request, type Yields } from "./request/request.js";
 export { Response } from "./response/response.js";
+export { select, type SelectOptions } from "./response/select.js";
 export type { SubmitOptions } from "./forms/submit.js";
 export { CrawlSpider, type Rule } from "./spiders/crawl-spider.js";
 export { type SitemapRule, SitemapSpider } from "./spiders/sitemap-spider.js";

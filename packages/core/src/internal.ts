@@ -1,5 +1,12 @@
 // For the other @crawl packages alone. Anything here may change in any release.
-export { cssValues, decode, indexHtml, MarkupTooLargeError, parseDocument } from "@crawl/html";
+export {
+  cssValues,
+  decode,
+  formatOf,
+  indexHtml,
+  MarkupTooLargeError,
+  parseDocument,
+} from "@crawl/html";
 export { boolean, type Check, oneOrMany, text, unknownName, when } from "./checks/check.js";
 export { HEADER_NAME, HEADER_VALUE, isHttpUrl } from "./checks/http-syntax.js";
 export { messageOf } from "./checks/message-of.js";

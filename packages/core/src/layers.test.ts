@@ -2,7 +2,7 @@ import { layeringOf } from "crawl-testkit";
 import { expect, test } from "vitest";
 
 /** From the top down. */
-const LAYERS = `testing spiders settings spider sitemaps response forms links request json checks
+const LAYERS = `testing spiders settings spider sitemaps response data forms links request json checks
   setup-error.js`;
 
 /** A request's callback takes a `Response`, and its error may hold one. Both need only the type. */

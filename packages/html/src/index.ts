@@ -11,17 +11,22 @@ export { decodeHTMLStrict as decodeEntities } from "entities/decode";
 export type { CheerioAPI } from "cheerio";
 export { loadCheerio } from "./markup/cheerio.js";
 export { MarkupTooLargeError } from "./markup/depth-limit.js";
-export type { DocumentSource } from "./markup/document.js";
+export { detached } from "./markup/detached.js";
+export type { DocumentSource, Resolve } from "./markup/document.js";
 export { regExpOf } from "./selectors/regexp-of.js";
 export {
   attributeOf,
   cssValues,
   formControls,
   formOf,
+  mainOf,
+  microdataIn,
   parseDocument,
+  parseFragment,
   Selector,
   SelectorList,
 } from "./selectors/selector.js";
+export type { ReadOptions } from "./selectors/without.js";
 export type { XpathOptions } from "./selectors/xpath/select.js";
 
 // The two HTML parsers by themselves, for the conformance checks and the benchmarks.

@@ -4,7 +4,7 @@ import { layeringOf } from "crawl-testkit";
 import { expect, test } from "vitest";
 
 /** From the top down. */
-const LAYERS = "selectors encoding markup load-library.js";
+const LAYERS = "selectors content markdown encoding markup load-library.js";
 
 test("each folder imports only from those below it", () => {
   const { imports, unlisted, upward } = layeringOf(import.meta.dirname, LAYERS);

@@ -5,6 +5,7 @@ import {
   type Format,
   formatOf,
   loadCheerio,
+  mainOf,
   outputEncoding,
   parseDocument,
   type Selector,
@@ -13,6 +14,8 @@ import {
   type XpathOptions,
 } from "@crawl/html";
 import type { Logger } from "pino";
+import { scriptDataOf } from "../data/script-data.js";
+import { structuredDataOf } from "../data/structured-data.js";
 import { type Base, baseOf } from "../links/base.js";
 import { extractLinks, type Link, type LinkOptions } from "../links/extract.js";
 import type { Page } from "../links/page.js";
@@ -148,6 +151,22 @@ export class Response<Meta = any> {
     return jsonLdOf(this.#document, (message) => log?.warn({ url: redactUrl(this.url) }, message));
   }
 
+  /** The page's JSON-LD and microdata, in one shape. With a type, its objects at any depth. */
+  structuredData<Value = any>(type?: string): Value[] {
+    return structuredDataOf(this.#document, this.jsonLd(), type);
+  }
+
+  /** The value that follows a marker in a script, or fills the script with that id. No code is run. */
+  scriptData<Value = any>(marker: string | RegExp): Value | undefined {
+    const isMarkup = this.#page.isMarkup();
+    return scriptDataOf(isMarkup ? this.#document : this.text, marker) as Value | undefined;
+  }
+
+  /** The main content, less menus, banners and footers. The page itself is not changed. */
+  main(): Selector {
+    return mainOf(this.#document);
+  }
+
   /** Selects by CSS. The query may end in `::text` or `::attr(name)`. */
   css(query: string): SelectorList {
     return this.#document.css(query);
@@ -208,7 +227,7 @@ export class Response<Meta = any> {
   }
 
   get #document(): Selector {
-    return (this.#root ??= parseDocument(this.#source));
+    return (this.#root ??= parseDocument(this.#source, (href) => resolve(href, this.#page)));
   }
 
   get #page(): Page {

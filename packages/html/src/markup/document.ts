@@ -3,6 +3,9 @@ import { parseHtml } from "./parse-html.js";
 import { parseXml } from "./parse-xml.js";
 import type { Tree } from "./tree.js";
 
+/** Gives the absolute URL of a link in a document, or nothing if the link is broken. */
+export type Resolve = (href: string) => string | undefined;
+
 export interface DocumentSource {
   readonly body: Uint8Array;
   /** The lower-case name of the body's encoding. */

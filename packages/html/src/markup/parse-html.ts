@@ -15,9 +15,23 @@ import { WrittenTree } from "./written-tree.js";
 
 /** Reads any HTML with parse5. This is the reference that the fast path must equal. */
 export function parseHtml(markup: string): Tree {
-  const tree = new WrittenTree({ xml: false });
   const ties = new FormTies<Parsed.Node>();
-  const document = buildDocument(markup, adapterThatTies(ties), MAX_DEPTH);
+  return treeOf(buildDocument(markup, adapterThatTies(ties), MAX_DEPTH), ties);
+}
+
+/** Reads HTML as the content of a `<template>`, where any element may stand alone, even a `<tr>`. */
+export function parseHtmlFragment(markup: string): Tree {
+  checkCount(markup.length, MAX_PARSED_CHARACTERS, "characters");
+  const ties = new FormTies<Parsed.Node>();
+  const treeAdapter = withLimits(adapterThatTies(ties), markup.length, MAX_DEPTH);
+  const parser = parse5().Parser.getFragmentParser(null, { treeAdapter, scriptingEnabled: false });
+  limitAttributes(parser.tokenizer);
+  parser.tokenizer.write(markup, true);
+  return treeOf(parser.getFragment(), ties);
+}
+
+function treeOf(document: Parsed.ParentNode, ties: FormTies<Parsed.Node>): Tree {
+  const tree = new WrittenTree({ xml: false });
   const written: Parsed.Node[] = [document];
   // `undefined` stands for the end of the innermost open node.
   const pending: (Parsed.Node | undefined)[] = document.childNodes.toReversed();

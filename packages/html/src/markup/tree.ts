@@ -43,6 +43,11 @@ export function isElement(tree: Tree, node: number): boolean {
   return tree.kinds[node]! >= Kind.element;
 }
 
+/** Whether a node is another, or has it inside. */
+export function holds({ ends }: Tree, outer: number, inner: number): boolean {
+  return outer <= inner && inner < ends[outer]!;
+}
+
 export function childrenOf({ ends }: Tree, node: number): number[] {
   const children = [];
   for (let child = node + 1; child < ends[node]!; child = ends[child]!) children.push(child);

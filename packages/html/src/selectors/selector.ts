@@ -1,15 +1,22 @@
-import { type DocumentSource, parseTree } from "../markup/document.js";
+import { mainContent } from "../content/main/main-content.js";
+import { type MicrodataItem, microdataOf } from "../content/microdata.js";
+import { MarkdownWriter } from "../markdown/markdown-writer.js";
+import { detached } from "../markup/detached.js";
+import { type DocumentSource, parseTree, type Resolve } from "../markup/document.js";
 import { controlsOfForm, formOfNodes } from "../markup/form-owners.js";
+import { parseHtmlFragment } from "../markup/parse-html.js";
 import { collapseSpace, readableText } from "../markup/readable-text.js";
 import { serialize } from "../markup/serialize.js";
 import { childrenOf, isElement, type Tree } from "../markup/tree.js";
 import { compiledCss, selectCss } from "./css/select.js";
 import type { Match } from "./match.js";
 import { compilePattern, extract } from "./patterns.js";
+import { partToRead, type ReadOptions } from "./without.js";
 import { selectXpath, type XpathOptions } from "./xpath/select.js";
 
 // These are set in Selector's static block, where its private members are in reach.
-let createSelector: (tree: Tree, match: Match) => Selector;
+let createSelector: (tree: Tree, match: Match, resolve: Resolve) => Selector;
+let markdownOf: (selectors: readonly Selector[], options: ReadOptions) => string;
 
 /**
  * The strings that a query finds, without a Selector for each: a text or a value as it is, and for
@@ -22,21 +29,33 @@ export let attributeOf: (selector: Selector, name: string) => string | undefined
 export let formOf: (selectors: readonly Selector[]) => Selector | undefined;
 /** The inputs, buttons, selects and textareas that a browser gives to a form, in the page's order. */
 export let formControls: (form: Selector) => SelectorList;
+/** The main content of the page that a selector is from, in a tree of its own. */
+export let mainOf: (page: Selector) => Selector;
+/** The outermost microdata items of the page that a selector is from. */
+export let microdataIn: (page: Selector) => MicrodataItem[];
+
+const AS_WRITTEN: Resolve = (href) => href;
 
 /** As in Scrapy, a document's selector stands for its outermost element, if it has just one. */
-export function parseDocument(source: DocumentSource): Selector {
+export function parseDocument(source: DocumentSource, resolve = AS_WRITTEN): Selector {
   const tree = parseTree(source);
   const outermost = childrenOf(tree, 0).filter((node) => isElement(tree, node));
-  return createSelector(tree, outermost.length === 1 ? outermost[0]! : 0);
+  return createSelector(tree, outermost.length === 1 ? outermost[0]! : 0, resolve);
+}
+
+/** A fragment's selector stands for all of it, however many elements and texts that is. */
+export function parseFragment(markup: string, resolve = AS_WRITTEN): Selector {
+  return createSelector(parseHtmlFragment(markup), 0, resolve);
 }
 
 /** One part of a page: an element, a text, or the value of an attribute. */
 export class Selector {
   readonly #tree: Tree;
   readonly #match: Match;
+  readonly #resolve: Resolve;
 
   static {
-    createSelector = (tree, match) => new Selector(tree, match);
+    createSelector = (tree, match, resolve) => new Selector(tree, match, resolve);
     attributeOf = (selector, name) => {
       const element = selector.#element;
       return element === undefined ? undefined : selector.#tree.attribute(element, name);
@@ -48,7 +67,7 @@ export class Selector {
         tree,
         selectors.flatMap((each) => each.#element ?? []),
       );
-      return form === undefined ? undefined : new Selector(tree, form);
+      return form === undefined ? undefined : new Selector(tree, form, selectors[0].#resolve);
     };
     formControls = (form) => form.#listOf(controlsOfForm(form.#tree, form.#element!));
     cssValues = (selector, query, attributes) =>
@@ -59,11 +78,26 @@ export class Selector {
         )
         .filter((value) => value !== undefined)
         .map(detached);
+    mainOf = (page) => {
+      const main = mainContent(page.#tree);
+      return new Selector(main, main.top, page.#resolve);
+    };
+    microdataIn = (page) => microdataOf(page.#tree, page.#resolve);
+    markdownOf = (selectors, options) => {
+      const writer = new MarkdownWriter();
+      for (const selector of selectors) {
+        const part = partToRead(selector.#tree, selector.#match, options);
+        if (typeof part?.match === "string") writer.addText(part.match);
+        else if (part) writer.addNode(part.tree, part.match, selector.#resolve);
+      }
+      return detached(writer.toString());
+    };
   }
 
-  private constructor(tree: Tree, match: Match) {
+  private constructor(tree: Tree, match: Match, resolve: Resolve) {
     this.#tree = tree;
     this.#match = match;
+    this.#resolve = resolve;
   }
 
   /** The element's name, such as `"a"`, or `undefined` if this is not an element. */
@@ -100,11 +134,16 @@ export class Selector {
   }
 
   /** The text that a reader sees: no scripts or styles, single spaces, and a line for each block. */
-  text(): string {
-    const match = this.#match;
-    return detached(
-      typeof match === "string" ? collapseSpace(match) : readableText(this.#tree, match),
-    );
+  text(options: ReadOptions = {}): string {
+    const part = partToRead(this.#tree, this.#match, options);
+    if (!part) return "";
+    const { tree, match } = part;
+    return detached(typeof match === "string" ? collapseSpace(match) : readableText(tree, match));
+  }
+
+  /** What a reader sees, as GitHub-flavoured Markdown with absolute links and no raw HTML. */
+  markdown(options: ReadOptions = {}): string {
+    return markdownOf([this], options);
   }
 
   /** The matches of a pattern in `get()`, or their groups if it has any. */
@@ -146,7 +185,7 @@ export class Selector {
 
   #listOf(matches: Match[]): SelectorList {
     const list = new SelectorList();
-    for (const match of matches) list.push(new Selector(this.#tree, match));
+    for (const match of matches) list.push(new Selector(this.#tree, match, this.#resolve));
     return list;
   }
 }
@@ -186,10 +225,15 @@ export class SelectorList extends Array<Selector> {
   }
 
   /** The readable text of all the results, each on its own lines. */
-  text(): string {
-    return this.map((selector) => selector.text())
+  text(options?: ReadOptions): string {
+    return this.map((selector) => selector.text(options))
       .filter(Boolean)
       .join("\n");
+  }
+
+  /** All the results, as one Markdown document. */
+  markdown(options: ReadOptions = {}): string {
+    return markdownOf(this, options);
   }
 
   /** The matches of a pattern in every result, or their groups if it has any. */
@@ -235,12 +279,4 @@ function firstAttribute(tree: Tree, element: number, attributes: string[]): stri
 
 function valueOf(tree: Tree, match: Match): string {
   return detached(typeof match === "string" ? match : serialize(tree, match));
-}
-
-/**
- * V8 keeps a substring of 13 or more characters as a view of the string it came from, so a short
- * value in an item could keep a whole page in memory. Slicing a concatenation makes it copy.
- */
-function detached(text: string): string {
-  return text.length < 13 ? text : ` ${text}`.slice(1);
 }

@@ -13,6 +13,8 @@ export interface Path {
   text?: true;
   /** The name in its closing `::attr()`. */
   attribute?: string;
+  /** Its first step is `:scope` or a bare `::text`, which also take a fragment that is no element. */
+  takesFragment?: boolean;
 }
 
 const AXES: Partial<Record<SelectorType, Axis>> = {
@@ -23,7 +25,10 @@ const AXES: Partial<Record<SelectorType, Axis>> = {
 };
 
 export function compileCss(query: string, xml: boolean): Path[] {
-  const paths = parseCss(query).map((tokens) => compilePath(tokens, xml));
+  const paths = parseCss(query).map((tokens) => ({
+    ...compilePath(tokens, xml),
+    takesFragment: takesFragment(tokens),
+  }));
   if (paths.length === 0) throw new Error("it is empty");
   return paths;
 }
@@ -48,6 +53,12 @@ function compilePath(tokens: Token[], xml: boolean): Path {
   const name = /^\s*(["']?)([^\s"']+)\1\s*$/.exec(last.data ?? "")?.[2];
   if (last.name === "attr" && name) return { steps, attribute: xml ? name : asciiLowerCase(name) };
   throw new Error("the pseudo-elements are ::text and ::attr(name)");
+}
+
+function takesFragment([first, second]: Token[]): boolean {
+  if (first!.type === SelectorType.PseudoElement) return first!.name === "text";
+  const isScope = first!.type === SelectorType.Pseudo && first!.name === "scope";
+  return isTraversal(first!) || (isScope && second !== undefined && isTraversal(second));
 }
 
 function compileSteps(tokens: Token[], xml: boolean): Step[] {

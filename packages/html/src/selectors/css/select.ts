@@ -44,9 +44,12 @@ function rank(tree: Tree, { attribute }: Path, node: number): number {
 }
 
 /** The elements that a path leads to, or their texts if it ends in `::text`. */
-function follow(search: Search, { steps, text }: Path): number[] {
+function follow(search: Search, { steps, text, takesFragment }: Path): number[] {
   let elements = [search.scope];
-  for (const step of steps) elements = take(search, step, elements);
+  for (const step of steps) {
+    elements = take(search, step, elements);
+    if (takesFragment && search.scope === 0 && step === steps[0]) elements.unshift(0);
+  }
   if (!text) return elements;
   return children(search, elements, (node) => search.tree.kinds[node] === Kind.text);
 }

@@ -1,0 +1,45 @@
+// Finds a page's main content by general rules, in time that grows in step with the page.
+
+import { HEADINGS, isUnseen } from "../../markup/layout.js";
+import { type Fate, PrunedTree } from "../../markup/pruned-tree.js";
+import { holds, type Tree } from "../../markup/tree.js";
+import { findContainer } from "./container.js";
+import { dropFurniture } from "./furniture.js";
+import { dropLinksAboveTitle, dropLinksAroundText } from "./link-lists.js";
+import { readSigns } from "./signs.js";
+import { findStrayTitle } from "./title.js";
+import { WeighedPage } from "./weighed-page.js";
+
+export function mainContent(tree: Tree): PrunedTree {
+  const page = new WeighedPage(tree);
+  const signs = readSigns(page);
+  const landmark = page.heaviestOf(signs.landmarks);
+  dropFurniture(page, signs, landmark);
+  dropLinksAboveTitle(page, landmark);
+  const container = findContainer(page, landmark);
+  dropLinksAroundText(page, container);
+
+  const title = findStrayTitle(page, container);
+  if (title !== undefined) page.restore(title);
+  return cutOut(page, title === undefined ? [container] : [container, title]);
+}
+
+/** What is left of some parts of the page, in the nearest element that holds them all. */
+function cutOut(page: WeighedPage, parts: number[]): PrunedTree {
+  const { tree } = page;
+  let top = parts[0]!;
+  while (!parts.every((part) => holds(tree, top, part))) top = tree.parents[top]!;
+  return new PrunedTree(tree, top, (node) => {
+    const isContent = !page.isDropped(node) && parts.some((part) => holds(tree, part, node));
+    if (isContent) return fateOfContent(tree, node);
+    return parts.some((part) => holds(tree, node, part)) ? "unwrap" : "drop";
+  });
+}
+
+/** What was hidden and has been kept is shown, and a heading's link to itself is just its text. */
+function fateOfContent(tree: Tree, node: number): Fate {
+  const { names, parents } = tree;
+  const isInHeading = names[node] === "a" && HEADINGS.has(names[parents[node]!]!);
+  const isSelfLink = isInHeading && tree.attribute(node, "href")?.startsWith("#");
+  return isSelfLink || isUnseen(tree, node) ? "unwrap" : "keep";
+}
