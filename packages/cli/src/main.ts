@@ -3,6 +3,7 @@ import { SetupError } from "@crawl/core";
 import { Command, CommanderError } from "commander";
 import { addNewCommand } from "./commands/new.js";
 import { addParseCommand } from "./commands/parse.js";
+import { addReadCommand } from "./commands/read.js";
 import { addRemoveCommand } from "./commands/remove.js";
 import { addRunCommand } from "./commands/run.js";
 import { addShellCommand } from "./commands/shell.js";
@@ -18,6 +19,7 @@ const program = new Command("crawl")
   .exitOverride();
 
 addRunCommand(program);
+addReadCommand(program);
 addStatusCommand(program);
 addRemoveCommand(program);
 addNewCommand(program);

@@ -8,7 +8,7 @@ import { flush, outcomeOf } from "../lifecycle/exit.js";
 import { limitHeapGrowth } from "../lifecycle/heap-growth.js";
 import { type Interrupts, watchInterrupts } from "../lifecycle/interrupts.js";
 import { guardAgainstStrayErrors } from "../lifecycle/stray-errors.js";
-import { loadSpider } from "../loader/load-spider.js";
+import { type LoadedSpider, loadSpider } from "../loader/load-spider.js";
 import { showProgress } from "../progress/show-progress.js";
 import { describeError } from "../terminal/describe-error.js";
 import { itemStream } from "../terminal/item-stream.js";
@@ -16,7 +16,7 @@ import { stderrLog } from "../terminal/log-lines.js";
 import { print, printError, printWarning } from "../terminal/messages.js";
 import { formatStats } from "../terminal/stats-table.js";
 
-type RunFlags = SpiderFlags & Omit<RunOptions, "settings" | "args" | "signal">;
+export type RunFlags = SpiderFlags & Omit<RunOptions, "settings" | "args" | "signal">;
 
 const EXAMPLES = `
 Examples:
@@ -36,7 +36,15 @@ export function addRunCommand(program: Command): void {
     .command("run")
     .description("run a spider, and print its stats")
     .argument("<file>", "a .ts or .js file that exports a Spider");
-  addSpiderFlags(command)
+  addRunFlags(addSpiderFlags(command))
+    .addHelpText("after", EXAMPLES)
+    .action(async (file: string, { set, arg, ...options }: RunFlags) => {
+      process.exitCode = await runSpider(await loadSpider(file, { set, arg }), options, file);
+    });
+}
+
+export function addRunFlags(command: Command): Command {
+  return command
     .option("--urls <file>", "read the start URLs from a list, or - for stdin")
     .optionsGroup("Items (.jsonl, .json, .csv, .xml, each with .gz; default: stdout):")
     .option("-o, --output <file>", "append to a file, or - for stdout (repeatable)", collect)
@@ -59,15 +67,15 @@ export function addRunCommand(program: Command): void {
     .option("--report <file>", "write a report as HTML")
     .option("--metrics <port>", "serve Prometheus metrics on loopback", parsePort)
     .option("--log-level <level>", "trace, debug, info (default), warn, error or silent")
-    .option("--log-file <file>", "log to a file instead of stderr")
-    .addHelpText("after", EXAMPLES)
-    .action(async (file: string, flags: RunFlags) => {
-      process.exitCode = await run(file, flags);
-    });
+    .option("--log-file <file>", "log to a file instead of stderr");
 }
 
-async function run(file: string, { set, arg, ...options }: RunFlags): Promise<number> {
-  const { spider, settings, args } = await loadSpider(file, { set, arg });
+/** Runs a spider whose code is in `file`, prints its stats, and gives the exit code. */
+export async function runSpider(
+  { spider, settings, args }: LoadedSpider,
+  options: Omit<RunFlags, keyof SpiderFlags>,
+  file: string,
+): Promise<number> {
   const interrupts = watchInterrupts(Boolean(options.state ?? options.redis));
   const crawl = await openCrawl(
     spider,
