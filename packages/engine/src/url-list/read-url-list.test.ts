@@ -114,6 +114,10 @@ test.each([
   [`name,shop,social\nA,,${A}\nB,${A}x,${A}y`, "columns shop and social"],
   [`A,,${A}\nB,${A}x,`, "columns 2 and 3"],
   [`${A},7.html\n${A},8.html`, "Add a header"],
+  [`${A}/@52.5,13.4,12z\n${A}/@48.1,11.6,9z`, "Add a header"],
+  [`${A}?ids=1,2\n${A}?ids=3,4,5`, "Add a header"],
+  [`${A}/Paris,_Texas\n${A}/Köln,_Stadt`, "Add a header"],
+  [`Tea,${A}/red,green\nCup,${A}/p,7`, "Add a header"],
 ])("a table whose URLs are in doubt is refused: %j", async (content, message) => {
   await expect(read(content)).rejects.toThrow(message);
 });
@@ -134,7 +138,15 @@ test.each([
   ["list.csv", `url\n${A};${A}\n${A}`, [A], [2]],
   ["list.jsonl", `{"url":"${A} ${B}"}\n"${A}"`, [A], [1]],
   ["list.csv", `${A},2\n${A}`, [A], [1]],
-  ["list.csv", `${A},2,x\n${A},y`, [A], [1]],
+  ["list.csv", `${A},2,x\n${A},y z`, [A], [1]],
+  ["list.csv", `${A},1\n"${A}x",2`, [A, `${A}x`], []],
+  ["list.csv", `${A}, 1\n${A}x, 2`, [A, `${A}x`], []],
+  [
+    "list.csv",
+    `${A}.html,1\nhttps://b.test,2\n${A}/,3`,
+    [`${A}.html`, "https://b.test/", `${A}/`],
+    [],
+  ],
   ["list.csv", `${A},2,3;x\n${A};y`, [`${A},2,3`, A], []],
   ["list.csv", `name,site\nx,${A},2\ny,${A}`, [A], [2]],
   ["list.tsv", `${B}\tx\n${A}`, [B, A], []],

@@ -9,6 +9,8 @@ const MAX_PRELUDE_LINES = 50;
 const URL_NAMES = [/^urls?$/i, /^(?:(?:start|page)[ _-]?url|uri|link|href)s?$/i];
 /** How the rest of a URL looks, once a comma or semicolon in it has been taken for a delimiter. */
 const URL_TAIL = /^[^\s:]*(?:\.(?:html?|php|aspx?)|\/|[?&]\w+=\S*)$|^jsessionid=/i;
+/** A URL that ends with its host, a slash or a file's extension is taken to be whole. */
+const WHOLE_URL = /^[^/]*\/\/[^/?]*$|^[^?]*(?:\/|\.[a-z]{2,5})$/i;
 
 /** How a list is laid out. A plain list has no delimiter. */
 export interface Table {
@@ -147,12 +149,21 @@ function withoutHeader(rows: readonly string[], isCsv: boolean): Table {
 
   const { delimiter, cells, width } = layout;
   const urlColumn = (cells.find(({ length }) => length === width) ?? cells[0]!).findIndex(isUrl);
-  if (delimiter !== "\t" && cells.every((row) => URL_TAIL.test(row[urlColumn + 1] ?? ""))) {
+  const mayBeCut = (row: string): boolean => mayCutUrl(row, delimiter, urlColumn);
+  if (delimiter !== "\t" && rows.every(mayBeCut)) {
     throw new Error(
-      `"${delimiter}" may part its columns or be part of its URLs. Add a header, with one column named "url"`,
+      `"${delimiter}" may part its columns or be part of its URLs. Add a header that names each column, with one named "url", or put the URLs in quotes`,
     );
   }
   return { delimiter, header: Array(width).fill(""), urlColumn, isGuessed: true };
+}
+
+/** Whether the cell after the row's URL could as well be the rest of that URL. */
+function mayCutUrl(row: string, delimiter: string, urlColumn: number): boolean {
+  const [url = "", rest = ""] = cellsOf(row, delimiter)?.slice(urlColumn) ?? [];
+  if (!isUrl(url)) return true; // It says nothing either way.
+  if (!/^\S+$/.test(rest) || !row.includes(url + delimiter + rest)) return false;
+  return URL_TAIL.test(rest) || (delimiter === "," && !WHOLE_URL.test(url));
 }
 
 function split(rows: readonly string[], delimiter: string): string[][] {
