@@ -172,6 +172,13 @@ test("a list with only bad lines is an error, and an empty one is not", async ()
   expect((await read("")).rows).toEqual([]);
 });
 
+test("a list whose URLs are all masked is not said to have none", async () => {
+  const line = { url: "https://***@a.test/", kind: "status", failedAt: "2020-01-01" };
+  await expect(read(JSON.stringify(line))).rejects.toThrow(
+    /list\.csv has no line that can be requested\. Line 1: A secret in its URL was masked/,
+  );
+});
+
 test("a failures file gives back its callbacks and meta", async () => {
   const failure = { url: A, kind: "status", message: "404", attempts: 1, failedAt: "2020-01-01" };
   const lines = [

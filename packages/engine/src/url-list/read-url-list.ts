@@ -63,19 +63,27 @@ async function checkReadable(file: string): Promise<void> {
 }
 
 async function* readRequests(file: string): AsyncIterable<Listed> {
-  let firstProblem: string | undefined;
+  let firstBad: BadLine | undefined;
   let isEmpty = true;
   for await (const listed of readAnyLayout(file)) {
-    if (listed instanceof BadLine) firstProblem ??= `Line ${listed.number}: ${listed.problem}`;
+    if (listed instanceof BadLine) firstBad ??= listed;
     else isEmpty = false;
     yield listed;
   }
-  if (isEmpty && firstProblem) throw new Error(`${noUrlIn(file)} ${firstProblem}`);
+  if (!isEmpty || !firstBad) return;
+  const { number, text, problem } = firstBad;
+  const summary = /https?:\/\//i.test(text)
+    ? `${nameOf(file)} has no line that can be requested.`
+    : noUrlIn(file);
+  throw new Error(`${summary} Line ${number}: ${problem}`);
 }
 
 function noUrlIn(file: string): string {
-  const name = file === "-" ? "Standard input" : file;
-  return `${name} has no http(s) URL. Put one on each line, or in a column named url.`;
+  return `${nameOf(file)} has no http(s) URL. Put one on each line, or in a column named url.`;
+}
+
+function nameOf(file: string): string {
+  return file === "-" ? "Standard input" : file;
 }
 
 function unreadable(file: string, cause: Error): Error {
