@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeRecord, decodeValue, encodeRecord, encodeValue } from "./record-codec.js";
+import { decodeValue, encodeValue } from "../lib/value-codec.js";
+import { decodeRecord, encodeRecord } from "./record-codec.js";
 
 const url = "https://a.test/";
 const stored = (text) => Buffer.from(text).toString();

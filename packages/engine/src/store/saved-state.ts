@@ -2,7 +2,7 @@ import { alarm } from "../lib/alarms.js";
 import { deferred, type Deferred } from "../lib/deferred.js";
 import { Stopped } from "../lib/ending.js";
 import { NOTES, type Notes } from "./notes.js";
-import { decodeValue, encodeValue } from "./record-codec.js";
+import { decodeValue, encodeValue } from "../lib/value-codec.js";
 import type { RunParts } from "./store.js";
 
 /** A slow callback delays the others' results for no longer than this, as the manual says. */

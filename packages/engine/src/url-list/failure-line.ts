@@ -1,5 +1,6 @@
 import { Request } from "@crawl/core";
 import { isHttpUrl, isRedacted, recordOf } from "@crawl/core/internal";
+import { metaOf } from "../items/files/failures-file.js";
 import { NO_HOME } from "../transport/credentials.js";
 
 /** Throws for a URL that was copied from a log or a failures file, and lost a secret there. */
@@ -13,7 +14,7 @@ export function checkNotMasked(url: string): void {
 
 /** The request that a line of a failures file stands for. It is trusted no more than it was then. */
 export function fromFailure(url: string, failure: any): Request {
-  const { method = "GET", callback, meta, kind, startOrigin } = failure;
+  const { method = "GET", callback, kind, startOrigin } = failure;
   if (method !== "GET") {
     throw new Error(
       `A ${method} cannot be sent again from a failures file, which has no bodies. ` +
@@ -21,7 +22,7 @@ export function fromFailure(url: string, failure: any): Request {
     );
   }
   checkNotMasked(url);
-  const request = new Request(url, { meta, ...(callback && { callback }) });
+  const request = new Request(url, { meta: metaOf(failure), ...(callback && { callback }) });
   const record = recordOf(request);
   const { origin } = new URL(url);
   const [home, referer, first] = [startOrigin, failure.referer, failure.redirectedFrom].map(urlOf);

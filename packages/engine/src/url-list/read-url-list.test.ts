@@ -1,9 +1,10 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { SetupError } from "@crawl/core";
+import { Request, RequestError, SetupError } from "@crawl/core";
 import { tempFolder } from "crawl-testkit";
 import { expect, onTestFinished, test } from "vitest";
+import { FailuresFile } from "../items/files/failures-file.js";
 import { BadLine } from "./bad-line.js";
 import { Lines } from "./lines.js";
 import { openUrlList, peekUrlList } from "./read-url-list.js";
@@ -193,6 +194,20 @@ test("a failures file gives back its callbacks and meta", async () => {
     [A, {}],
   ]);
   expect(bad).toEqual({ 3: expect.stringContaining("POST") });
+});
+
+test("a failure's meta comes back as it was, unless its line was edited", async () => {
+  const meta = { id: 1790000000000000003n, few: 5n, text: "7", at: new Date(0), ids: new Set([1]) };
+  const file = join(tempFolder(onTestFinished), "failed.jsonl");
+  const failures = new FailuresFile(file, { append: false });
+  const error = new RequestError("status", "400", { request: new Request(A) });
+  for (const each of [meta, { id: 1 }]) failures.write({ url: A, meta: each }, error, 0);
+  failures.close();
+  const text = fs.readFileSync(file, "utf8");
+  expect(text.match(/exactMeta/g)).toHaveLength(1);
+  expect((await read(text)).requests.map((request) => request.meta)).toEqual([meta, { id: 1 }]);
+  const edited = await read(text.replace('"text":"7"', '"text":"8"'));
+  expect(edited.requests[0].meta).toMatchObject({ text: "8" });
 });
 
 test("a missing file or a folder is refused at once", async () => {

@@ -1,6 +1,8 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import type { RequestError } from "@crawl/core";
-import { redactUrl, type RequestRecord } from "@crawl/core/internal";
+import { parseJson, redactUrl, type RequestRecord } from "@crawl/core/internal";
+import { decodeValue, encodeValue } from "../../lib/value-codec.js";
 import { NO_HOME } from "../../transport/credentials.js";
 import { encodeItem } from "../encode-item.js";
 
@@ -37,8 +39,28 @@ export class FailuresFile {
 
 function withMeta(failure: object, meta: unknown): string {
   try {
-    return encodeItem({ ...failure, meta });
+    return encodeItem({ ...failure, meta, exactMeta: exactOf(meta) });
   } catch {
     return encodeItem(failure); // A `meta` with a cycle in it is no reason to lose the line.
   }
+}
+
+/** JSON has no BigInt, Date or Map, so a `meta` that holds one is written in a second form too. */
+function exactOf(meta: unknown): string | undefined {
+  if (meta === undefined || isDeepStrictEqual(asJson(meta), meta)) return undefined;
+  try {
+    return encodeValue(meta, "meta");
+  } catch {
+    return undefined; // It holds a function or an instance, of which JSON has all that can be kept.
+  }
+}
+
+/** A line's `meta` as the request had it, unless somebody has edited it since. */
+export function metaOf({ meta, exactMeta }: { meta?: any; exactMeta?: string }): any {
+  const exact = exactMeta && decodeValue(exactMeta);
+  return exact && isDeepStrictEqual(asJson(exact), meta) ? exact : meta;
+}
+
+function asJson(value: unknown): unknown {
+  return parseJson(encodeItem(value));
 }
