@@ -40,8 +40,10 @@ async function check(project, sources, url) {
   mkdirSync(project);
   writeFileSync(join(project, "package.json"), "{}");
   const typescript = `typescript@${readManifest(ROOT).devDependencies.typescript}`;
-  await run(project, "npm", "install", "--no-audit", "--prefer-offline", typescript, ...sources);
-  const npx = (...args) => run(project, "npx", "--no", "--", ...args);
+  // By its script, since on Windows npm is a batch file, which only a shell can run.
+  const npm = (...args) => run(project, process.execPath, process.env.npm_execpath, ...args);
+  await npm("install", "--no-audit", "--prefer-offline", typescript, ...sources);
+  const npx = (...args) => npm("exec", "--no", "--", ...args);
 
   await npx("crawl", "new", "spider", url);
   await npx("crawl", "run", "spider.ts", "-O", "items.json");

@@ -1,5 +1,5 @@
 // npm run pack -- DIR: one tarball for each public package.
-import { execFileSync } from "node:child_process";
+import { execSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -16,9 +16,12 @@ mkdirSync(destination, { recursive: true });
 
 const stage = mkdtempSync(join(tmpdir(), "crawl-pack-"));
 try {
-  const options = ["--loglevel=error", "--pack-destination", destination];
-  const tarballs = execFileSync("npm", ["pack", ...options, ...(await stagePackages(stage))]);
-  for (const name of String(tarballs).trim().split("\n")) console.log(join(destination, name));
+  // Through a shell, since on Windows npm is a batch file. So no path goes on the command line.
+  const env = { ...process.env, npm_config_pack_destination: destination };
+  for (const cwd of await stagePackages(stage)) {
+    const tarball = execSync("npm pack --loglevel=error", { cwd, env, encoding: "utf8" });
+    console.log(join(destination, tarball.trim()));
+  }
 } finally {
   rmSync(stage, { recursive: true, force: true });
 }

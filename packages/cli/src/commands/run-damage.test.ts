@@ -1,3 +1,4 @@
+import { execSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -47,8 +48,7 @@ test("zeros in the log are named, and the way on gives each item once", async (c
   expect(refused.stderr).toMatch(/damaged: the log \d+\.log is unreadable/);
   expect(pages()).toEqual(before);
 
-  const [, bytes, log] = /truncate -s (\d+) '(.+)'/.exec(refused.stderr);
-  fs.truncateSync(join(cwd, log), Number(bytes));
+  execSync(/Cut the log there, with: (.+)/.exec(refused.stderr)[1], { cwd });
   expect((await crawl(...RUN)).code).toBe(0);
   expect(pages()).toEqual([ALL, ALL]);
 });

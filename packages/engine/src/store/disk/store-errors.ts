@@ -17,8 +17,10 @@ export function explainFailure(folder: string, verb: string, error: any): string
 export function explainDamage(folder: string, { what, sound }: Damage): string {
   const problem = `The job in ${folder} is damaged: ${what}.`;
   if (sound) {
+    // Windows has no `truncate`, nor had macOS until lately.
+    const cut = `node -e "fs.truncateSync(process.argv[1], ${sound.bytes})" ${quoted(sound.file)}`;
     return (
-      `${problem} Cut the log there, with: truncate -s ${sound.bytes} ${quoted(sound.file)}\n` +
+      `${problem} Cut the log there, with: ${cut}\n` +
       "The same command then carries on from that point. It keeps the items up to it, and scrapes the later ones again."
     );
   }
@@ -30,5 +32,6 @@ export function explainDamage(folder: string, { what, sound }: Damage): string {
 }
 
 function quoted(path: string): string {
+  if (process.platform === "win32") return `"${path}"`;
   return `'${path.replaceAll("'", "'\\''")}'`;
 }
