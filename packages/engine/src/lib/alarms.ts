@@ -13,15 +13,12 @@ export function alarm(ring: () => void): Alarm {
 
 /** Everything that a crawl waits for in time, on one timer. No alarm ever rings early. */
 export class Alarms {
-  readonly #clock: Clock;
   readonly #pending = new Heap<Alarm>((a, b) => a.atMs < b.atMs);
   #timerAtMs = Infinity;
   #cancelTimer: (() => void) | undefined;
   #closed = false;
 
-  constructor(clock: Clock) {
-    this.#clock = clock;
-  }
+  constructor(private readonly clock: Clock) {}
 
   /** Sets or moves an alarm. `Infinity` clears it. */
   set(alarm: Alarm, atMs: number): void {
@@ -42,7 +39,7 @@ export class Alarms {
 
   #ringDue(): void {
     this.#timerAtMs = -Infinity; // Alarms that are set while others ring need no timer yet.
-    const nowMs = this.#clock.now();
+    const nowMs = this.clock.now();
     for (let due = this.#pending.first; due && due.atMs <= nowMs; due = this.#pending.first) {
       this.#pending.remove(due);
       due.ring();
@@ -55,7 +52,7 @@ export class Alarms {
     this.#stopTimer();
     if (this.#closed) return;
     this.#timerAtMs = atMs;
-    this.#cancelTimer = this.#clock.setTimer(() => this.#ringDue(), atMs - this.#clock.now());
+    this.#cancelTimer = this.clock.setTimer(() => this.#ringDue(), atMs - this.clock.now());
   }
 
   #stopTimer(): void {

@@ -7,11 +7,8 @@ export interface Placed {
 /** A binary heap whose members can be moved and removed. */
 export class Heap<Member extends Placed> {
   readonly #members: Member[] = [];
-  readonly #precedes: (a: Member, b: Member) => boolean;
 
-  constructor(precedes: (a: Member, b: Member) => boolean) {
-    this.#precedes = precedes;
-  }
+  constructor(private readonly precedes: (a: Member, b: Member) => boolean) {}
 
   get first(): Member | undefined {
     return this.#members[0];
@@ -38,7 +35,7 @@ export class Heap<Member extends Placed> {
     let { place } = member;
     while (place > 0) {
       const above = (place - 1) >> 1;
-      if (!this.#precedes(member, this.#members[above]!)) break;
+      if (!this.precedes(member, this.#members[above]!)) break;
       this.#set(place, this.#members[above]!);
       place = above;
     }
@@ -49,9 +46,9 @@ export class Heap<Member extends Placed> {
     const members = this.#members;
     let { place } = member;
     for (let below = 2 * place + 1; below < members.length; below = 2 * place + 1) {
-      if (below + 1 < members.length && this.#precedes(members[below + 1]!, members[below]!))
+      if (below + 1 < members.length && this.precedes(members[below + 1]!, members[below]!))
         below++;
-      if (!this.#precedes(members[below]!, member)) break;
+      if (!this.precedes(members[below]!, member)) break;
       this.#set(place, members[below]!);
       place = below;
     }

@@ -57,22 +57,20 @@ export const STEADY_WITHIN_MS = 1000;
 
 /** Takes snapshots of a crawl. It costs nothing between them, and one pass over the domains each. */
 export class Monitor {
-  readonly #context: CrawlView;
   readonly #start: { atMs: number; pages: number };
   readonly #meter = new RateMeter();
   #domainMeters = new Map<Domain, RateMeter>();
 
-  constructor(context: CrawlView) {
-    this.#context = context;
+  constructor(private readonly context: CrawlView) {
     this.#start = { atMs: context.clock.now(), pages: context.stats.totals.pagesCount };
     this.#rate();
   }
 
   snapshot(): Snapshot {
-    const { sites, scheduler, clock } = this.#context;
-    const stats = this.#context.stats.current();
-    const restraintOf = restraintsOf(this.#context);
-    const timeLeft = new TimeLeft(this.#context, stats.pagesCount - this.#start.pages);
+    const { sites, scheduler, clock } = this.context;
+    const stats = this.context.stats.current();
+    const restraintOf = restraintsOf(this.context);
+    const timeLeft = new TimeLeft(this.context, stats.pagesCount - this.#start.pages);
     const held = new Map<string, number>();
     const busiest: Domain[] = [];
     let activeDomains = 0;
@@ -107,12 +105,12 @@ export class Monitor {
   }
 
   #rate(): number {
-    const { stats, clock } = this.#context;
+    const { stats, clock } = this.context;
     return this.#meter.read(stats.totals.requestsCount + stats.totals.cacheHits, clock.now()) ?? 0;
   }
 
   #describe(domain: Domain, heldBy: Restraint | undefined): DomainSnapshot {
-    const nowMs = this.#context.clock.now();
+    const nowMs = this.context.clock.now();
     return {
       name: domain.key,
       backlog: domain.backlog,
@@ -124,7 +122,7 @@ export class Monitor {
   }
 
   #stalls(): Stall[] {
-    const { activities, clock } = this.#context;
+    const { activities, clock } = this.context;
     const nowMs = clock.now();
     return [...activities.current]
       .filter(({ url, sinceMs }) => nowMs - sinceMs >= STALL_AFTER_MS && !this.#awaitsPermit(url))
@@ -134,7 +132,7 @@ export class Monitor {
 
   /** Such a request waits for a limit, which its domain's restraint names. */
   #awaitsPermit(url: string): boolean {
-    const { sites, scheduler } = this.#context;
+    const { sites, scheduler } = this.context;
     if (url === "") return scheduler.waiting > 0;
     return sites.origins.get(originOf(url))?.domain.lane.first !== undefined;
   }

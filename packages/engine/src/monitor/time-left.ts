@@ -8,21 +8,22 @@ import type { ThrottleStack } from "../throttles/throttle-stack.js";
  * that decides, unless the crawl as a whole is slower still.
  */
 export class TimeLeft {
-  readonly #context: CrawlView;
   readonly #nowMs: number;
   readonly #pagesLeft: number;
   #slowestMs = 0;
   /** Queued requests that a domain's page cap will leave out. */
   #beyondCaps = 0;
 
-  constructor(context: CrawlView, pagesThisRun: number) {
-    this.#context = context;
+  constructor(
+    private readonly context: CrawlView,
+    pagesThisRun: number,
+  ) {
     this.#nowMs = context.clock.now();
     this.#pagesLeft = Math.max(0, context.settings.maxPages - pagesThisRun);
   }
 
   add({ key, backlog, tally, throttles }: Domain, waitMs = 0): void {
-    const { settings } = this.#context;
+    const { settings } = this.context;
     const { maxPages } = settingsFor(settings, key);
     const requests = Math.max(0, Math.min(backlog, maxPages - tally.pages));
     this.#beyondCaps += backlog - requests;
@@ -32,7 +33,7 @@ export class TimeLeft {
 
   /** `undefined` if neither a limit nor the rate so far gives anything to go by. */
   totalMs(requestsPerSecond: number, ranMs: number): number | undefined {
-    const { job, scheduler, settings } = this.#context;
+    const { job, scheduler, settings } = this.context;
     const queued = job.pending - this.#beyondCaps;
     const requests = Math.min(queued, this.#pagesLeft);
     // If `maxPages` comes first, the other domains can make up the number without the slowest.

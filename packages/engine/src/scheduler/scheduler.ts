@@ -42,7 +42,6 @@ const SETTLED = Promise.resolve();
  * with work stands in one of three lines, and takes a slot only once its throttles agree.
  */
 export class Scheduler {
-  readonly clock: Clock;
   readonly crawl: Scope;
   /** Domains that their own throttles hold back. */
   readonly held = new LinkedList<Domain>();
@@ -63,7 +62,6 @@ export class Scheduler {
   readonly #waiters = new Set<Deferred>();
   #stale: Domain[] = [];
 
-  readonly #alarms: Alarms;
   readonly #crawlAlarm = alarm(() => this.wake());
   #dispatcher: Dispatcher | undefined;
   #lastCrawlLimit: string | undefined;
@@ -72,13 +70,11 @@ export class Scheduler {
   #closedBy: Error | undefined;
 
   constructor(
-    clock: Clock,
-    alarms: Alarms,
+    readonly clock: Clock,
+    private readonly alarms: Alarms,
     crawlThrottles: ThrottleStack,
     readonly neighbours?: Neighbours,
   ) {
-    this.clock = clock;
-    this.#alarms = alarms;
     this.crawl = new Scope(crawlThrottles);
   }
 
@@ -130,11 +126,11 @@ export class Scheduler {
     const waiter = { ...deferred(), notBeforeMs };
     const due = alarm(() => this.#place(origin));
     (origin.waiters ??= new Set()).add(waiter);
-    this.#alarms.set(due, notBeforeMs);
+    this.alarms.set(due, notBeforeMs);
     this.#place(origin);
     await this.waitFor(waiter).finally(() => {
       origin.waiters!.delete(waiter);
-      this.#alarms.set(due, Infinity);
+      this.alarms.set(due, Infinity);
       this.#place(origin);
     });
   }
@@ -174,7 +170,7 @@ export class Scheduler {
   park(origin: Origin, hold: Hold | undefined): void {
     origin.parked = hold;
     origin.alarm ??= alarm(() => this.park(origin, undefined));
-    this.#alarms.set(origin.alarm, hold?.untilMs ?? Infinity);
+    this.alarms.set(origin.alarm, hold?.untilMs ?? Infinity);
     this.#place(origin);
   }
 
@@ -230,7 +226,7 @@ export class Scheduler {
       while (outcome === "started" && !this.#closedBy) outcome = this.#startOne(dispatcher);
       this.#isAwake = false;
       if (this.#closedBy) return;
-      this.#alarms.set(this.#crawlAlarm, this.crawlHold?.untilMs ?? Infinity);
+      this.alarms.set(this.#crawlAlarm, this.crawlHold?.untilMs ?? Infinity);
       dispatcher.onSettled(outcome === "idle");
     } catch (error) {
       dispatcher.onError(error);
@@ -343,7 +339,7 @@ export class Scheduler {
     if (hasLane) domain.hold = domain.holdOnPermits(nowMs);
     else domain.hold = best && domain.holdOnTurns(nowMs);
     domain.alarm ??= alarm(() => this.wake(domain));
-    this.#alarms.set(domain.alarm, domain.hold?.untilMs ?? Infinity);
+    this.alarms.set(domain.alarm, domain.hold?.untilMs ?? Infinity);
 
     if (domain.hold) for (const observer of this.observers) observer.onHold?.(domain, domain.hold);
     if (domain.hold) domain.standIn(this.held);

@@ -25,11 +25,9 @@ export class Activities {
   bytes = 0;
   lastChangeMs: number;
 
-  readonly #clock: Clock;
   #drained: Deferred | undefined;
 
-  constructor(clock: Clock) {
-    this.#clock = clock;
+  constructor(private readonly clock: Clock) {
     this.lastChangeMs = clock.now();
   }
 
@@ -54,7 +52,7 @@ export class Activities {
 
   /** Records a sign of life, and gives its time. */
   touch(): number {
-    return (this.lastChangeMs = this.#clock.now());
+    return (this.lastChangeMs = this.clock.now());
   }
 
   async drained(): Promise<void> {

@@ -4,11 +4,12 @@ import { listenersOf } from "@crawl/core/internal";
 /** Tells the spider's listeners what happens. A listener that throws spoils nothing else. */
 export class Events {
   readonly #listeners: ReturnType<typeof listenersOf>;
-  readonly #onError: (error: unknown, name: string) => void;
 
-  constructor(spider: Spider, onError: (error: unknown, name: string) => void) {
+  constructor(
+    spider: Spider,
+    private readonly onError: (error: unknown, name: string) => void,
+  ) {
     this.#listeners = listenersOf(spider);
-    this.#onError = onError;
   }
 
   /** Lets a hot path skip building an event that nobody wants. */
@@ -20,9 +21,9 @@ export class Events {
     for (const listener of this.#listeners[name] ?? []) {
       try {
         const result = listener(event);
-        if (result instanceof Promise) result.catch((error) => this.#onError(error, name));
+        if (result instanceof Promise) result.catch((error) => this.onError(error, name));
       } catch (error) {
-        this.#onError(error, name);
+        this.onError(error, name);
       }
     }
   }

@@ -8,19 +8,20 @@ export class FieldFill {
   /** Some fields came after the last place was taken. */
   isCutShort = false;
 
-  readonly #fill: Fill;
   #fields: number;
 
   /** It counts on in `fill`. The `expected` fields have a place whatever else comes. */
-  constructor(fill: Fill, expected: readonly string[]) {
-    this.#fill = fill;
+  constructor(
+    private readonly fill: Fill,
+    expected: readonly string[],
+  ) {
     for (const name of expected) fill.filled[name] = countOf(fill.filled, name);
     this.#fields = Object.keys(fill.filled).length;
   }
 
   add(item: object): void {
-    const { filled } = this.#fill;
-    this.#fill.items++;
+    const { filled } = this.fill;
+    this.fill.items++;
     for (const [key, value] of fieldsOf(item)) {
       const name = String(key);
       if (Object.hasOwn(filled, name)) filled[name]! += Number(isFilled(value));

@@ -15,23 +15,20 @@ const MAX_WAITING_BYTES = 65_536;
  * the source when that is too much. A Node `Readable` does the same, at a higher cost per page.
  */
 export class BodyPipe implements BodyStream {
-  readonly #source: BodySource;
   #reader: BodyReader | undefined;
   readonly #waiting: Buffer[] = [];
   #waitingBytes = 0;
   #outcome: "whole" | TransportError | undefined;
   #state: "paused" | "flowing" | "done" = "paused";
 
-  constructor(source: BodySource) {
-    this.#source = source;
-  }
+  constructor(private readonly source: BodySource) {}
 
   write(chunk: Buffer): void {
     if (this.#state === "done") return;
     this.#waiting.push(chunk);
     this.#waitingBytes += chunk.length;
     this.#flush();
-    if (this.#waitingBytes > MAX_WAITING_BYTES) this.#source.pause();
+    if (this.#waitingBytes > MAX_WAITING_BYTES) this.source.pause();
   }
 
   /** The reader learns of the outcome after the bytes that came before it. */
@@ -53,13 +50,13 @@ export class BodyPipe implements BodyStream {
     if (this.#state !== "paused" || !this.#reader) return;
     this.#state = "flowing";
     this.#flush();
-    if (this.#state === "flowing") this.#source.resume();
+    if (this.#state === "flowing") this.source.resume();
   }
 
   cancel(): void {
     this.#state = "done";
     this.#waiting.length = 0;
-    this.#source.cancel();
+    this.source.cancel();
   }
 
   #flush(): void {

@@ -39,9 +39,6 @@ export interface CacheEntry {
  * cannot be read is a miss.
  */
 export class Cache {
-  readonly #folder: string;
-  readonly #spider: Spider;
-
   static async open(folder: string, spider: Spider): Promise<Cache> {
     try {
       await mkdir(join(folder, "v2"), { recursive: true, mode: 0o700 }); // It holds cookies.
@@ -56,21 +53,21 @@ export class Cache {
     return new Cache(folder, spider);
   }
 
-  private constructor(folder: string, spider: Spider) {
-    this.#folder = folder;
-    this.#spider = spider;
-  }
+  private constructor(
+    private readonly folder: string,
+    private readonly spider: Spider,
+  ) {}
 
   placeOf(request: RequestRecord): string {
     // One URL can answer differently at the end of a redirect: after a login, or a cookie wall.
     const route = [request.cookieJar, request.unfilteredChain, request.redirects];
-    const name = hash("sha256", JSON.stringify([keyOf(request, this.#spider), ...route]));
+    const name = hash("sha256", JSON.stringify([keyOf(request, this.spider), ...route]));
     return join(name.slice(0, 2), name.slice(2, 32));
   }
 
   /** What each run got for one look-up, the newest first. */
   async entries(place: string, name: string): Promise<CacheEntry[]> {
-    const folder = join(this.#folder, "v2", place);
+    const folder = join(this.folder, "v2", place);
     const names = await withDescriptor(() => readdir(folder)).catch((): string[] => []);
     const files = names.filter((each) => each.startsWith(`${name}-`));
     const entries = await Promise.all(files.map((each) => read(join(folder, each))));
@@ -79,9 +76,9 @@ export class Cache {
 
   /** The first format did not note the headers, so its answer goes to the first variant that asks. */
   async inherit(place: string, variant: string): Promise<CacheEntry | undefined> {
-    const entry = await read(join(this.#folder, "v1", place));
+    const entry = await read(join(this.folder, "v1", place));
     if (!entry) return undefined;
-    const file = join(this.#folder, "v2", place, "heir");
+    const file = join(this.folder, "v2", place, "heir");
     await this.#makeFolderFor(file);
     const heir = await withDescriptor(() => writeFile(file, variant, { flag: "wx" })).then(
       () => variant,
@@ -98,12 +95,12 @@ export class Cache {
   ): Promise<() => Promise<void>> {
     const { status, headers, isPublic, body } = response;
     const head = JSON.stringify({ status, headers, isPublic, size: body.length, ...rest });
-    const file = join(this.#folder, "v2", place, `${name}-${rest.answered.run}`);
+    const file = join(this.folder, "v2", place, `${name}-${rest.answered.run}`);
     const draft = join(dirname(file), `.${randomUUID()}`);
     try {
       await this.#makeFolderFor(file);
       await writingTo(
-        this.#folder,
+        this.folder,
         withDescriptor(() => writeFile(draft, [`${head}\n`, body])),
       );
     } catch (error) {
@@ -115,7 +112,7 @@ export class Cache {
   }
 
   async #makeFolderFor(file: string): Promise<void> {
-    await writingTo(this.#folder, mkdir(dirname(file), { recursive: true, mode: 0o700 }));
+    await writingTo(this.folder, mkdir(dirname(file), { recursive: true, mode: 0o700 }));
   }
 }
 

@@ -29,9 +29,6 @@ type Parts = Uses<"settings" | "clock" | "job">;
 
 /** Decides which kept answer is a request's own: by its headers, its session, and its turn. */
 export class Replays {
-  readonly #parts: Parts;
-  readonly #cache: Cache;
-  readonly #cookies: CookieJars;
   readonly #run = randomBytes(6).toString("hex");
   readonly #sessions = new Map<string, CookieSession>();
   /** How often each variant has been asked for, and the numbers of the look-ups that got nothing. */
@@ -40,16 +37,17 @@ export class Replays {
   #begun = 0;
   #underWay = 0;
 
-  constructor(parts: Parts, cache: Cache, cookies: CookieJars) {
-    this.#parts = parts;
-    this.#cache = cache;
-    this.#cookies = cookies;
+  constructor(
+    private readonly parts: Parts,
+    private readonly cache: Cache,
+    private readonly cookies: CookieJars,
+  ) {
     cookies.onGiven = (key, text) => this.#sessionOf(key).give(text);
   }
 
   /** robots.txt is the same for everybody, however often it is asked for. */
   lookUpRobots(record: RequestRecord): Lookup {
-    const [cache, place] = [this.#cache, this.#cache.placeOf(record)];
+    const [cache, place] = [this.cache, this.cache.placeOf(record)];
     return {
       find: async (notBeforeMs) => {
         const entry =
@@ -64,14 +62,14 @@ export class Replays {
   }
 
   lookUp(record: RequestRecord, domain: string, jar: string | undefined): Lookup {
-    const place = this.#cache.placeOf(record);
+    const place = this.cache.placeOf(record);
     const { variant, hasCredentials } = this.#variantOf(record, domain);
     const count = this.#counts.get(place + variant) ?? { asked: 0, unanswered: [] };
     this.#counts.set(place + variant, count);
     const nth = count.unanswered.shift() ?? ++count.asked;
     const name = `${variant}-${nth}`;
     const session = jar === undefined ? undefined : this.#sessionOf(cookieKeyOf(jar, record.url));
-    const hasCookies = (): boolean => !!session && !!this.#cookies.header(jar!, record.url);
+    const hasCookies = (): boolean => !!session && !!this.cookies.header(jar!, record.url);
     const [number, hadOthersUnderWay] = [++this.#begun, this.#underWay++ > 0];
     let standing: SessionState | undefined;
     let answered: Moment | undefined;
@@ -83,11 +81,11 @@ export class Replays {
           then && session
             ? session.couldGet(then, hasCookies())
             : !then?.hasCookies && !hasCookies();
-        const fitting = (await this.#cache.entries(place, name)).filter(fits);
+        const fitting = (await this.cache.entries(place, name)).filter(fits);
         let entry = fitting.find((each) => !!each.standing?.hasCookies === hasCookies());
         entry ??= fitting[0];
         if (!entry && nth === 1 && !hasCredentials && session?.isAnonymous !== false)
-          entry = await this.#cache.inherit(place, variant);
+          entry = await this.cache.inherit(place, variant);
         answered = entry?.answered;
         isAnswered = entry !== undefined;
         return entry;
@@ -100,8 +98,7 @@ export class Replays {
         // An error is never kept, so its cookies are new on every run.
         if (status >= 400 || !(mayAct || headers["set-cookie"])) return;
         const isChange = changedCookies || (mayAct && hasCookies());
-        const isAlone =
-          !hadOthersUnderWay && number === this.#begun && this.#parts.job.pending <= 1;
+        const isAlone = !hadOthersUnderWay && number === this.#begun && this.parts.job.pending <= 1;
         const effect = isLogin(record) ? "login" : isAlone ? "likelyLogin" : "change";
         session?.noteAnswer(answered, isChange ? effect : "none");
       },
@@ -123,7 +120,7 @@ export class Replays {
   }
 
   #variantOf(record: RequestRecord, domain: string): { variant: string; hasCredentials: boolean } {
-    const { settings } = this.#parts;
+    const { settings } = this.parts;
     const headers = headersFor(record, settings, settingsFor(settings, domain).headers, undefined);
     const telling = Object.entries(headers).filter(([name]) => !INCIDENTAL.test(name));
     // A page that leads to itself has its turn in its depth, which a resumed job still knows.
@@ -143,8 +140,8 @@ export class Replays {
     answered: Moment,
     standing?: SessionState,
   ): Promise<() => Promise<void>> {
-    const storedAtMs = this.#parts.clock.now();
-    return this.#cache.put(place, name, { response, storedAtMs, answered, standing });
+    const storedAtMs = this.parts.clock.now();
+    return this.cache.put(place, name, { response, storedAtMs, answered, standing });
   }
 
   #now(): Moment {

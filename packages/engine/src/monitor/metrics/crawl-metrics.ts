@@ -16,7 +16,6 @@ type ByLabel = Iterable<readonly [label: string, value: number]>;
 
 /** A crawl's figures in Prometheus's terms. Most are read when they are scraped. */
 export class CrawlMetrics implements Observer {
-  readonly #context: CrawlView;
   readonly #monitor: Monitor;
   readonly #registry = new Registry();
   readonly #readers: ((snapshot: Snapshot) => void)[] = [];
@@ -30,8 +29,7 @@ export class CrawlMetrics implements Observer {
     registers: [this.#registry],
   });
 
-  constructor(context: CrawlView) {
-    this.#context = context;
+  constructor(private readonly context: CrawlView) {
     this.#monitor = new Monitor(context);
     this.#labelled = new Set([...context.settings.domains.keys()].slice(0, MOST_LABELLED_DOMAINS));
     this.#defineTotals();
@@ -57,7 +55,7 @@ export class CrawlMetrics implements Observer {
   }
 
   #defineTotals(): void {
-    const { totals } = this.#context.stats;
+    const { totals } = this.context.stats;
     this.#one("requests_total", "Requests sent, robots.txt aside.", () => totals.requestsCount);
     this.#one("retries_total", "Requests queued to be tried again.", () => totals.retriesCount);
     this.#one("pages_total", "Responses given to callbacks.", () => totals.pagesCount);
@@ -82,7 +80,7 @@ export class CrawlMetrics implements Observer {
   }
 
   #defineState(): void {
-    const { stats, settings } = this.#context;
+    const { stats, settings } = this.context;
     const missed = (): number =>
       missedShares({ stats: stats.totals, evidence: stats.evidence }, settings.expect).length;
     this.#one("missed_expectations", "Those of maxLost and filled that are missed so far.", missed);
@@ -96,7 +94,7 @@ export class CrawlMetrics implements Observer {
   }
 
   #defineDomains(): void {
-    const { sites, clock } = this.#context;
+    const { sites, clock } = this.context;
     const labelled = (read: (domain: Domain) => number): ByLabel =>
       [...this.#labelled].map((key) => {
         const domain = sites.domains.get(key);

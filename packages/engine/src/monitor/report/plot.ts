@@ -32,14 +32,15 @@ const latencyOf = ({ answers, latencyMs }: Slice): number => latencyMs / answers
 
 /** One domain's rate against its limit, with its latency below, as SVG. */
 export class Plot {
-  readonly #slices: readonly Slice[];
   readonly #fromMs: number;
   readonly #toMs: number;
 
-  constructor(slices: readonly Slice[], lastEventMs: number) {
+  constructor(
+    private readonly slices: readonly Slice[],
+    lastEventMs: number,
+  ) {
     const last = slices.at(-1)!;
     const sent = slices.findLast(({ sends }) => sends > 0) ?? slices[0]!;
-    this.#slices = slices;
     this.#fromMs = slices[0]!.fromMs;
     this.#toMs = Math.max(endOf(sent), last.pause?.toMs ?? 0, lastEventMs);
   }
@@ -76,8 +77,8 @@ export class Plot {
     const floor = panel.top + panel.height;
     let path = "";
     let isDown = false;
-    for (const [index, slice] of this.#slices.entries()) {
-      const next = this.#slices[index + 1];
+    for (const [index, slice] of this.slices.entries()) {
+      const next = this.slices[index + 1];
       const share = shareOf(slice);
       const y = round(floor - share * panel.height);
       const [from, to] = [this.#x(slice.fromMs), this.#x(next?.fromMs ?? endOf(slice))];
@@ -89,7 +90,7 @@ export class Plot {
   }
 
   #pauses(): Markup[] {
-    return this.#slices.flatMap(({ pause }) => {
+    return this.slices.flatMap(({ pause }) => {
       if (!pause) return [];
       const { fromMs, toMs, totalMs, limit } = pause;
       const x = this.#x(fromMs);
@@ -104,7 +105,7 @@ export class Plot {
   }
 
   #marks(kind: "refusals" | "errors", noun: string, shape: string): Markup[] {
-    return this.#slices.flatMap(({ [kind]: mark }) => {
+    return this.slices.flatMap(({ [kind]: mark }) => {
       if (!mark) return [];
       const title = `${counted(mark.count, noun)} from ${timestamp(mark.atMs)}`;
       return markup`<path class="${noun}" d="M${this.#x(mark.atMs)} ${RATE.top - 9}${shape}"><title>${title}</title></path>`;
@@ -119,7 +120,7 @@ export class Plot {
   }
 
   #most(read: (slice: Slice) => number): number {
-    return Math.max(0, ...this.#slices.map(read).filter(Number.isFinite));
+    return Math.max(0, ...this.slices.map(read).filter(Number.isFinite));
   }
 
   #x(atMs: number): number {

@@ -11,8 +11,6 @@ const REWRITE_EVERY_MS = 60_000;
 
 /** Records a crawl, and writes its report: at the end, and meanwhile, in case it is killed. */
 export class ReportFile {
-  readonly #context: CrawlView;
-  readonly #file: string;
   readonly #startedAtMs: number;
   readonly #isResumed: boolean;
   readonly #monitor: Monitor;
@@ -22,9 +20,10 @@ export class ReportFile {
   #cancelTimer: () => void;
   #drafting: Promise<void> | undefined;
 
-  constructor(context: CrawlView, file: string) {
-    this.#context = context;
-    this.#file = file;
+  constructor(
+    private readonly context: CrawlView,
+    private readonly file: string,
+  ) {
     this.#startedAtMs = context.clock.now();
     this.#isResumed = context.stats.totals.requestsCount > 0;
     this.#monitor = new Monitor(context);
@@ -37,10 +36,8 @@ export class ReportFile {
     this.#cancelTimer();
     this.#stopListening();
     await this.#drafting;
-    const written = (await this.#isStream())
-      ? writeFile(this.#file, this.#page())
-      : this.#replace();
-    await writingTo(this.#file, written);
+    const written = (await this.#isStream()) ? writeFile(this.file, this.#page()) : this.#replace();
+    await writingTo(this.file, written);
   }
 
   #schedule(): () => void {
@@ -48,31 +45,31 @@ export class ReportFile {
       this.#drafting ??= this.#draft().finally(() => (this.#drafting = undefined));
       this.#cancelTimer = this.#schedule();
     };
-    return this.#context.clock.setTimer(ring, REWRITE_EVERY_MS, { background: true });
+    return this.context.clock.setTimer(ring, REWRITE_EVERY_MS, { background: true });
   }
 
   /** A draft that cannot be written is no reason to end a crawl. */
   async #draft(): Promise<void> {
     try {
-      if (!(await this.#isStream())) await writingTo(this.#file, this.#replace());
+      if (!(await this.#isStream())) await writingTo(this.file, this.#replace());
     } catch (error) {
-      this.#context.log.warn((error as Error).message);
+      this.context.log.warn((error as Error).message);
     }
   }
 
   #replace(): Promise<void> {
-    return replaceFile(this.#file, (temporary) => writeFile(temporary, this.#page()));
+    return replaceFile(this.file, (temporary) => writeFile(temporary, this.#page()));
   }
 
   /** A pipe or a device cannot be replaced, and must get one page only. */
   async #isStream(): Promise<boolean> {
-    return (await stat(this.#file).catch(() => undefined))?.isFile() === false;
+    return (await stat(this.file).catch(() => undefined))?.isFile() === false;
   }
 
   #page(): string {
-    const { settings, clock, ending } = this.#context;
-    const { evidence, fieldFill } = this.#context.stats;
-    const stats = this.#context.stats.current();
+    const { settings, clock, ending } = this.context;
+    const { evidence, fieldFill } = this.context.stats;
+    const stats = this.context.stats.current();
     return reportPage({
       settings,
       stats,

@@ -24,17 +24,15 @@ const PAUSE_IN_GAPS = 2;
 /** Keeps a timeline for each domain, or for the busiest ones if there are many. */
 export class Traffic implements Observer {
   readonly byDomain = new Map<string, DomainTraffic>();
-  readonly #context: CrawlView;
 
-  constructor(context: CrawlView) {
-    this.#context = context;
+  constructor(private readonly context: CrawlView) {
     context.scheduler.observers.push(this);
   }
 
   onSend(domain: Domain, nowMs: number): void {
     const traffic = this.#of(domain, nowMs);
     const own = domain.throttles.pace(nowMs, STEADY_WITHIN_MS);
-    const { throttles: shared } = this.#context.scheduler.crawl;
+    const { throttles: shared } = this.context.scheduler.crawl;
     const crawlWide = shared.pace(nowMs, STEADY_WITHIN_MS);
     const { delayMs, limit } = crawlWide.delayMs > own.delayMs ? crawlWide : own;
     const quotaMs = Math.max(domain.throttles.pace(nowMs).delayMs, shared.pace(nowMs).delayMs);
@@ -63,7 +61,7 @@ export class Traffic implements Observer {
     if (isPause) return timeline.pause(untilMs, limit);
     // While answers are due, a long wait may only be the latest time that one is waited for.
     if (domain.inFlight > 0 || waitMs < 2 * STEADY_WITHIN_MS) return;
-    const { delayMs } = domain.throttles.pace(this.#context.clock.now());
+    const { delayMs } = domain.throttles.pace(this.context.clock.now());
     if (waitMs > PAUSE_IN_GAPS * delayMs) timeline.pause(untilMs, limit);
   }
 

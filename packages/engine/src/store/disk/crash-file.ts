@@ -11,14 +11,15 @@ const LINE_BYTES = 64;
 export class CrashFile implements CrashCounts {
   readonly isInstant = true;
 
-  readonly #path: string;
   readonly #counts = new Map<string, { line: number; crashes: number }>();
   readonly #freeLines: number[] = [];
   #descriptor: number | undefined;
 
   /** With nothing pending, whatever the file holds is about requests that have ended. */
-  constructor(path: string, hasPending: boolean) {
-    this.#path = path;
+  constructor(
+    private readonly path: string,
+    hasPending: boolean,
+  ) {
     const text = hasPending ? readOrEmpty(path) : "";
     for (let line = 0; line * LINE_BYTES < text.length; line++) {
       const found = /^(\d+ \w+) (\d+) /.exec(
@@ -54,7 +55,7 @@ export class CrashFile implements CrashCounts {
     try {
       const isFresh = this.#counts.size + this.#freeLines.length === 0;
       const flags = constants.O_WRONLY | constants.O_CREAT | (isFresh ? constants.O_TRUNC : 0);
-      this.#descriptor ??= openSync(this.#path, flags, 0o600);
+      this.#descriptor ??= openSync(this.path, flags, 0o600);
       writeSync(this.#descriptor, `${text.padEnd(LINE_BYTES - 1)}\n`, line * LINE_BYTES);
     } catch {
       // The job does not depend on it, and its next commit reports a disk that fails.

@@ -28,14 +28,11 @@ const MAX_SESSIONS = 1000;
 
 /** Starts TLS on connected sockets, and verifies each host's certificate. */
 export class TlsClient {
-  readonly #authorities: readonly string[];
   /** A resumed session spares both sides the certificates. */
   readonly #sessions = new LRUCache<string, Buffer>({ max: MAX_SESSIONS });
   #context: SecureContext | undefined;
 
-  constructor(authorities: readonly string[]) {
-    this.#authorities = authorities;
-  }
+  constructor(private readonly authorities: readonly string[]) {}
 
   /** Sessions are shared within a `scope`, so a site cannot link visits through two proxies. */
   secure(socket: Socket, hostname: string, scope: string, offerHttp2: boolean): Promise<TLSSocket> {
@@ -44,7 +41,7 @@ export class TlsClient {
       socket,
       host,
       servername: isIP(host) ? undefined : host,
-      secureContext: (this.#context ??= contexts.memo(this.#authorities.join("\n"))),
+      secureContext: (this.#context ??= contexts.memo(this.authorities.join("\n"))),
       // Left out, this would be for NODE_TLS_REJECT_UNAUTHORIZED to decide.
       rejectUnauthorized: true,
       session: this.#sessions.get(scope),
