@@ -1,4 +1,4 @@
-import { SetupError } from "@crawl/core";
+import { loadOptional } from "../lib/optional-package.js";
 import { memoryStore } from "../store/memory/memory-store.js";
 import type { JobStatus } from "../store/status.js";
 import type { Store, StoreOptions } from "../store/store.js";
@@ -11,17 +11,8 @@ export interface RedisPackage {
   removeFarmJob(url: string, job: string, options: { force?: boolean }): Promise<void>;
 }
 
-/** In a variable, so that neither the compiler nor a bundler insists on an optional package. */
-const REDIS_PACKAGE = "@crawl/redis";
-
-export async function loadRedisPackage(): Promise<RedisPackage> {
-  try {
-    return await import(`${REDIS_PACKAGE}/internal`);
-  } catch (cause: any) {
-    if (!cause.message.includes(`'${REDIS_PACKAGE}'`)) throw cause;
-    const fix = "Install it beside @crawl/engine, from the same source.";
-    throw new SetupError(`Sharing through Redis needs ${REDIS_PACKAGE}. ${fix}`, { cause });
-  }
+export function loadRedisPackage(): Promise<RedisPackage> {
+  return loadOptional("@crawl/redis", "Sharing through Redis");
 }
 
 /** Opens the store that the options name. */

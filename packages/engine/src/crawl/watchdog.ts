@@ -1,4 +1,5 @@
 import { redactUrl } from "@crawl/core/internal";
+import { every } from "../lib/clock.js";
 import { deferred } from "../lib/deferred.js";
 import type { Activity } from "../stats/activities.js";
 import type { Context } from "./context.js";
@@ -12,10 +13,12 @@ export class Watchdog {
   readonly #warned = new WeakSet<Activity>();
   readonly #deadlock = deferred();
   readonly #cancelHeapGuard: (() => void) | undefined;
-  #cancelTimer: () => void;
+  readonly #cancelTimer: () => void;
 
   constructor(private readonly context: Context) {
-    this.#cancelTimer = this.#schedule();
+    const { clock, settings } = context;
+    const periodMs = Math.min(STUCK_AFTER_MS, Math.max(settings.maxWaitMs, settings.timeoutMs)) / 4;
+    this.#cancelTimer = every(clock, periodMs, () => this.#look());
     this.#cancelHeapGuard = context.job.saved ? undefined : guardHeap(context);
     process.setMaxListeners(process.getMaxListeners() && process.getMaxListeners() + 1);
     process.on("beforeExit", this.#onNothingLeft);
@@ -45,16 +48,6 @@ export class Watchdog {
     this.context.ending.abort("stalled", error);
     this.#deadlock.resolve();
   };
-
-  #schedule(): () => void {
-    const { clock, settings } = this.context;
-    const periodMs = Math.min(STUCK_AFTER_MS, Math.max(settings.maxWaitMs, settings.timeoutMs)) / 4;
-    const ring = (): void => {
-      this.#look();
-      this.#cancelTimer = this.#schedule();
-    };
-    return clock.setTimer(ring, periodMs, { background: true });
-  }
 
   #look(): void {
     const { activities, scheduler, settings, clock, log, ending } = this.context;

@@ -57,7 +57,7 @@ export function fetchChain(parts: ChainParts): Fetch {
       blockPages(spider, parts.stats),
       ...receiving,
     ],
-    send(parts.transportFor, settings, parts.log),
+    send(parts.transportFor, settings, parts.homes),
   );
 
   const robots = settings.obeyRobots ? new Robots(parts, lower).step : undefined;

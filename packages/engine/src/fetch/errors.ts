@@ -8,40 +8,30 @@ import {
 import { messageOf, redactText, requestOf, type RequestRecord } from "@crawl/core/internal";
 import { SKIP_EXPLANATIONS } from "../stats/outcomes.js";
 
-interface Prospects {
-  /** The same request might succeed later. */
-  isRetryable?: boolean;
-  /** The server may have acted on it. */
-  wasSent?: boolean;
-  /** The fault was the connection's and not the site's, so it can go again at once. */
-  isSafeToResend?: boolean;
-  /** Any other URL of the origin would have failed in the same way. */
-  isHostWide?: boolean;
-  /** It is not retried, yet may be a wall's doing. */
-  isSuspect?: boolean;
-}
-
 /** A send that failed, before anyone has decided whether to try again. */
 export class DownloadError extends RequestError {
-  readonly isRetryable: boolean;
-  readonly wasSent: boolean;
-  readonly isSafeToResend: boolean;
-  readonly isHostWide: boolean;
-  readonly isSuspect: boolean;
+  /** The same request might succeed later. */
+  readonly isRetryable: boolean = false;
+  /** The server may have acted on it. */
+  readonly wasSent: boolean = false;
+  /** The fault was the connection's and not the site's, so it can go again at once. */
+  readonly isSafeToResend: boolean = false;
+  /** Any other URL of the origin would have failed in the same way. */
+  readonly isHostWide: boolean = false;
+  /** It is not retried, yet may be a wall's doing. */
+  readonly isSuspect: boolean = false;
 
-  constructor(
-    kind: FailureKind,
-    message: string,
-    details: Prospects & { request: Request; cause?: unknown },
-  ) {
-    super(kind, message, details);
-    this.isRetryable = details.isRetryable ?? false;
-    this.wasSent = details.wasSent ?? false;
-    this.isSafeToResend = details.isSafeToResend ?? false;
-    this.isHostWide = details.isHostWide ?? false;
-    this.isSuspect = details.isSuspect ?? false;
+  constructor(kind: FailureKind, message: string, details: Details) {
+    const { request, cause, ...prospects } = details;
+    super(kind, message, { request, cause });
+    Object.assign(this, prospects);
   }
 }
+
+type Details = Partial<Omit<DownloadError, keyof RequestError>> & {
+  request: Request;
+  cause?: unknown;
+};
 
 /** A step's answer of "later". It costs no attempt: the queue takes the request back, and `this.fetch` waits. */
 export class Postponed extends DownloadError {

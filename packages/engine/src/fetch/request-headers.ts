@@ -1,7 +1,4 @@
 import { ACCEPT_JSON, type RequestRecord, type Settings } from "@crawl/core/internal";
-import type { Logger } from "pino";
-import { hostOf } from "../lib/domain-key.js";
-import type { Origin } from "../scheduler/domain.js";
 import { onlyHarmless } from "../transport/credentials.js";
 import type { Call } from "./call.js";
 
@@ -26,24 +23,6 @@ export function headersFor(
   if (cookie) headers.cookie = cookie;
   else if (headers.cookie) delete headers.cookie;
   return headers;
-}
-
-/** Gives a check that warns, once, if a request lacks some of the spider's headers. */
-export function warnOfWithheldHeaders(
-  settings: Settings,
-  log: Logger,
-): (origin: Origin, sent: Readonly<Record<string, string>>) => void {
-  let hasWarned = false;
-  return ({ name }, sent) => {
-    const withheld = Object.keys(settings.headers).filter((header) => !(header in sent));
-    if (hasWarned || withheld.length === 0) return;
-    hasWarned = true;
-    log.warn(
-      { origin: name },
-      `The spider's headers may hold secrets, so other origins such as ${name} do not get: ` +
-        `${withheld.join(", ")}. To send them, set domains = { "${hostOf(name)}": {} }.`,
-    );
-  };
 }
 
 /** The spider's secrets are for the origins that the user named, not those that sites name. */

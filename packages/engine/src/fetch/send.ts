@@ -6,7 +6,7 @@ import {
   type Settings,
   settingsFor,
 } from "@crawl/core/internal";
-import type { Logger } from "pino";
+import { hostOf } from "../lib/domain-key.js";
 import { isRefusal } from "../throttles/refusal.js";
 import { readBody } from "../transport/read-body.js";
 import {
@@ -19,20 +19,24 @@ import {
 } from "../transport/transport.js";
 import type { Call, Download, Fetch, FetchStep } from "./call.js";
 import { DownloadError, SkipError } from "./errors.js";
-import { headersFor, warnOfWithheldHeaders } from "./request-headers.js";
+import type { Homes } from "./homes.js";
+import { headersFor } from "./request-headers.js";
 
 export type ChooseTransport = (request: RequestRecord) => Transport;
 
 const NO_BODY = { body: new Uint8Array(), wireBytes: 0 };
 
 /** The end of the chain: one exchange with the request's transport. */
-export function send(transportFor: ChooseTransport, settings: Settings, log: Logger): Fetch {
-  const checkHeaders = warnOfWithheldHeaders(settings, log);
+export function send(transportFor: ChooseTransport, settings: Settings, homes: Homes): Fetch {
   return async (call) => {
     const { request, origin, purpose } = call;
     const permit = call.permit!;
     const exchange = exchangeFor(call, settings);
-    if (request.homeOrigin && purpose === "page") checkHeaders(origin, exchange.headers);
+    if (request.homeOrigin && purpose === "page") {
+      const withheld = Object.keys(settings.headers).filter((name) => !(name in exchange.headers));
+      const fix = `To send them, set domains = { "${hostOf(origin.name)}": {} }.`;
+      homes.warnOfWithheld("The spider's headers", withheld, origin.name, fix);
+    }
     try {
       return await receive(call, await transportFor(request).send(exchange), settings);
     } catch (cause) {

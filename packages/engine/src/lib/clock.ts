@@ -49,3 +49,13 @@ export class SystemClock implements Clock {
 export function nextTurn(clock: Clock): Promise<void> {
   return new Promise((resolve) => clock.setTimer(resolve, 0));
 }
+
+/** Calls back at this interval, without keeping the process alive. Gives a function that cancels. */
+export function every(clock: Clock, periodMs: number, callback: () => void): () => void {
+  const ring = (): void => {
+    cancel = clock.setTimer(ring, periodMs, { background: true });
+    callback();
+  };
+  let cancel = clock.setTimer(ring, periodMs, { background: true });
+  return () => cancel();
+}

@@ -1,16 +1,6 @@
-export interface Deferred<Value = void> {
-  readonly promise: Promise<Value>;
-  resolve(value: Value): void;
-  reject(error: unknown): void;
-}
+import pDefer, { type DeferredPromise } from "p-defer";
+
+export type Deferred<Value = void> = DeferredPromise<Value>;
 
 /** `Promise.withResolvers`, which Node 20 lacks. */
-export function deferred<Value = void>(): Deferred<Value> {
-  let resolve!: (value: Value) => void;
-  let reject!: (error: unknown) => void;
-  const promise = new Promise<Value>((onValue, onError) => {
-    resolve = onValue;
-    reject = onError;
-  });
-  return { promise, resolve, reject };
-}
+export const deferred: <Value = void>() => Deferred<Value> = pDefer;

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
 
 /** Twice the threads that Node reads files with, so more would be no faster. */
-const MOST_AT_ONCE = 8;
+const fewAtOnce = pLimit(8);
 const RETRY_MS = 100;
 /** After this the error stands: a run that can write nothing must be able to end. */
 const PATIENCE_MS = 60_000;
@@ -9,20 +10,15 @@ const PATIENCE_MS = 60_000;
 /** Each is asked to close what it can spare, when the system refuses a descriptor. */
 export const sparers = new Set<() => void>();
 
-const waiting: (() => void)[] = [];
-let underWay = 0;
-
 export function isLackOfFiles(error: unknown): boolean {
   const { code, cause } = (error ?? {}) as NodeJS.ErrnoException;
   return code === "EMFILE" || code === "ENFILE" || (cause !== undefined && isLackOfFiles(cause));
 }
 
 /** Runs work that opens one file. Only a few run at once, and a lack of descriptors is waited out. */
-export async function withDescriptor<Result>(work: () => Promise<Result>): Promise<Result> {
+export function withDescriptor<Result>(work: () => Promise<Result>): Promise<Result> {
   const untilMs = performance.now() + PATIENCE_MS;
-  if (underWay < MOST_AT_ONCE) underWay++;
-  else await new Promise<void>((resolve) => waiting.push(resolve));
-  try {
+  return fewAtOnce(async () => {
     for (;;) {
       try {
         return await work();
@@ -32,9 +28,5 @@ export async function withDescriptor<Result>(work: () => Promise<Result>): Promi
         await sleep(RETRY_MS);
       }
     }
-  } finally {
-    const next = waiting.shift();
-    if (next) next();
-    else underWay--;
-  }
+  });
 }

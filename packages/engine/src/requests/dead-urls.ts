@@ -4,6 +4,7 @@ import type { Origin } from "../scheduler/domain.js";
 import { type FailureNote, NOTES } from "../store/notes.js";
 import { decodeRecord, encodeRecord } from "../store/record-codec.js";
 import type { Uses } from "../store/run-parts.js";
+import { isGood } from "../verdict/judge.js";
 import type { CallbackRun } from "./callback-run.js";
 import { linkKeyOf } from "./duplicates.js";
 import type { Visit, VisitStep } from "./visit.js";
@@ -33,7 +34,7 @@ export class DeadUrls {
       break;
     }
     const verdict = await NOTES.verdict.read(parts.job);
-    deadUrls.#wasLastPassGood = !verdict?.failure && !verdict?.missed.length;
+    deadUrls.#wasLastPassGood = !verdict || isGood(verdict);
     return deadUrls;
   }
 

@@ -17,6 +17,10 @@ export function faultsOf({ failure, missed }: Verdict): string[] {
   return failure ? [failure] : missed.map(({ message }) => message);
 }
 
+export function isGood(verdict: Verdict): boolean {
+  return faultsOf(verdict).length === 0;
+}
+
 /** Why the work came to nothing, if it did. */
 export function failureOf(
   { stats, evidence, run }: Totals,

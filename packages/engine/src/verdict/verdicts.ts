@@ -1,7 +1,7 @@
 import type { Totals } from "../stats/evidence.js";
 import { NOTES } from "../store/notes.js";
 import type { Uses } from "../store/run-parts.js";
-import { failureOf, itemsOf, missedCounts, missedShares, type Verdict } from "./judge.js";
+import { failureOf, isGood, itemsOf, missedCounts, missedShares, type Verdict } from "./judge.js";
 
 interface Circumstances extends Uses<"settings" | "ending" | "job" | "pass" | "output"> {
   wasInterrupted: boolean;
@@ -42,8 +42,4 @@ export async function passVerdict(own: Totals, circumstances: Circumstances): Pr
   }
   if (isGood(verdict) && (isFinished || (isOrderly && !job.saved))) await output.accept();
   return verdict;
-}
-
-function isGood({ failure, missed }: Verdict): boolean {
-  return !failure && missed.length === 0;
 }

@@ -5,11 +5,9 @@ import type { Stats } from "../../stats/stats.js";
 import type { Call, Download, FetchStep } from "../call.js";
 import { jarOf } from "../cookies.js";
 import { DownloadError } from "../errors.js";
+import { ROBOTS_FRESH_FOR_MS } from "../robots/robots.js";
 import { responseOf } from "../send.js";
 import type { Lookup, Replays } from "./replays.js";
-
-/** As long as robots.txt is kept without a cache. */
-const ROBOTS_FRESH_FOR_MS = 86_400_000;
 
 /** For `--cache`: replays a kept response through `receiving`, or else keeps the one that comes. */
 export function cache(

@@ -11,7 +11,7 @@ import { redirectOf } from "../outcome.js";
 import { parseRobots, type RobotsRules } from "./rules/parse.js";
 
 /** The longest that RFC 9309 allows. */
-const FRESH_FOR_MS = 86_400_000;
+export const ROBOTS_FRESH_FOR_MS = 86_400_000;
 /** How long old rules serve on when a refresh fails. */
 const STALE_FOR_MS = 600_000;
 /** RFC 9309 asks for at least 500 KiB and five redirects. */
@@ -109,7 +109,7 @@ export class Robots {
       if (!file) {
         file = {
           body: await this.#download(origin, call),
-          freshUntilMs: clock.now() + FRESH_FOR_MS,
+          freshUntilMs: clock.now() + ROBOTS_FRESH_FOR_MS,
         };
         robotsFiles?.put(origin.name, file);
       }

@@ -111,25 +111,22 @@ export class CrawlMetrics implements Observer {
   }
 
   #one(name: string, help: string, read: (now: Snapshot) => number): void {
-    const metric = this.#metric(name, help, []);
-    this.#readers.push((now) => {
-      metric.reset();
-      if (metric instanceof Gauge) metric.set(read(now));
-      else metric.inc(read(now));
-    });
+    this.#many(name, undefined, help, (now) => [["", read(now)]]);
   }
 
-  #many(name: string, label: string, help: string, read: (now: Snapshot) => ByLabel): void {
-    const metric = this.#metric(name, help, [label]);
-    this.#readers.push((now) => {
-      metric.reset();
-      for (const [value, count] of read(now)) metric.labels(value).inc(count);
-    });
-  }
-
-  #metric(name: string, help: string, labelNames: string[]): Counter | Gauge {
+  #many(
+    name: string,
+    label: string | undefined,
+    help: string,
+    read: (now: Snapshot) => ByLabel,
+  ): void {
+    const labelNames = label ? [label] : [];
     const options = { name: `crawl_${name}`, help, labelNames, registers: [this.#registry] };
-    return name.endsWith("_total") ? new Counter(options) : new Gauge(options);
+    const metric = name.endsWith("_total") ? new Counter(options) : new Gauge(options);
+    this.#readers.push((now) => {
+      metric.reset();
+      for (const [value, count] of read(now)) metric.inc(label ? { [label]: value } : {}, count);
+    });
   }
 
   #labelOf({ key }: Domain): string {

@@ -42,7 +42,7 @@ export class FailureCauses {
     this.#byCause.set(name, cause);
     this.#byKind.set(kind, (this.#byKind.get(kind) ?? 0) + 1);
     cause.count++;
-    if (cause.examples.length < MOST_EXAMPLES) cause.examples.push(withoutQuery(request.url));
+    if (cause.examples.length < MOST_EXAMPLES) cause.examples.push(exampleOf(request.url));
   }
 
   /** The commonest first. What the job's `totals` hold beyond these was an earlier run's. */
@@ -58,7 +58,7 @@ export class FailureCauses {
 }
 
 /** The report may be sent to others, and a secret in a query can go by any name. */
-function withoutQuery(url: string): string {
+function exampleOf(url: string): string {
   const bare = redactUrl(url).replace(/[?#;].*/s, "?…");
   return bare.length > LONGEST_EXAMPLE ? `${bare.slice(0, LONGEST_EXAMPLE)}…` : bare;
 }

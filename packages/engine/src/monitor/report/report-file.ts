@@ -2,6 +2,7 @@ import { stat, writeFile } from "node:fs/promises";
 import type { CrawlView } from "../crawl-view.js";
 import { replaceFile } from "../../items/files/replace-file.js";
 import { writingTo } from "../../items/files/write-error.js";
+import { every } from "../../lib/clock.js";
 import { Monitor } from "../monitor.js";
 import { FailureCauses } from "./failure-causes.js";
 import { reportPage } from "./page.js";
@@ -17,7 +18,7 @@ export class ReportFile {
   readonly #traffic: Traffic;
   readonly #failures = new FailureCauses();
   readonly #stopListening: () => void;
-  #cancelTimer: () => void;
+  readonly #cancelTimer: () => void;
   #drafting: Promise<void> | undefined;
 
   constructor(
@@ -29,7 +30,9 @@ export class ReportFile {
     this.#monitor = new Monitor(context);
     this.#traffic = new Traffic(context);
     this.#stopListening = context.spider.on("failed", (error) => this.#failures.add(error));
-    this.#cancelTimer = this.#schedule();
+    this.#cancelTimer = every(context.clock, REWRITE_EVERY_MS, () => {
+      this.#drafting ??= this.#draft().finally(() => (this.#drafting = undefined));
+    });
   }
 
   async close(): Promise<void> {
@@ -38,14 +41,6 @@ export class ReportFile {
     await this.#drafting;
     const written = (await this.#isStream()) ? writeFile(this.file, this.#page()) : this.#replace();
     await writingTo(this.file, written);
-  }
-
-  #schedule(): () => void {
-    const ring = (): void => {
-      this.#drafting ??= this.#draft().finally(() => (this.#drafting = undefined));
-      this.#cancelTimer = this.#schedule();
-    };
-    return this.context.clock.setTimer(ring, REWRITE_EVERY_MS, { background: true });
   }
 
   /** A draft that cannot be written is no reason to end a crawl. */

@@ -1,5 +1,6 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
+import crc32c from "crc-32/crc32c.js";
 
 // LevelDB skips the damaged parts of its log, and deletes the tables that a damaged manifest leaves
 // out. Opening would lose requests in silence and destroy the evidence, so the files are read first.
@@ -109,15 +110,8 @@ function contentsOf(edits: Buffer[]): { firstLog: number; tables: Map<number, nu
   return contents;
 }
 
-const CRC32C = Int32Array.from({ length: 256 }, (_, byte) => {
-  for (let bit = 0; bit < 8; bit++) byte = (byte >>> 1) ^ (byte & 1 ? 0x82f63b78 : 0);
-  return byte;
-});
-
-/** CRC-32C, which Node lacks, masked as LevelDB stores it. */
+/** CRC-32C, masked as LevelDB stores it. */
 function checksumOf(bytes: Uint8Array): number {
-  let crc = -1;
-  for (let at = 0; at < bytes.length; at++) crc = CRC32C[(crc ^ bytes[at]!) & 0xff]! ^ (crc >>> 8);
-  crc = ~crc;
+  const crc = crc32c.buf(bytes);
   return (((crc >>> 15) | (crc << 17)) + 0xa282ead8) >>> 0;
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { openDiskJob } from "./disk-job.js";
 import { JobInUseError } from "./job-folder.js";
 import { readRecord } from "../../items/files/record-file.js";
+import { every } from "../../lib/clock.js";
 import type { Pass } from "../notes.js";
 import type { RunParts } from "../store.js";
 import { type JobStatus, liveStatus, readStatus } from "../status.js";
@@ -33,9 +34,7 @@ export function keepStatusFile(
 ): void {
   const [file, draft] = [join(folder, FILE), join(folder, `.${FILE}`)];
   let written: string | undefined;
-  let cancel: () => void;
   const update = (): void => {
-    cancel = clock.setTimer(update, EVERY_MS, { background: true });
     const text = JSON.stringify(liveStatus(pass, stats.current()));
     if (text === written) return;
     try {
@@ -47,5 +46,5 @@ export function keepStatusFile(
     }
   };
   update();
-  ending.signal.addEventListener("abort", () => cancel());
+  ending.signal.addEventListener("abort", every(clock, EVERY_MS, update));
 }
