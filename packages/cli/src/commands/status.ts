@@ -3,7 +3,7 @@ import { faultsOf, type JobStatus, loadRedisPackage, statusOfFolder } from "@cra
 import type { Command } from "commander";
 import { type RedisJobFlags, addRedisJobFlags, redisJobOf } from "../flags/redis-job.js";
 import { printable, printableLine } from "../terminal/printable.js";
-import { formatCount } from "../terminal/units.js";
+import { counted, formatCount } from "../terminal/units.js";
 
 interface StatusFlags extends RedisJobFlags {
   json?: boolean;
@@ -65,7 +65,7 @@ function formatStatus(status: JobStatus): string {
       ({ name, domains }) => `worker   ${name}, holding ${formatCount(domains)} domains`,
     ),
     ...verdictLines(status),
-    `done     ${formatCount(pages)} pages, ${formatCount(items)} items, ${formatCount(status.lost)} lost`,
+    `done     ${counted(pages, "page")}, ${counted(items, "item")}, ${formatCount(status.lost)} lost`,
     `pending  ${formatCount(pending)}${hasUnreadStarts ? ", and start requests not yet read" : ""}`,
     ...backlogs.map((backlog) => `  ${formatCount(backlog.pending).padStart(9)}  ${backlog.name}`),
     `failed   ${formatCount(failed)}${causes && ` (${causes})`}`,

@@ -5,6 +5,10 @@ export function formatCount(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 /** "500ms", "1.25s" or "2h5m": without a space, so that it is one word in a table. */
 export function formatSeconds(seconds: number): string {
   if (!Number.isFinite(seconds)) return "-";
