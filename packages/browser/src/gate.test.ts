@@ -7,7 +7,8 @@ import { furnished, hasBrowser, render, scriptOf, serve, shell } from "./render.
 describe.skipIf(!hasBrowser)("a page's own requests", { timeout: 120_000 }, () => {
   test("keep the limits and robots.txt, are counted, and run down no deadline while they wait", async () => {
     let refusals = 0;
-    const script = `fetch("/private/a"); fetch("/private/b"); load("/busy", { signal: AbortSignal.timeout(1500) })`;
+    const script = `fetch("/private/a"); fetch("/private/b"); const start = Date.now();
+      load("/busy", { signal: AbortSignal.timeout(1500) }).then(() => Date.now() - start > 1500 && show("late"))`;
     const site = await serve({
       "/robots.txt": "User-agent: TeaBot\nDisallow: /private",
       "/app.js": scriptOf(script),
@@ -65,6 +66,21 @@ describe.skipIf(!hasBrowser)("a page's own requests", { timeout: 120_000 }, () =
     expect(secrets("/api")).toEqual(["spider", "request", "middleware", "page", undefined]);
     expect(secrets("/cdn").filter(Boolean)).toEqual([]);
     expect([site.hits("/away"), stats.skipped.offsite]).toEqual([[], 1]);
+  });
+
+  test("go by the crawl's proxy, and from a public page to no private address", async () => {
+    const inside = await serve({ "*": "secret" });
+    const proxy = await serve({
+      "/": furnished(`setTimeout(() => load("${inside.url()}").catch(() => load()))`),
+    });
+    const { shown, log } = await render(["http://shop.example/"], { proxy: proxy.url() });
+    expect(shown("/")).toBe("done");
+    expect(proxy.visits.map(({ path }) => path)).toEqual([
+      "http://shop.example/",
+      "http://shop.example/api",
+    ]);
+    expect(inside.visits).toEqual([]);
+    expect(log.join()).toContain("fails in the page");
   });
 
   test("share the jar both ways, and nothing else passes from one page to the next", async () => {

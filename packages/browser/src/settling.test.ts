@@ -54,6 +54,15 @@ const KINDS: Record<string, string> = {
   "a poll that succeeds": shell(
     `const id = setInterval(async () => (await fetch("/job")).status === 200 && (clearInterval(id), load()), 100)`,
   ),
+  "a poll that takes real time": furnished(
+    `const id = setInterval(async () => (await fetch("/timed-job")).status === 200 && (clearInterval(id), load()), 300)`,
+  ),
+  "many requests for one thing": furnished(
+    `Promise.all(Array.from({ length: 12 }, () => fetch("/api?same"))).then(() => load())`,
+  ),
+  "a cursor that the site keeps": furnished(
+    `(async () => { while ((await (await fetch("/cursor")).text()) < 12); load(); })()`,
+  ),
   "a poll without end": furnished(`load(); setInterval(() => fetch("/ping?_=" + Date.now()), 100)`),
   "a poll without a timer": furnished(
     `load(); (function again() { fetch("/again").then(again); })()`,
@@ -96,14 +105,16 @@ describe.skipIf(!hasBrowser)("in one crawl", () => {
       jsx: "automatic",
       write: false,
     });
-    let polls = 0;
+    let [polls, cursor, jobAtMs] = [0, 0, 0];
     const routes = {
       ...Object.fromEntries(Object.entries(KINDS).map(([kind, page]) => [pathOf(kind), page])),
       "/slow": { delayMs: 1200 },
+      "/timed-job": () => ({ status: Date.now() - (jobAtMs ||= Date.now()) > 1200 ? 200 : 202 }),
+      "/cursor": () => String(++cursor),
       "/ping": "",
       "/again": "",
       "/me": { status: 401 },
-      "/job": () => ({ status: ++polls > 12 ? 200 : 202 }),
+      "/job": () => ({ status: ++polls > 7 ? 200 : 202 }),
       "/moved": { status: 302, headers: { location: "/api" } },
       "/elsewhere": { status: 203, headers: { "x-page": "second" }, body: shell("load()") },
       "/frame": `<script>fetch("/api").then((answer) => answer.text()).then((text) => parent.postMessage(text, "*"))</script>`,

@@ -6,8 +6,6 @@ import { Tab } from "./tab/tab.js";
 import type { Rendered } from "./tab/visit.js";
 import { ignore, within } from "./within.js";
 
-/** How often one page is begun again because the browser died under it. More would be the page's doing. */
-const MOST_RESTARTS = 2;
 const OPENS_WITHIN_MS = 60_000;
 const MOST_WARNINGS = 100;
 
@@ -22,22 +20,15 @@ export class TabPool {
   constructor(private readonly options: Parameters<OpenRenderer>[0]) {}
 
   async render(job: RenderJob): Promise<Rendered> {
-    for (let restarts = 0; ; restarts++) {
-      let chromium: Chromium | undefined;
-      try {
-        chromium = await this.#chromium();
-        return await this.#renderIn(await this.#take(chromium, job.identity), job);
-      } catch (error) {
-        if (this.#isClosed) throw new Stopped();
-        if (error instanceof SetupError) throw error;
-        if (await chromium?.isAlive()) throw inOurWords(error);
-        if (restarts >= MOST_RESTARTS)
-          throw new RenderError(
-            "render",
-            "The browser died each time that it had this page open.",
-            true,
-          );
-      }
+    const chromium = await this.#chromium().catch((error) => {
+      throw error instanceof SetupError ? error : inOurWords(error);
+    });
+    try {
+      return await this.#renderIn(await this.#take(chromium, job.identity), job);
+    } catch (error) {
+      if (this.#isClosed) throw new Stopped();
+      if (await chromium.isAlive()) throw inOurWords(error);
+      throw new RenderError("render", "The browser died while it had this page open.", "resend");
     }
   }
 
@@ -67,7 +58,7 @@ export class TabPool {
     const { userAgent } = this.options;
     const opening = Tab.open(chromium, { userAgent, identity, warnOnce: this.#warnOnce });
     const tab = await within(OPENS_WITHIN_MS, opening);
-    if (!tab) throw new RenderError("render", "The browser did not open a tab.", true);
+    if (!tab) throw new RenderError("render", "The browser did not open a tab.", "later");
     return tab;
   }
 
@@ -99,6 +90,6 @@ function inOurWords(error: unknown): unknown {
   return new RenderError(
     "render",
     `The browser failed: ${messageOf(error).split("\n", 1)[0]}`,
-    true,
+    "later",
   );
 }

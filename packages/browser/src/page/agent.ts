@@ -5,8 +5,10 @@ export interface Step {
   advanceMs: number;
   /** That time has not really passed. */
   isSkipped: boolean;
+  /** Real time that is not to count, since we held the page back. */
+  heldMs: number;
   /** Afterwards, wait until the page has drawn a frame and has nothing left to run. */
-  awaitsCalm: boolean;
+  awaitsCalm?: boolean;
   waitFor: string | undefined;
 }
 
@@ -41,7 +43,8 @@ function createAgent(makeClock: () => PageClock, makeDom: () => PageDom): Agent 
   /** A page that is never idle, such as a game, is looked at anyway. */
   const LONGEST_CALM_WAIT_MS = 1000;
 
-  // Before the clock replaces them.
+  // Before the clock, or a page's polyfill, replaces them.
+  const NativePromise = Promise;
   const [onFrame, onIdle] = [requestAnimationFrame.bind(window), requestIdleCallback.bind(window)];
   const onTimeout = setTimeout.bind(window);
   const [clock, dom] = [makeClock(), makeDom()];
@@ -51,7 +54,7 @@ function createAgent(makeClock: () => PageClock, makeDom: () => PageDom): Agent 
 
   /** Observers are told after a frame, and frameworks work in tasks that come before idleness. */
   function calm(waitFor: string | undefined): Promise<void> {
-    return new Promise((resolve) => {
+    return new NativePromise((resolve) => {
       const done = (): void => {
         observer.disconnect();
         resolve();
@@ -75,7 +78,8 @@ function createAgent(makeClock: () => PageClock, makeDom: () => PageDom): Agent 
   return {
     ...dom,
     snapshot,
-    async step({ advanceMs, isSkipped, awaitsCalm, waitFor }) {
+    async step({ advanceMs, isSkipped, heldMs, awaitsCalm, waitFor }) {
+      clock.takeBack(heldMs);
       await clock.advance(advanceMs, isSkipped);
       if (awaitsCalm && !shows(waitFor)) {
         if (!waitFor) finishAnimations();

@@ -5,6 +5,8 @@ export interface PageClock {
   nextTimerMs(): number | undefined;
   /** Fires what falls due in this time, in order. If the time is skipped, the page's `Date` skips too. */
   advance(ms: number, isSkipped: boolean): Promise<void>;
+  /** Takes real time that has passed off the page's `Date`. */
+  takeBack(ms: number): void;
 }
 
 /**
@@ -17,9 +19,9 @@ export function installClock(): PageClock {
   const LEAST_NESTED_MS = 4;
 
   const timers = new Map<number, { dueMs: number; everyMs?: number; fire: () => void }>();
-  const [NativeDate, nativeNow] = [Date, performance.now.bind(performance)];
+  const nativeNow = performance.now.bind(performance);
   const [postTask, report] = [scheduler.postTask.bind(scheduler), reportError.bind(window)];
-  let [nowMs, skippedMs, lastId, isFiring] = [0, 0, 0, false];
+  let [nowMs, offsetMs, lastId, isFiring] = [0, 0, 0, false];
 
   function add(fire: () => void, delay: unknown, repeats = false): number {
     const delayMs = Math.max(Number(delay) | 0, isFiring || repeats ? LEAST_NESTED_MS : 0);
@@ -59,13 +61,15 @@ export function installClock(): PageClock {
     },
   });
 
-  // A debounce checks the time when its timer fires, and would otherwise set it again for ever.
-  const nativeDateNow = Date.now;
-  performance.now = () => nativeNow() + skippedMs;
-  Date.now = () => nativeDateNow() + skippedMs;
-  window.Date = Date.prototype.constructor = new Proxy(NativeDate, {
+  // Debounces and deadlines also read the time, which must agree with the timers and never go back.
+  const originMs = Date.now() - nativeNow();
+  let latestMs = 0;
+  const now = (): number => (latestMs = Math.max(latestMs, nativeNow() + offsetMs));
+  const dateNow = (): number => Math.floor(originMs + now());
+  [performance.now, Date.now] = [now, dateNow];
+  window.Date = Date.prototype.constructor = new Proxy(Date, {
     construct: (target, args, newTarget) =>
-      Reflect.construct(target, args.length > 0 ? args : [nativeDateNow() + skippedMs], newTarget),
+      Reflect.construct(target, args.length > 0 ? args : [dateNow()], newTarget),
   });
 
   function earliest(): number | undefined {
@@ -90,10 +94,11 @@ export function installClock(): PageClock {
       const id = earliest();
       return id === undefined ? undefined : timers.get(id)!.dueMs - nowMs;
     },
+    takeBack: (ms) => void (offsetMs -= Math.min(ms, nativeNow() + offsetMs)),
     async advance(ms, isSkipped) {
       const endMs = nowMs + ms;
       const moveTo = (atMs: number): void => {
-        if (isSkipped) skippedMs += atMs - nowMs;
+        if (isSkipped) offsetMs += atMs - nowMs;
         nowMs = atMs;
       };
       isFiring = true;

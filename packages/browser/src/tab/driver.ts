@@ -3,25 +3,28 @@ import { RenderError } from "@crawl/engine/plugin";
 import type { CDPSession, Page } from "playwright-core";
 import { AGENT, type Agent, type PageState, type Step } from "../page/agent.js";
 import { ignore, within } from "../within.js";
-import type { Traffic } from "./traffic.js";
+import { Stopwatch, type Traffic } from "./traffic.js";
 
 /** How often the page's clock is moved on while it runs in real time. */
 const TICK_MS = 50;
-/** No deadline for a request is this short, so this much can be skipped without looking for one. */
-const SAFE_SKIP_MS = 100;
+/** No deadline for a request is this short, so the clock can move this far without a look for one. */
+const SAFE_STEP_MS = 100;
+/** Longer than the page waits for its own calm. */
 const ANSWERS_WITHIN_MS = 1500;
 /** A worker that computes for longer is taken to do so for ever. */
 const LONGEST_WORKER_WAIT_MS = 5000;
+
+const BETWEEN_DOCUMENTS: PageState = { isLoaded: false, nextTimerMs: undefined };
 
 /** Moves a page's clock: not at all while we hold a request back, and by leaps when only timers are left. */
 export class Driver {
   /** The time on the page's clock. */
   nowMs = 0;
-  state: PageState = { isLoaded: false, nextTimerMs: undefined };
-  /** In the last step the page ran out of work, and began no request. */
-  isCalm = false;
+  state = BETWEEN_DOCUMENTS;
 
-  #steppedAtMs = performance.now();
+  readonly #stopwatch: Stopwatch;
+  /** In the last step the page ran out of work. */
+  #isCalm = false;
   #eventsSeen = -1;
   #askedAtMs: number | undefined;
 
@@ -30,7 +33,9 @@ export class Driver {
     private readonly session: CDPSession,
     private readonly traffic: Traffic,
     private readonly signal: AbortSignal,
-  ) {}
+  ) {
+    this.#stopwatch = new Stopwatch(traffic);
+  }
 
   /** It has workers or frames, whose clocks we do not hold. */
   get hasHelpers(): boolean {
@@ -38,11 +43,11 @@ export class Driver {
   }
 
   /** The page's scripts have kept it from answering us. */
-  get isUnanswered(): boolean {
+  get isStuck(): boolean {
     return performance.now() - (this.#askedAtMs ?? Infinity) > ANSWERS_WITHIN_MS;
   }
 
-  /** Whether the page has nothing to wait for but its timers. */
+  /** The page has nothing to wait for but its timers. */
   get isAtRest(): boolean {
     const { traffic, state } = this;
     const isLoaded = state.isLoaded || traffic.longPoll !== undefined;
@@ -50,16 +55,19 @@ export class Driver {
   }
 
   /** One step towards this time on the page's clock. Gives `false` if it is calm and nothing is due by then. */
-  async hurry(untilMs: number, waitFor: string | undefined): Promise<boolean> {
-    const { nextTimerMs = Infinity } = this.state;
-    const isDue = this.nowMs + nextTimerMs <= untilMs;
+  async hurry(untilMs: number, waitFor?: string): Promise<boolean> {
+    const { traffic } = this;
+    const nextMs = traffic.hasPutOff ? 0 : (this.state.nextTimerMs ?? Infinity);
+    const isDue = this.nowMs + nextMs <= untilMs;
     if (!this.isAtRest) {
-      await this.traffic.idleWithin(TICK_MS);
-      await this.#step(this.#elapsedMs(), false, this.traffic.isIdle, waitFor);
-    } else if (isDue && nextTimerMs <= SAFE_SKIP_MS)
-      await this.#step(SAFE_SKIP_MS, true, false, waitFor);
-    else if (!this.isCalm) await this.#step(0, false, true, waitFor);
-    else if (isDue) await this.#step(nextTimerMs, true, false, waitFor);
+      await traffic.idleWithin(TICK_MS);
+      await this.#step({ waitFor, awaitsCalm: traffic.isIdle });
+    }
+    // A page that polls is waiting for the site, whose time cannot be skipped.
+    else if (isDue && (traffic.isPolling || traffic.hasPutOff)) await this.tick(waitFor);
+    else if (isDue && nextMs <= SAFE_STEP_MS) await this.#step({ waitFor, skipMs: SAFE_STEP_MS });
+    else if (!this.#isCalm) await this.#step({ waitFor, awaitsCalm: true });
+    else if (isDue) await this.#step({ waitFor, skipMs: nextMs });
     else return false;
     return true;
   }
@@ -67,7 +75,7 @@ export class Driver {
   /** One step in real time. */
   async tick(waitFor?: string): Promise<void> {
     await sleep(TICK_MS);
-    await this.#step(this.#elapsedMs(), false, false, waitFor);
+    await this.#step({ waitFor });
   }
 
   /** Something has been done to the page, and it has yet to react. */
@@ -90,36 +98,24 @@ export class Driver {
     this.signal.throwIfAborted();
     const thrown = answer?.exceptionDetails?.exception?.description?.split("\n", 1)[0];
     if (!thrown) return answer?.result.value;
-    const problem = thrown.includes("valid selector")
-      ? "render.waitFor is not CSS"
-      : "The page cannot be read";
+    const isOfCss = thrown.includes("valid selector");
+    const problem = isOfCss ? "render.waitFor is not CSS" : "The page cannot be read";
     throw new RenderError("render", `${problem}: ${thrown.slice(0, 300)}`);
   }
 
-  #elapsedMs(): number {
-    // A step that comes late must not run a deadline down at one stroke.
-    const elapsedMs = Math.min(performance.now() - this.#steppedAtMs, SAFE_SKIP_MS);
-    return this.traffic.isHeld ? 0 : Math.round(elapsedMs);
-  }
-
-  async #step(
-    advanceMs: number,
-    isSkipped: boolean,
-    awaitsCalm: boolean,
-    waitFor: string | undefined,
-  ): Promise<void> {
+  async #step(step: Pick<Step, "waitFor" | "awaitsCalm"> & { skipMs?: number }): Promise<void> {
+    const { waitFor, awaitsCalm = false, skipMs } = step;
     const { events } = this.traffic;
-    const before = this.state.content;
-    this.#steppedAtMs = performance.now();
+    const { ownMs, heldMs } = this.#stopwatch.lap();
+    const advanceMs = skipMs ?? Math.round(Math.min(ownMs, SAFE_STEP_MS));
+    const sizeBefore = this.state.content?.size ?? Infinity;
     if (awaitsCalm) await this.#workersAreFree();
-    const step: Step = { advanceMs, isSkipped, awaitsCalm, waitFor };
-    const state = await this.ask("step", step);
-    this.state = state ?? { isLoaded: false, nextTimerMs: undefined };
+    const time = { advanceMs, isSkipped: skipMs !== undefined, heldMs: Math.round(heldMs) };
+    this.state = (await this.ask("step", { ...time, awaitsCalm, waitFor })) ?? BETWEEN_DOCUMENTS;
     this.nowMs += advanceMs;
     this.#eventsSeen = events;
     // What has just appeared may set more going, as a row that comes into view does.
-    const hasGrown = (state?.content?.size ?? 0) > (before?.size ?? Infinity);
-    this.isCalm = awaitsCalm && !hasGrown;
+    this.#isCalm = awaitsCalm && (this.state.content?.size ?? 0) <= sizeBefore;
   }
 
   async #workersAreFree(): Promise<void> {

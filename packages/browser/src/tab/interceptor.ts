@@ -3,6 +3,7 @@ import { type PageRequest, RenderError, type RenderJob } from "@crawl/engine/plu
 import type { CDPSession } from "playwright-core";
 import type { Fulfilment, PausedRequest } from "../chromium/protocol.js";
 import type { CookieSync } from "./cookie-sync.js";
+import { subjectOf } from "./repeats.js";
 import type { Traffic } from "./traffic.js";
 
 type Answer = RenderJob["document"];
@@ -95,18 +96,20 @@ export class Interceptor {
   ): Promise<Answer | undefined> {
     const { job, traffic, cookies } = this.parts;
     // A preflight has an id of its own, which the page never hears of.
-    const open = await traffic.begin(request, request.kind === "preflight" ? undefined : networkId);
+    const id = request.kind === "preflight" ? undefined : networkId;
+    const open = await traffic.begin(request.url, subjectOf(request), id);
+    const { signal } = open.controller;
+    const onWire = (isOnWire: boolean): void => traffic.setOnWire(open, isOnWire);
+    let answer: Answer | undefined;
     try {
       await cookies.beforeRequest(request.headers.cookie);
-      const { signal } = open.controller;
-      if (signal.aborted) return undefined;
-      const answer = await job.fetch({ ...request, signal, onWire: (is) => open.onWire(is) });
+      if (!signal.aborted) answer = await job.fetch({ ...request, signal, onWire });
       if (signal.aborted) return undefined;
       if (request.kind === "page") this.#pageUrl = request.url;
       await cookies.toTab(this.#pageUrl);
       return answer;
     } finally {
-      traffic.end(open);
+      traffic.end(open, answer?.body);
     }
   }
 }

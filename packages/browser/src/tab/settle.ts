@@ -3,7 +3,7 @@ import type { Snapshot } from "../page/agent.js";
 import type { Driver } from "./driver.js";
 import type { Traffic } from "./traffic.js";
 
-// When is a page finished? These times are on the page's own clock, and cost next to nothing.
+// These times are on the page's own clock, and mostly skipped.
 
 /** A page that makes no progress for this long has settled. Later timers are mostly time-outs and popups. */
 const QUIET_MS = 3000;
@@ -14,15 +14,15 @@ const MOST_FOR_CHANGES_MS = 10_000;
 /** A page that grows for longer is a live feed. */
 const MOST_FOR_GROWTH_MS = 30_000;
 
-// These are in real time, for what the page's clock does not drive: workers, frames, the site itself.
+// These pass in real time, for what we do not drive: workers, frames and the site itself.
 
 const QUIET_WITH_HELPERS_MS = 300;
 const QUIET_WHILE_EMPTY_MS = 2000;
-const MOST_WHILE_EMPTY_MS = 10_000;
+const MOST_REAL_MS = 10_000;
 /** A page with no timer, request or helper has nothing left that could bring `waitFor`. */
 const HOPELESS_AFTER_MS = 3000;
 
-/** The ways to wait for a page. None has a time limit of its own: the page's `timeout` ends them. */
+/** The ways to wait for a page. If one goes on and on, the page's `timeout` ends it. */
 export class Settling {
   #largest = 0;
 
@@ -33,45 +33,46 @@ export class Settling {
   ) {}
 
   /** Until it has nothing more to show. A page that is still empty then gets more time. */
-  async untilSettled(): Promise<Snapshot> {
-    await this.#untilQuiet(QUIET_MS);
-    if (this.driver.hasHelpers) await this.#whileHelpersWork();
+  async untilFilled(): Promise<Snapshot> {
+    await this.untilSettled();
     const snapshot = await this.#snapshot();
     if (!this.job.isShell(snapshot.html)) return snapshot;
+    if (!this.traffic.isPolling) await this.#untilQuiet(MOST_FOR_CHANGES_MS);
     await this.#whileEmpty();
+    await this.untilSettled();
     return this.#snapshot();
   }
 
+  async untilSettled(): Promise<void> {
+    await this.#untilQuiet(QUIET_MS);
+    if (this.driver.hasHelpers) await this.#whileHelpersWork();
+  }
+
   async untilShown(waitFor: string): Promise<Snapshot> {
-    const { driver, traffic } = this;
+    const { driver, traffic, job } = this;
     const untilMs = driver.nowMs + MOST_FOR_CHANGES_MS;
-    traffic.putOffPolls(false);
     driver.disturb();
-    while (!traffic.isPolling && (await driver.hurry(untilMs, waitFor)))
+    while (await driver.hurry(untilMs, waitFor))
       if (driver.state.matched) return driver.state.matched;
 
-    for (let hopeAtMs = performance.now(); performance.now() < hopeAtMs + HOPELESS_AFTER_MS;) {
+    for (let busyAtMs = driver.nowMs; driver.nowMs < busyAtMs + HOPELESS_AFTER_MS;) {
       await driver.tick(waitFor);
-      const { matched, nextTimerMs } = driver.state;
+      const { matched, nextTimerMs = Infinity } = driver.state;
       if (matched) return matched;
-      const isBusy = !driver.isAtRest || traffic.longPoll || driver.hasHelpers;
-      if (isBusy || (nextTimerMs ?? Infinity) < this.job.timeoutMs) hopeAtMs = performance.now();
+      const isWaiting = !driver.isAtRest || traffic.longPoll || traffic.hasPutOff;
+      if (isWaiting || driver.hasHelpers || nextTimerMs < job.timeoutMs) busyAtMs = driver.nowMs;
     }
-    throw new RenderError(
-      "timeout",
-      `The page has settled, and nothing matches ${JSON.stringify(waitFor)}.`,
-    );
+    const message = `The page has settled, and nothing matches ${JSON.stringify(waitFor)}.`;
+    throw new RenderError("timeout", message);
   }
 
   /** Runs the page in real time for as long as the work takes. */
   async during(work: Promise<unknown>): Promise<void> {
     const progress = { isDone: false };
-    const working = work.finally(() => (progress.isDone = true));
     const ticking = async (): Promise<void> => {
       while (!progress.isDone) await this.driver.tick();
     };
-    this.traffic.putOffPolls(false);
-    await Promise.all([working, ticking()]);
+    await Promise.all([work.finally(() => (progress.isDone = true)), ticking()]);
   }
 
   /** A screen at a time, since what loads on coming into view must come into view. */
@@ -86,24 +87,25 @@ export class Settling {
     }
   }
 
+  /** Until the page has gone this long without progress. */
   async #untilQuiet(quietMs: number): Promise<void> {
     const { driver, traffic } = this;
     const startMs = driver.nowMs;
     let untilMs = startMs + quietMs;
-    const extend = (mostMs: number): void => {
-      untilMs = Math.max(untilMs, Math.min(driver.nowMs + quietMs, startMs + mostMs));
+    const progress = (mostMs: number): void => {
+      const moreMs = Math.min(quietMs, QUIET_MS);
+      untilMs = Math.max(untilMs, Math.min(driver.nowMs + moreMs, startMs + mostMs));
     };
-    traffic.putOffPolls(true);
     driver.disturb();
     for (;;) {
-      const [checksum, paths] = [driver.state.content?.checksum, traffic.paths.size];
-      const wasWaiting = !traffic.isIdle;
-      if (!(await driver.hurry(untilMs, undefined))) return;
-      if (this.#hasGrown()) extend(MOST_FOR_GROWTH_MS);
-      else if (driver.state.content?.checksum !== checksum) extend(MOST_FOR_CHANGES_MS);
-      // A slow answer uses up time, after which the page still needs its share.
-      else if (traffic.paths.size > paths || (wasWaiting && !traffic.isPolling))
-        extend(MOST_FOR_GROWTH_MS);
+      const { isIdle: wasIdle, isPolling: wasPolling, paths } = traffic;
+      const [checksum, pathCount] = [driver.state.content?.checksum, paths.size];
+      if (!(await driver.hurry(untilMs))) return;
+      if (this.#hasGrown() || paths.size > pathCount) progress(MOST_FOR_GROWTH_MS);
+      // From here on time is real, and a page that only polls and ticks must not use it up.
+      else if (wasPolling) continue;
+      else if (!wasIdle) progress(MOST_FOR_GROWTH_MS);
+      else if (driver.state.content?.checksum !== checksum) progress(MOST_FOR_CHANGES_MS);
     }
   }
 
@@ -117,34 +119,28 @@ export class Settling {
 
   async #whileHelpersWork(): Promise<void> {
     const { driver, traffic } = this;
-    const endMs = performance.now() + MOST_WHILE_EMPTY_MS;
-    for (let untilMs = performance.now() + QUIET_WITH_HELPERS_MS; performance.now() < untilMs;) {
-      const paths = traffic.paths.size;
+    const endMs = driver.nowMs + MOST_REAL_MS;
+    for (let untilMs = driver.nowMs + QUIET_WITH_HELPERS_MS; driver.nowMs < untilMs;) {
+      const pathCount = traffic.paths.size;
       await driver.tick();
-      if (!this.#hasGrown() && traffic.paths.size === paths) continue;
+      if (!this.#hasGrown() && traffic.paths.size === pathCount) continue;
       await this.#untilQuiet(QUIET_MS);
-      untilMs = Math.min(performance.now() + QUIET_WITH_HELPERS_MS, endMs);
+      untilMs = Math.min(driver.nowMs + QUIET_WITH_HELPERS_MS, endMs);
     }
   }
 
-  /** It may be waiting for a late timer, a very slow answer, or a poll to succeed. */
+  /** It may be waiting for a very slow answer, or for a poll to succeed. */
   async #whileEmpty(): Promise<void> {
     const { driver, traffic, job } = this;
-    await this.#untilQuiet(MOST_FOR_CHANGES_MS);
-    const endMs = driver.nowMs + Math.min(MOST_WHILE_EMPTY_MS, job.timeoutMs / 3);
-    let [busyAtMs, checksum] = [performance.now(), NaN];
-    traffic.putOffPolls(false);
-    while (
-      traffic.longPoll ||
-      (driver.nowMs < endMs && performance.now() < busyAtMs + QUIET_WHILE_EMPTY_MS)
-    ) {
-      const hasChanged = driver.state.content?.checksum !== checksum;
-      checksum = driver.state.content?.checksum ?? NaN;
-      if (hasChanged && !job.isShell((await this.#snapshot()).html)) break;
+    const endMs = driver.nowMs + Math.min(MOST_REAL_MS, job.timeoutMs / 3);
+    let untilMs = Math.min(driver.nowMs + QUIET_WHILE_EMPTY_MS, endMs);
+    for (let checksum: number | undefined; traffic.longPoll || driver.nowMs < untilMs;) {
+      const hasChanged = checksum === undefined || driver.state.content?.checksum !== checksum;
+      checksum = driver.state.content?.checksum;
+      if (hasChanged && !job.isShell((await this.#snapshot()).html)) return;
       await driver.tick();
-      if (!driver.isAtRest) busyAtMs = performance.now();
+      if (!driver.isAtRest) untilMs = Math.min(driver.nowMs + QUIET_WHILE_EMPTY_MS, endMs);
     }
-    await this.#untilQuiet(QUIET_MS);
   }
 
   async #snapshot(): Promise<Snapshot> {

@@ -5,8 +5,10 @@ import { AGENT_SOURCE } from "../page/agent.js";
 import { ignore, within } from "../within.js";
 import { type Rendered, type TabParts, Visit } from "./visit.js";
 
-/** A tab's process grows with each page. A new one costs about as much as five pages. */
-const PAGES_PER_TAB = 60;
+/** What a tab's process leaks is freed only with it. A new tab costs about as much as five pages. */
+const PAGES_PER_TAB = 120;
+/** Left to itself, V8 keeps the garbage of old pages: 2 MB for each small one. */
+const PAGES_PER_COLLECTION = 15;
 /** A page may loop as it is left. */
 const CLEARED_WITHIN_MS = 5000;
 
@@ -108,6 +110,7 @@ export class Tab {
     await session.send("Page.navigate", { url: "about:blank" });
     await session.send("Runtime.evaluate", { expression: 'window.name = ""' });
     await Promise.all([
+      this.#pagesLeft % PAGES_PER_COLLECTION === 0 && session.send("HeapProfiler.collectGarbage"),
       session.send("Page.resetNavigationHistory"),
       session.send("Network.clearBrowserCookies"),
       ...[...this.#origins].map((origin) =>
@@ -118,6 +121,6 @@ export class Tab {
 
   #onGone(message: string): void {
     this.#pagesLeft = 0;
-    this.#visit?.fail(new RenderError("render", message));
+    this.#visit?.fail(new RenderError("render", message, "later"));
   }
 }

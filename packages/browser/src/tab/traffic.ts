@@ -1,44 +1,20 @@
-import { hash } from "node:crypto";
-import type { PageRequest } from "@crawl/engine/plugin";
+import { setTimeout as sleep } from "node:timers/promises";
 import { within } from "../within.js";
+import { Repeats } from "./repeats.js";
 
-/** A page that asks the same this often, and grows no larger, is polling. */
-const MOST_REPEATS = 5;
 /** The browser never reports the end of some requests, such as one whose body the page does not read. */
 const UNREPORTED_AFTER_MS = 250;
 /** Nor do all that it announces reach us. */
 const UNSEEN_AFTER_MS = 2000;
 
-/** What is known of all a page's requests for one thing. */
-interface Repeats {
-  count: number;
-  wireMs: number;
-}
-
 /** A request from the time that the browser hands it over until it has its answer. */
-export class OpenRequest {
-  readonly controller = new AbortController();
-  #sentAtMs: number | undefined;
-
-  constructor(
-    readonly url: string,
-    readonly networkId: string | undefined,
-    readonly repeats: Repeats,
-  ) {}
-
-  get isOnWire(): boolean {
-    return this.#sentAtMs !== undefined;
-  }
-
-  /** With the earlier requests for the same thing, since a long poll is made again when it is answered. */
-  get wireMs(): number {
-    return this.repeats.wireMs + (this.isOnWire ? performance.now() - this.#sentAtMs! : 0);
-  }
-
-  onWire(isOnWire: boolean): void {
-    this.repeats.wireMs = this.wireMs;
-    this.#sentAtMs = isOnWire ? performance.now() : undefined;
-  }
+export interface OpenRequest {
+  readonly url: string;
+  readonly networkId: string | undefined;
+  readonly repeats: Repeats;
+  readonly controller: AbortController;
+  /** Only while it is on the wire. At any other time we are holding it back. */
+  sentAtMs?: number;
 }
 
 /** What a page is waiting for. */
@@ -47,21 +23,29 @@ export class Traffic {
   events = 0;
   /** The paths that it has asked for. A new one is a sign of progress. */
   readonly paths = new Set<string>();
+  /** It keeps asking for the same thing, and has not grown by it. */
   isPolling = false;
 
   readonly #open = new Set<OpenRequest>();
+  /** Idle polls that wait for their turn. */
+  readonly #putOff = new Set<OpenRequest>();
   /** By network id, with a time limit: on their way from the page to us, or back. */
   readonly #inBrowser = new Map<string, number>();
   readonly #repeats = new Map<string, Repeats>();
-  /** Set while polls are put off. */
-  #putOff: (() => void)[] | undefined;
+  #heldMs = 0;
+  #heldSinceMs: number | undefined;
   #onIdle: (() => void) | undefined;
 
   constructor(private readonly longPollMs: number) {}
 
-  /** One of its requests waits for our limits, or for a retry. */
-  get isHeld(): boolean {
-    return [...this.#open].some((request) => !request.isOnWire);
+  /** For how long, in all, one of its requests has waited for our limits or for a retry. */
+  get heldMs(): number {
+    const nowMs = performance.now();
+    return this.#heldMs + nowMs - (this.#heldSinceMs ?? nowMs);
+  }
+
+  get hasPutOff(): boolean {
+    return this.#putOff.size > 0;
   }
 
   /** A request that has gone unanswered for so long that it may never be answered. */
@@ -69,7 +53,7 @@ export class Traffic {
     return [...this.#open].find((request) => this.#isLongPoll(request));
   }
 
-  /** It waits for nothing but long polls. */
+  /** It waits for nothing but polls. */
   get isIdle(): boolean {
     const nowMs = performance.now();
     for (const [id, untilMs] of this.#inBrowser) if (untilMs < nowMs) this.#inBrowser.delete(id);
@@ -80,7 +64,7 @@ export class Traffic {
     if (!this.isIdle) await within(limitMs, new Promise<void>((wake) => (this.#onIdle = wake)));
   }
 
-  /** The page has made a request. This word comes in order with what the page tells us. */
+  /** The page has made a request. This word comes in order with the page's answers to us. */
   announced(networkId: string): void {
     this.#inBrowser.set(networkId, performance.now() + UNSEEN_AFTER_MS);
     this.#changed();
@@ -89,63 +73,89 @@ export class Traffic {
   /** The page has its answer, or has given the request up. */
   ended(networkId: string): void {
     this.#inBrowser.delete(networkId);
-    for (const request of this.#open)
+    for (const request of [...this.#open, ...this.#putOff])
       if (request.networkId === networkId) request.controller.abort();
     this.#changed();
   }
 
-  /** Counts a request as open. A poll may first have to wait, for as long as the page lives. */
-  async begin(
-    { kind, method, url, body }: Pick<PageRequest, "kind" | "method" | "url" | "body">,
-    networkId: string | undefined,
-  ): Promise<OpenRequest> {
-    // Times and random numbers only serve to get past caches.
-    const key = `${method} ${url.replace(/(?<=[?&=])(0\.\d{6,}|1\d{12})\b/g, "")} ${body && hash("sha1", body)}`;
-    const repeats = this.#repeats.get(key) ?? { count: 0, wireMs: 0 };
-    this.#repeats.set(key, repeats);
+  /** Counts a request as open. An idle poll must first wait for its turn. */
+  async begin(url: string, subject: string, networkId: string | undefined): Promise<OpenRequest> {
+    const repeats = this.#repeats.get(subject) ?? new Repeats();
+    const request = { url, networkId, repeats, controller: new AbortController() };
+    this.#repeats.set(subject, repeats);
     if (networkId) this.#inBrowser.delete(networkId);
-    if (kind !== "page" && ++repeats.count > MOST_REPEATS) {
-      this.isPolling = true;
-      if (this.#putOff) await new Promise<void>((resume) => this.#putOff!.push(resume));
+    const waitMs = repeats.takeTurn(performance.now());
+    if (waitMs > 0) {
+      this.#putOff.add(request);
+      await sleep(waitMs, undefined, { signal: request.controller.signal }).catch(() => {});
+      this.#putOff.delete(request);
     }
-    const request = new OpenRequest(url, networkId, repeats);
     this.paths.add(url.split("?", 1)[0]!);
     this.#open.add(request);
     this.#changed();
     return request;
   }
 
+  setOnWire(request: OpenRequest, isOnWire: boolean): void {
+    const nowMs = performance.now();
+    request.repeats.wireMs += nowMs - (request.sentAtMs ?? nowMs);
+    request.sentAtMs = isOnWire ? nowMs : undefined;
+    this.#timeHold();
+  }
+
   /** Its answer is about to go to the browser. */
-  end(request: OpenRequest): void {
-    const { networkId, controller } = request;
+  end(request: OpenRequest, body: Uint8Array | undefined): void {
+    const { networkId, controller, repeats } = request;
     this.#open.delete(request);
+    repeats.answered(body);
+    this.isPolling ||= repeats.isPoll;
     if (networkId && !controller.signal.aborted)
       this.#inBrowser.set(networkId, performance.now() + UNREPORTED_AFTER_MS);
     this.#changed();
   }
 
-  /** While time is being skipped, polls would reach the site far faster than from any browser. */
-  putOffPolls(isPutOff: boolean): void {
-    if (isPutOff) return void (this.#putOff ??= []);
-    for (const resume of this.#putOff ?? []) resume();
-    this.#putOff = undefined;
-  }
-
   /** The page has grown, so what it repeated was no idle poll. */
   forgetRepeats(): void {
     this.#repeats.clear();
+    this.isPolling = false;
   }
 
   abortAll(): void {
-    for (const { controller } of this.#open) controller.abort();
+    for (const { controller } of [...this.#open, ...this.#putOff]) controller.abort();
   }
 
-  #isLongPoll(request: OpenRequest): boolean {
-    return request.isOnWire && request.wireMs > this.longPollMs;
+  #isLongPoll({ sentAtMs, repeats }: OpenRequest): boolean {
+    return (
+      sentAtMs !== undefined && repeats.wireMs + performance.now() - sentAtMs > this.longPollMs
+    );
   }
 
   #changed(): void {
     this.events++;
+    this.#timeHold();
     if (this.isIdle) this.#onIdle?.();
+  }
+
+  #timeHold(): void {
+    const isHeld = [...this.#open].some(({ sentAtMs }) => sentAtMs === undefined);
+    this.#heldMs = this.heldMs;
+    this.#heldSinceMs = isHeld ? performance.now() : undefined;
+  }
+}
+
+/** Splits real time into the page's own, and that in which we held it back. */
+export class Stopwatch {
+  #atMs = performance.now();
+  #heldMs = 0;
+
+  constructor(private readonly traffic: Traffic) {}
+
+  /** The time since the last lap. */
+  lap(): { ownMs: number; heldMs: number } {
+    const [atMs, heldSoFarMs] = [performance.now(), this.traffic.heldMs];
+    const heldMs = heldSoFarMs - this.#heldMs;
+    const ownMs = Math.max(0, atMs - this.#atMs - heldMs);
+    [this.#atMs, this.#heldMs] = [atMs, heldSoFarMs];
+    return { ownMs, heldMs };
   }
 }

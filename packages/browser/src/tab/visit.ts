@@ -7,10 +7,8 @@ import { CookieSync } from "./cookie-sync.js";
 import { Driver } from "./driver.js";
 import { Interceptor } from "./interceptor.js";
 import { Settling } from "./settle.js";
-import { Traffic } from "./traffic.js";
+import { Stopwatch, Traffic } from "./traffic.js";
 
-/** An answer that takes longer than this share of `timeout` is taken for a long poll's. */
-const LONG_POLL_SHARE = 1 / 3;
 const DEADLINE_TICK_MS = 100;
 
 export interface Rendered extends Snapshot {
@@ -41,7 +39,7 @@ export class Visit {
     private readonly job: RenderJob,
   ) {
     const { page, session, mainFrameId } = tab;
-    const traffic = (this.traffic = new Traffic(job.timeoutMs * LONG_POLL_SHARE));
+    const traffic = (this.traffic = new Traffic(longPollMs(job)));
     const cookies = (this.#cookies = new CookieSync(session, job.cookies));
     const onRefused = (what: string): undefined => this.refused(what);
     this.interceptor = new Interceptor({ job, mainFrameId, traffic, cookies, onRefused });
@@ -87,7 +85,7 @@ export class Visit {
       throw new RenderError("render", `The browser would not open the page: ${errorText}.`);
 
     this.#awaited = "settle. If it never does, give waitFor";
-    if (screenshot || act || scroll) await settling.untilSettled();
+    if (screenshot || act || scroll) await settling.untilFilled();
     if (act) {
       this.#awaited = "get through render.act";
       await settling.during(Promise.resolve(act(page)));
@@ -100,7 +98,7 @@ export class Visit {
     if (screenshot) await this.#driver.ask("loadLazyImages");
     if (screenshot && waitFor) await settling.untilSettled();
     if (waitFor) this.#awaited = `show ${JSON.stringify(waitFor)}`;
-    const snapshot = await (waitFor ? settling.untilShown(waitFor) : settling.untilSettled());
+    const snapshot = await (waitFor ? settling.untilShown(waitFor) : settling.untilFilled());
     if (!/^https?:/.test(snapshot.url))
       throw new RenderError(
         "render",
@@ -116,18 +114,23 @@ export class Visit {
   }
 
   #startDeadline(): NodeJS.Timeout {
-    const { timeoutMs } = this.job;
+    const stopwatch = new Stopwatch(this.traffic);
     let spentMs = 0;
     return setInterval(() => {
-      if (!this.traffic.isHeld) spentMs += DEADLINE_TICK_MS;
-      if (spentMs < timeoutMs) return;
-      const isStuck = this.#driver.isUnanswered;
-      const problem = isStuck ? "A script kept the page busy" : `The page did not ${this.#awaited}`;
-      const isSlow = isStuck || !this.traffic.isIdle || this.traffic.longPoll !== undefined;
-      this.fail(
-        new RenderError("timeout", `Timed out after ${timeoutMs / 1000} s. ${problem}.`, isSlow),
-      );
+      // A tick that comes late was kept by our own process, and not by the page.
+      spentMs += Math.min(stopwatch.lap().ownMs, DEADLINE_TICK_MS);
+      if (spentMs >= this.job.timeoutMs) this.fail(this.#timeOut());
     }, DEADLINE_TICK_MS);
+  }
+
+  /** A slow site or a busy machine may do better next time. A page that was idle will not. */
+  #timeOut(): RenderError {
+    const { isStuck } = this.#driver;
+    const { isIdle, isPolling, longPoll } = this.traffic;
+    const isSlow = isStuck || longPoll || !(isIdle || isPolling);
+    const problem = isStuck ? "A script kept the page busy" : `The page did not ${this.#awaited}`;
+    const message = `Timed out after ${this.job.timeoutMs / 1000} s. ${problem}.`;
+    return new RenderError("timeout", message, isSlow ? "later" : "never");
   }
 
   #warnOfLongPoll(): void {
@@ -140,4 +143,9 @@ export class Visit {
         "With waitFor, pages are taken sooner. If that answer is needed, raise timeout.",
     );
   }
+}
+
+/** An answer that takes longer is taken for a long poll's. The page must still have time to settle. */
+function longPollMs({ timeoutMs }: RenderJob): number {
+  return Math.min(Math.max(10_000, timeoutMs / 3), timeoutMs * 0.75);
 }

@@ -27,6 +27,9 @@ interface Parts extends PageParts, FetcherParts, Uses<"spider" | "ending" | "coo
   middleware: UserMiddleware;
 }
 
+/** A browser that dies costs the open pages no attempt, unless it keeps dying under one of them. */
+const MOST_FREE_DEATHS = 2;
+
 /**
  * The step that renders. A document comes as any other does, and then goes to the browser, whose
  * own requests go down `fetch`. The steps above see only the finished page.
@@ -61,7 +64,7 @@ class Rendering {
     try {
       if (!this.#isPage(call, served) || matches(served.response, options.unless)) return served;
       const rendering = this.#openPages.whenFree(call.origin, () =>
-        this.#render(call, served, options),
+        this.#renderDespiteDeaths(call, served, options),
       );
       return await this.parts.ending.unlessStopped(rendering);
     } catch (error) {
@@ -79,13 +82,28 @@ class Rendering {
     return isHtml(response) && redirectOf(request, served, maxRedirects)?.type !== "redirect";
   }
 
+  async #renderDespiteDeaths(
+    call: Call,
+    served: Download,
+    options: RenderOptions,
+  ): Promise<Download> {
+    for (let deaths = 0; ; deaths++) {
+      try {
+        return await this.#render(call, served, options);
+      } catch (error) {
+        const hasDied = error instanceof RenderError && error.recovery === "resend";
+        if (!hasDied || deaths >= MOST_FREE_DEATHS) throw error;
+      }
+    }
+  }
+
   async #render(call: Call, served: Download, options: RenderOptions): Promise<Download> {
     const { renderer, settings, spider } = this.parts;
     const requests = new PageRequests(this.parts, this.fetcher, call, served);
     const job = this.#jobFor(call, served, options, requests);
     const { url, html, screenshot } = await renderer.render(job).catch((error) => {
       // A request that failed says more than the time-out that followed from it.
-      const isMissing = error instanceof RenderError && !error.isRetryable;
+      const isMissing = error instanceof RenderError && error.recovery === "never";
       if (isMissing && requests.doubt) error.message += ` ${requests.doubt.message}`;
       throw error;
     });
@@ -150,7 +168,8 @@ class Rendering {
       return new Stopped();
     }
     if (!(error instanceof RenderError)) return error;
-    const { kind, message, isRetryable } = error;
+    const { kind, message, recovery } = error;
+    const isRetryable = recovery !== "never";
     const isSuspect = kind === "timeout" && !isRetryable;
     const details = { request: requestOf(request), wasSent: true, isRetryable, isSuspect };
     return new DownloadError(kind, message, details);

@@ -1,6 +1,7 @@
 import type { FailureKind, RenderOptions } from "@crawl/core";
 import type { HeaderRecord } from "@crawl/core/internal";
 import type { Cookie } from "../cookies/cookie.js";
+import type { Recovery } from "../transport/transport.js";
 
 /** Runs the scripts of pages. It has no network: whatever a page wants, it asks of its job. */
 export interface Renderer {
@@ -72,8 +73,8 @@ export class RenderError extends Error {
   constructor(
     readonly kind: FailureKind,
     message: string,
-    /** The machine may be at fault and not the page, so another attempt is worth making. */
-    readonly isRetryable = false,
+    /** As for a transport. It is `resend` if the browser died, through no fault of the page. */
+    readonly recovery: Recovery = "never",
   ) {
     super(message);
   }
