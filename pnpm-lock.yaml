@@ -188,6 +188,9 @@ importers:
 
   examples:
     dependencies:
+      '@crawl/browser':
+        specifier: workspace:*
+        version: link:../packages/browser
       '@crawl/core':
         specifier: workspace:*
         version: link:../packages/core

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { startCrawl, tempFolder } from "crawl-testkit";
+import { findProgram, startCrawl, tempFolder } from "crawl-testkit";
 import { describe, expect, test, type TestContext } from "vitest";
 
 const cwd = import.meta.dirname;
@@ -50,6 +50,13 @@ describe.concurrent("the examples", () => {
     expect(domains["books.localhost"].minGap).toBeGreaterThanOrEqual(0.2);
     expect(domains["weather.localhost"].minGap).toBeGreaterThanOrEqual(0.5);
     expect(domains["news.localhost"].peakConcurrency).toBeLessThanOrEqual(3);
+  });
+
+  test.skipIf(!findProgram("chromium"))("scripted finds every tea, at its delay", async (t) => {
+    const { items, domains } = await run("scripted", t);
+    expect(items).toHaveLength(6);
+    expect(items).toContainEqual({ id: 6, name: "Fukamushi", price: "£6.50" });
+    expect(domains["teas.localhost"].minGap).toBeGreaterThanOrEqual(0.1);
   });
 
   test("read-stats prints the stats and exits by itself", async () => {

@@ -83,6 +83,25 @@ describe.skipIf(!hasBrowser)("a page's own requests", { timeout: 120_000 }, () =
     expect(log.join()).toContain("fails in the page");
   });
 
+  test("of two routes in one document are those of two pages", async () => {
+    const site = await serve({
+      "/": shell(
+        `show(location.hash)`,
+        '<a href="#/1"></a><a href="#!2"></a><a href="#top"></a><a href="#!"></a>',
+      ),
+    });
+    function* parse(response: any) {
+      yield { route: response.css("h1").text(), links: response.links().length };
+      yield* response.followAll("a");
+    }
+    const { items } = await render([site.url()], { parse, rendering: { waitFor: "h1" } });
+    expect(items.map(({ route, links }) => `${route} ${links}`).sort()).toEqual([
+      " 3",
+      "#!2 3",
+      "#/1 3",
+    ]);
+  });
+
   test("share the jar both ways, and nothing else passes from one page to the next", async () => {
     const leave = `localStorage.left = sessionStorage.left = window.name = "left"; indexedDB.open("left");
       addEventListener("pagehide", () => (localStorage.late = sessionStorage.late = "late")); setInterval(() => fetch("/left"), 5000);`;

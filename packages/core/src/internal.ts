@@ -13,7 +13,7 @@ export { messageOf } from "./checks/message-of.js";
 export { isPlainObject } from "./checks/plain-object.js";
 export { isRedacted, redactText, redactUrl } from "./checks/redact.js";
 export { parseJson, stringifyJson } from "./json/exact-json.js";
-export { withoutFragment } from "./links/resolve.js";
+export { routeOf, withoutFragment } from "./links/resolve.js";
 export type { HeaderRecord } from "./response/header-record.js";
 export { loginOf, withLogin, withLoginOf, withoutLogin } from "./request/login.js";
 export {

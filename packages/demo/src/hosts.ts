@@ -6,6 +6,7 @@ import { down } from "./hosts/down.js";
 import { Ledger } from "./hosts/ledger.js";
 import { bistro, kyoto, volga } from "./hosts/legacy.js";
 import { news } from "./hosts/news.js";
+import { teas } from "./hosts/teas.js";
 import { weather } from "./hosts/weather.js";
 import { Wiki } from "./hosts/wiki.js";
 
@@ -16,6 +17,7 @@ export function createHosts() {
     books,
     news,
     weather,
+    teas,
     auctions: createAuctions(),
     calendar,
     down,

@@ -14,8 +14,8 @@ test("a plug-in gets these names, types included, and no others", () => {
   expect(names.sort()).toEqual(NAMES.split(/\s+/));
 });
 
-test("@crawl/redis reaches the engine by no other way", () => {
-  const folder = join(import.meta.dirname, "../../redis/src");
+test.each(["redis", "browser"])("@crawl/%s reaches the engine by no other way", (name) => {
+  const folder = join(import.meta.dirname, `../../${name}/src`);
   const imports = readdirSync(folder, { recursive: true, encoding: "utf8" })
     .filter((file) => /(?<!\.test|\.helper)\.ts$/.test(file))
     .flatMap((file) => readFileSync(join(folder, file), "utf8").match(/"\S*\/engine\S*"/g) ?? []);

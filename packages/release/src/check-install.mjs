@@ -1,5 +1,5 @@
 // npm run check-install: installs the packages outside the checkout, from tarballs and from the
-// last commit, and uses them as a new user would. It needs the npm registry.
+// last commit, and uses them as a new user would. It needs the npm registry and Chromium.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -23,13 +23,18 @@ console.log(JSON.stringify(items));
 `;
 /** Fails to compile if the types of the bundled HTML engine have turned into `any`. */
 const TYPES = `
+import type { Page } from "@crawl/browser";
 import type { Response } from "@crawl/core";
+declare const page: Page;
+// @ts-expect-error
+page.noSuchMethod();
 declare const response: Response;
 // @ts-expect-error
 response.css("a").noSuchMethod();
 // @ts-expect-error
 response.$.noSuchMethod();
 `;
+const PAGE = '<title>Installed</title><p>Tea</p><script>document.title = "Rendered"</script>';
 const STRICT = ["--strict", "--skipLibCheck", "false", "--noImplicitOverride", "--noEmit"];
 
 async function run(cwd, command, ...args) {
@@ -56,6 +61,9 @@ async function check(project, sources, url) {
   const printed = await run(project, process.execPath, "script.mjs", url);
   assert.deepEqual(JSON.parse(printed), [{ title: "Installed" }]);
 
+  const code = 'response.css("title").text()';
+  assert.equal(await npx("crawl", "shell", url, "--render", "-c", code), "Rendered\n");
+
   const ours = join(project, "node_modules/@crawl");
   const files = readdirSync(ours).flatMap((id) =>
     readdirSync(join(ours, id, "dist"), { recursive: true }),
@@ -68,14 +76,14 @@ async function check(project, sources, url) {
 
 const scratch = mkdtempSync(join(tmpdir(), "crawl-install-"));
 const site = await startSite((_request, response) => {
-  response.setHeader("content-type", "text/html").end("<title>Installed</title>");
+  response.setHeader("content-type", "text/html").end(PAGE);
 });
 try {
   const packed = await run(ROOT, process.execPath, join(import.meta.dirname, "pack.mjs"), scratch);
   const ways = { tarballs: packed.trim().split("\n"), git: [`git+${pathToFileURL(ROOT).href}`] };
   for (const [way, sources] of Object.entries(ways)) {
     await check(join(scratch, way), sources, site.url());
-    console.log(`Installed from ${way}: the command, a script and the types all work.`);
+    console.log(`Installed from ${way}: the command, a script, rendering and the types all work.`);
   }
 } finally {
   await site.close();

@@ -35,11 +35,10 @@ export class Repeats {
     this.#checksum = checksum;
   }
 
-  /** How long one more request must wait. */
+  /** When one more request may go. */
   takeTurn(nowMs: number): number {
-    if (!this.#hasReached(IDLE_POLL)) return 0;
-    this.#nextAtMs = Math.max(this.#nextAtMs, nowMs) + IDLE_POLL_GAP_MS;
-    return this.#nextAtMs - nowMs;
+    if (!this.#hasReached(IDLE_POLL)) return nowMs;
+    return (this.#nextAtMs = Math.max(this.#nextAtMs, nowMs) + IDLE_POLL_GAP_MS);
   }
 
   #hasReached({ sameAnswers, answers }: typeof POLL): boolean {

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { within } from "../within.js";
+import { ignore, within } from "../within.js";
 import { Repeats } from "./repeats.js";
 
 /** The browser never reports the end of some requests, such as one whose body the page does not read. */
 const UNREPORTED_AFTER_MS = 250;
 /** Nor do all that it announces reach us. */
 const UNSEEN_AFTER_MS = 2000;
+const LEAST_SLEEP_MS = 50;
 
 /** A request from the time that the browser hands it over until it has its answer. */
 export interface OpenRequest {
@@ -84,12 +85,7 @@ export class Traffic {
     const request = { url, networkId, repeats, controller: new AbortController() };
     this.#repeats.set(subject, repeats);
     if (networkId) this.#inBrowser.delete(networkId);
-    const waitMs = repeats.takeTurn(performance.now());
-    if (waitMs > 0) {
-      this.#putOff.add(request);
-      await sleep(waitMs, undefined, { signal: request.controller.signal }).catch(() => {});
-      this.#putOff.delete(request);
-    }
+    await this.#awaitTurn(request);
     this.paths.add(url.split("?", 1)[0]!);
     this.#open.add(request);
     this.#changed();
@@ -122,6 +118,18 @@ export class Traffic {
 
   abortAll(): void {
     for (const { controller } of [...this.#open, ...this.#putOff]) controller.abort();
+  }
+
+  /** Time in which the page is held does not count, or its polls would keep it held. */
+  async #awaitTurn(request: OpenRequest): Promise<void> {
+    const { signal } = request.controller;
+    const nowMs = (): number => performance.now() - this.heldMs;
+    const atMs = request.repeats.takeTurn(nowMs());
+    while (nowMs() + 1 < atMs && !signal.aborted) {
+      this.#putOff.add(request);
+      await sleep(Math.max(atMs - nowMs(), LEAST_SLEEP_MS), undefined, { signal }).catch(ignore);
+    }
+    this.#putOff.delete(request);
   }
 
   #isLongPoll({ sentAtMs, repeats }: OpenRequest): boolean {

@@ -3,7 +3,7 @@ import { checkOptionNames } from "../checks/check.js";
 import { forbidsFollowing } from "./nofollow.js";
 import type { Page } from "./page.js";
 import { asList, compilePatterns, type OneOrMore, isAllowedBy, type Patterns } from "./patterns.js";
-import { resolveHttp, withoutFragment } from "./resolve.js";
+import { resolveHttp, routeOf, withoutFragment } from "./resolve.js";
 import { compileUrlFilter, type UrlFilterOptions } from "./url-filter.js";
 
 /** A link found on a page. `follow()` and `followAll()` take it as it is. */
@@ -64,7 +64,8 @@ export function extractLinks(page: Page, options: LinkOptions): Link[] {
     const nofollow = pageNofollow || /\bnofollow\b/i.test(attributeOf(element, "rel") ?? "");
     if (nofollow && options.skipNofollow && options.skipNofollow !== "page") continue;
     for (const name of attrs) {
-      const url = withoutFragment(resolveHttp(attributeOf(element, name), page) ?? "");
+      const href = resolveHttp(attributeOf(element, name), page) ?? "";
+      const url = page.isRendered && routeOf(href) ? href : withoutFragment(href);
       if (!url || links.has(url) || !isWanted(url)) continue;
       const text = element.text();
       if (isAllowedBy(texts, text)) links.set(url, { url, text, nofollow });

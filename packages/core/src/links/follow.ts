@@ -1,6 +1,6 @@
 import { attributeOf, cssValues, Selector, SelectorList } from "@crawl/html";
 import type { Page } from "./page.js";
-import { resolveHttp, withoutFragment } from "./resolve.js";
+import { resolveHttp, routeOf, withoutFragment } from "./resolve.js";
 import { buildRecord, shallowCopy } from "../request/build-record.js";
 import { withLoginOf } from "../request/login.js";
 import type { RequestOptions } from "../request/request-options.js";
@@ -44,7 +44,7 @@ export function followLinks(
     if (url === undefined) continue;
     // Comparing sizes takes one lookup for each link, where `has` and then `add` would take two.
     const seenBefore = seen.size;
-    seen.add(withoutFragment(url));
+    seen.add(routeOf(url) ? url : withoutFragment(url));
     if (seen.size > seenBefore) requests.push(requestFor(url));
   }
   return requests;

@@ -5,6 +5,7 @@ import type { RequestRecord } from "../request/request-record.js";
 /** What links and forms need to know of their page. The methods do their work on first use. */
 export interface Page {
   readonly url: string;
+  readonly isRendered: boolean;
   /** The request that led to it. */
   request(): RequestRecord;
   headerLines(name: string): string[];

@@ -25,6 +25,12 @@ export function withoutFragment(url: string): string {
   return hash < 0 ? url : url.slice(0, hash);
 }
 
+/** The fragment, if it is one by which a scripted site names a page: `#/tea/7` or `#!tea`. */
+export function routeOf(url: string): string {
+  const fragment = url.slice(withoutFragment(url).length);
+  return /^#(!?\/.|![^/])/.test(fragment) ? fragment : "";
+}
+
 function parse(href: string, page: Page): string | undefined {
   const link = NON_ASCII.test(href) ? withEncodedQuery(href, page.outputEncoding()) : href;
   const url = ABSOLUTE_HTTP.test(link) ? URL.parse(link) : URL.parse(link, page.base().url);

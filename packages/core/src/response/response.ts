@@ -47,6 +47,9 @@ export interface ResponseInit<Meta = any> {
   screenshot?: Uint8Array;
 }
 
+/** The `fetched` of every page that was not rendered. */
+const NOT_RENDERED: readonly Response[] = Object.freeze([]);
+
 /** The response's headers, without the cost of building `Headers`. */
 export let headerRecordOf: (response: Response) => HeaderRecord;
 /** Whether its body is HTML, whatever it is labelled. */
@@ -99,7 +102,7 @@ export class Response<Meta = any> {
       headers = {},
       body = "",
       request,
-      fetched = [],
+      fetched = NOT_RENDERED,
       screenshot,
     }: ResponseInit<Meta> = {},
   ) {
@@ -233,6 +236,7 @@ export class Response<Meta = any> {
   get #page(): Page {
     return (this.#knownPage ??= {
       url: this.url,
+      isRendered: this.fetched !== NOT_RENDERED,
       request: () => this.#asked ?? recordOf(this.request),
       headerLines: (name) => [this.#headerRecord[name] ?? []].flat(),
       root: () => this.#document,

@@ -21,7 +21,7 @@ export class AssetCache {
 
   async get(key: string, fetch: () => Promise<Response>): Promise<Response> {
     // Whether it is cacheable is known only from the first answer, so the others wait for that.
-    await this.#underWay.get(key);
+    if (this.#underWay.has(key)) await this.#underWay.get(key);
     const kept = this.#kept.get(key);
     if (kept && kept.untilMs > this.clock.now()) return kept.response;
 
@@ -42,7 +42,7 @@ export class AssetCache {
 }
 
 /** `NaN` if it gives no grounds to keep it. */
-export function freshForMs({ status, headers }: Response, nowMs: number): number {
+function freshForMs({ status, headers }: Response, nowMs: number): number {
   const control = headers.get("cache-control") ?? "";
   const varies = /\*|cookie|authorization/i.test(headers.get("vary") ?? "");
   if (status === 206 || status >= 400 || varies || /no-store|no-cache/i.test(control)) return 0;

@@ -1,11 +1,11 @@
-import type { Response } from "@crawl/core";
+import type { Response, Selector } from "@crawl/core";
 import { isHtml } from "@crawl/core/internal";
 import type { Stats } from "../stats/stats.js";
 
 /** Where the common frameworks put a page's content. */
 const MOUNT_POINTS = "body, main, #root, #app, #__next, #__nuxt, #___gatsby, app-root";
-/** Nothing, or a word that only asks for patience. */
-const PLACEHOLDER = /^(?:(?:loading|please wait)\b.{0,30}|[.…]*)$/i;
+/** A line that only asks for patience. */
+const PLACEHOLDER = /^(?:loading|please wait|(?:(?:loading|please wait)\b.{0,30})?(?:\.\.\.|…))$/im;
 /** With more text than this, an empty mount point is a widget's and not the page's. */
 const MOST_FURNITURE_CHARACTERS = 500;
 /** Enough to tell what kind of site it is. */
@@ -16,8 +16,11 @@ export function isShell(response: Response): boolean {
   if (!isHtml(response)) return false;
   try {
     if (response.css("script").length === 0) return false;
-    if (response.css("body").text().length > MOST_FURNITURE_CHARACTERS) return false;
-    return response.css(MOUNT_POINTS).some((mount) => PLACEHOLDER.test(mount.text()));
+    const text = response.css("body").text();
+    if (text.length > MOST_FURNITURE_CHARACTERS) return false;
+    const warning = response.css("body noscript").text();
+    const isEmpty = (mount: Selector): boolean => ["", warning].includes(mount.text());
+    return PLACEHOLDER.test(text) || response.css(MOUNT_POINTS).some(isEmpty);
   } catch {
     return false; // It is too large to parse, which its callback will hear of.
   }

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import type { SkipReason } from "@crawl/core";
-import { redactUrl, type RequestRecord } from "@crawl/core/internal";
+import { redactUrl, type RequestRecord, routeOf } from "@crawl/core/internal";
 import { LRUCache } from "lru-cache";
 import { canonicalUrl, keyOf, withPlainEscapes } from "../store/fingerprint.js";
 import type { Uses } from "../store/run-parts.js";
@@ -58,7 +58,9 @@ function keyWith(
   const url = withoutSessionId(request.url);
   if (!pass.hasVariants) return keyOf(atUrl(url), spider);
   const jar = ownJarOf(request, settings);
-  return keyOf(atUrl(withPlainEscapes(url)), spider, (jar || headers) && `\n${jar}\n${headers}`);
+  const route = (request.render ?? settings.rendering) ? routeOf(url) : "";
+  const variant = route + ((jar || headers) && `\n${jar}\n${headers}`);
+  return keyOf(atUrl(withPlainEscapes(url)), spider, variant);
 }
 
 /** Gives requests their keys. Most links on a page were queued lately, and need no hashing or look-up. */
@@ -140,7 +142,7 @@ export class Duplicates {
   #nameOf(request: RequestRecord): string | undefined {
     const { spider, settings } = this.parts;
     const { url, method, body, headers } = request;
-    return method || body || headers || spider.fingerprint
+    return method || body || headers || request.render || spider.fingerprint
       ? undefined
       : ownJarOf(request, settings) + url;
   }
