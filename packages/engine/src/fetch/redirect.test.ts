@@ -125,6 +125,10 @@ describe("a refresh", () => {
     expect(targetOf(html)).toBeUndefined();
   });
 
+  test("is followed however far down the page it is", () => {
+    expect(targetOf("<p>text".repeat(50_000) + meta("1;url=/b"))).toBe("https://a.test/b");
+  });
+
   test("counts only in a successful HTML page", () => {
     expect(targetOf(meta("0;url=/b"), { "content-type": "application/json" })).toBeUndefined();
     expect(targetOf(meta("0;url=/b"), {}, 404)).toBeUndefined();

@@ -9,9 +9,8 @@ const MAX_DELAY_SECONDS = 10;
 /** A page may renew its cookie or its query on every load. After this many, it is taken as it is. */
 const MOST_RELOADS = 2;
 const MOST_NEW_QUERIES = 5;
-const SCANNED_BYTES = 65_536;
 const MENTIONS_REFRESH = /^quiv\s*=\s*["']?refresh/i;
-const LETTER_Q = [...Buffer.from("qQ")];
+const ENDS_OF_EQUIV = [Buffer.from("quiv"), Buffer.from("QUIV")];
 const DELAY = /^\s*(?=[\d.])(\d*)[\d.]*(?:[;,]|\s+[;,]?|$)\s*(?:url\s*=\s*)?/i;
 
 interface Refresh {
@@ -68,12 +67,10 @@ function refreshOf(response: Response): Refresh | undefined {
 
 /** Spares nearly every page the cost of a tree. The letter q is rare, and quick to search for. */
 function mentionsRefresh({ buffer, byteOffset, length }: Uint8Array): boolean {
-  const start = Buffer.from(buffer, byteOffset, Math.min(length, SCANNED_BYTES));
-  return LETTER_Q.some((letter) => {
-    for (let at = start.indexOf(letter); at >= 0; at = start.indexOf(letter, at + 1)) {
-      const isInEquiv = (start[at + 2]! | 0x20) === 0x69 && (start[at + 3]! | 0x20) === 0x76;
-      if (isInEquiv && MENTIONS_REFRESH.test(start.toString("latin1", at, at + 256))) return true;
-    }
+  const page = Buffer.from(buffer, byteOffset, length);
+  return ENDS_OF_EQUIV.some((letters) => {
+    for (let at = page.indexOf(letters); at >= 0; at = page.indexOf(letters, at + 1))
+      if (MENTIONS_REFRESH.test(page.toString("latin1", at, at + 256))) return true;
     return false;
   });
 }
