@@ -4,17 +4,17 @@ import { metaOf } from "../items/files/failures-file.js";
 import { NO_HOME } from "../transport/credentials.js";
 
 /** Throws for a URL that was copied from a log or a failures file, and lost a secret there. */
-export function checkNotMasked(url: string): void {
+export function checkNotMasked(url: string, what = "its URL"): void {
   if (!isRedacted(url)) return;
   throw new Error(
-    "A secret in its URL was masked as ***, so it cannot be sent. " +
+    `A secret in ${what} was masked as ***, so it cannot be sent. ` +
       "Put the secret back, or use a saved job and --retry-failed, which keeps requests whole.",
   );
 }
 
 /** The request that a line of a failures file stands for. It is trusted no more than it was then. */
 export function fromFailure(url: string, failure: any): Request {
-  const { method = "GET", callback, kind, startOrigin } = failure;
+  const { method = "GET", callback, options, kind, startOrigin } = failure;
   if (method !== "GET") {
     throw new Error(
       `A ${method} cannot be sent again from a failures file, which has no bodies. ` +
@@ -22,7 +22,12 @@ export function fromFailure(url: string, failure: any): Request {
     );
   }
   checkNotMasked(url);
-  const request = new Request(url, { meta: metaOf(failure), ...(callback && { callback }) });
+  if (options?.proxy) checkNotMasked(options.proxy, "its proxy");
+  const request = new Request(url, {
+    ...options,
+    meta: metaOf(failure),
+    ...(callback && { callback }),
+  });
   const record = recordOf(request);
   const { origin } = new URL(url);
   const [home, referer, first] = [startOrigin, failure.referer, failure.redirectedFrom].map(urlOf);

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { Request, RequestError, SetupError } from "@crawl/core";
+import { recordOf } from "@crawl/core/internal";
 import { tempFolder } from "crawl-testkit";
 import { expect, onTestFinished, test } from "vitest";
 import { FailuresFile } from "../items/files/failures-file.js";
@@ -196,14 +197,31 @@ test("a failures file gives back its callbacks and meta", async () => {
   expect(bad).toEqual({ 3: expect.stringContaining("POST") });
 });
 
-test("a failure's meta comes back as it was, unless its line was edited", async () => {
-  const meta = { id: 1790000000000000003n, few: 5n, text: "7", at: new Date(0), ids: new Set([1]) };
+function failuresOf(...records) {
   const file = join(tempFolder(onTestFinished), "failed.jsonl");
   const failures = new FailuresFile(file, { append: false });
   const error = new RequestError("status", "400", { request: new Request(A) });
-  for (const each of [meta, { id: 1 }]) failures.write({ url: A, meta: each }, error, 0);
+  for (const record of records) failures.write({ url: A, ...record }, error, 0);
   failures.close();
-  const text = fs.readFileSync(file, "utf8");
+  return fs.readFileSync(file, "utf8");
+}
+
+test("a failure is asked for in the same language, jar and way, and never around its proxy", async () => {
+  const options = { cookieJar: "eur", label: "shop", render: true, proxy: "http://p.test:1" };
+  const headers = { "accept-language": "de" };
+  const text = failuresOf(
+    { ...options, headers: { ...headers, "x-code": "hush" } },
+    { proxy: "http://me:hush@p.test:1" },
+  );
+  const { requests, bad } = await read(text);
+  expect(text).not.toContain("hush");
+  expect(requests.map(recordOf)).toMatchObject([{ ...options, headers }]);
+  expect(bad).toEqual({ 2: expect.stringContaining("its proxy was masked") });
+});
+
+test("a failure's meta comes back as it was, unless its line was edited", async () => {
+  const meta = { id: 1790000000000000003n, few: 5n, text: "7", at: new Date(0), ids: new Set([1]) };
+  const text = failuresOf({ meta }, { meta: { id: 1 } });
   expect(text.match(/exactMeta/g)).toHaveLength(1);
   expect((await read(text)).requests.map((request) => request.meta)).toEqual([meta, { id: 1 }]);
   const edited = await read(text.replace('"text":"7"', '"text":"8"'));

@@ -1,10 +1,12 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import type { RequestError } from "@crawl/core";
+import type { RequestError, RequestOptions } from "@crawl/core";
 import { parseJson, redactUrl, type RequestRecord } from "@crawl/core/internal";
 import { decodeValue, encodeValue } from "../../lib/value-codec.js";
 import { NO_HOME } from "../../transport/credentials.js";
 import { encodeItem } from "../encode-item.js";
+
+const KEPT_HEADER = /^(accept(-language)?|range|x-requested-with)$/;
 
 /** The requests that failed for good, as JSON Lines that `--urls` can read back. */
 export class FailuresFile {
@@ -28,6 +30,7 @@ export class FailuresFile {
       attempts: (request.failedAttempts ?? 0) + 1,
       failedAt: new Date(nowMs).toISOString(),
       callback: typeof request.callback === "string" ? request.callback : undefined,
+      options: optionsOf(request),
     };
     writeFileSync(this.#descriptor, `${withMeta(failure, request.meta)}\n`);
   }
@@ -35,6 +38,25 @@ export class FailuresFile {
   close(): void {
     closeSync(this.#descriptor);
   }
+}
+
+/** Those that decide which page a request gets and how it is read, and that hold no secret. */
+function optionsOf(request: RequestRecord): RequestOptions | undefined {
+  const { label, encoding, cookieJar, handleStatuses, acceptTypes, render, errback, proxy } =
+    request;
+  const headers = Object.entries(request.headers ?? {}).filter(([name]) => KEPT_HEADER.test(name));
+  const options = {
+    label,
+    encoding,
+    cookieJar,
+    handleStatuses,
+    acceptTypes,
+    render,
+    errback: typeof errback === "string" ? errback : undefined,
+    proxy: proxy && redactUrl(proxy),
+    headers: headers.length > 0 ? Object.fromEntries(headers) : undefined,
+  };
+  return Object.values(options).some((value) => value !== undefined) ? options : undefined;
 }
 
 function withMeta(failure: object, meta: unknown): string {
