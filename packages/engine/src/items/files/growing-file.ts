@@ -20,7 +20,6 @@ type Framer = (piece: Buffer) => [body: Buffer, ending: Buffer];
 export class GrowingFile {
   #path!: string;
   #handle!: FileHandle;
-  readonly #frame: Framer | undefined;
   /** Where the next write goes, and the bytes that it will cover. */
   #end = 0;
   #ending = NOTHING;
@@ -36,13 +35,11 @@ export class GrowingFile {
     return growing;
   }
 
-  private constructor(frame: Framer | undefined) {
-    this.#frame = frame;
-  }
+  private constructor(private readonly frame: Framer | undefined) {}
 
   /** Also carries on with a file that was closed and then renamed. */
   async openAt(path: string): Promise<void> {
-    const flags = this.#frame ? constants.O_WRONLY | constants.O_CREAT : "a";
+    const flags = this.frame ? constants.O_WRONLY | constants.O_CREAT : "a";
     this.#handle = await withDescriptor(() => open(path, flags));
     this.#path = path;
   }
@@ -53,11 +50,11 @@ export class GrowingFile {
 
   async append(text: Buffer | string): Promise<void> {
     const piece = Buffer.from(text);
-    const [body, ending] = this.#frame?.(piece) ?? [piece, NOTHING];
+    const [body, ending] = this.frame?.(piece) ?? [piece, NOTHING];
     // As a bigint, because once a plain fstatSync has seen a pipe, Node's next import ignores symlinks.
     const size = Number(fstatSync(this.#handle.fd, { bigint: true }).size);
     // With no ending to write over, the file may be a pipe, or be shared with another writer.
-    if (!this.#frame) this.#end = size;
+    if (!this.frame) this.#end = size;
     if (size !== this.#end + this.#ending.length) throw new Error("another program changed it");
 
     try {
@@ -88,7 +85,7 @@ export class GrowingFile {
 
   async #write(bytes: Buffer): Promise<void> {
     for (let done = 0; done < bytes.length;) {
-      const position = this.#frame ? this.#end + done : null;
+      const position = this.frame ? this.#end + done : null;
       done += (await this.#handle.write(bytes, done, bytes.length - done, position)).bytesWritten;
     }
   }

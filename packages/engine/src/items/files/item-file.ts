@@ -18,10 +18,6 @@ interface Options extends EncoderOptions {
 
 /** Adds items to a file of any format, which is valid after each batch. */
 export class ItemFile {
-  readonly #path: string;
-  readonly #encoder: Encoder;
-  readonly #framing: Framing;
-  readonly #columnsNote: string | undefined;
   #columnsNoted = 0;
   #file!: GrowingFile;
   #isBroken = false;
@@ -46,16 +42,16 @@ export class ItemFile {
     return items;
   }
 
-  private constructor(path: string, encoder: Encoder, framing: Framing, columnsNote?: string) {
-    this.#path = path;
-    this.#encoder = encoder;
-    this.#framing = framing;
-    this.#columnsNote = columnsNote;
-  }
+  private constructor(
+    private readonly path: string,
+    private readonly encoder: Encoder,
+    private readonly framing: Framing,
+    private readonly columnsNote?: string,
+  ) {}
 
   async append(lines: readonly string[]): Promise<void> {
     this.#isBroken = true;
-    const text = this.#encoder.encode(lines);
+    const text = this.encoder.encode(lines);
     await this.#noteColumns();
     await this.#file.append(text);
     if (this.#file.size <= CHEAP_REVISION_BYTES) await this.#revise();
@@ -71,26 +67,26 @@ export class ItemFile {
   }
 
   async #noteColumns(): Promise<void> {
-    const columns = this.#encoder.lateColumns;
-    if (!this.#columnsNote || !columns || columns.length === this.#columnsNoted) return;
-    await writeRecord(this.#columnsNote, columns);
+    const columns = this.encoder.lateColumns;
+    if (!this.columnsNote || !columns || columns.length === this.#columnsNoted) return;
+    await writeRecord(this.columnsNote, columns);
     this.#columnsNoted = columns.length;
   }
 
   async #revise(): Promise<void> {
-    if (!this.#encoder.lateColumns) return;
+    if (!this.encoder.lateColumns) return;
     await this.#file.close();
-    await this.#rewrite(this.#encoder.revise!(readContent(this.#path, this.#framing.gzip)));
-    if (this.#columnsNote) await rm(this.#columnsNote, { force: true });
+    await this.#rewrite(this.encoder.revise!(readContent(this.path, this.framing.gzip)));
+    if (this.columnsNote) await rm(this.columnsNote, { force: true });
   }
 
   async #rewrite(content: AsyncIterable<Buffer | string>): Promise<void> {
-    await replaceFile(this.#path, async (temporary) => {
-      this.#file = await GrowingFile.open(temporary, this.#framing);
+    await replaceFile(this.path, async (temporary) => {
+      this.#file = await GrowingFile.open(temporary, this.framing);
       await this.#file.fill(content);
       await this.#file.close();
     });
-    await this.#file.openAt(this.#path);
+    await this.#file.openAt(this.path);
   }
 }
 

@@ -34,8 +34,6 @@ const MOST_TIME_SYNCING = 0.05;
 
 /** A JSON Lines file that can be put back to any position that it gave. */
 export class Journal implements OutputFile {
-  readonly path: string;
-  readonly #guardFile: string;
   #guard!: Guard;
   #length = 0;
   #checksum = 0;
@@ -45,10 +43,10 @@ export class Journal implements OutputFile {
   #closed: Promise<void> | undefined;
   #restUntilMs = 0;
 
-  constructor(path: string, guardFile: string) {
-    this.path = path;
-    this.#guardFile = guardFile;
-  }
+  constructor(
+    readonly path: string,
+    private readonly guardFile: string,
+  ) {}
 
   get position(): Position {
     return [this.#guard.epoch, this.#length, this.#checksum];
@@ -59,7 +57,7 @@ export class Journal implements OutputFile {
     const size = overwrite ? 0 : (this.#stat()?.size ?? 0);
     const epoch = randomBytes(4).toString("hex");
     const guard = { epoch, start: size, reach: size, isWaiting: overwrite || undefined };
-    await writeRecord(this.#guardFile, guard);
+    await writeRecord(this.guardFile, guard);
     return guard;
   }
 
@@ -69,7 +67,7 @@ export class Journal implements OutputFile {
     if (stats && !stats.isFile()) {
       throw new Error(`${this.path} is not a regular file, which a saved job needs to resume.`);
     }
-    const guard = await readRecord<Guard>(this.#guardFile);
+    const guard = await readRecord<Guard>(this.guardFile);
     if (!guard) await checkAppendable(this.path);
     this.#guard = guard ?? (await this.adopt(false));
 
@@ -87,7 +85,7 @@ export class Journal implements OutputFile {
     // The spider's `onStart` has run since the check, and may have taken long.
     if ((this.#stat()?.size ?? 0) > this.#guard.reach) throw this.#changed("added to");
     await mkdir(dirname(this.path), { recursive: true });
-    this.#guardHandle = await withDescriptor(() => open(this.#guardFile, "r+"));
+    this.#guardHandle = await withDescriptor(() => open(this.guardFile, "r+"));
     this.#handle = await withDescriptor(() => open(this.path, "a"));
     this.#opened = await this.#handle.stat();
     // By its path, since Windows cannot truncate a handle that appends.
@@ -112,14 +110,14 @@ export class Journal implements OutputFile {
   }
 
   async isWaiting(): Promise<boolean> {
-    return (await readRecord<Guard>(this.#guardFile))?.isWaiting ?? false;
+    return (await readRecord<Guard>(this.guardFile))?.isWaiting ?? false;
   }
 
   async empty(): Promise<void> {
-    const { epoch } = (await readRecord<Guard>(this.#guardFile))!;
+    const { epoch } = (await readRecord<Guard>(this.guardFile))!;
     await emptyKeepingLastGood(this.path);
     this.#guard = { epoch, start: 0, reach: 0 };
-    await writeRecord(this.#guardFile, this.#guard);
+    await writeRecord(this.guardFile, this.#guard);
   }
 
   async #close(): Promise<void> {
@@ -180,7 +178,7 @@ export class Journal implements OutputFile {
     return new FileChanged(
       `${this.path} was ${how} since the job wrote to it. Put it back as it was ` +
         `(${this.#length} bytes) and run again. Or, to carry on with the file as it is now, ` +
-        `delete ${this.#guardFile}.`,
+        `delete ${this.guardFile}.`,
     );
   }
 }

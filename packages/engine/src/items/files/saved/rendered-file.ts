@@ -33,20 +33,18 @@ interface Parts {
  * Making it again gives the same file, so it does not matter when a process is killed.
  */
 export class RenderedFile implements OutputFile {
-  readonly path: string;
-  readonly #parts: Parts;
   #isOpen = false;
 
-  constructor(path: string, parts: Parts) {
-    this.path = path;
-    this.#parts = parts;
-  }
+  constructor(
+    readonly path: string,
+    private readonly parts: Parts,
+  ) {}
 
   /** Notes what the file holds as the pass begins. The file is not touched. */
   async adopt(overwrite: boolean): Promise<void> {
     if (overwrite) return this.#setGuard({ stamps: [], isWaiting: true });
     if (existsSync(this.path)) {
-      await copyFile(this.path, this.#parts.baseFile, constants.COPYFILE_FICLONE);
+      await copyFile(this.path, this.parts.baseFile, constants.COPYFILE_FICLONE);
     }
     await this.#setGuard({ stamps: [await stampOf(this.path)] });
   }
@@ -58,7 +56,7 @@ export class RenderedFile implements OutputFile {
     throw new FileChanged(
       `${this.path} was ${stamp ? "changed" : "deleted or moved"} while the job was using it. ` +
         "The job still has its items. Put the file back as it was and run again. " +
-        `Or, to have it written afresh over what is there now, delete ${this.#parts.guardFile}.`,
+        `Or, to have it written afresh over what is there now, delete ${this.parts.guardFile}.`,
     );
   }
 
@@ -71,8 +69,8 @@ export class RenderedFile implements OutputFile {
 
   async close(timeUp?: AbortSignal): Promise<void> {
     if (!this.#isOpen) return;
-    await this.#parts.source.close();
-    const { position } = this.#parts.source;
+    await this.parts.source.close();
+    const { position } = this.parts.source;
     const guard = await this.#guard();
     if (guard?.isWaiting && position[1] === 0) return;
     if (guard?.shows?.join() === position.join()) await this.check();
@@ -89,12 +87,12 @@ export class RenderedFile implements OutputFile {
 
   /** Renders what a finished pass left unrendered because it was killed. */
   async catchUp(): Promise<void> {
-    const length = statSync(this.#parts.source.path, { throwIfNoEntry: false })?.size ?? 0;
+    const length = statSync(this.parts.source.path, { throwIfNoEntry: false })?.size ?? 0;
     if (length !== ((await this.#guard())?.shows?.[1] ?? 0)) await this.#render(["", length, 0]);
   }
 
   async #render(position: Position, timeUp?: AbortSignal): Promise<void> {
-    const { baseFile, source, csv } = this.#parts;
+    const { baseFile, source, csv } = this.parts;
     const old = await this.check();
     const stamp = await replaceFile(this.path, async (temporary) => {
       if (existsSync(baseFile)) await writeFile(temporary, createReadStream(baseFile));
@@ -109,11 +107,11 @@ export class RenderedFile implements OutputFile {
   }
 
   #guard(): Promise<Guard | undefined> {
-    return readRecord(this.#parts.guardFile);
+    return readRecord(this.parts.guardFile);
   }
 
   #setGuard(guard: Guard): Promise<void> {
-    return writeRecord(this.#parts.guardFile, guard);
+    return writeRecord(this.parts.guardFile, guard);
   }
 }
 
