@@ -13,6 +13,7 @@ export { loadCheerio } from "./markup/cheerio.js";
 export { MarkupTooLargeError } from "./markup/depth-limit.js";
 export { detached } from "./markup/detached.js";
 export type { DocumentSource, Resolve } from "./markup/document.js";
+export { checkCount, MAX_SCRIPT_TOKENS } from "./markup/node-limit.js";
 export { regExpOf } from "./selectors/regexp-of.js";
 export {
   attributeOf,

@@ -38,6 +38,7 @@ test("--follow reads the folder and below, and a saved job carries on", async (c
 
   const paths = jsonLines(read("o.jsonl")).map(({ url }) => new URL(url).pathname);
   expect(paths.sort()).toEqual(["/docs/", "/docs/a", "/docs/b/c"]);
+  expect((await crawl(...args.with(1, site.url("/shop")))).code).toBe(2);
   const leftAlone = ["/docs/film.mp4", "/docs-old/", "/shop", "/docs/from-outside"];
   expect(leftAlone.filter((path) => asked.has(path))).toEqual([]);
 });

@@ -49,6 +49,8 @@ function read(url: URL | undefined, flags: ReadFlags): Promise<number> {
   spider.name = url ? `read-${url.hostname.replace(/[^\w.-]/g, "")}` : "read";
   spider.startUrls = url ? [url.href] : [];
   spider.rendering = render;
+  // A saved job refuses other start URLs only if they come from other arguments.
+  if (url) spider.args.url = url.href;
   const loaded = { spider, settings: settingsFrom(set, spider), args: new WatchedArgs([]) };
   return runSpider(loaded, options, import.meta.filename);
 }

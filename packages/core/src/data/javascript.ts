@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { checkCount, MAX_SCRIPT_TOKENS } from "@crawl/html";
 import type * as Acorn from "acorn";
 
 const OPTIONS = { ecmaVersion: "latest" } as const;
@@ -9,6 +10,13 @@ interface OpenParser {
   parseMaybeAssign(): Acorn.Expression;
 }
 
+/** A stretch of a script that is not code: a comment, a pattern, or a string, which has a `text`. */
+interface Quoted {
+  start: number;
+  end: number;
+  text?: string;
+}
+
 let loaded: typeof Acorn | undefined;
 
 function acorn(): typeof Acorn {
@@ -17,44 +25,44 @@ function acorn(): typeof Acorn {
 
 /** The expression with which some code begins. Unlike `parseExpressionAt`, it stops at a comma. */
 export function parseExpression(code: string): Acorn.Expression {
-  const parser: OpenParser = Reflect.construct(acorn().Parser, [OPTIONS, code]);
+  let count = 0;
+  const onToken = (): void => checkCount(++count, MAX_SCRIPT_TOKENS, "tokens in one value");
+  const parser: OpenParser = Reflect.construct(acorn().Parser, [{ ...OPTIONS, onToken }, code]);
   parser.nextToken();
   return parser.parseMaybeAssign();
 }
 
-export type Context = "code" | "comment" | "string";
+/** Tells whether places in a script are in its code. They must be asked for in order. */
+export function codeTest(script: string): (offset: number) => boolean {
+  const stretches = quotedIn(script);
+  let next = stretches.next();
+  return (offset) => {
+    while (!next.done && next.value.end <= offset) next = stretches.next();
+    return next.done || offset <= next.value.start;
+  };
+}
 
-/** Tells what places in a script are inside of. They must be asked for in order. */
-export function contextsIn(script: string): (offset: number) => Context {
+/** What a script's strings say, with their escapes read. */
+export function* stringsIn(script: string): Iterable<string> {
+  for (const { text } of quotedIn(script)) if (text) yield text;
+}
+
+function* quotedIn(script: string): Generator<Quoted, void> {
   const { tokenizer, tokTypes } = acorn();
-  const quoted = [tokTypes.string, tokTypes.template, tokTypes.regexp];
-  /** The comments and the token that were read last, less those that have been passed. */
-  const ahead: { start: number; end: number; context: Context }[] = [];
-  let passed = 0;
+  const comments: Quoted[] = [];
   const tokens = tokenizer(script, {
     ...OPTIONS,
-    onComment: (_isBlock, _text, start, end) => ahead.push({ start, end, context: "comment" }),
+    onComment: (_isBlock, _text, start, end) => comments.push({ start, end }),
   });
-
-  function readToken(): void {
-    try {
-      const { type, start, end } = tokens.getToken();
-      const context = quoted.includes(type) ? "string" : "code";
-      ahead.push({ start, end: type === tokTypes.eof ? Infinity : end, context });
-    } catch {
-      // A fault in one part of a script must not hide a value further on.
-      ahead.push({ start: 0, end: Infinity, context: "code" });
+  try {
+    for (const token of tokens) {
+      const { type, start, end, value } = token as Acorn.Token & { value: string };
+      if (comments.length > 0) yield* comments.splice(0);
+      if (type === tokTypes.string || type === tokTypes.template) yield { start, end, text: value };
+      else if (type === tokTypes.regexp) yield { start, end };
     }
+  } catch {
+    // All that follows a fault passes for code, so that the fault hides no value further on.
   }
-
-  return (offset) => {
-    for (; ; passed++) {
-      if (passed === ahead.length) {
-        ahead.length = passed = 0;
-        readToken();
-      }
-      const { start, end, context } = ahead[passed]!;
-      if (offset < end) return offset > start ? context : "code";
-    }
-  };
+  yield* comments;
 }

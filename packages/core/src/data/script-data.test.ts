@@ -48,6 +48,7 @@ test.each([
   ["shop", 'go({"shop": {a:1}, default: 2})'],
   ['"shop":', 'go({"shop":{a:1},"b":2})'],
   ['"shop"', `var json = '{"shop":{"a":1}}'`],
+  ["shop", String.raw`self.push([1, "7:[\"$\",{\"shop\":{\"\u0061\":1}}]\n"])`],
   ["initMap", "function initMap(shop) {} initMap({a:1}, 2)"],
   ["shop = JSON.parse(", `shop = JSON.parse('{"a":1}')`],
   ["return", "function f() { return {a:1} }"],

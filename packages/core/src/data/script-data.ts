@@ -1,9 +1,9 @@
-import type { Selector } from "@crawl/html";
+import { MarkupTooLargeError, type Selector } from "@crawl/html";
 import type { AnyNode } from "acorn";
 import { reject } from "../checks/check.js";
 import { messageOf } from "../checks/message-of.js";
 import { parseJson } from "../json/exact-json.js";
-import { type Context, contextsIn, parseExpression } from "./javascript.js";
+import { codeTest, parseExpression, stringsIn } from "./javascript.js";
 import { isJsonParse, jsonValue, plainValue } from "./plain-value.js";
 
 /** What leads from a name to its value, as in `name = `, `["name"] = `, `"name": ` or `name(`. */
@@ -17,14 +17,14 @@ const QUOTED_LENGTH = 40;
 interface Failure {
   error: unknown;
   script: string;
-  /** Where the fault is, and how far the script was read. */
+  /** Where in the script the fault is. */
   at: number;
-  end: number;
   /** It began as data, and went wrong inside. */
   isLiteral: boolean;
 }
 
-type Attempt = { value: unknown } | Failure;
+/** `end` is how far the script was read. */
+type Attempt = ({ value: unknown } | Failure) & { end: number };
 
 /** The value that a marker points to, in a page's scripts or in a script by itself. */
 export function scriptDataOf(page: Selector | string, marker: string | RegExp): unknown {
@@ -48,24 +48,29 @@ function* attempts(
   pattern: RegExp,
 ): Iterable<Attempt> {
   if (named) yield readWhole(named);
-  for (const script of scripts) yield* attemptsIn(script, pattern, "code");
-  // A script may hold JSON in a string, for a later JSON.parse. Most strings are just words.
+  for (const script of scripts) yield* attemptsIn(script, pattern, codeTest);
+  // JSON may be inside a string, for a later JSON.parse. But most strings are just words.
   for (const script of scripts) {
-    for (const attempt of attemptsIn(script, pattern, "string")) {
-      if ("value" in attempt && typeof attempt.value === "object") yield attempt;
+    if (script.replaceAll("\\", "").search(pattern) === -1) continue;
+    for (const text of stringsIn(script)) {
+      for (const attempt of attemptsIn(text, pattern)) {
+        if ("value" in attempt && attempt.value instanceof Object) yield attempt;
+      }
     }
   }
 }
 
-function* attemptsIn(script: string, pattern: RegExp, context: Context): Iterable<Attempt> {
-  let contextAt: ((offset: number) => Context) | undefined;
+function* attemptsIn(script: string, pattern: RegExp, testOf?: typeof codeTest): Iterable<Attempt> {
+  let isCode: ((offset: number) => boolean) | undefined;
   let readUpTo = 0;
   for (const { 0: found, index } of script.matchAll(pattern)) {
     const start = index < readUpTo ? undefined : startOfValue(script, found, index + found.length);
-    if (start === undefined || (contextAt ??= contextsIn(script))(start) !== context) continue;
+    if (start === undefined) continue;
+    isCode ??= testOf?.(script);
+    if (isCode && !isCode(start)) continue;
     const attempt = read(script, start);
     yield attempt;
-    if ("error" in attempt) readUpTo = attempt.end;
+    readUpTo = attempt.end;
   }
 }
 
@@ -78,7 +83,7 @@ function startOfValue(script: string, found: string, end: number): number | unde
 
 function readWhole(script: string): Attempt {
   try {
-    return { value: parseJson(script) };
+    return { value: parseJson(script), end: script.length };
   } catch {
     return read(script.replace(WRAPPER, ""), 0);
   }
@@ -90,12 +95,14 @@ function read(script: string, start: number): Attempt {
   try {
     node = parseExpression(code);
     const isJsonText = /JSON\.parse\(\s*$/.test(script.slice(Math.max(0, start - 20), start));
-    return { value: isJsonText ? jsonValue(node) : plainValue(node) };
+    return { value: isJsonText ? jsonValue(node) : plainValue(node), end: start + node.end };
   } catch (error) {
+    if (error instanceof MarkupTooLargeError) throw error;
     const { pos = 0, raisedAt = pos } = error as { pos?: number; raisedAt?: number };
     const isTooDeep = error instanceof RangeError;
     const isLiteral = isTooDeep || /^\s*[[{]/.test(code) || (!!node && isJsonParse(node));
-    const end = isTooDeep ? script.length : start + (node?.end ?? raisedAt);
+    const isEndless = isTooDeep || messageOf(error).startsWith("Unterminated comment");
+    const end = isEndless ? script.length : start + (node?.end ?? raisedAt);
     return { error, script, at: start + pos, end, isLiteral };
   }
 }

@@ -49,6 +49,7 @@ test.each([
   ["<time itemprop=a>2020</time>", "2020"],
   ["<data itemprop=a value=7>seven</data>", "7"],
   ["<meter itemprop=a value=7>seven</meter>", "7"],
+  ["<p itemprop=a>1 High St<br>Leeds</p>", "1 High St\nLeeds"],
   ["<p itemprop='a a' hidden>x <b>y</b></p>", "x y"],
 ])("the value of %s", (markup, value) => {
   expect(read(`<div itemscope>${markup}</div>`)).toEqual([{ a: value }]);

@@ -3,7 +3,8 @@
 import { MarkupTooLargeError } from "../markup/depth-limit.js";
 import { detached } from "../markup/detached.js";
 import type { Resolve } from "../markup/document.js";
-import { following, isElement, textContent, type Tree } from "../markup/tree.js";
+import { checkCount, MAX_OBJECT_NODES } from "../markup/node-limit.js";
+import { following, isElement, Kind, type Tree } from "../markup/tree.js";
 
 /** Every property is a list, even of one value. */
 export type MicrodataItem = Record<string, unknown[]>;
@@ -39,6 +40,7 @@ class MicrodataReader {
   readonly #resolve: Resolve;
   readonly #everRead = new Set<number>();
   #ids: Map<string, number> | undefined;
+  #valueCount = 0;
   #readsLeft: number;
   #charactersLeft = MAX_CHARACTERS;
 
@@ -123,15 +125,24 @@ class MicrodataReader {
     if (VALUE_ATTRIBUTES.has(name))
       return tree.attribute(element, VALUE_ATTRIBUTES.get(name)!) ?? "";
     const time = name === "time" ? tree.attribute(element, "datetime") : undefined;
-    if (time !== undefined) return time;
-    this.#spend(tree.ends[element]! - element, 0);
-    const text = textContent(tree, element);
-    this.#spend(0, text.length);
+    return time ?? this.#text(element);
+  }
+
+  /** The standard takes no notice of a `<br>`, and so runs the lines of an address together. */
+  #text(element: number): string {
+    const tree = this.#tree;
+    let text = "";
+    for (let node = element; node < tree.ends[element]!; node = following(tree, node)) {
+      if (tree.kinds[node] === Kind.text) text += tree.data(node);
+      else if (tree.names[node] === "br") text += "\n";
+    }
+    this.#spend(tree.ends[element]! - element, text.length);
     return text.trim();
   }
 
   #add(item: MicrodataItem, name: string, value: string | MicrodataItem): void {
     const isText = typeof value === "string";
+    checkCount(++this.#valueCount, MAX_OBJECT_NODES, "values in its microdata");
     this.#spend(1, isText ? value.length : 0);
     (item[name] ??= []).push(isText ? detached(value) : value);
   }

@@ -18,7 +18,7 @@ export function imageAddress(tree: Tree, image: number, resolve: Resolve): strin
     if (address) return address;
   }
   const candidates = tree.attribute(image, "data-srcset") ?? tree.attribute(image, "srcset");
-  return written(candidates?.match(/\S*[^\s,]/)?.[0], resolve);
+  return written(candidates?.match(/[^\s,]\S*/)?.[0].replace(/,$/, ""), resolve);
 }
 
 function written(href: string | undefined, resolve: Resolve): string | undefined {

@@ -7,6 +7,9 @@ const LANGUAGE_CLASS =
   /(?:^|\s)(?:language-|lang-|highlight-(?:source-|text-)?|brush: ?|sourceCode )([\w+#.-]+)/;
 const LANGUAGE = /^(?!(?:none|default|undefined)$)[\w+#.-]{1,30}$/;
 
+/** A wrapper may have this many nodes before its code, for a caption and a button. */
+const WRAPPER_REACH = 50;
+
 export function codeSpan(code: string): string {
   const fence = fenceFor(code, 1);
   const padding = code.startsWith("`") || code.endsWith("`") ? " " : "";
@@ -50,6 +53,7 @@ function languageOf(tree: Tree, pre: number): string | undefined {
   const wrapper = tree.parents[pre]!;
   return [code, pre, wrapper, tree.parents[wrapper]]
     .filter((node): node is number => node !== undefined && isElement(tree, node))
+    .filter((element) => pre - element < WRAPPER_REACH)
     .flatMap((element) => [
       tree.attribute(element, "data-language") ?? tree.attribute(element, "data-lang"),
       LANGUAGE_CLASS.exec(tree.attribute(element, "class") ?? "")?.[1],

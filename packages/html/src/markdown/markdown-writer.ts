@@ -5,6 +5,7 @@
 import { MarkupTooLargeError } from "../markup/depth-limit.js";
 import type { Resolve } from "../markup/document.js";
 import { BLOCKS, CELLS, HEADINGS } from "../markup/layout.js";
+import { checkCount, MAX_OBJECT_NODES } from "../markup/node-limit.js";
 import { Kind, type Tree } from "../markup/tree.js";
 import { type Next, walk } from "../markup/walk.js";
 import { imageAddress, linkAddress } from "./addresses.js";
@@ -31,6 +32,7 @@ export class MarkdownWriter {
   #length = 0;
 
   addNode(tree: Tree, root: number, resolve: Resolve): void {
+    checkCount(tree.ends[root]! - root, MAX_OBJECT_NODES);
     this.#tree = tree;
     this.#resolve = resolve;
     const name = standInFor(tree, root);

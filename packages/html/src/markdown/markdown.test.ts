@@ -72,6 +72,7 @@ cases("tables", [
     "|  |  |  |\n| --- | --- | --- |\n| a | b |  |\n|  | c | d |",
   ],
   ["<table><tr><th colspan=99999999>a<th>b</table>", "| a | b |\n| --- | --- |"],
+  ["<table><tr><td><p>a<p>b<p>c<td>d</table>", "a\n\nb\n\nc\n\nd"],
   ["<table><tr><td><h1>a</h1><td>b</table>", "# a\n\nb"],
   ["<table><tr><td>a<td><table><tr><th>b</table></table>", "a\n\n| b |\n| --- |"],
 ]);

@@ -5,6 +5,7 @@ import { escapeCell } from "./escape.js";
 
 /** A cell is one line of Markdown, in which these would lose their shape. */
 const STRUCTURES = new Set([...HEADINGS, "pre", "ul", "ol", "blockquote"]);
+const MAX_PARAGRAPHS = 2;
 /** Spans are ignored if they would leave more than this many places for each cell. */
 const MAX_SPARSENESS = 20;
 
@@ -20,9 +21,12 @@ export function dataTable(tree: Tree, element: number): Table | undefined {
   const { names, parents, ends } = tree;
   if (/^(?:presentation|none)$/.test(tree.attribute(element, "role") ?? "")) return undefined;
   let hasStructure = false;
+  let paragraphs = 0;
   for (let node = element + 1; node < ends[element]!; node++) {
-    if (names[node] === "table") return undefined;
-    hasStructure ||= STRUCTURES.has(names[node]!);
+    const name = names[node]!;
+    if (name === "table") return undefined;
+    if (CELLS.has(name)) paragraphs = 0;
+    hasStructure ||= STRUCTURES.has(name) || (name === "p" && ++paragraphs > MAX_PARAGRAPHS);
   }
 
   const captions: number[] = [];

@@ -2,9 +2,11 @@
 
 import { HEADINGS } from "../../markup/layout.js";
 import { childrenOf, holds } from "../../markup/tree.js";
+import { isChapter } from "./signs.js";
 import type { WeighedPage } from "./weighed-page.js";
 
 const BOXES = new Set("div section header ul ol".split(" "));
+const PARTS_OF_TEXT = new Set("table li dl blockquote details".split(" "));
 /** A page with less of its worth in sentences than this is a listing. */
 const TEXT_SHARE = 0.6;
 // Teasers are several short boxes with a linked heading each, that are the lesser part of the page.
@@ -35,18 +37,13 @@ export function dropLinksAroundText(page: WeighedPage, container: number): void 
   const pending = [container];
   for (let parent; (parent = pending.pop()) !== undefined;) {
     const children = childrenOf(tree, parent).filter((child) => text[child]);
-    const hasProseIn = (name: string): boolean =>
-      children.some((child) => names[child] === name && prose[child]);
-    const [isAmongParagraphs, isAmongSections] = [hasProseIn("p"), hasProseIn("section")];
+    const isText = children.some((child) => names[child] === "p" && prose[child]);
+    if (isText || isChapter(tree, parent) || PARTS_OF_TEXT.has(names[parent]!)) continue;
     for (const child of children) {
-      const name = names[child]!;
-      if (name === "table" || name === "li") continue;
-      const leadsAway =
-        BOXES.has(name) && (page.isMostlyLinks(child) || isTeasers(page, child, container));
-      // Such as "See also", in a manual.
-      const isChapter = isAmongSections && name === "section" && !tree.hasAttribute(child, "class");
-      if (!leadsAway) pending.push(child);
-      else if (!isAmongParagraphs && !isChapter) page.drop(child);
+      const canGo = BOXES.has(names[child]!) && !isChapter(tree, child);
+      if (canGo && (page.isMostlyLinks(child) || isTeasers(page, child, container)))
+        page.drop(child);
+      else pending.push(child);
     }
   }
 }

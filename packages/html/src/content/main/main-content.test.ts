@@ -44,9 +44,14 @@ test.each(
     "links within the text": `${ARTICLE}${links("yes", 5)}${prose("yes")}`,
     "a manual": `<section><h1>yes</h1><section id=comments>${prose("yes", 40)}</section>
       <section id=see-also>${links("yes", 3)}</section><aside class=footnote>yes</aside></section>`,
+    "boxes in a chapter": `<section><h1>yes</h1><aside class=sidebar>${prose("yes")}</aside>
+      <dl><dt>yes<dd>${links("yes", 3)}</dl><section>${prose("yes", 8)}</section></section>`,
+    "a landmark with next to nothing in it": `<main><h1>yes</h1><p>yes, moved elsewhere</main><div>${prose("no")}</div>`,
     "names in sentences, code and tables": `${ARTICLE}<p>Open <span class=menu>yes</span> now.
       <pre><span class=comment>yes</span><button>no</button></pre>
       <table><tr><th>By<th>On<tr><td class=author>yes<td><div class=tags>yes</div></table>`,
+    "a price that is written twice": `${ARTICLE}<i class=sr-only>no</i><span aria-hidden=true>yes</span>
+      <i class=material-icons aria-hidden=true>no</i>`,
     "folded panels": `${ARTICLE}<h3><button>yes</button></h3><div role=tabpanel hidden>yes</div>`,
     "a page that is streamed": `<nav>no</nav><div hidden id="S:0">${ARTICLE}</div>`,
     "a page for readers with no scripts": `<div id=app></div><noscript>${ARTICLE}</noscript>`,

@@ -1,6 +1,7 @@
 // Finds a page's main content by general rules, in time that grows in step with the page.
 
 import { HEADINGS, isUnseen } from "../../markup/layout.js";
+import { checkCount, MAX_OBJECT_NODES } from "../../markup/node-limit.js";
 import { type Fate, PrunedTree } from "../../markup/pruned-tree.js";
 import { holds, type Tree } from "../../markup/tree.js";
 import { findContainer } from "./container.js";
@@ -11,6 +12,7 @@ import { findStrayTitle } from "./title.js";
 import { WeighedPage } from "./weighed-page.js";
 
 export function mainContent(tree: Tree): PrunedTree {
+  checkCount(tree.names.length, MAX_OBJECT_NODES);
   const page = new WeighedPage(tree);
   const signs = readSigns(page);
   const landmark = page.heaviestOf(signs.landmarks);

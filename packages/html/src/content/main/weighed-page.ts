@@ -37,6 +37,7 @@ export class WeighedPage {
   readonly #lengths: Int32Array;
   readonly #dropped: Uint8Array;
   readonly #cuts: number[] = [];
+  #cutsWeighed = -1;
 
   constructor(tree: Tree) {
     const { kinds, names, parents } = tree;
@@ -89,6 +90,8 @@ export class WeighedPage {
   /** Backwards, so that each node is complete before it is added to its parent. */
   weigh(): void {
     const { tree, text, linked, prose, worth, titles } = this;
+    if (this.#cutsWeighed === this.#cuts.length) return;
+    this.#cutsWeighed = this.#cuts.length;
     for (const figures of [text, linked, prose, worth, titles]) figures.fill(0);
     /** Text outside links, that has yet to reach its block. */
     const loose = this.#lengths.slice();
