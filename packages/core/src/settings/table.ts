@@ -103,6 +103,12 @@ const itemSchema = when<StandardSchemaV1>(
   "a Standard Schema, such as one from zod, valibot or arktype",
 );
 
+const itemKey = when<NonNullable<SpiderSettings["itemKey"]>>((value) => {
+  const names = [value].flat();
+  const areNames = names.length > 0 && names.every((name) => name && typeof name === "string");
+  return areNames || isCallable(value);
+}, 'a field such as "sku", a list of fields, or a function of the item');
+
 export interface Row {
   check: Check<unknown>;
   /** Written as a user would write it, since it goes through the check too. */
@@ -170,6 +176,7 @@ export const SETTINGS = {
   pipelines: { check: listOf(pipeline, "[(item) => item]"), default: [] },
   throttles: { check: listOf(throttle, "[myThrottle]"), default: [], restrains: true },
   itemSchema: { check: itemSchema },
+  itemKey: { check: itemKey },
 } as const satisfies Record<keyof SpiderSettings, Row>;
 
 type Table = typeof SETTINGS;

@@ -133,4 +133,6 @@ export interface SpiderSettings<Item = any> extends Limits {
   throttles?: readonly Throttle[];
   /** Any Standard Schema. An item that it rejects is dropped, counted and explained. */
   itemSchema?: StandardSchemaV1;
+  /** The field, fields or function that identifies an item. A second item with the same key in a pass is dropped. */
+  itemKey?: string | readonly string[] | ((item: any) => unknown);
 }

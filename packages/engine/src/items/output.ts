@@ -3,6 +3,8 @@ export interface OutputItem {
   readonly value: object;
   /** The same item, from `encodeItem`. */
   readonly json: string;
+  /** With `itemKey`: the item's key, as JSON. */
+  readonly key?: string;
 }
 
 /**

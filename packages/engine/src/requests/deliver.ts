@@ -1,5 +1,6 @@
 import type { Consumer } from "../items/consumers.js";
 import { encodeItem } from "../items/encode-item.js";
+import { type ItemKey, keyOfItem } from "../items/item-key.js";
 import { Invalid, type Pipelines } from "../items/pipelines.js";
 import type { Cap } from "../lib/cap.js";
 import { Stopped } from "../lib/ending.js";
@@ -7,7 +8,7 @@ import type { Gate } from "../scheduler/gate.js";
 import type { Uses } from "../store/run-parts.js";
 import type { Visit } from "./visit.js";
 
-interface Parts extends Uses<"ending" | "stats" | "events"> {
+interface Parts extends Uses<"spider" | "settings" | "ending" | "stats" | "events"> {
   gate: Gate;
   pipelines: Pipelines;
   itemCap: Cap;
@@ -24,17 +25,19 @@ export type Deliver = (
   item: object,
 ) => Promise<object | Invalid | typeof CAPPED | undefined>;
 
-/** The way of every item: the cap, the pipelines, the consumer, and the request's transaction. */
+/** The way of every item: the cap, the pipelines, its key, the consumer, and the request's transaction. */
 export function deliverWith(parts: Parts): Deliver {
-  const { ending, stats, events, gate, pipelines, itemCap, consumer, hasOutput } = parts;
+  const { spider, settings, ending, stats, events, gate, pipelines, itemCap, consumer, hasOutput } =
+    parts;
 
   /** A promise is backpressure. */
   function handOver(
     { origin: { domain }, transaction }: Visit,
     value: object,
+    key: ItemKey | undefined,
   ): Promise<unknown> | undefined {
     // Now, since an item that cannot be encoded is its page's fault, and not the crawl's.
-    const item = hasOutput ? { value, json: encodeItem(value) } : undefined;
+    const item = hasOutput ? { value, json: encodeItem(value), key: key?.json } : undefined;
     if (ending.isClosed) throw new Stopped();
     const consumed = consumer?.(value, () => item?.json ?? encodeItem(value));
     const written = transaction.addItem(item, () => {
@@ -62,8 +65,11 @@ export function deliverWith(parts: Parts): Deliver {
       activity.enter("pipeline");
       const item = await pipelines.process(given, lease.request.url);
       if (!item || item instanceof Invalid) return item;
+      const key = settings.itemKey ? keyOfItem(item, settings.itemKey, spider) : undefined;
       activity.enter("output");
-      const handing = handOver(visit, item);
+      if (key && !(await visit.transaction.claimKey(key.digest)))
+        return pipelines.drop(item, lease.request.url, "it is a duplicate, by itemKey");
+      const handing = handOver(visit, item, key);
       isKept = true;
       if (handing) await handing;
       return item;

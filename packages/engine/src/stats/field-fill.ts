@@ -55,7 +55,7 @@ function fieldsOf(item: object): Iterable<[unknown, unknown]> {
   return Object.entries(written ?? {});
 }
 
-function isFilled(value: unknown): boolean {
+export function isFilled(value: unknown): boolean {
   if (typeof value === "string") return /\S/.test(value);
   if (typeof value !== "object") return value !== undefined && !Number.isNaN(value);
   if (Array.isArray(value)) return value.length > 0;

@@ -77,6 +77,8 @@ export interface Job extends Frontier {
   readonly epoch: number;
   /** Whether the lease is still this process's. A promise while that is in doubt. */
   holds(lease: Lease): boolean | Promise<boolean>;
+  /** For a job that has other workers: takes an item's key at once, unless another lease has it in this pass. */
+  claimKey?(digest: string, lease: Lease): Promise<boolean>;
   readNote(name: string): Promise<string | undefined>;
   /** The names and texts of the notes whose names begin with this. */
   readNotes(prefix: string): AsyncIterable<[name: string, text: string]>;

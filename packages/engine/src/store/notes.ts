@@ -67,6 +67,9 @@ export const NOTES = {
   open: new Note<number>("open/"),
   given: new Note<number>("given/"),
 
+  /** By the digest of an item's key: the last pass that had such an item. In a shared job, also which request gave it. */
+  itemKey: new Note<string>("key/", TEXT),
+
   // Only in a shared job:
   /** By worker: what its run has counted. */
   workerStats: new Note<WorkerStatsNote>("stats/"),

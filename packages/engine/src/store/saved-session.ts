@@ -44,9 +44,12 @@ export function savedSession(run: RunParts, gate: Gate, state?: SavedState): Ses
 /** Holds a request's results until it commits, so that a crash keeps all of them or none. */
 class HeldTransaction implements Transaction {
   readonly marks: string[] = [];
+  readonly keys = new Set<string>();
   readonly #added: Entry[] = [];
   readonly #items: OutputItem[] = [];
   readonly #notes: Notes = new Map();
+  /** These go with the items, even if the request stays pending. */
+  readonly #itemNotes: Notes = new Map();
   readonly #onItemsKept: (() => void)[] = [];
   readonly #onFinished: (() => void)[] = [];
   #isOpen = false;
@@ -55,7 +58,7 @@ class HeldTransaction implements Transaction {
     private readonly lease: Lease,
     private readonly run: Pick<RunParts, "job" | "pass" | "commits">,
     private readonly state: SavedState | undefined,
-    /** Those whose marks may not have reached the job yet. */
+    /** Those whose marks or keys may not have reached the job yet. */
     private readonly marking: Set<HeldTransaction>,
   ) {}
 
@@ -73,6 +76,17 @@ class HeldTransaction implements Transaction {
   addRequest(entry: Entry): void {
     if (entry.unique) this.run.commits.add(entry);
     else this.#added.push(entry);
+  }
+
+  async claimKey(digest: string): Promise<boolean> {
+    const { job, pass } = this.run;
+    for (const { keys } of this.marking) if (keys.has(digest)) return false;
+    this.keys.add(digest);
+    this.marking.add(this);
+    if (job.claimKey) return job.claimKey(digest, this.lease);
+    if ((await NOTES.itemKey.read(job, digest)) === String(pass.number)) return false;
+    NOTES.itemKey.write(this.#itemNotes, String(pass.number), digest);
+    return true;
   }
 
   addItem(item: OutputItem | undefined, onKept: () => void): undefined {
@@ -113,7 +127,8 @@ class HeldTransaction implements Transaction {
       // The worker that has the lease now will handle the request again.
       if (this.run.job.holds(this.lease) === false) return this.run.commits.commit();
       for (const count of counts) count();
-      return this.run.commits.commit({ ...change, items: this.#items });
+      void this.run.commits.commit({ items: this.#items, notes: this.#itemNotes });
+      return this.run.commits.commit(change);
     };
     if (!this.#isOpen || !this.state) return commit();
     this.#isOpen = false;

@@ -64,6 +64,8 @@ export interface Transaction {
   /** Call it before the spider's code runs. A promise is backpressure. */
   open(): Promise<void> | undefined;
   addRequest(entry: Entry): void;
+  /** Takes an item's key for the item that is added next. Tells whether it is the first in this pass. */
+  claimKey(digest: string): boolean | Promise<boolean>;
   /** `item` is absent if there is no output. A promise is backpressure. */
   addItem(item: OutputItem | undefined, onKept: () => void): Promise<void> | undefined;
   addNotes(write: (notes: Notes) => void): void;

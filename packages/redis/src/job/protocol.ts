@@ -5,6 +5,7 @@ import { scriptOf } from "../server/script.js";
 
 const FRONTIER = ["inbox", "frontier", "domains"];
 export const OPEN = scriptOf("job", "record", "open");
+export const CLAIM = scriptOf("job", "claim");
 export const SUMMARY = scriptOf("job", "record", "notes", "summary");
 export const LEAVE = scriptOf("job", ...FRONTIER, "leave");
 export const SYNC = scriptOf(

@@ -3,6 +3,7 @@ import { encodeRecord, type Job, NOTES } from "@crawl/engine/plugin";
 import { crashCounts } from "./crash-counts.js";
 import { DomainLeases } from "./domain-leases.js";
 import { noteReader } from "./notes.js";
+import { CLAIM } from "./protocol.js";
 import { idOf } from "./queue-buffer.js";
 import { Queues } from "./queues.js";
 import type { Worker } from "./worker.js";
@@ -36,6 +37,11 @@ export function redisJob(worker: Worker): RedisJob {
     forgetSeen: () =>
       connection.use((client) => client.unlink(`${connection.prefix}seen`)).then(() => {}),
     close: () => worker.leave(),
+
+    claimKey(digest, { id, request }) {
+      const claim = `${worker.job.pass.number} ${id} ${request.itemsDelivered ?? 0}`;
+      return connection.run(CLAIM, { name: NOTES.itemKey.name + digest, claim });
+    },
 
     holds(lease) {
       if (!queues.domainOf(lease)) return false;

@@ -11,7 +11,7 @@ import { MemoryJob } from "./memory-job.js";
 /** A job that lasts as long as its crawl. */
 export function memoryStore({ csv }: Settings): Store {
   const [job, pass] = [new MemoryJob(), newPass(1)];
-  const marks = { open: new KeySet(), given: new KeySet() };
+  const marks = { open: new KeySet(), given: new KeySet(), item: new KeySet() };
   return {
     job,
     pass,
@@ -35,7 +35,7 @@ export function memoryStore({ csv }: Settings): Store {
 function writingThrough(
   { commits, output }: RunParts,
   lease: Lease,
-  marks: Record<Mark, KeySet>,
+  marks: Record<Mark | "item", KeySet>,
 ): Transaction {
   const commit = (change: Change): Promise<void> => {
     const committed = commits.commit(change);
@@ -45,6 +45,7 @@ function writingThrough(
   return {
     open: () => undefined,
     addRequest: (entry) => commits.add(entry),
+    claimKey: (digest) => marks.item.add(digest),
     addItem(item, onKept) {
       const drained = item && output.write(item);
       onKept();
