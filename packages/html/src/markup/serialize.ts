@@ -1,4 +1,5 @@
-import { escapeAttribute, escapeText } from "entities/escape";
+import type * as Escapes from "entities/escape";
+import { loadLibrary } from "../load-library.js";
 import { isElement, Kind, type Tree } from "./tree.js";
 
 const VOID_ELEMENTS = new Set(
@@ -14,6 +15,12 @@ const XML_ESCAPES: Record<string, string> = {
   ">": "&gt;",
   '"': "&quot;",
 };
+
+let loadedEscapes: typeof Escapes | undefined;
+
+function escapes(): typeof Escapes {
+  return (loadedEscapes ??= loadLibrary("entities/escape") as typeof Escapes);
+}
 
 /** The markup of a node, as `outerHTML` gives it. */
 export function serialize(tree: Tree, root: number): string {
@@ -33,7 +40,7 @@ export function serialize(tree: Tree, root: number): string {
 function startTag(tree: Tree, element: number): string {
   let tag = `<${tree.names[element]}`;
   for (const { name, value } of tree.attributes(element)) {
-    tag += ` ${name}="${tree.xml ? escapeXml(value, /[&<>"]/g) : escapeAttribute(value)}"`;
+    tag += ` ${name}="${tree.xml ? escapeXml(value, /[&<>"]/g) : escapes().escapeAttribute(value)}"`;
   }
   return tag + (tree.xml && isVoid(tree, element) ? "/>" : ">");
 }
@@ -48,7 +55,7 @@ function escapedText(tree: Tree, node: number): string {
   if (tree.xml) return escapeXml(text, /[&<>]/g);
   const parent = tree.parents[node]!;
   const raw = tree.kinds[parent] === Kind.element && RAW_TEXT_ELEMENTS.has(tree.names[parent]!);
-  return raw ? text : escapeText(text);
+  return raw ? text : escapes().escapeText(text);
 }
 
 function escapeXml(text: string, special: RegExp): string {
