@@ -11,6 +11,7 @@ interface PageItem {
 /** The spider behind `crawl read`. Each request carries its folder, so a job resumes anywhere. */
 export class Reader extends Spider<PageItem> {
   override acceptTypes = ["text/html", "application/xhtml+xml"];
+  override itemKey = "url";
   readonly #follows: boolean;
 
   constructor({ follows }: { follows: boolean }) {
