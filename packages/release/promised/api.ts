@@ -5,6 +5,7 @@ import {
   Request,
   RequestError,
   Response,
+  select,
   SetupError,
   SitemapSpider,
   Spider,
@@ -36,6 +37,7 @@ type Field = NonNullable<Argument<Response["submit"], 1>["fields"]>[string];
 type Result = Awaited<ReturnType<Spider["start"]>>;
 
 export const values = [
+  select,
   CrawlSpider,
   Request,
   RequestError,
@@ -263,6 +265,9 @@ export type Responses = [
     | "$"
     | "json"
     | "jsonLd"
+    | "main"
+    | "structuredData"
+    | "scriptData"
     | "css"
     | "xpath"
     | "urljoin"
@@ -280,6 +285,9 @@ export type Responses = [
     "tagName" | "attrib" | "css" | "xpath" | "get" | "getAll" | "text" | "re" | "reFirst"
   >,
   Pick<SelectorList, "attrib" | "css" | "xpath" | "get" | "getAll" | "text" | "re" | "reFirst">,
+  Pick<Selector | SelectorList, "markdown">,
+  Pick<Argument<Selector["markdown" | "text"], 0>, "without">,
+  Pick<Argument<typeof select, 1>, "type" | "url">,
   Pick<Argument<Response["xpath"], 1>, "variables" | "namespaces">,
   Pick<
     Argument<Response["links"], 0>,
