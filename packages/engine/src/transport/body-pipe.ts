@@ -5,6 +5,7 @@ export interface BodySource {
   pause(): void;
   resume(): void;
   cancel(): void;
+  boundOnlySilence?(): void;
 }
 
 /** Node reads at most this much from a socket at once, so a small page never pauses its source. */
@@ -39,6 +40,7 @@ export class BodyPipe implements BodyStream {
 
   read(reader: BodyReader): void {
     this.#reader = reader;
+    if (reader.isPatient) this.source.boundOnlySilence?.();
     this.resume();
   }
 

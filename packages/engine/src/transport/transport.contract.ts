@@ -218,6 +218,39 @@ export function transportContract(start: Start) {
       expect((await send(site.url())).text).toBe("ok");
     });
 
+    /** Sends 15 pieces over 1.5 s. */
+    const paced =
+      (pieceBytes: number): Handler =>
+      async (_, response) => {
+        response.writeHead(200, { "content-length": 15 * pieceBytes });
+        for (let piece = 0; piece < 15 && !response.destroyed; piece++) {
+          response.write("x".repeat(pieceBytes));
+          await sleep(100);
+        }
+        response.end();
+      };
+
+    test("a body that flows well outlasts it, and one that drips does so only for a patient reader", async () => {
+      const { site, send, open } = await start((request, response) =>
+        paced(Number(request.url!.slice(1)))(request, response),
+      );
+      const options = { timeoutMs: 1000 };
+      const patiently = async () => {
+        const { body } = await open(site.url("/1"), options);
+        return new Promise((onEnd) => body.read({ isPatient: true, onData() {}, onEnd }));
+      };
+      const [flowing, dripping, patientError] = await Promise.all([
+        send(site.url("/20000"), options),
+        verdictOf(send(site.url("/1"), options)),
+        patiently(),
+      ]);
+      expect([flowing.text.length, dripping, patientError]).toEqual([
+        300_000,
+        "timeout, later",
+        undefined,
+      ]);
+    });
+
     test("a time-out beyond the range of timers is no time-out at once", async () => {
       const { site, send } = await start((_, response) => setTimeout(() => response.end("ok"), 20));
       expect((await send(site.url(), { timeoutMs: 2 ** 40 })).text).toBe("ok");

@@ -8,7 +8,7 @@ export interface Exchange {
   /** By lower-case name. The transport adds only what concerns the connection and compression. */
   readonly headers: Readonly<Record<string, string>>;
   readonly body: Uint8Array | undefined;
-  /** For everything from the DNS look-up to the last byte. */
+  /** From the DNS look-up to the last byte. It does not run down while the body flows well. */
   readonly timeoutMs: number;
   /** `undefined` leaves the choice to the environment. */
   readonly proxy: string | false | undefined;
@@ -56,7 +56,7 @@ export interface BodyLimit {
 export interface BodyStream {
   /** Starts the flow. Call it once. The reader may be called before this returns. */
   read(reader: BodyReader): void;
-  /** The reader is not called until `resume`. The exchange's time-out keeps running. */
+  /** The reader is not called until `resume`. Unless it is patient, the time-out keeps running. */
   pause(): void;
   resume(): void;
   /** Declines the rest, and saves the connection where it can. The reader is not called again. */
@@ -65,6 +65,8 @@ export interface BodyStream {
 
 /** Neither method may throw. */
 export interface BodyReader {
+  /** The time-out then bounds only the server's silence, however slow or long the body is. */
+  readonly isPatient?: boolean;
   onData(chunk: Buffer): void;
   /** Called once and last. With no error, the body was whole. */
   onEnd(error?: TransportError): void;

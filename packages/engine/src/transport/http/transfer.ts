@@ -1,11 +1,17 @@
 import type { HeaderRecord } from "@crawl/core/internal";
-import { LONGEST_TIMER_MS } from "../../lib/clock.js";
 import { BodyPipe, type BodySource } from "../body-pipe.js";
 import { isIdempotent } from "../idempotent.js";
+import { Deadline } from "./deadline.js";
 import { isForwarded, type OpenSocket } from "./network/dialer.js";
 import { proxyLoginError } from "./network/tunnel.js";
 import type { Outgoing } from "./outgoing.js";
 import { type Exchange, TransportError, type WireResponse } from "../transport.js";
+
+/**
+ * The bytes a millisecond at which a body never times out. One of a declared length will end, so a poor
+ * line is enough. Any other must outrun a radio stream, which is 40 at most and never ends.
+ */
+const GOOD_RATE = { declared: 8, undeclared: 48 };
 
 /** How a transfer reports to the transport that made it. */
 export interface TransferListener {
@@ -28,7 +34,9 @@ export class Transfer implements BodySource {
   /** How much of the declared length is still to come. NaN if the server declared none. */
   missingBytes = NaN;
 
-  #deadline: NodeJS.Timeout | undefined;
+  readonly #deadline: Deadline;
+  #boundsOnlySilence = false;
+  #isPaused = false;
   #body: BodyPipe | undefined;
   #stage: "connecting" | "sent" | "reading" | "closed" = "connecting";
   #isSendUnreported = false;
@@ -38,18 +46,18 @@ export class Transfer implements BodySource {
     readonly outgoing: Outgoing,
     private readonly listener: TransferListener,
   ) {
+    this.#deadline = new Deadline(exchange.timeoutMs, () => this.#timeOut());
     this.startDeadline();
     exchange.signal?.addEventListener("abort", () => this.#callOff());
   }
 
   /** The whole time-out runs from now. */
   startDeadline(): void {
-    const timeoutMs = Math.min(this.exchange.timeoutMs, LONGEST_TIMER_MS);
-    if (this.isOpen) this.#deadline = setTimeout(() => this.#timeOut(), timeoutMs);
+    if (this.isOpen) this.#deadline.start();
   }
 
   stopDeadline(): void {
-    clearTimeout(this.#deadline);
+    this.#deadline.stop();
   }
 
   get isUnsent(): boolean {
@@ -105,6 +113,8 @@ export class Transfer implements BodySource {
   onData(chunk: Buffer): void {
     if (this.#stage !== "reading") return;
     this.missingBytes -= chunk.length;
+    const goodRate = Number.isNaN(this.missingBytes) ? GOOD_RATE.undeclared : GOOD_RATE.declared;
+    this.#deadline.extend(this.#boundsOnlySilence ? Infinity : chunk.length / goodRate);
     this.#body!.write(chunk);
   }
 
@@ -121,11 +131,19 @@ export class Transfer implements BodySource {
     else this.listener.reject(error);
   }
 
+  boundOnlySilence(): void {
+    this.#boundsOnlySilence = true;
+    this.#deadline.extend(Infinity);
+  }
+
   pause(): void {
+    this.#isPaused = true;
     this.flow?.pause();
   }
 
   resume(): void {
+    if (this.#isPaused && this.#boundsOnlySilence) this.#deadline.extend(Infinity);
+    this.#isPaused = false;
     this.flow?.resume();
   }
 
@@ -144,10 +162,12 @@ export class Transfer implements BodySource {
   }
 
   #timeOut(): void {
+    // The silence is the reader's doing, such as a slow disk's.
+    if (this.#isPaused && this.#boundsOnlySilence) return this.startDeadline();
     const waiting = this.isUnsent ? "connecting" : "waiting for an answer";
     const doing = this.hasHead ? "reading the body" : waiting;
     const seconds = this.exchange.timeoutMs / 1000;
-    const message = `Timed out after ${seconds} s, while ${doing}.`;
+    const message = `Timed out after ${seconds} s${this.#boundsOnlySilence ? " of silence" : ""}, while ${doing}.`;
     const abandon = this.abandon;
     this.abandon = undefined;
     this.fail(new TransportError("timeout", "later", message));
