@@ -5,7 +5,7 @@ export { type FailureKind, RequestError } from "./request/request-error.js";
 export type { RenderOptions } from "./request/render-options.js";
 export type { RequestOptions } from "./request/request-options.js";
 export { Request, type Yields } from "./request/request.js";
-export { Response } from "./response/response.js";
+export { Response, type SavedFile } from "./response/response.js";
 export { select, type SelectOptions } from "./response/select.js";
 export type { SubmitOptions } from "./forms/submit.js";
 export { CrawlSpider, type Rule } from "./spiders/crawl-spider.js";

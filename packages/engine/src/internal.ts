@@ -10,7 +10,13 @@ export { encodeItem } from "./items/encode-item.js";
 export { shellsHint } from "./render/shells.js";
 export { faultsOf } from "./verdict/judge.js";
 export { parseRobots } from "./fetch/robots/rules/parse.js";
-export { type DomainSnapshot, Monitor, type Snapshot, type Stall } from "./monitor/monitor.js";
+export {
+  type DomainSnapshot,
+  type FileSnapshot,
+  Monitor,
+  type Snapshot,
+  type Stall,
+} from "./monitor/monitor.js";
 
 export { loadRedisPackage } from "./crawl/open-store.js";
 export type { JobStatus };

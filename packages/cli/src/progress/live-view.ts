@@ -1,4 +1,5 @@
-import type { DomainSnapshot, Snapshot, Stall } from "@crawl/engine/internal";
+import type { DomainSnapshot, FileSnapshot, Snapshot, Stall } from "@crawl/engine/internal";
+import prettyBytes from "pretty-bytes";
 import { paint } from "../terminal/paint.js";
 import { printableLine } from "../terminal/printable.js";
 import { type Column, formatTable, shorten, WIDTH } from "../terminal/table.js";
@@ -7,6 +8,7 @@ import { formatCount, formatSeconds } from "../terminal/units.js";
 // With the totals and the table's heading and last line, 15 lines: two thirds of 24 rows is 16.
 const MAX_DOMAINS = 8;
 const MAX_STALLS = 3;
+const MAX_FILES = 3;
 
 const HELD_BY_WORDS = new Map([
   ["response", "the site's response"],
@@ -31,8 +33,9 @@ export function liveView(name: string, now: Snapshot, columns: number, rows: num
     .slice(0, MAX_STALLS)
     .map((stall) => paint("yellow", describeStall(stall, width)));
   const summary = [paint("bold", fit(progressOf(name, now), width)), fit(totalsOf(now), width)];
-  const domains = domainLines(now, width, room - summary.length - stalls.length);
-  return [...summary, ...domains, ...stalls].slice(0, Math.min(room, rows - 1));
+  const files = now.files.slice(0, MAX_FILES).map((file) => describeFile(file, width));
+  const domains = domainLines(now, width, room - summary.length - files.length - stalls.length);
+  return [...summary, ...domains, ...files, ...stalls].slice(0, Math.min(room, rows - 1));
 }
 
 /** The view as one log line, for a terminal on which it cannot be redrawn. */
@@ -44,6 +47,7 @@ export function liveSummary(now: Snapshot): string {
     ...progressOf("Progress", now),
     ...totalsOf(now),
     ...held,
+    ...now.files.slice(0, 1).map((file) => describeFile(file)),
     ...now.stalls.slice(0, 1).map((stall) => describeStall(stall)),
   ].join(" · ");
 }
@@ -75,6 +79,20 @@ function domainLines({ busiest, activeDomains }: Snapshot, width: number, room: 
   const more = activeDomains - shown.length;
   const rest = more > 0 ? [paint("dim", shorten(`… and ${formatCount(more)} more`, width))] : [];
   return [...formatTable(columns, shown, width), ...rest];
+}
+
+/** For example, "saving 120 MB of 4 GB at 8 MB/s, 8m5s left: tea.zip". */
+function describeFile(file: FileSnapshot, width = Infinity): string {
+  const { url, bytes, totalBytes, bytesPerSecond } = file;
+  const total = totalBytes === undefined ? "" : ` of ${prettyBytes(totalBytes)}`;
+  const leftMs = (1000 * ((totalBytes ?? NaN) - bytes)) / bytesPerSecond;
+  const left = leftMs > 0 && leftMs < Infinity ? `, ${formatWait(leftMs)} left` : "";
+  const what = `saving ${prettyBytes(bytes)}${total} at ${prettyBytes(Math.round(bytesPerSecond))}/s${left}`;
+  const name = new URL(url).pathname.split("/").findLast(Boolean) ?? url;
+  return shorten(
+    `${what}: ${shorten(printableLine(name), Math.max(12, width - what.length - 2))}`,
+    width,
+  );
 }
 
 function describeStall({ url, stage, forMs }: Stall, width = Infinity): string {

@@ -1,6 +1,6 @@
 import type { Snapshot } from "@crawl/engine/internal";
 
-/** The most domains, and stuck requests, that one log line lists. */
+/** The most domains, files and stuck requests, that one log line lists. */
 const MAX_LISTED = 5;
 
 const round = (value: number): number => Math.round(value * 100) / 100;
@@ -27,6 +27,9 @@ export function progressFields(now: Snapshot): object {
       heldBy: domain.heldBy?.name,
       heldSecondsLeft: seconds(domain.heldBy?.leftMs),
     })),
+    files: now.files
+      .slice(0, MAX_LISTED)
+      .map((file) => ({ ...file, bytesPerSecond: Math.round(file.bytesPerSecond) })),
     stalls: now.stalls
       .slice(0, MAX_LISTED)
       .map(({ url, stage, forMs }) => ({ url, stage, seconds: seconds(forMs) })),

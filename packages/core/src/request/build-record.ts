@@ -15,6 +15,7 @@ import { stringifyJson } from "../json/exact-json.js";
 import { renderOptions } from "./render-options.js";
 import type { Fields, RequestOptions } from "./request-options.js";
 import { ACCEPT_JSON, type KeptOptions, type RequestRecord } from "./request-record.js";
+import { saveToPath } from "./save-to.js";
 
 const string = when<string>((value) => typeof value === "string", "a string");
 const handler = when(
@@ -45,6 +46,7 @@ const KEPT_OPTIONS: Record<string, Check<unknown>> = {
   proxy: when((value) => value === false || URL.canParse(value), "a proxy's URL or false"),
   cookieJar: when((value) => value === false || typeof value === "string", "a name or false"),
   render: renderOptions,
+  saveTo: saveToPath,
   lastmod: string,
   label: string,
 } satisfies Record<keyof KeptOptions | "callback" | "errback", Check<unknown>>;
@@ -103,6 +105,8 @@ export function buildRecord(
   if (headers) record.headers = { ...record.headers, ...headerValues(headers) };
   if (method !== undefined) record.method = httpMethod(method, "A Request's method").toUpperCase();
   else if (payload) record.method ??= "POST";
+  if (record.saveTo && record.method === "HEAD")
+    throw new TypeError("A HEAD request gets no body, so it cannot have saveTo.");
   return record;
 }
 

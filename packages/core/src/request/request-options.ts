@@ -24,7 +24,7 @@ export interface RequestOptions<Meta = any> {
   json?: unknown;
   /** A body sent as a URL-encoded form. */
   form?: Fields;
-  /** A method of the spider, or its name. Default `parse`. */
+  /** A method of the spider, or its name. Default `parse`, or none with `saveTo`. */
   callback?: Callback<Meta> | string;
   /** Gets the error if the request fails for good. Default `onError`. */
   errback?: Errback<Meta> | string;
@@ -52,6 +52,8 @@ export interface RequestOptions<Meta = any> {
   cookieJar?: string | false;
   /** Run the page's scripts in a browser, and give the finished DOM. Replaces the spider's `rendering`. */
   render?: boolean | RenderOptions;
+  /** Stream the body to disk: into a folder, which ends in a slash, or to the path of one file. */
+  saveTo?: string;
   /** When the page last changed, as a sitemap gives it. An `incremental` crawl compares it. */
   lastmod?: string;
   /** Says what the request is for, so that a base class or middleware need not use `meta`. */

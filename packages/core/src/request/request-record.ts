@@ -58,6 +58,8 @@ export interface RequestRecord extends KeptOptions {
   chainStart?: number;
   /** Its chain was led here, perhaps in another's stead, and is being asked for again. */
   doubtedUrl?: string;
+  /** Of a hop with `saveTo`: the file that was first asked for. It holds only while `url` is `hopUrl`. */
+  file?: { id: string; url: string; hopUrl: string; askedAgainAtBytes?: number };
   /** For a URL that may be a trap: a digest of the title and links of the page that led here. */
   refererOutline?: string;
   failedAttempts?: number;

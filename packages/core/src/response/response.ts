@@ -31,6 +31,15 @@ import type { RequestOptions } from "../request/request-options.js";
 import { recordOf, Request } from "../request/request.js";
 import { type FormChoice, submitForm, type SubmitOptions } from "../forms/submit.js";
 
+/** A file that `saveTo` has written. */
+export interface SavedFile {
+  /** It is relative if `saveTo` was. */
+  readonly path: string;
+  readonly bytes: number;
+  /** In hexadecimal. */
+  readonly sha256: string;
+}
+
 /** What `new Response()` takes after the URL. */
 export interface ResponseInit<Meta = any> {
   /** Default `200`. */
@@ -45,6 +54,8 @@ export interface ResponseInit<Meta = any> {
   fetched?: readonly Response[];
   /** Default: none. */
   screenshot?: Uint8Array;
+  /** Default: none. */
+  file?: SavedFile;
 }
 
 /** The `fetched` of every page that was not rendered. */
@@ -73,6 +84,8 @@ export class Response<Meta = any> {
   readonly fetched: readonly Response[];
   /** A PNG of the page, if it was rendered with `screenshot`. */
   readonly screenshot: Uint8Array | undefined;
+  /** Where `saveTo` has put the body, which is then empty. */
+  readonly file: SavedFile | undefined;
 
   readonly #headerRecord: HeaderRecord;
   #headers: Headers | undefined;
@@ -104,6 +117,7 @@ export class Response<Meta = any> {
       request,
       fetched = NOT_RENDERED,
       screenshot,
+      file,
     }: ResponseInit<Meta> = {},
   ) {
     this.url = withoutLogin(url);
@@ -112,6 +126,7 @@ export class Response<Meta = any> {
     this.request = request ?? new Request(url);
     this.fetched = fetched;
     this.screenshot = screenshot;
+    this.file = file;
     this.#headerRecord = toHeaderRecord(headers);
     if (typeof body === "string") this.#encoding = "utf-8";
   }

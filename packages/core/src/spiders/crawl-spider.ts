@@ -15,7 +15,7 @@ import { checkSpelling, compileRules, type RuleRequestOptions } from "./rule-lis
 
 /** Which links to take from each page, and what to do with the pages that they lead to. */
 export interface Rule extends LinkOptions, RuleRequestOptions {
-  /** Apply the rules to those pages too. Default: only if there is no `callback`. */
+  /** Apply the rules to those pages too. Default: only if there is no `callback` or `saveTo`. */
   follow?: boolean;
   /** Gives the request to make instead, or nothing to drop the link. */
   processRequest?(request: Request, response: Response): Request | null | undefined;
@@ -120,10 +120,10 @@ export class CrawlSpider<Item = any> extends Spider<Item> {
   }
 
   #compile(rule: Rule, request: RequestOptions): CompiledRule {
-    const { callback } = request;
-    const { follow = !callback, processRequest } = rule;
+    const { callback, saveTo } = request;
+    const { follow = !callback && !saveTo, processRequest } = rule;
     boolean(follow, "follow");
-    if (!follow && !callback)
+    if (!follow && !callback && !saveTo)
       throw new TypeError("It does nothing. Give it a callback, or let it follow.");
     if (callback === "parse")
       throw new TypeError("parse() applies the rules. Name another method.");
@@ -134,6 +134,7 @@ export class CrawlSpider<Item = any> extends Spider<Item> {
       Object.entries(rule).filter(([name]) => LINK_OPTIONS.includes(name)),
     );
     links.skipNofollow ??= "page";
+    if (saveTo) links.denyExtensions ??= [];
     // Trying the rule on an empty page reports a bad pattern or selector before the crawl begins.
     new Response("http://rule.invalid/", { body: "<html>" }).links(links);
     return {

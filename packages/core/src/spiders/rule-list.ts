@@ -7,7 +7,15 @@ import { SetupError } from "../setup-error.js";
 import { savedHandler } from "../spider/handlers.js";
 import type { Spider } from "../spider/spider.js";
 
-const REQUEST_OPTIONS = ["callback", "errback", "meta", "priority", "headers", "render"] as const;
+const REQUEST_OPTIONS = [
+  "callback",
+  "errback",
+  "meta",
+  "priority",
+  "headers",
+  "render",
+  "saveTo",
+] as const;
 
 /** What a rule can say of the requests that it makes. */
 export type RuleRequestOptions = Pick<RequestOptions, (typeof REQUEST_OPTIONS)[number]>;

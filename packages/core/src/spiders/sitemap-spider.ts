@@ -168,7 +168,7 @@ export class SitemapSpider<Item = any> extends Spider<Item> {
       ownOptions: ["allow", "deny"],
     };
     return compileRules(this, list, ({ allow, deny }, request) => {
-      if (!request.callback && !this.parse)
+      if (!request.callback && !request.saveTo && !this.parse)
         throw new TypeError("Give it a callback, or write parse().");
       return { takes: compileUrlFilter({ allow, deny, denyExtensions: [] }), request };
     });

@@ -1,5 +1,5 @@
 import { type RunOptions, SetupError, type Spider } from "@crawl/core";
-import { checkFields, type HasFields } from "@crawl/core/internal";
+import { checkFields, type HasFields, recordOf } from "@crawl/core/internal";
 
 /** Gives the start requests, unchecked. It is called once `onStart` has completed. */
 export type StartSource = () => unknown;
@@ -46,6 +46,7 @@ function checkParse({ startRequests, startUrls, parse }: Spider): void {
 async function listSource(spider: Spider, file: string): Promise<() => unknown> {
   const { openUrlList, peekUrlList } = await import("../url-list/read-url-list.js");
   const first = await peekUrlList(file);
-  if (first && !first.callback && !spider.parse) throw new SetupError(NO_PARSE);
+  if (first && !first.callback && !recordOf(first).saveTo && !spider.parse)
+    throw new SetupError(NO_PARSE);
   return () => openUrlList(file);
 }

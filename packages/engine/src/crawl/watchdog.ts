@@ -51,8 +51,8 @@ export class Watchdog {
 
   #look(): void {
     const { activities, scheduler, settings, clock, log, ending } = this.context;
-    // Whatever awaits `this.fetch` is waiting for a limit, not stuck.
-    if (scheduler.waiting > 0 || ending.isOver) return;
+    // Whatever awaits `this.fetch` is waiting for a limit or a file, not stuck.
+    if (scheduler.waiting > 0 || activities.files.size > 0 || ending.isOver) return;
     const nowMs = clock.now();
     // Downloads have their own time-out, and whoever reads the items may take all the time it likes.
     const suspects = [...activities.current].filter(
@@ -76,6 +76,7 @@ export class Watchdog {
     const isWaitingForTime =
       scheduler.held.first || scheduler.parked.size > 0 || scheduler.crawlHold;
     const stillMs = nowMs - activities.lastChangeMs;
+    if (scheduler.crawl.inFlight > 0) return; // A large page may flow for longer than its time-out.
     if (!isAllStuck || stillMs < Math.max(settings.maxWaitMs, settings.timeoutMs)) return;
     if (isWaitingForTime && suspects.every(({ stage }) => stage !== "middleware")) return;
     const message = `${describe(suspects[0]!)} has not returned for longer than maxWait, and nothing else is left to do.`;

@@ -9,6 +9,7 @@ import { UserMiddleware } from "../fetch/middleware.js";
 import { attemptWith } from "../fetch/outcome.js";
 import { Stalls } from "../fetch/walls/stalls.js";
 import { Walls } from "../fetch/walls/walls.js";
+import { saveFiles } from "../files/save-files.js";
 import type { Consumer } from "../items/consumers.js";
 import type { FailuresFile } from "../items/files/failures-file.js";
 import type { Output } from "../items/output.js";
@@ -103,7 +104,8 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
     transportFor,
     render,
   });
-  const { attempt } = new Detours({ ...base, middleware }, attemptWith(chain, walls, context));
+  const oneAttempt = saveFiles(base, attemptWith(chain, walls, context));
+  const { attempt } = new Detours({ ...base, middleware }, oneAttempt);
 
   // The queue's own steps
   const { pagesCount, itemsScraped } = stats.totals;

@@ -20,7 +20,8 @@ export function blockPages(spider: Spider, stats: Stats): FetchStep {
     const isPage = call.purpose !== "robots";
     try {
       if (isPage && isChallenge(wire!.headers)) download.refusal = "blocked";
-      const isContent = isPage && !isDeclined && !call.ofPage?.isAsset;
+      const isFile = call.sink && response.body.length === 0 && response.status < 400;
+      const isContent = isPage && !isDeclined && !isFile && !call.ofPage?.isAsset;
       const answer = isContent && !download.refusal && spider.isBlocked?.(response);
       // A permit covers only the wire, so that the hook may itself fetch.
       if (answer instanceof Promise) call.permit!.release();

@@ -5,7 +5,7 @@ import type { Origin } from "../scheduler/domain.js";
 import type { Permit, PermitWatcher } from "../scheduler/permit.js";
 import type { Turn } from "../scheduler/scheduler.js";
 import type { Activity } from "../stats/activities.js";
-import type { WholeResponse } from "../transport/transport.js";
+import type { Exchange, WholeResponse, WireResponse } from "../transport/transport.js";
 
 /** One request on its way down the fetch chain. */
 export interface Call {
@@ -24,6 +24,8 @@ export interface Call {
   readonly ofPage?: PageCall;
   /** Its domain's other requests wait for it, so it must not wait for their answers. */
   readonly isAlone?: boolean;
+  /** Takes a good answer's body, in place of memory. */
+  readonly sink?: BodySink;
 
   // A step sets these for the steps below it.
   /** Its host has gone down since it set out, so it must wait after all. */
@@ -45,6 +47,15 @@ export interface PageCall extends PermitWatcher {
   readonly signal: AbortSignal;
 }
 
+export interface BodySink {
+  /** The headers to send, with those that say which bytes it lacks. */
+  headersFor(exchange: Exchange): Record<string, string>;
+  /** Calls `onFlowing` once it is plain that the body is no block page, and may take long. */
+  receive(head: WireResponse, onFlowing: () => void): Promise<Received>;
+}
+
+export type Received = Pick<WholeResponse, "body" | "wireBytes"> & Pick<Download, "isStreamed">;
+
 export interface CookieWatcher {
   /** The request takes the cookies as they are now. */
   onRead(): void;
@@ -61,6 +72,8 @@ export interface Download {
   refusal?: "status" | "blocked";
   /** Its type is not in `acceptTypes`, so its body was not read. */
   readonly isDeclined?: boolean;
+  /** Its body went to the call's sink, and is not in the response. */
+  readonly isStreamed?: boolean;
   /** For one from the cache: how long ago it was fetched. */
   readonly ageMs?: number;
   /** Its body is what the page's scripts made of `wire`. */

@@ -12,7 +12,8 @@ export function headersFor(
   domainHeaders: Readonly<Record<string, string>>,
   withJar: Call["cookies"],
 ): Record<string, string> {
-  const accept = request.prefersJson ? ACCEPT_JSON : ACCEPT;
+  const forPage = request.prefersJson ? ACCEPT_JSON : ACCEPT;
+  const accept = request.saveTo ? "*/*" : forPage;
   const headers: Record<string, string> = { "user-agent": settings.userAgent, accept };
   const referer = request.referer && refererFor(request.referer, request.url);
   if (referer) headers.referer = referer;

@@ -17,21 +17,23 @@ import {
   type WholeResponse,
   type WireResponse,
 } from "../transport/transport.js";
-import type { Call, Download, Fetch, FetchStep } from "./call.js";
+import type { BodySink, Call, Download, Fetch, FetchStep, Received } from "./call.js";
 import { DownloadError, SkipError } from "./errors.js";
 import type { Homes } from "./homes.js";
 import { headersFor } from "./request-headers.js";
 
 export type ChooseTransport = (request: RequestRecord) => Transport;
 
-const NO_BODY = { body: new Uint8Array(), wireBytes: 0 };
+const NO_BODY: Received = { body: new Uint8Array(), wireBytes: 0 };
 
 /** The end of the chain: one exchange with the request's transport. */
 export function send(transportFor: ChooseTransport, settings: Settings, homes: Homes): Fetch {
   return async (call) => {
     const { request, origin, purpose } = call;
     const permit = call.permit!;
-    const exchange = exchangeFor(call, settings);
+    const sink = sinkOf(call);
+    const plain = exchangeFor(call, settings);
+    const exchange = sink ? { ...plain, headers: sink.headersFor(plain) } : plain;
     if (request.homeOrigin && purpose === "page") {
       const withheld = Object.keys(settings.headers).filter((name) => !(name in exchange.headers));
       const fix = `To send them, set domains = { "${hostOf(origin.name)}": {} }.`;
@@ -59,6 +61,11 @@ export function send(transportFor: ChooseTransport, settings: Settings, homes: H
   };
 }
 
+/** A middleware may send another request on the way, such as a login, whose answer is not the file. */
+function sinkOf({ sink, request, asked }: Call): BodySink | undefined {
+  return sink && (request.saveTo || request.url === asked?.url) ? sink : undefined;
+}
+
 /** What to put on the wire. The request's options outrank the spider's settings. */
 function exchangeFor(call: Call, settings: Settings): Exchange {
   const { request, origin, cookies, permit } = call;
@@ -81,11 +88,8 @@ function exchangeFor(call: Call, settings: Settings): Exchange {
   };
 }
 
-async function receive(
-  { request, origin, purpose, permit }: Call,
-  head: WireResponse,
-  settings: Settings,
-): Promise<Download> {
+async function receive(call: Call, head: WireResponse, settings: Settings): Promise<Download> {
+  const { request, origin, purpose, permit } = call;
   const { status, isPublic } = head;
   const headers = joinedHeaders(head.headers);
   permit!.heard();
@@ -94,16 +98,21 @@ async function receive(
   // A refusal with a good status is no page, and is tried again as a block page is.
   const refusal = isRefusal(status, headers) ? (status < 400 ? "blocked" : "status") : undefined;
   // A refusal must stop the next send now, however long its body takes.
-  if (refusal) permit!.answered({ url: request.url, status, headers, blocked: false });
+  const tell = (): void => permit!.answered({ url: request.url, status, headers, blocked: false });
+  if (refusal) tell();
 
-  const isDeclined = !isAccepted(request.acceptTypes ?? settings.acceptTypes, status, headers);
+  // The spider's types are those of its pages, and a file's size is no bound for an error page.
+  const sink = sinkOf(call);
+  const types = request.acceptTypes ?? (sink ? [] : settings.acceptTypes);
+  const maxBytes = (sink ? undefined : request.maxResponseSize) ?? settings.maxResponseSize;
+  const isDeclined = !isAccepted(types, status, headers);
+  let received = NO_BODY;
   if (isDeclined) head.body.cancel();
-  const maxBytes = request.maxResponseSize ?? settings.maxResponseSize;
-  const { body, wireBytes } = isDeclined
-    ? NO_BODY
-    : await readBody(head, { maxBytes, truncate: purpose === "robots" });
+  else if (sink && status < 300 && !refusal) received = await sink.receive(head, tell);
+  else received = await readBody(head, { maxBytes, truncate: purpose === "robots" });
+  const { body, wireBytes, isStreamed } = received;
   const wire = { status, headers: head.headers, isPublic, body, wireBytes };
-  return { response: responseOf(request, wire), wire, refusal, isDeclined };
+  return { response: responseOf(request, wire), wire, refusal, isDeclined, isStreamed };
 }
 
 export function responseOf(

@@ -1,5 +1,5 @@
 import { redactUrl } from "@crawl/core/internal";
-import type { Stage } from "../stats/activities.js";
+import type { Activity, Stage } from "../stats/activities.js";
 import type { CrawlView } from "./crawl-view.js";
 import { originOf } from "../lib/domain-key.js";
 import type { Domain } from "../scheduler/domain.js";
@@ -26,6 +26,14 @@ export interface Stall {
   readonly forMs: number;
 }
 
+/** A file that has been downloading for a while. */
+export interface FileSnapshot {
+  readonly url: string;
+  readonly bytes: number;
+  readonly totalBytes: number | undefined;
+  readonly bytesPerSecond: number;
+}
+
 /** One moment's answer to "why is it going at this speed?" */
 export interface Snapshot {
   readonly elapsedMs: number;
@@ -46,10 +54,14 @@ export interface Snapshot {
   readonly held: ReadonlyMap<string, number>;
   /** The oldest first. */
   readonly stalls: readonly Stall[];
+  /** The oldest first. */
+  readonly files: readonly FileSnapshot[];
 }
 
 /** Far longer than a healthy download or callback takes. */
 const STALL_AFTER_MS = 10_000;
+/** A quicker download would only flicker past. */
+const FILE_SHOWN_AFTER_MS = 1000;
 /** As many rows as fit under the log in a terminal. */
 const BUSIEST = 10;
 /** A quota with a longer window than this shows as bursts and pauses, not as a steady pace. */
@@ -101,6 +113,7 @@ export class Monitor {
       busiest: busiest.map((domain) => this.#describe(domain, restraintOf(domain))),
       held,
       stalls: this.#stalls(),
+      files: this.#files(),
     };
   }
 
@@ -121,10 +134,28 @@ export class Monitor {
     };
   }
 
+  #files(): FileSnapshot[] {
+    const { activities, clock } = this.context;
+    const nowMs = clock.now();
+    return [...activities.files]
+      .filter(({ sinceMs }) => nowMs - sinceMs >= FILE_SHOWN_AFTER_MS)
+      .map(({ url, sinceMs, startBytes, newBytes, totalBytes }) => ({
+        url: redactUrl(url),
+        bytes: startBytes + newBytes,
+        totalBytes,
+        bytesPerSecond: (1000 * newBytes) / (nowMs - sinceMs),
+      }));
+  }
+
   #stalls(): Stall[] {
     const { activities, clock } = this.context;
     const nowMs = clock.now();
+    const files = new Set([...activities.files].map(({ url }) => url));
+    // The spider's code may be awaiting one of the files.
+    const mayAwaitFile = ({ url, stage }: Activity): boolean =>
+      stage === "download" ? files.has(url) : stage !== "output" && files.size > 0;
     return [...activities.current]
+      .filter((activity) => !mayAwaitFile(activity))
       .filter(({ url, sinceMs }) => nowMs - sinceMs >= STALL_AFTER_MS && !this.#awaitsPermit(url))
       .map(({ url, stage, sinceMs }) => ({ url: redactUrl(url), stage, forMs: nowMs - sinceMs }))
       .sort((a, b) => b.forMs - a.forMs);

@@ -52,6 +52,7 @@ class Rendering {
   }
 
   ifAsked(call: Call, served: Download): Download | Promise<Download> {
+    if (call.request.saveTo) return served;
     const { settings, stats } = this.parts;
     const isQueued = call.turn !== undefined || call.purpose === "probe";
     const asked = call.request.render ?? (isQueued && settings.rendering);

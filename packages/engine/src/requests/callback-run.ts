@@ -41,12 +41,17 @@ const HISTORY = [
   "wasSeen",
   "chainStart",
   "doubtedUrl",
+  "file",
   "failedAttempts",
   "notBeforeMs",
   "itemsDelivered",
   "itemsLost",
   "refererOutline",
 ] as const;
+
+function callbackOf({ callback, saveTo }: RequestRecord): Handler | undefined {
+  return callback ?? (saveTo ? undefined : "parse");
+}
 
 /** Runs the spider's code for one request, and passes on what it gives. */
 export class CallbackRun {
@@ -87,7 +92,8 @@ export class CallbackRun {
     this.#response = response;
     logTo(response, this.parts.log);
     this.#isFromPublicPage = isPublic;
-    await this.#call(this.#source.callback ?? "parse", response);
+    const callback = callbackOf(this.#source);
+    if (callback) await this.#call(callback, response);
     if (this.isCut) return;
     this.positions.endCallback();
     if (this.error && this.parts.spider.onError) await this.#call("onError", this.error);
@@ -146,7 +152,7 @@ export class CallbackRun {
       request.publicOnly = true;
     enqueuer.check(request);
     this.#keep(this.requests, request);
-    const isForOwnCallback = (request.callback ?? "parse") === (this.#source.callback ?? "parse");
+    const isForOwnCallback = callbackOf(request) === callbackOf(this.#source);
     if (isForOwnCallback && this.#nextPage !== null)
       this.#nextPage = !this.#nextPage || this.#nextPage.url === request.url ? request : null;
     if (enqueuer.follow(this.visit, request) && this.#response && repeatsSegment(request))

@@ -59,7 +59,9 @@ function keyWith(
   if (!pass.hasVariants) return keyOf(atUrl(url), spider);
   const jar = ownJarOf(request, settings);
   const route = (request.render ?? settings.rendering) ? routeOf(url) : "";
-  const variant = route + ((jar || headers) && `\n${jar}\n${headers}`);
+  // A file is no duplicate of a page, nor of another that redirects to the same place.
+  const file = request.saveTo ? `\nsaveTo ${request.saveTo} ${request.file?.id}` : "";
+  const variant = route + file + ((jar || headers) && `\n${jar}\n${headers}`);
   return keyOf(atUrl(withPlainEscapes(url)), spider, variant);
 }
 
@@ -142,7 +144,7 @@ export class Duplicates {
   #nameOf(request: RequestRecord): string | undefined {
     const { spider, settings } = this.parts;
     const { url, method, body, headers } = request;
-    return method || body || headers || request.render || spider.fingerprint
+    return method || body || headers || request.render || request.saveTo || spider.fingerprint
       ? undefined
       : ownJarOf(request, settings) + url;
   }

@@ -33,7 +33,7 @@ export class Enqueuer {
 
   /** Throws if a request that the spider made could not be kept or run. */
   check(request: RequestRecord): void {
-    if (request.callback === undefined && !this.parts.spider.parse)
+    if (request.callback === undefined && !request.saveTo && !this.parts.spider.parse)
       throw new TypeError(
         "The request has no callback, and the spider has no parse(). Add one of them.",
       );

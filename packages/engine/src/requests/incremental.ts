@@ -46,7 +46,8 @@ export class Incremental {
     const requests = note?.yielded.map(decodeRecord);
     if (!note || !requests?.every((each) => this.#canRepeat(each))) return next(visit);
 
-    if (!hasSameLastmod(request, note)) {
+    // A file may have gone from the disk.
+    if (request.saveTo || !hasSameLastmod(request, note)) {
       const outcome = await next(Object.assign(visit, { conditions: conditionsOf(note) }));
       if (!confirms(outcome, note)) return outcome;
     }
@@ -185,10 +186,13 @@ function conditionsOf({ etag, lastModified }: PageNote): Record<string, string> 
 }
 
 /** A server that compresses may not know its own ETag again, and send the page with it. */
-function confirms(outcome: VisitOutcome, { etag }: PageNote): boolean {
+function confirms(outcome: VisitOutcome, { etag, lastModified }: PageNote): boolean {
   if (outcome.type === "failed") return outcome.error.response?.status === 304;
   if (outcome.type !== "page") return false;
   const { response } = outcome.download;
+  // A file's 304 has been turned into the 200 that it confirms.
+  if (response.file && !etag)
+    return !!lastModified && lastModified === headerOf(response, "last-modified");
   return (
     response.status === 304 ||
     (response.status === 200 && !!etag && etag === headerOf(response, "etag"))

@@ -19,9 +19,20 @@ export class Activity {
   }
 }
 
+/** A file that is on its way to the disk. */
+export interface FileProgress {
+  readonly url: string;
+  readonly sinceMs: number;
+  /** What earlier attempts had brought, and what this one has. */
+  startBytes: number;
+  newBytes: number;
+  totalBytes?: number;
+}
+
 /** What is under way, for backpressure and for naming whatever is stuck. */
 export class Activities {
   readonly current = new Set<Activity>();
+  readonly files = new Set<FileProgress>();
   bytes = 0;
   lastChangeMs: number;
 

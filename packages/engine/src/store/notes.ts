@@ -1,4 +1,4 @@
-import type { CrawlResult, FailureKind } from "@crawl/core";
+import type { CrawlResult, FailureKind, SavedFile } from "@crawl/core";
 import type { LimitsNote } from "../scheduler/saved-limits.js";
 import type { Tally } from "../scheduler/tallies.js";
 import type { RunCounts } from "../stats/evidence.js";
@@ -61,6 +61,8 @@ export const NOTES = {
   /** By request key. */
   failed: new Note<FailureNote>("failed/"),
   page: new Note<PageNote>("page/"),
+  /** By a digest of the request and of its `saveTo`. */
+  file: new Note<FileNote>("file/"),
   /** By request key: other pages are reached through it, so it is never skipped as dead. */
   vital: new Note<1>("vital/"),
   /** By request key: the last pass in which a redirect's hop was free to give its page, and in which one did. */
@@ -178,6 +180,17 @@ export interface FailureNote {
   goneSinceMs?: number;
   /** It gave 410, or 404 in two passes running. */
   isDead?: boolean;
+}
+
+/** A file that `saveTo` has written, and the last pass that found it current. */
+export interface FileNote {
+  file: SavedFile;
+  /** The file's own time on disk, which tells whether it has been touched since. */
+  modifiedAtMs: number;
+  /** After redirects. */
+  url: string;
+  headers: Record<string, string>;
+  pass: number;
 }
 
 /** For `incremental`: a page's validators, and what its callback gave. */

@@ -63,7 +63,8 @@ export function cache(
   };
 
   return (call, next) => {
-    if (call.purpose === "probe") return next(call);
+    // A file is replayed from where it was saved, before it gets here.
+    if (call.purpose === "probe" || call.sink) return next(call);
     return (call.purpose === "page" ? forPage : forRobots)(call, next);
   };
 }

@@ -147,6 +147,7 @@ export class OriginWatch {
     const { progress, stalls, routes } = this.parts;
     const isPlainGet =
       turn &&
+      !request.saveTo &&
       !request.dontFilter &&
       !request.unfilteredChain &&
       (request.method ?? "GET") === "GET";

@@ -19,7 +19,8 @@ export class FailuresFile {
   write(request: RequestRecord, { kind, message, response }: RequestError, nowMs: number): void {
     const startOrigin = request.homeOrigin ?? URL.parse(request.url)?.origin;
     const failure = {
-      url: redactUrl(request.url),
+      // A file is named after the URL that was first asked for.
+      url: redactUrl(request.file?.url ?? request.url),
       redirectedFrom: request.redirects && redactUrl(request.redirects[0]!),
       referer: request.referer && redactUrl(request.referer),
       startOrigin: startOrigin === NO_HOME ? undefined : startOrigin,
@@ -52,6 +53,7 @@ function optionsOf(request: RequestRecord): RequestOptions | undefined {
     handleStatuses,
     acceptTypes,
     render,
+    saveTo: request.saveTo,
     errback: typeof errback === "string" ? errback : undefined,
     proxy: proxy && redactUrl(proxy),
     headers: headers.length > 0 ? Object.fromEntries(headers) : undefined,

@@ -34,6 +34,11 @@ export async function lockFile(file: string, isShared: boolean): Promise<Release
   );
 }
 
+/** Takes a name that one process on this machine can have at a time. Gives nothing if it is taken. */
+export function tryLock(name: string): Promise<Release | undefined> {
+  return hold(addressOf(name, ALONE));
+}
+
 /** The folder's inode tells one path in two containers apart. The file's changes when it is replaced. */
 async function keyOf(file: string): Promise<string> {
   const real = await realPathOf(file);

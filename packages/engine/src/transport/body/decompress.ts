@@ -9,7 +9,7 @@ import { isZstd, zstd } from "./zstd.js";
 /** zstd is decoded in JavaScript, so the others are quicker. */
 export const ACCEPT_ENCODING = "gzip, deflate, br, zstd;q=0.5";
 
-const CODINGS = new Set(["gzip", "x-gzip", "deflate", "br", "zstd"]);
+export const CODINGS = new Set(["gzip", "x-gzip", "deflate", "br", "zstd"]);
 /** Real servers compress once, or twice by mistake. Each layer may cost a body of the full size. */
 const MAX_LAYERS = 5;
 const ENDS_MARKUP = /<\/(html|urlset|sitemapindex|rss|feed)>\s*$/i;
