@@ -100,6 +100,9 @@ importers:
       lru-cache:
         specifier: ^11.2.0
         version: 11.6.8
+      mime:
+        specifier: ^4.1.2
+        version: 4.1.2
       ms:
         specifier: ^2.1.3
         version: 2.1.3

@@ -24,6 +24,7 @@ const snapshot = {
     domain("news.example", 900, { name: "Crawl-delay", leftMs: 200 }),
   ],
   stalls: [{ url: "https://shop.example/item/7", stage: "callback", forMs: 14_000 }],
+  files: [],
 };
 
 test("it says how the crawl is going, and why", () => {
