@@ -57,6 +57,7 @@ export function addRunFlags(command: Command): Command {
     .option("--state <dir>", "save the job here, and resume it if it is unfinished")
     .option("--recrawl", "if the job is finished, begin a new pass")
     .option("--retry-failed", "run only the job's failed requests")
+    .option("--changes <file>", "append what was added, changed and removed since the last pass")
     .option("--cache <dir>", "keep responses here, and replay them")
     .option("--redis <url>", "share the whole job with other workers")
     .option("--job <name>", "the job's name on Redis (default: the spider's)")

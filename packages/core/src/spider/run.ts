@@ -30,6 +30,8 @@ export interface RunOptions {
   sharedLimits?: string;
   /** A folder from which responses are replayed. */
   cache?: string;
+  /** A file to append what was added, changed and removed since the last pass. It needs `itemKey` and `state`. */
+  changes?: string;
   /** A file for the failed requests, as JSON Lines. */
   failures?: string;
   /** A file for a report on the crawl, as HTML. */

@@ -91,6 +91,10 @@ async function open<Item>(
   await checkOptions(options);
   if (options.args) Object.assign(spider.args, options.args);
   const { settings, warnings } = resolveSettings(spider, options.settings);
+  if (options.changes && !settings.itemKey)
+    throw new SetupError(
+      '--changes needs to know an item again. Give the spider an itemKey = "sku".',
+    );
   const metrics = options.metrics === undefined ? undefined : await openMetrics(options.metrics);
   closers.add(() => metrics?.close());
   for (const file of [options.logFile, options.failures, options.stats]) {

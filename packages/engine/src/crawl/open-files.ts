@@ -10,6 +10,7 @@ import { targetsOf } from "./options.js";
 interface Files {
   output: Output;
   hasOutput: boolean;
+  changesOutput: Output | undefined;
   failuresFile: FailuresFile | undefined;
 }
 
@@ -24,7 +25,8 @@ export async function openFiles(
   const targets = targetsOf(options)
     .filter(({ file, overwrite }) => file !== STANDARD_OUTPUT && (overwrite || !isFinished))
     .map((target) => ({ ...target, keepsLastGood: target.overwrite }));
-  await lockTargets(targets, {
+  const changes = isFinished ? undefined : options.changes;
+  await lockTargets(changes ? [...targets, { file: changes, overwrite: false }] : targets, {
     isSaved: Boolean(options.state),
     onLock: (release) => closers.add(release),
   });
@@ -32,8 +34,10 @@ export async function openFiles(
 
   const output = await store.openOutput(targets);
   closers.add(() => output.close());
+  const changesOutput = changes ? await store.openChanges!(changes) : undefined;
+  closers.add(() => changesOutput?.close());
   const append = store.isResumed && !options.retryFailed;
   const failuresFile = failures === undefined ? undefined : new FailuresFile(failures, { append });
   closers.add(() => failuresFile?.close());
-  return { output, hasOutput: targets.length > 0, failuresFile };
+  return { output, hasOutput: targets.length > 0, changesOutput, failuresFile };
 }

@@ -22,6 +22,7 @@ const CHECKS: Record<keyof RunOptions, Check<unknown>> = {
   sharedLimits: text,
   cache: text,
   failures: text,
+  changes: text,
   report: text,
   metrics: when(
     (port) => Number.isInteger(port) && port >= 0 && port <= 65_535,
@@ -76,6 +77,11 @@ function checkCombination(options: RunOptions): void {
     recrawl && !state && !redis,
     "--recrawl begins a new pass of a saved job. Add --state DIR.",
   );
+  refuse(
+    options.changes && !state,
+    "--changes remembers the last pass in a job's folder. Add --state DIR --recrawl, and no --redis.",
+  );
+  refuse(options.changes === "-", "--changes needs a file, to write each change exactly once.");
   refuse(retryFailed && !state && !redis, "--retry-failed needs the saved job. Add --state DIR.");
 }
 
@@ -89,6 +95,7 @@ async function checkFiles(options: RunOptions): Promise<void> {
 
   const files = [
     ...targetsOf(options).map(({ file }) => ["the items", file]),
+    ["the changes", options.changes],
     ["the stats", stats],
     ["the failures", failures],
     ["the report", report],

@@ -4,6 +4,7 @@ import { alarm } from "../lib/alarms.js";
 import type { Cap } from "../lib/cap.js";
 import { nextTurn } from "../lib/clock.js";
 import { Stopped } from "../lib/ending.js";
+import type { Changes } from "../requests/changes/changes.js";
 import type { Dispatcher } from "../requests/dispatcher.js";
 import type { InlineFetch } from "../requests/inline-fetch.js";
 import type { PageCaps } from "../requests/page-caps.js";
@@ -23,6 +24,7 @@ interface Parts extends Context, Uses<"output" | "commits"> {
   caps: PageCaps;
   itemCap: Cap;
   pipelines: Pipelines;
+  changes: Changes | undefined;
   stallWatch: StallWatch;
 }
 
@@ -82,6 +84,7 @@ export class Run {
     if (ending.isOver) return;
     // Only now, so that a login that fails touches no file.
     await output.begin();
+    await this.parts.changes?.begin();
     if (ending.isOver) return;
     if (itemCap.isSpent) return ending.complete("maxItems");
     this.#hasStarted = true;
@@ -130,8 +133,8 @@ export class Run {
   }
 
   async #closeOutput(timeUp: AbortSignal | undefined): Promise<void> {
-    const { ending, log, output } = this.parts;
-    if (await output.close(timeUp)) return;
+    const { ending, log, output, changes } = this.parts;
+    if ((await output.close(timeUp)) && (await changes?.close(timeUp)) !== false) return;
     // The pass must stay open, for the next run to write them.
     if (ending.reason === "finished") ending.reason = "stopped";
     log.warn(

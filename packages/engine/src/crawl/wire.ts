@@ -17,6 +17,7 @@ import { Pipelines } from "../items/pipelines.js";
 import { renderStep } from "../render/render-step.js";
 import type { Renderer } from "../render/renderer.js";
 import { Callbacks } from "../requests/callbacks.js";
+import { Changes } from "../requests/changes/changes.js";
 import { CrashGuard } from "../requests/crash-guard.js";
 import { DeadUrls } from "../requests/dead-urls.js";
 import { deliverWith } from "../requests/deliver.js";
@@ -48,6 +49,7 @@ export interface Resources {
   renderer: Renderer;
   output: Output;
   hasOutput: boolean;
+  changesOutput: Output | undefined;
   consumer: Consumer | undefined;
   cache: Cache | undefined;
   failuresFile: FailuresFile | undefined;
@@ -115,6 +117,7 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
     caps: new PageCaps(pageCap, settings, scheduler),
     waitingRoom: new WaitingRoom({ ...context, walls }),
     crashGuard: job.crashCounts && new CrashGuard(context, job.crashCounts),
+    changes: resources.changesOutput && new Changes(base, resources.changesOutput),
     deadUrls: await DeadUrls.open(base),
     incremental:
       settings.incremental && job.saved

@@ -60,6 +60,8 @@ export class CallbackRun {
   readonly requests: RequestRecord[] = [];
   readonly positions: ItemPositions;
   hasYielded = false;
+  /** It led to a page that no other had lately. */
+  hasFoundPage = false;
   /** `maxItems` left no room for the next item. */
   isCut = false;
   /** The first error in the spider's code. */
@@ -155,7 +157,9 @@ export class CallbackRun {
     const isForOwnCallback = callbackOf(request) === callbackOf(this.#source);
     if (isForOwnCallback && this.#nextPage !== null)
       this.#nextPage = !this.#nextPage || this.#nextPage.url === request.url ? request : null;
-    if (enqueuer.follow(this.visit, request) && this.#response && repeatsSegment(request))
+    if (!enqueuer.follow(this.visit, request)) return;
+    this.hasFoundPage = true;
+    if (this.#response && repeatsSegment(request))
       request.refererOutline = this.#outline ??= outlineOf(this.#response);
   }
 

@@ -7,6 +7,7 @@ import { Stopped } from "../lib/ending.js";
 import type { Gate } from "../scheduler/gate.js";
 import type { Uses } from "../store/run-parts.js";
 import { CallbackRun, type CallbackRunParts } from "./callback-run.js";
+import type { Changes } from "./changes/changes.js";
 import type { CrashGuard } from "./crash-guard.js";
 import { type DeadUrls, isGone } from "./dead-urls.js";
 import type { Incremental } from "./incremental.js";
@@ -19,6 +20,7 @@ interface Parts extends CallbackRunParts, Uses<"stats" | "activities"> {
   inline: InlineFetch;
   deadUrls: DeadUrls;
   incremental: Incremental | undefined;
+  changes: Changes | undefined;
   crashGuard: CrashGuard | undefined;
   failuresFile: FailuresFile | undefined;
 }
@@ -32,7 +34,7 @@ export class Callbacks {
 
   /** `refresh` is where the page leads by itself. */
   async parse(visit: Visit, download: Download, refresh?: RequestRecord): Promise<boolean> {
-    const { stats, activities, gate, deadUrls, incremental, walls } = this.parts;
+    const { stats, activities, gate, deadUrls, incremental, changes, walls } = this.parts;
     const { response } = download;
     const { domain } = visit.origin;
     activities.hold(visit.activity, response.body.length);
@@ -51,6 +53,7 @@ export class Callbacks {
     if (refresh) run.requests.push(refresh);
     deadUrls.noteLeads(visit, run);
     incremental?.notePage(visit, download, run);
+    changes?.notePage(visit, run);
     await walls.of(visit.origin).afterCallback(visit.lease.request.url, download, run);
     return true;
   }

@@ -104,7 +104,8 @@ export class Incremental {
     const note = (await NOTES.page.read(job, key)) ?? (await this.#inherit(visit));
     if (!note || note.pass >= pass.number || note.callback !== request.callback) return undefined;
     const ageMs = clock.now() - note.atMs;
-    return (note.inputs ?? digest) === digest && ageMs >= 0 && ageMs < this.maxAgeMs
+    const isTrusted = !note.inputs && pass.changesSince === undefined;
+    return (isTrusted || note.inputs === digest) && ageMs >= 0 && ageMs < this.maxAgeMs
       ? note
       : undefined;
   }
@@ -158,7 +159,9 @@ export class Incremental {
   }
 
   #digestOf({ meta, label }: RequestRecord): string {
-    const inputs = this.codeDigest + encodeValue([meta, label], "meta");
+    // A page that was last parsed without `--changes` may have changed unreported.
+    const inputs =
+      this.codeDigest + (this.parts.pass.changesSince ?? "") + encodeValue([meta, label], "meta");
     return hash("sha256", inputs, "base64url").slice(0, 16);
   }
 }

@@ -9,6 +9,7 @@ import type { Gate } from "../scheduler/gate.js";
 import type { Sites } from "../scheduler/sites.js";
 import type { Job } from "../store/job.js";
 import type { Uses } from "../store/run-parts.js";
+import type { Changes } from "./changes/changes.js";
 import type { CrashGuard } from "./crash-guard.js";
 import type { DeadUrls } from "./dead-urls.js";
 import type { Hops } from "./hops.js";
@@ -25,6 +26,7 @@ interface Parts extends Uses<"settings" | "ending" | "job" | "sites" | "commits"
   waitingRoom: WaitingRoom;
   hops: Hops;
   deadUrls: DeadUrls;
+  changes: Changes | undefined;
   crashGuard: CrashGuard | undefined;
   incremental: Incremental | undefined;
 }
@@ -39,6 +41,7 @@ export function queueSteps(
       whileLeased(parts.job, parts.ending),
       parts.caps.forCrawl,
       ownQueue(parts.sites),
+      parts.changes?.step,
       maxDepth(parts.settings, parts.boundaries),
       parts.waitingRoom.step,
       savedLimits(parts.gate),

@@ -41,8 +41,8 @@ const MOST_UNWRITTEN_REQUESTS = 1000;
  * rest of the run, all as they were at one instant.
  */
 export class CommitLog {
-  /** Given each batch's items, and may add to its notes. */
-  beforeWrite: ((items: readonly OutputItem[], notes: Notes) => Promise<void>) | undefined;
+  /** Each is given a batch's items, and may add to its notes. */
+  readonly beforeWrite: ((items: readonly OutputItem[], notes: Notes) => Promise<void>)[] = [];
 
   readonly #noteTakers: ((notes: Notes) => void)[] = [];
   #next: Batch | undefined;
@@ -139,7 +139,7 @@ export class CommitLog {
     this.#writing = batch;
     try {
       this.#addNotes(batch);
-      if (this.beforeWrite) await this.beforeWrite(batch.items, batch.notes);
+      for (const write of this.beforeWrite) await write(batch.items, batch.notes);
       const queued = await job.commit(batch);
       queued.forEach((isNew, index) => {
         const entry = batch.added[index]!;

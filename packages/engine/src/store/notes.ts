@@ -72,6 +72,16 @@ export const NOTES = {
   /** By the digest of an item's key: the last pass that had such an item. In a shared job, also which request gave it. */
   itemKey: new Note<string>("key/", TEXT),
 
+  // Only with `--changes`:
+  /** The checkpoint of its file. */
+  changesOutput: new Note<string>("changes", TEXT),
+  /** By the digest of an item's key. */
+  item: new Note<ItemNote>("item/"),
+  /** By that digest and a request's key: the last pass in which that page gave that item. */
+  sighting: new Note<number>("sighting/"),
+  /** By request key. */
+  source: new Note<SourceNote>("source/"),
+
   // Only in a shared job:
   /** By worker: what its run has counted. */
   workerStats: new Note<WorkerStatsNote>("stats/"),
@@ -96,6 +106,8 @@ export interface Pass {
   itemsBefore: number;
   /** Its keys go by jars and headers, and not by the spelling of escapes. A pass keeps the rule that it began with. */
   hasVariants?: boolean;
+  /** It is run with `--changes`, and so was every pass from the one of this number on. */
+  changesSince?: number;
 }
 
 /** Who began a pass, and from where. It holds only digests, and none of a known credential. */
@@ -123,6 +135,8 @@ export interface Baseline {
   lastGoodItems?: number;
   /** An output was given with `-O`, which is what calls for the defaults. */
   replaces: boolean;
+  /** So does `--changes`, for `maxShrink`. */
+  reportsChanges?: boolean;
   /** An earlier pass of the same job gave that result. */
   isSameJob: boolean;
 }
@@ -211,4 +225,29 @@ export interface PageNote {
   /** How many items it gave, and in how many of them each expected field was empty. */
   items?: number;
   empty?: Record<string, number>;
+}
+
+/** For `--changes`: an item as it was last reported. Both are JSON. */
+export interface ItemNote {
+  key: string;
+  json: string;
+}
+
+/** For `--changes`: what became of a page in the last pass that reached it. */
+export interface SourceNote {
+  url: string;
+  referer?: string;
+  depth?: number;
+  pass: number;
+  state: "read" | "unread" | "gone" | "redirected";
+  /** The pass and the time from which it has been in that state. */
+  since: number;
+  sinceMs: number;
+  /** The last pass in which its callback ran to its end, and the last in which it gave an item that was new to it. */
+  parsedIn?: number;
+  gainedIn?: number;
+  /** It led to other pages then. */
+  hasLinks?: boolean;
+  /** It has given several items, or none and the first link to some page. */
+  isList?: boolean;
 }

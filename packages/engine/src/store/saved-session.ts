@@ -14,13 +14,13 @@ export function savedSession(run: RunParts, gate: Gate, state?: SavedState): Ses
   const marking = new Set<HeldTransaction>();
   // Items are written first, and the batch records the output's checkpoint. A resumed run cuts the
   // output back to that checkpoint, so each item appears exactly once.
-  commits.beforeWrite = async (items, notes) => {
+  commits.beforeWrite.push(async (items, notes) => {
     for (const item of items) {
       const drained = output.write(item);
       if (drained) await drained;
     }
     NOTES.output.write(notes, await output.checkpoint());
-  };
+  });
   return {
     gate,
     check(request: RequestRecord) {

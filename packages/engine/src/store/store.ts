@@ -24,6 +24,8 @@ export interface Store {
   readonly clock?: Clock;
   /** Commits the run to its pass, and opens the output where the last run left it. */
   openOutput(targets: readonly Target[]): Promise<Output>;
+  /** The same, for the file of `--changes`. Only a job in a folder has one. */
+  openChanges?(file: string): Promise<Output>;
   /** Loads what earlier runs saved into the parts of this one, and keeps it saved from then on. */
   attach(run: RunParts): Promise<Session>;
   close(): Promise<void>;

@@ -47,11 +47,11 @@ export function itemsOf({ stats, evidence }: Totals): number | undefined {
 
 /** The misses that only a whole pass can show. */
 export function missedCounts(totals: Totals, expected: Expected, baseline: Baseline): Miss[] {
-  const { lastGoodItems = 0, replaces, isSameJob } = baseline;
+  const { lastGoodItems = 0, replaces, reportsChanges, isSameJob } = baseline;
   const items = itemsOf(totals);
   if (items === undefined) return [];
-  const hasDefaults = replaces && lastGoodItems >= LEAST_ITEMS_FOR_DEFAULTS;
-  const { minItems = hasDefaults ? 1 : 0 } = expected;
+  const hasDefaults = (replaces || reportsChanges) && lastGoodItems >= LEAST_ITEMS_FOR_DEFAULTS;
+  const { minItems = hasDefaults && replaces ? 1 : 0 } = expected;
   const { maxShrink = hasDefaults && isSameJob ? DEFAULT_MAX_SHRINK : 1 } = expected;
   const shrink = lastGoodItems && (lastGoodItems - items) / lastGoodItems;
 

@@ -1,16 +1,18 @@
 import type { Totals } from "../stats/evidence.js";
-import { NOTES } from "../store/notes.js";
+import { type Baseline, NOTES } from "../store/notes.js";
 import type { Uses } from "../store/run-parts.js";
 import { failureOf, isGood, itemsOf, missedCounts, missedShares, type Verdict } from "./judge.js";
 
-interface Circumstances extends Uses<"settings" | "ending" | "job" | "pass" | "output"> {
+export type Circumstances = Uses<"settings" | "ending" | "job" | "pass" | "output">;
+
+interface End extends Circumstances {
   wasInterrupted: boolean;
   /** An earlier run finished the pass, and this one did nothing. */
   alreadyFinished: boolean;
 }
 
 /** Judges a run that has ended. Only a good and whole result takes the place of the last good one. */
-export async function passVerdict(own: Totals, circumstances: Circumstances): Promise<Verdict> {
+export async function passVerdict(own: Totals, circumstances: End): Promise<Verdict> {
   const { settings, ending, job, pass, output, wasInterrupted, alreadyFinished } = circumstances;
   const before = await NOTES.verdict.read(job);
   const repeated = alreadyFinished && before?.pass === pass.number ? before : undefined;
@@ -21,12 +23,7 @@ export async function passVerdict(own: Totals, circumstances: Circumstances): Pr
   const isFinished = ending.reason === "finished";
   const isOrderly = !wasInterrupted && !ending.error;
   const isWhole = isFinished || (isOrderly && ending.reason === "stopped" && !job.saved);
-  const baseline = repeated?.baseline ?? {
-    lastGoodItems:
-      before?.lastGoodItems ?? (isWhole ? await output.lastGoodItemsCount() : undefined),
-    replaces: output.replaces,
-    isSameJob: pass.number > 1,
-  };
+  const baseline = repeated?.baseline ?? (await baselineOf(circumstances, isWhole));
   const verdict: Verdict = {
     failure: isOrderly ? failureOf(totals, isFinished) : undefined,
     missed: [
@@ -42,4 +39,25 @@ export async function passVerdict(own: Totals, circumstances: Circumstances): Pr
   }
   if (isGood(verdict) && (isFinished || (isOrderly && !job.saved))) await output.accept();
   return verdict;
+}
+
+/** Whether a pass that is finishing has given the items that it should, whatever requests it lost. */
+export async function hasItsItems(totals: Totals, circumstances: Circumstances): Promise<boolean> {
+  const { expect } = circumstances.settings;
+  const baseline = await baselineOf(circumstances, true);
+  const missed = [...missedShares(totals, expect), ...missedCounts(totals, expect, baseline)];
+  return !failureOf(totals, true) && missed.every(({ name }) => name === "maxLost");
+}
+
+async function baselineOf(
+  { job, pass, output }: Circumstances,
+  isWhole: boolean,
+): Promise<Baseline> {
+  const { lastGoodItems } = (await NOTES.verdict.read(job)) ?? {};
+  return {
+    lastGoodItems: lastGoodItems ?? (isWhole ? await output.lastGoodItemsCount() : undefined),
+    replaces: output.replaces,
+    reportsChanges: pass.changesSince !== undefined,
+    isSameJob: pass.number > 1,
+  };
 }

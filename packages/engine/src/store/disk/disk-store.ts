@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { SetupError, type Spider } from "@crawl/core";
 import { openOutput } from "../../items/open-output.js";
 import type { Job } from "../job.js";
@@ -30,9 +31,12 @@ async function storeOf(job: DiskJob, folder: string, given: StoreOptions): Promi
   // Reading every request takes a while, so it is done only if a method may be missing.
   if (job.knownHandlers.some((name) => !hasMethod(spider, name)))
     checkHandlers(await job.handlersInUse(), spider, folder);
-  const { pass, begins } = choosePass(await NOTES.pass.read(job), options);
+  const last = await NOTES.pass.read(job);
+  const { pass, begins } = choosePass(last, options);
   if (begins === "retry") checkHandlers(await handlersOfFailures(job), spider, folder);
   const isNew = begins === "pass";
+  if (isNew && options.changes) pass.changesSince = last?.changesSince ?? pass.number;
+  checkChanges(pass, options.changes, folder);
   const owner = await ownerOf(spider, options);
   const found = {
     owner: await NOTES.owner.read(job),
@@ -58,6 +62,12 @@ async function storeOf(job: DiskJob, folder: string, given: StoreOptions): Promi
       const output = await openOutput(files, { csv: settings.csv, job: saved });
       if (isNew) await beginPass(job, pass, owner, await output.checkpoint());
       return output;
+    },
+
+    async openChanges(file) {
+      const checkpoint = begins ? undefined : await NOTES.changesOutput.read(job);
+      const saved = { folder: join(folder, "changes"), checkpoint };
+      return openOutput([{ file, overwrite: false }], { csv: settings.csv, job: saved });
     },
 
     async attach(run) {
@@ -86,6 +96,7 @@ async function beginPass(job: Job, pass: Pass, owner: Owner, checkpoint: string)
   NOTES.pass.write(notes, pass);
   NOTES.owner.write(notes, owner);
   NOTES.output.write(notes, checkpoint);
+  NOTES.changesOutput.write(notes, undefined);
   if (pass.number > 1) await job.forgetSeen();
   await job.commit({ notes });
 }
@@ -106,6 +117,15 @@ async function keepCookies({ job, cookies, commits }: RunParts): Promise<void> {
   commits.takeNotes((notes) => {
     for (const [key, text] of cookies.takeChanges()) NOTES.cookies.write(notes, text, key);
   });
+}
+
+/** What a run without it had read would look unlinked, and be reported as removed. */
+function checkChanges(pass: Pass, file: string | undefined, folder: string): void {
+  if (pass.isFinished || (pass.changesSince === undefined) === (file === undefined)) return;
+  const how = file === undefined ? "with" : "without";
+  throw new SetupError(
+    `The pass of the job in ${folder} was begun ${how} --changes. Run it ${how} that until the next pass begins.`,
+  );
 }
 
 function checkState({ state }: Spider): void {

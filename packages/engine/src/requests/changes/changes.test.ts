@@ -1,0 +1,256 @@
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { DAY_MS, linksTo, savedCrawl } from "../../store/saved-crawl.helper.js";
+
+const PER_PAGE = 3;
+
+/**
+ * A shop whose list pages link to the next ones, and to their products. With `isInline` the lists give the items
+ * themselves. `broken` maps a path to its status.
+ */
+async function openShop(skus, { isInline = false, ...fields } = {}) {
+  const shop = { prices: new Map(skus.map((sku) => [sku, 10])), broken: {}, moved: {} };
+  const product = (sku) => `<b id=${sku}>${shop.prices.get(sku)}</b>`;
+  const bodyOf = (url) => {
+    const sku = /^\/p\/(.*)/.exec(url)?.[1];
+    if (sku) return shop.prices.has(sku) ? product(sku) : undefined;
+    const from = PER_PAGE * Number(url.slice(1));
+    const listed = [...shop.prices.keys()].slice(from, from + PER_PAGE);
+    // The next two, so that a page can be read while the one before it fails.
+    const next = [1, 2]
+      .filter((ahead) => from + ahead * PER_PAGE < shop.prices.size)
+      .map((ahead) => `/${from / PER_PAGE + ahead}`);
+    return (
+      listed.map((each) => (isInline ? product(each) : linksTo(`/p/${each}`))).join("") +
+      linksTo(...next)
+    );
+  };
+  const crawl = await savedCrawl(({ url, headers }, response) => {
+    const body = bodyOf(url);
+    const etag = `"${Buffer.from(body ?? "").toString("hex")}"`;
+    if (shop.moved[url]) return response.writeHead(301, { location: shop.moved[url] }).end();
+    const status = shop.broken[url] ?? (body === undefined ? 404 : undefined);
+    response.writeHead(status ?? (headers["if-none-match"] === etag ? 304 : 200), { etag });
+    response.end(status ? "" : `<h1>${url}</h1>${body}`);
+  });
+  const file = join(crawl.folder, "changes.jsonl");
+  function* parse(response) {
+    for (const item of response.css("b")) yield { sku: item.attrib.id, price: Number(item.text()) };
+    yield* response.followAll("a");
+  }
+  const spider = { itemKey: "sku", maxAttempts: 1, retryStatuses: [], parse, ...fields };
+
+  /** One run. `told` is what it added to the file. */
+  async function night(more = {}, options = {}) {
+    const before = crawl.items(file).length;
+    const result = await crawl.run(
+      { ...spider, ...more },
+      { recrawl: true, changes: file, ...options },
+    );
+    const changes = crawl.items(file).slice(before);
+    return {
+      ...result,
+      changes,
+      told: changes.map(({ change, key }) => `${change} ${key}`).sort(),
+    };
+  }
+  return Object.assign(shop, { night, clock: crawl.clock, all: () => crawl.items(file) });
+}
+
+const skusUpTo = (count) => Array.from({ length: count }, (_, n) => `s${n}`);
+
+describe.each([{}, { incremental: true }])("with %j", (fields) => {
+  test("says what was added, changed and removed, and nothing on a quiet night", async () => {
+    const shop = await openShop(skusUpTo(5), fields);
+    expect((await shop.night()).told).toEqual(skusUpTo(5).map((sku) => `added ${sku}`));
+    expect((await shop.night()).told).toEqual([]);
+    shop.prices.set("s1", 11).set("new", 5).delete("s2");
+    expect((await shop.night()).changes.sort((a, b) => a.change.localeCompare(b.change))).toEqual([
+      { change: "added", key: "new", item: { sku: "new", price: 5 } },
+      {
+        change: "changed",
+        key: "s1",
+        item: { sku: "s1", price: 11 },
+        before: { sku: "s1", price: 10 },
+      },
+      { change: "removed", key: "s2", before: { sku: "s2", price: 10 } },
+    ]);
+    expect((await shop.night()).told).toEqual([]);
+    shop.prices.set("s2", 10);
+    expect((await shop.night()).told).toEqual(["added s2"]);
+  });
+
+  test("believes a product's 404 at once, and a list's on the second night", async () => {
+    const shop = await openShop(skusUpTo(5), fields);
+    await shop.night();
+    shop.broken = { "/p/s0": 404, "/p/s1": 500, "/1": 404 };
+    const first = await shop.night();
+    expect(first.told).toEqual(["removed s0"]);
+    expect(first.logged.join()).toMatch(/not reached: 2\. .*such as http.*\/1 cannot be read/);
+    expect((await shop.night()).told).toEqual(["removed s3", "removed s4"]);
+  });
+
+  test("keeps an item that is pushed on to a page that fails", async () => {
+    const shop = await openShop(skusUpTo(3), { ...fields, isInline: true });
+    await shop.night();
+    shop.prices = new Map([["new", 10], ...shop.prices]);
+    shop.broken = { "/1": 500 };
+    expect([(await shop.night()).told, (await shop.night()).told]).toEqual([["added new"], []]);
+  });
+
+  test("keeps an item that moves up to a page that fails", async () => {
+    const shop = await openShop(skusUpTo(9), { ...fields, isInline: true });
+    await shop.night();
+    shop.prices.delete("s4");
+    shop.broken = { "/1": 500 };
+    expect((await shop.night()).told).toEqual([]);
+    shop.broken = {};
+    expect((await shop.night()).told).toEqual(["removed s4"]);
+  });
+
+  test("keeps an item that one of its two pages still gives", async () => {
+    const shop = await openShop(["a", "b"], { ...fields, itemKey: "price" });
+    expect((await shop.night()).told).toEqual(["added 10"]);
+    const [{ item }] = shop.all();
+    shop.prices.delete(item.sku);
+    expect((await shop.night()).told).not.toContain("removed 10");
+    shop.prices.clear();
+    expect((await shop.night()).told).toEqual(["removed 10"]);
+  });
+
+  test("reports what changed in a pass that ran without it", async () => {
+    const shop = await openShop(skusUpTo(2), fields);
+    await shop.night();
+    shop.prices.set("s0", 12);
+    await shop.night({}, { changes: undefined });
+    expect((await shop.night()).told).toEqual(["changed s0"]);
+  });
+});
+
+test("keeps an item whose page has moved to one that fails", async () => {
+  const shop = await openShop(skusUpTo(2));
+  await shop.night();
+  Object.assign(shop, { moved: { "/p/s0": "/p/elsewhere" }, broken: { "/p/elsewhere": 500 } });
+  expect((await shop.night()).told).toEqual([]);
+  shop.moved = { "/p/s0": "/" };
+  expect((await shop.night()).told).toEqual(["removed s0"]);
+});
+
+test("a page that has always been broken holds back no removal, and a list none after a month", async () => {
+  const shop = await openShop(skusUpTo(6));
+  shop.broken = { "/p/s0": 500 };
+  await shop.night();
+  shop.prices.delete("s5");
+  expect((await shop.night()).told).toEqual(["removed s5"]);
+  shop.broken["/1"] = 500;
+  await shop.night();
+  shop.prices.delete("s2");
+  expect((await shop.night()).told).toEqual([]);
+  shop.clock.aheadMs = 31 * DAY_MS;
+  expect((await shop.night()).told).toEqual(["removed s2"]);
+});
+
+test("a page that fails hides those that only it leads to, and no others", async () => {
+  const links = { "/": ["/a", "/b", "/c"], "/a": ["/a2"], "/a2": ["/a3"] };
+  const broken = new Set();
+  const { run, folder, items } = await savedCrawl(({ url }, response) =>
+    response
+      .writeHead(broken.has(url) ? 500 : 200)
+      .end(`<h1>${url}</h1>${linksTo(...(links[url] ?? []))}`),
+  );
+  const changes = join(folder, "changes.jsonl");
+  const night = () => run({ itemKey: "path", maxAttempts: 1 }, { recrawl: true, changes });
+  await night();
+  broken.add("/a");
+  links["/"].pop();
+  await night();
+  expect(items(changes).slice(6)).toEqual([
+    { change: "removed", key: "/c", before: { path: "/c" } },
+  ]);
+});
+
+test("a fall by more than half is exit 3 and no removal, until it is accepted", async () => {
+  const shop = await openShop(skusUpTo(12));
+  await shop.night();
+  shop.prices = new Map([...shop.prices].slice(0, 5));
+  expect(await shop.night()).toMatchObject({ told: [], missed: [{ name: "maxShrink" }] });
+  expect((await shop.night({ expect: { maxShrink: 1 } })).told).toHaveLength(7);
+});
+
+test("narrower settings remove nothing", async () => {
+  const shop = await openShop(skusUpTo(8));
+  await shop.night();
+  expect((await shop.night({ maxDepth: 1 })).told).toEqual([]);
+  expect((await shop.night({ maxPagesPerDomain: 2 })).told).toEqual([]);
+});
+
+test("refuses to run without a key or a folder, or in half of a pass", async () => {
+  const shop = await openShop(skusUpTo(5));
+  await expect(shop.night({ itemKey: undefined })).rejects.toThrow("itemKey");
+  await expect(shop.night({}, { state: undefined, recrawl: false })).rejects.toThrow("--state");
+  await shop.night({ maxPages: 2 });
+  await expect(shop.night({}, { changes: undefined })).rejects.toThrow("begun with --changes");
+});
+
+test("over generated shops and nights, the changes replay to the shop, and no live item is removed", async () => {
+  const edit = fc.tuple(fc.constantFrom("add", "add", "price", "remove"), fc.nat(20));
+  const nights = fc.record({
+    edits: fc.array(edit, { maxLength: 4 }),
+    broken: fc.array(
+      fc.tuple(fc.constantFrom("/", "/1", "/2", "/3", "/p/s1", "/p/s5"), fc.constantFrom(404, 500)),
+      { maxLength: 2 },
+    ),
+    maxItems: fc.constantFrom(undefined, undefined, 2),
+  });
+  const kinds = fc.record({ isInline: fc.boolean(), incremental: fc.boolean() });
+  const property = fc.asyncProperty(
+    kinds,
+    fc.array(nights, { minLength: 3, maxLength: 5 }),
+    async (kind, plan) => {
+      const shop = await openShop(skusUpTo(8), { ...kind, expect: { maxShrink: 1 } });
+      let [added, hasHad404] = [0, false];
+      for (const { edits, broken, maxItems } of [
+        { edits: [], broken: [] },
+        ...plan,
+        { edits: [], broken: [] },
+      ]) {
+        for (const [what, number] of edits) {
+          const sku = [...shop.prices.keys()][number % shop.prices.size];
+          if (what === "add") shop.prices = new Map([[`n${added++}`, 1], ...shop.prices]);
+          else if (what === "price") shop.prices.set(sku, number);
+          else if (shop.prices.size > 1) shop.prices.delete(sku);
+        }
+        // A 404 is evidence from a page that gives items, or once it has come twice. Here it is always a fault.
+        const statusOf = (path, status) =>
+          kind.isInline || path.startsWith("/p/") || hasHad404 ? 500 : status;
+        shop.broken = Object.fromEntries(
+          broken.map(([path, status]) => [path, statusOf(path, status)]),
+        );
+        hasHad404 ||= Object.values(shop.broken).includes(404);
+        const from = shop.all().length;
+        while ((await shop.night({ maxItems })).reason !== "finished");
+        const removed = shop
+          .all()
+          .slice(from)
+          .filter(({ change }) => change === "removed");
+        expect(removed.filter(({ key }) => shop.prices.has(key))).toEqual([]);
+      }
+      const replayed = new Map();
+      for (const { change, key, item, before } of shop.all()) {
+        expect([change === "added", before?.price]).toEqual([
+          !replayed.has(key),
+          replayed.get(key),
+        ]);
+        if (item) replayed.set(key, item.price);
+        else replayed.delete(key);
+      }
+      expect(replayed).toEqual(shop.prices);
+    },
+  );
+  await fc.assert(property, {
+    seed: 1,
+    numRuns: Number(process.env.SEEDS ?? 8),
+    endOnFailure: true,
+  });
+}, 600_000);

@@ -1,0 +1,77 @@
+import { withoutQuery } from "../../lib/domain-key.js";
+import { NOTES, type SourceNote } from "../../store/notes.js";
+import type { Uses } from "../../store/run-parts.js";
+
+type Parts = Uses<"settings" | "clock" | "job" | "pass">;
+
+/** The pages that a pass could not read, and what may be hidden on them or behind them. */
+export class Gaps {
+  /** One of them, for the log. */
+  example: string | undefined;
+
+  /** The lists that were not read, each by the address that its pages share. Anything may be on them. */
+  readonly #lists = new Set<string>();
+  /** The latest passes from which a page has been unread: any page, and one that may be a list. */
+  readonly #since = { any: 0, unknown: 0 };
+  /** The URLs of the unread pages that have links, and of all that was reached through them. */
+  readonly #cutOff = new Set<string>();
+
+  static async find(parts: Parts): Promise<Gaps> {
+    const gaps = new Gaps(parts);
+    for await (const [, source] of NOTES.source.readAll(parts.job)) gaps.#noteIfUnread(source);
+    if (gaps.#lists.size === 0 && gaps.#cutOff.size > 0) await gaps.#findCutOff();
+    return gaps;
+  }
+
+  private constructor(private readonly parts: Parts) {}
+
+  /** A list that is missing for one night would take all that is behind it. */
+  isGoneForSure({ state, hasLinks, since }: SourceNote): boolean {
+    return state === "gone" && (!hasLinks || since < this.parts.pass.number);
+  }
+
+  /** Whether a page that was last reached in that pass may still be linked. */
+  mayHidePage(url: string, reachedIn: number): boolean {
+    return this.#lists.size > 0 || this.#since.unknown > reachedIn || this.#cutOff.has(url);
+  }
+
+  /** Whether an item that was last seen in that pass may have moved to one of them. */
+  mayHideItem(seenIn: number): boolean {
+    return this.#lists.size > 0 || this.#since.any > seenIn;
+  }
+
+  /** Whether another page of the same list was not read. Items move between those every day. */
+  hasPageOf({ url, isList }: SourceNote): boolean {
+    return isList === true && this.#lists.has(listOf(url));
+  }
+
+  #noteIfUnread(source: SourceNote): void {
+    const { pass, clock, settings } = this.parts;
+    const { url, state, since, sinceMs, isList, hasLinks, parsedIn } = source;
+    const isUnread = state === "unread" || (state === "gone" && !this.isGoneForSure(source));
+    if (source.pass !== pass.number || !isUnread) return;
+    if (isList || !this.example) this.example = url;
+    if (hasLinks) this.#cutOff.add(url);
+    // One that stays broken must not hold every removal back for ever.
+    if (isList && clock.now() < sinceMs + settings.rememberFailuresMs) this.#lists.add(listOf(url));
+    this.#since.any = Math.max(this.#since.any, since);
+    if (isList || !parsedIn) this.#since.unknown = Math.max(this.#since.unknown, since);
+  }
+
+  async #findCutOff(): Promise<void> {
+    const { job, pass } = this.parts;
+    const unreached = new Map<string, string[]>();
+    for await (const [, { url, referer = "", pass: reachedIn }] of NOTES.source.readAll(job)) {
+      if (reachedIn === pass.number) continue;
+      if (unreached.has(referer)) unreached.get(referer)!.push(url);
+      else unreached.set(referer, [url]);
+    }
+    for (const url of this.#cutOff)
+      for (const child of unreached.get(url) ?? []) this.#cutOff.add(child);
+  }
+}
+
+/** The same for `/tea`, `/tea?page=2` and `/tea/page/3/`. */
+function listOf(url: string): string {
+  return withoutQuery(url).replace(/(?:\/(?:page|index)?[-/_]?\d*(?:\.\w+)?)?\/?$/, "");
+}
