@@ -1,6 +1,6 @@
 import type { Host } from "./host.js";
 import { createAuctions } from "./hosts/auctions.js";
-import { books } from "./hosts/books.js";
+import { createBooks } from "./hosts/books.js";
 import { calendar } from "./hosts/calendar.js";
 import { down } from "./hosts/down.js";
 import { Ledger } from "./hosts/ledger.js";
@@ -14,7 +14,7 @@ import { Wiki } from "./hosts/wiki.js";
 export function createHosts() {
   const ledger = new Ledger();
   return {
-    books,
+    books: createBooks(),
     news,
     weather,
     teas,

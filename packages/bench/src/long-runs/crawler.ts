@@ -5,14 +5,22 @@ export interface Order {
   options: RunOptions;
   /** Collect garbage and measure memory each time that this many more pages have been parsed. */
   sampleEvery?: number;
+  /** An item for each of a page's headings, with this price, and not one for the page. */
+  priceOfOffers?: number;
 }
 
 export interface Report {
   stats: CrawlStats;
   samples: NodeJS.MemoryUsage[];
+  peakBytes: number;
 }
 
-const { url, options, sampleEvery = Infinity }: Order = JSON.parse(process.argv[2]!);
+const {
+  url,
+  options,
+  sampleEvery = Infinity,
+  priceOfOffers: price,
+}: Order = JSON.parse(process.argv[2]!);
 const samples: NodeJS.MemoryUsage[] = [];
 let pages = 0;
 
@@ -24,7 +32,8 @@ class ShopSpider extends Spider {
   override *parse(response: Response): Yields {
     const title = response.css("title::text").get();
     const headings = response.css("h2::text").getAll();
-    yield { url: response.url, title, headings };
+    if (price === undefined) yield { url: response.url, title, headings };
+    else yield* headings.map((name) => ({ url: `${response.url}#${name}`, title, name, price }));
     yield* response.followAll("a[data-child]");
     if (++pages % sampleEvery !== 0) return;
     gc!();
@@ -34,4 +43,5 @@ class ShopSpider extends Spider {
 
 const { stats, error } = await new ShopSpider().start({ logLevel: "warn", ...options });
 if (error) throw error;
-process.send!({ stats, samples } satisfies Report, () => process.disconnect());
+const peakBytes = 1024 * process.resourceUsage().maxRSS;
+process.send!({ stats, samples, peakBytes } satisfies Report, () => process.disconnect());

@@ -55,6 +55,18 @@ describe.skipIf(!findProgram("redis-server"))("a farm", () => {
     expect(quickest(7, shops.visits)).toBeGreaterThanOrEqual(500);
   });
 
+  test("gives one item for each itemKey, whichever worker finds it", async () => {
+    const [redis, shops] = [await redisForTest(), await serveShops(6, 12)];
+    const itemKey = ({ url }) => new URL(url).pathname;
+    const fields = { startUrls: shops.startUrls, itemKey, onStart: together(3) };
+    const pass = (recrawl) => work(fields, { redis: redis.url, recrawl });
+    const runs = await Promise.all([pass(), pass(), pass()]);
+    const paths = Array.from({ length: 12 }, (_, n) => `/${n}`).sort();
+    expect(runs.flatMap(({ items }) => items.map(itemKey)).sort()).toEqual(paths);
+    fields.onStart = undefined;
+    expect((await pass(true)).items.map(itemKey).sort()).toEqual(paths);
+  });
+
   test("reads the start requests once", async () => {
     const [{ url: redis }, shops] = await Promise.all([redisForTest(), serveShops(3, 1)]);
     function* startRequests() {

@@ -10,7 +10,11 @@ const PER_PAGE = 3;
  * themselves. `broken` maps a path to its status.
  */
 async function openShop(skus, { isInline = false, ...fields } = {}) {
-  const shop = { prices: new Map(skus.map((sku) => [sku, 10])), broken: {}, moved: {} };
+  const shop = {
+    prices: new Map<string, number>(skus.map((sku) => [sku, 10])),
+    broken: {},
+    moved: {},
+  };
   const product = (sku) => `<b id=${sku}>${shop.prices.get(sku)}</b>`;
   const bodyOf = (url) => {
     const sku = /^\/p\/(.*)/.exec(url)?.[1];

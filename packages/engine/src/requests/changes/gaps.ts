@@ -18,7 +18,15 @@ export class Gaps {
 
   static async find(parts: Parts): Promise<Gaps> {
     const gaps = new Gaps(parts);
-    for await (const [, source] of NOTES.source.readAll(parts.job)) gaps.#noteIfUnread(source);
+    const [lists, neverFound] = [new Set<string>(), [] as SourceNote[]];
+    for await (const [, source] of NOTES.source.readAll(parts.job)) {
+      if (source.isList) lists.add(listOf(source.url));
+      if (source.state === "gone" && !source.parsedIn) neverFound.push(source);
+      else gaps.#noteIfUnread(source);
+    }
+    // Most of these are dead links, but a list that has grown has a page that was never read.
+    for (const source of neverFound)
+      if (lists.has(listOf(source.url))) gaps.#noteIfUnread({ ...source, hasLinks: true });
     if (gaps.#lists.size === 0 && gaps.#cutOff.size > 0) await gaps.#findCutOff();
     return gaps;
   }
