@@ -63,6 +63,14 @@ const KINDS: Record<string, string> = {
   "a cursor that the site keeps": furnished(
     `(async () => { while ((await (await fetch("/cursor")).text()) < 12); load(); })()`,
   ),
+  "a long task in slices": furnished(`const { port1, port2 } = new MessageChannel(); let left = 300;
+    port1.onmessage = () => { for (const end = performance.now() + 5; performance.now() < end; ); --left ? port2.postMessage(0) : load(); }; port2.postMessage(0)`),
+  "a poll with a counter": furnished(
+    `load(); let count = 0; setInterval(() => fetch("/again?" + count++), 200)`,
+  ),
+  "a pixel sent without end": furnished(
+    `load(); setInterval(() => (new Image().src = "/pixel?" + Math.random()), 30)`,
+  ),
   "a poll without end": furnished(`load(); setInterval(() => fetch("/ping?_=" + Date.now()), 100)`),
   "a poll without a timer": furnished(
     `load(); (function again() { fetch("/again").then(again); })()`,

@@ -115,9 +115,9 @@ function launchError(path: string, cause: unknown): SetupError {
       `${path} cannot start its sandbox here. Allow unprivileged user namespaces, or install its helper (on Debian: apt-get install chromium-sandbox).`,
       { cause },
     );
-  const said = /\[err\] (.+)/.exec(log)?.[1] ?? log.split("\n", 1)[0];
+  const said = /\[err\] (.+)/.exec(log)?.[1];
   return new SetupError(
-    `${path} did not start as a browser: ${said}. Set CRAWL_BROWSER to the path of a working Chromium or Chrome.`,
+    `${path} did not start as a browser${said ? `: ${said}` : ""}. Set CRAWL_BROWSER to the path of a working Chromium or Chrome.`,
     { cause },
   );
 }

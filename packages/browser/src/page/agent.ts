@@ -16,6 +16,8 @@ export interface PageState {
   /** The finished page, as soon as `waitFor` matches. */
   matched?: Snapshot;
   isLoaded: boolean;
+  /** The wait for calm was in vain. */
+  isBusy?: boolean;
   nextTimerMs: number | undefined;
   /** Only without `waitFor`. */
   content?: ReturnType<PageDom["measure"]>;
@@ -40,29 +42,37 @@ export const AGENT_SOURCE = `if (window === top) ${AGENT} = (${createAgent.toStr
 
 /** This runs in the page, from its source text, so it can use nothing from outside itself. */
 function createAgent(makeClock: () => PageClock, makeDom: () => PageDom): Agent {
-  /** A page that is never idle, such as a game, is looked at anyway. */
+  /** A page that is not idle by then is looked at anyway. */
   const LONGEST_CALM_WAIT_MS = 1000;
+  /** Escaped, a longer text might not fit in one of Node's strings. */
+  const MOST_CHARACTERS = 80_000_000;
 
   // Before the clock, or a page's polyfill, replaces them.
   const NativePromise = Promise;
   const [onFrame, onIdle] = [requestAnimationFrame.bind(window), requestIdleCallback.bind(window)];
   const onTimeout = setTimeout.bind(window);
+  // Each message would be sent to our process, and kept there.
+  for (const name of ["debug", "error", "info", "log", "warn"] as const) console[name] = () => {};
   const [clock, dom] = [makeClock(), makeDom()];
-  const snapshot = (): Snapshot => ({ url: location.href, html: dom.html() });
+  function snapshot(): Snapshot {
+    const html = dom.html();
+    if (html.length > MOST_CHARACTERS) throw new RangeError("Its DOM is too large.");
+    return { url: location.href, html };
+  }
   const shows = (css: string | undefined): boolean =>
     css !== undefined && document.readyState !== "loading" && dom.matches(css);
 
   /** Observers are told after a frame, and frameworks work in tasks that come before idleness. */
-  function calm(waitFor: string | undefined): Promise<void> {
+  function calm(waitFor: string | undefined): Promise<boolean> {
     return new NativePromise((resolve) => {
-      const done = (): void => {
+      const done = (isCalm = true): void => {
         observer.disconnect();
-        resolve();
+        resolve(isCalm);
       };
       const observer = new MutationObserver(() => shows(waitFor) && done());
       if (waitFor) observer.observe(document, { subtree: true, childList: true, attributes: true });
-      onFrame(() => onIdle(() => onFrame(done)));
-      onTimeout(done, LONGEST_CALM_WAIT_MS);
+      onFrame(() => onIdle(() => onFrame(() => done())));
+      onTimeout(() => done(false), LONGEST_CALM_WAIT_MS);
     });
   }
 
@@ -81,11 +91,10 @@ function createAgent(makeClock: () => PageClock, makeDom: () => PageDom): Agent 
     async step({ advanceMs, isSkipped, heldMs, awaitsCalm, waitFor }) {
       clock.takeBack(heldMs);
       await clock.advance(advanceMs, isSkipped);
-      if (awaitsCalm && !shows(waitFor)) {
-        if (!waitFor) finishAnimations();
-        await calm(waitFor);
-      }
+      if (awaitsCalm && !waitFor) finishAnimations();
+      const isBusy = awaitsCalm && !shows(waitFor) && !(await calm(waitFor));
       return {
+        isBusy,
         matched: shows(waitFor) ? snapshot() : undefined,
         isLoaded: document.readyState === "complete",
         nextTimerMs: clock.nextTimerMs(),

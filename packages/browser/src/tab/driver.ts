@@ -3,7 +3,8 @@ import { RenderError } from "@crawl/engine/plugin";
 import type { CDPSession, Page } from "playwright-core";
 import { AGENT, type Agent, type PageState, type Step } from "../page/agent.js";
 import { ignore, within } from "../within.js";
-import { Stopwatch, type Traffic } from "./traffic.js";
+import { Stopwatch } from "./stopwatch.js";
+import type { Traffic } from "./traffic.js";
 
 /** How often the page's clock is moved on while it runs in real time. */
 const TICK_MS = 50;
@@ -11,6 +12,8 @@ const TICK_MS = 50;
 const SAFE_STEP_MS = 100;
 /** Longer than the page waits for its own calm. */
 const ANSWERS_WITHIN_MS = 1500;
+/** Each takes a second. A page that works for longer without a break is taken to do so for ever. */
+const MOST_BUSY_LOOKS = 8;
 /** A worker that computes for longer is taken to do so for ever. */
 const LONGEST_WORKER_WAIT_MS = 5000;
 
@@ -25,6 +28,7 @@ export class Driver {
   readonly #stopwatch: Stopwatch;
   /** In the last step the page ran out of work. */
   #isCalm = false;
+  #busyLooks = 0;
   #eventsSeen = -1;
   #askedAtMs: number | undefined;
 
@@ -57,11 +61,13 @@ export class Driver {
   /** One step towards this time on the page's clock. Gives `false` if it is calm and nothing is due by then. */
   async hurry(untilMs: number, waitFor?: string): Promise<boolean> {
     const { traffic } = this;
-    const nextMs = traffic.hasPutOff ? 0 : (this.state.nextTimerMs ?? Infinity);
+    const nextMs = traffic.hasPutOff ? 1 : (this.state.nextTimerMs ?? Infinity);
     const isDue = this.nowMs + nextMs <= untilMs;
     if (!this.isAtRest) {
       await traffic.idleWithin(TICK_MS);
-      await this.#step({ waitFor, awaitsCalm: traffic.isIdle });
+      // Or a page whose timers keep making requests would never come to rest.
+      const isStopped = !waitFor && this.nowMs >= untilMs;
+      await this.#step({ waitFor, awaitsCalm: traffic.isIdle, skipMs: isStopped ? 0 : undefined });
     }
     // A page that polls is waiting for the site, whose time cannot be skipped.
     else if (isDue && (traffic.isPolling || traffic.hasPutOff)) await this.tick(waitFor);
@@ -114,8 +120,10 @@ export class Driver {
     this.state = (await this.ask("step", { ...time, awaitsCalm, waitFor })) ?? BETWEEN_DOCUMENTS;
     this.nowMs += advanceMs;
     this.#eventsSeen = events;
+    if (awaitsCalm) this.#busyLooks = this.state.isBusy ? this.#busyLooks + 1 : 0;
+    const isWorking = this.#busyLooks > 0 && this.#busyLooks < MOST_BUSY_LOOKS;
     // What has just appeared may set more going, as a row that comes into view does.
-    this.#isCalm = awaitsCalm && (this.state.content?.size ?? 0) <= sizeBefore;
+    this.#isCalm = awaitsCalm && !isWorking && (this.state.content?.size ?? 0) <= sizeBefore;
   }
 
   async #workersAreFree(): Promise<void> {

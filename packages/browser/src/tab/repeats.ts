@@ -1,5 +1,4 @@
 import { hash } from "node:crypto";
-import { crc32 } from "node:zlib";
 import type { PageRequest } from "@crawl/engine/plugin";
 
 /** Pages often ask for one thing twice. The same answer a third time means a poll, and so do many that differ. */
@@ -28,8 +27,7 @@ export class Repeats {
     return this.#hasReached(POLL);
   }
 
-  answered(body: Uint8Array | undefined): void {
-    const checksum = body && crc32(body);
+  answered(checksum: number): void {
     this.#answers++;
     this.#sameAnswers = checksum === this.#checksum ? this.#sameAnswers + 1 : 1;
     this.#checksum = checksum;

@@ -90,23 +90,28 @@ export class Settling {
   /** Until the page has gone this long without progress. */
   async #untilQuiet(quietMs: number): Promise<void> {
     const { driver, traffic } = this;
-    const startMs = driver.nowMs;
-    let untilMs = startMs + quietMs;
+    let [startMs, untilMs] = [driver.nowMs, driver.nowMs + quietMs];
     const progress = (mostMs: number): void => {
       const moreMs = Math.min(quietMs, QUIET_MS);
       untilMs = Math.max(untilMs, Math.min(driver.nowMs + moreMs, startMs + mostMs));
     };
     driver.disturb();
     for (;;) {
-      const { isIdle: wasIdle, isPolling: wasPolling, paths } = traffic;
-      const [checksum, pathCount] = [driver.state.content?.checksum, paths.size];
+      const { awaitsNews, isPolling } = traffic;
+      const [beforeMs, signs] = [driver.nowMs, this.#signsOfChange()];
       if (!(await driver.hurry(untilMs))) return;
-      if (this.#hasGrown() || paths.size > pathCount) progress(MOST_FOR_GROWTH_MS);
-      // From here on time is real, and a page that only polls and ticks must not use it up.
-      else if (wasPolling) continue;
-      else if (!wasIdle) progress(MOST_FOR_GROWTH_MS);
-      else if (driver.state.content?.checksum !== checksum) progress(MOST_FOR_CHANGES_MS);
+      // A wait for the site is no quiet.
+      const waitedMs = awaitsNews ? driver.nowMs - beforeMs : 0;
+      [startMs, untilMs] = [startMs + waitedMs, untilMs + waitedMs];
+      if (this.#hasGrown()) progress(MOST_FOR_GROWTH_MS);
+      // Once it polls, time is real, and a page that only polls and ticks must not use that up.
+      else if (!isPolling && this.#signsOfChange() !== signs) progress(MOST_FOR_CHANGES_MS);
     }
+  }
+
+  #signsOfChange(): string {
+    const { answers, isPolling } = this.traffic;
+    return `${this.driver.state.content?.checksum} ${answers.size} ${isPolling}`;
   }
 
   #hasGrown(): boolean {
@@ -121,9 +126,9 @@ export class Settling {
     const { driver, traffic } = this;
     const endMs = driver.nowMs + MOST_REAL_MS;
     for (let untilMs = driver.nowMs + QUIET_WITH_HELPERS_MS; driver.nowMs < untilMs;) {
-      const pathCount = traffic.paths.size;
+      const answers = traffic.answers.size;
       await driver.tick();
-      if (!this.#hasGrown() && traffic.paths.size === pathCount) continue;
+      if (!this.#hasGrown() && !traffic.awaitsNews && traffic.answers.size === answers) continue;
       await this.#untilQuiet(QUIET_MS);
       untilMs = Math.min(driver.nowMs + QUIET_WITH_HELPERS_MS, endMs);
     }

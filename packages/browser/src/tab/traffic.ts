@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { crc32 } from "node:zlib";
 import { ignore, within } from "../within.js";
 import { Repeats } from "./repeats.js";
 
@@ -6,6 +7,8 @@ import { Repeats } from "./repeats.js";
 const UNREPORTED_AFTER_MS = 250;
 /** Nor do all that it announces reach us. */
 const UNSEEN_AFTER_MS = 2000;
+/** More requests for one path may be a poll with a counter in its query. */
+const FEW = 10;
 const LEAST_SLEEP_MS = 50;
 
 /** A request from the time that the browser hands it over until it has its answer. */
@@ -22,8 +25,8 @@ export interface OpenRequest {
 export class Traffic {
   /** Goes up whenever a request begins or ends. */
   events = 0;
-  /** The paths that it has asked for. A new one is a sign of progress. */
-  readonly paths = new Set<string>();
+  /** The checksums of its answers. A new one is a sign of progress. */
+  readonly answers = new Set<number>();
   /** It keeps asking for the same thing, and has not grown by it. */
   isPolling = false;
 
@@ -33,6 +36,7 @@ export class Traffic {
   /** By network id, with a time limit: on their way from the page to us, or back. */
   readonly #inBrowser = new Map<string, number>();
   readonly #repeats = new Map<string, Repeats>();
+  readonly #countByPath = new Map<string, number>();
   #heldMs = 0;
   #heldSinceMs: number | undefined;
   #onIdle: (() => void) | undefined;
@@ -52,6 +56,12 @@ export class Traffic {
   /** A request that has gone unanswered for so long that it may never be answered. */
   get longPoll(): OpenRequest | undefined {
     return [...this.#open].find((request) => this.#isLongPoll(request));
+  }
+
+  /** It waits for something that it has not been asking for all along. */
+  get awaitsNews(): boolean {
+    const isNew = ({ url }: OpenRequest): boolean => this.#countByPath.get(pathOf(url))! <= FEW;
+    return [...this.#open].some((request) => isNew(request) && !this.#isLongPoll(request));
   }
 
   /** It waits for nothing but polls. */
@@ -86,7 +96,7 @@ export class Traffic {
     this.#repeats.set(subject, repeats);
     if (networkId) this.#inBrowser.delete(networkId);
     await this.#awaitTurn(request);
-    this.paths.add(url.split("?", 1)[0]!);
+    this.#countByPath.set(pathOf(url), (this.#countByPath.get(pathOf(url)) ?? 0) + 1);
     this.#open.add(request);
     this.#changed();
     return request;
@@ -103,7 +113,9 @@ export class Traffic {
   end(request: OpenRequest, body: Uint8Array | undefined): void {
     const { networkId, controller, repeats } = request;
     this.#open.delete(request);
-    repeats.answered(body);
+    const checksum = crc32(body ?? "");
+    this.answers.add(checksum);
+    repeats.answered(checksum);
     this.isPolling ||= repeats.isPoll;
     if (networkId && !controller.signal.aborted)
       this.#inBrowser.set(networkId, performance.now() + UNREPORTED_AFTER_MS);
@@ -151,19 +163,6 @@ export class Traffic {
   }
 }
 
-/** Splits real time into the page's own, and that in which we held it back. */
-export class Stopwatch {
-  #atMs = performance.now();
-  #heldMs = 0;
-
-  constructor(private readonly traffic: Traffic) {}
-
-  /** The time since the last lap. */
-  lap(): { ownMs: number; heldMs: number } {
-    const [atMs, heldSoFarMs] = [performance.now(), this.traffic.heldMs];
-    const heldMs = heldSoFarMs - this.#heldMs;
-    const ownMs = Math.max(0, atMs - this.#atMs - heldMs);
-    [this.#atMs, this.#heldMs] = [atMs, heldSoFarMs];
-    return { ownMs, heldMs };
-  }
+function pathOf(url: string): string {
+  return url.split("?", 1)[0]!;
 }

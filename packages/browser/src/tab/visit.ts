@@ -7,7 +7,8 @@ import { CookieSync } from "./cookie-sync.js";
 import { Driver } from "./driver.js";
 import { Interceptor } from "./interceptor.js";
 import { Settling } from "./settle.js";
-import { Stopwatch, Traffic } from "./traffic.js";
+import { Stopwatch } from "./stopwatch.js";
+import { Traffic } from "./traffic.js";
 
 const DEADLINE_TICK_MS = 100;
 

@@ -8,6 +8,7 @@ import {
   faultOfError,
   faultOfResponse,
   nextAttempt,
+  retryAdvice,
   type RetryParts,
   type TransientFault,
 } from "../fetch/retries.js";
@@ -75,6 +76,7 @@ export class PageFetcher {
       if (!next) {
         if (fault && request.failedAttempts) onSpent?.();
         if (download && this.#isHandled(request, download)) return download;
+        if (fault) error.message += retryAdvice(request, fault);
         throw error;
       }
       request = next;

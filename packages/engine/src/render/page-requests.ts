@@ -17,7 +17,7 @@ import { traceHome } from "../transport/credentials.js";
 import { isRedirect } from "../transport/header-values.js";
 import { isSameSite } from "./page-cookies.js";
 import type { PageFetcher } from "./page-fetcher.js";
-import type { PageAnswer, PageRequest } from "./renderer.js";
+import { type PageAnswer, type PageRequest, RenderError } from "./renderer.js";
 
 export interface PageParts extends Uses<"sites" | "settings" | "log"> {
   boundaries: Boundaries;
@@ -28,6 +28,8 @@ export interface PageParts extends Uses<"sites" | "settings" | "log"> {
 const FOR_DOCUMENT_ONLY = /^(accept$|content-|if-|range$|referer$|origin$|sec-fetch-)/;
 /** Any other status from 400 to 499 is an answer that pages expect, such as "not logged in". */
 const SHUT_OUT = [403, 408, 429];
+/** The answers are held in our own memory until the callback is done. */
+const MOST_FETCHED_MIB = 256;
 
 /** The requests of one rendered page: what each may carry, and what its failure means for the page. */
 export class PageRequests {
@@ -39,6 +41,7 @@ export class PageRequests {
   /** The page's request as the spider gave it, with the jar and the proxy that it was sent by. */
   readonly #source: RequestRecord;
   readonly #fetched: (Response | undefined)[] = [];
+  #fetchedBytes = 0;
   #url: string;
   #isPublic: boolean;
 
@@ -68,10 +71,17 @@ export class PageRequests {
     if (!response) return undefined;
     const { status, body } = response;
     const { "set-cookie": cookies, ...headers } = headerRecordOf(response);
-    if (place !== undefined && !isRedirect(status, headers)) this.#fetched[place] = response;
+    if (place !== undefined && !isRedirect(status, headers)) this.#keep(place, response);
     // Where the jar has not taken them, they are the browser's to judge.
     const isJarless = call.request.cookieJar === false;
     return { status, body, headers: isJarless ? { ...headers, "set-cookie": cookies } : headers };
+  }
+
+  #keep(place: number, response: Response): void {
+    this.#fetched[place] = response;
+    this.#fetchedBytes += response.body.length;
+    if (this.#fetchedBytes > MOST_FETCHED_MIB * 2 ** 20)
+      throw new RenderError("tooLarge", `The page fetched more than ${MOST_FETCHED_MIB} MiB.`);
   }
 
   async #send({ kind, method }: PageRequest, call: Call): Promise<Response> {

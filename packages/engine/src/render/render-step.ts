@@ -80,6 +80,7 @@ class Rendering {
     const { status } = response;
     const isHandled = status >= 400 && (request.handleStatuses ?? handleStatuses).includes(status);
     if (refusal || (status >= 300 && !isHandled) || response.body.length === 0) return false;
+    if (forbidsScripts(response)) return false;
     return isHtml(response) && redirectOf(request, served, maxRedirects)?.type !== "redirect";
   }
 
@@ -186,6 +187,13 @@ function matches(response: Response, unless: string | undefined): boolean {
   }
 }
 
+/** Its scripts could not run, nor could those that tell when it has settled. */
+function forbidsScripts({ headers }: Response): boolean {
+  return /(^|[;,])\s*sandbox\b(?![^;,]*allow-scripts)/i.test(
+    headers.get("content-security-policy") ?? "",
+  );
+}
+
 /** The browser must read it as we do, and not set its cookies a second time. */
 function documentOf(response: Response): PageAnswer {
   const { status, body, encoding } = response;
@@ -194,5 +202,6 @@ function documentOf(response: Response): PageAnswer {
     "content-disposition": _name,
     ...rest
   } = headerRecordOf(response);
-  return { status, body, headers: { ...rest, "content-type": `text/html; charset=${encoding}` } };
+  const type = /xhtml/i.test(String(rest["content-type"])) ? "application/xhtml+xml" : "text/html";
+  return { status, body, headers: { ...rest, "content-type": `${type}; charset=${encoding}` } };
 }

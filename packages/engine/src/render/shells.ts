@@ -16,11 +16,10 @@ export function isShell(response: Response): boolean {
   if (!isHtml(response)) return false;
   try {
     if (response.css("script").length === 0) return false;
-    const text = response.css("body").text();
+    const textOf = (part: Pick<Selector, "text">): string => part.text({ without: "noscript" });
+    const text = textOf(response.css("body"));
     if (text.length > MOST_FURNITURE_CHARACTERS) return false;
-    const warning = response.css("body noscript").text();
-    const isEmpty = (mount: Selector): boolean => ["", warning].includes(mount.text());
-    return PLACEHOLDER.test(text) || response.css(MOUNT_POINTS).some(isEmpty);
+    return PLACEHOLDER.test(text) || response.css(MOUNT_POINTS).some((mount) => !textOf(mount));
   } catch {
     return false; // It is too large to parse, which its callback will hear of.
   }
