@@ -172,11 +172,14 @@ describe.skipIf(!hasBrowser)("a page's own requests", { timeout: 120_000 }, () =
   );
 
   test("that are shut out make a wall, which is waited out with nothing lost", async () => {
-    let [answers, untilMs] = [0, 0];
+    // The ban begins after three pages, and lasts until one of those has been refused twice.
+    const served = new Set<string>();
+    let retests = 0;
     const site = await serve({
       "/api": ({ url }: any) => {
-        if (++answers === 4) untilMs = Date.now() + 2500;
-        return Date.now() < untilMs ? { status: 403 } : url;
+        if (served.size < 3 || retests >= 2) return (served.add(url), url);
+        if (served.has(url)) retests++;
+        return { status: 403 };
       },
       "*": shell(`load("/api?" + location.pathname)`),
     });

@@ -11,11 +11,13 @@ const NO_NETWORK = [
 /** Chromium reads only the last such list, so this repeats what we need of Playwright's. */
 const FEATURES_OFF = [
   // They would send, or change what is sent.
+  "AimEnabled",
   "HttpsUpgrades",
   "HttpsFirstBalancedModeAutoEnable",
   "MediaRouter",
   "NetworkTimeServiceQuerying",
   "OptimizationHints",
+  "PreconnectToSearch",
   "Prerender2",
   "WebRtcHideLocalIpsWithMdns",
   // The engine judges private addresses. To the browser, every answer comes from nowhere.
@@ -30,6 +32,10 @@ const FEATURES_OFF = [
   // A new frame and compositor for each page, and a spare process, cost more than they save.
   "RenderDocument",
   "SpareRendererForSitePerProcess",
+  // The full browser would start a process for each tab's address bar.
+  "LensOverlay",
+  "WebUIOmniboxAimPopup",
+  "WebUIOmniboxPopup",
 ];
 
 const MOST_HEAP_MB = 1024;

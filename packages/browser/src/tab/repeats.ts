@@ -21,13 +21,17 @@ export class Repeats {
   #answers = 0;
   #sameAnswers = 0;
   #checksum: number | undefined;
+  #round: number | undefined;
   #nextAtMs = 0;
 
   get isPoll(): boolean {
     return this.#hasReached(POLL);
   }
 
-  answered(checksum: number): void {
+  /** Requests of one `round` were made together, and not because of each other's answers. */
+  answered(checksum: number, round: number | undefined): void {
+    if (round !== undefined && round === this.#round) return;
+    this.#round = round;
     this.#answers++;
     this.#sameAnswers = checksum === this.#checksum ? this.#sameAnswers + 1 : 1;
     this.#checksum = checksum;

@@ -37,6 +37,9 @@ export class Traffic {
   readonly #inBrowser = new Map<string, number>();
   readonly #repeats = new Map<string, Repeats>();
   readonly #countByPath = new Map<string, number>();
+  /** By network id: how many answers the page had seen when it made the request. */
+  readonly #rounds = new Map<string, number>();
+  #answersSeen = 0;
   #heldMs = 0;
   #heldSinceMs: number | undefined;
   #onIdle: (() => void) | undefined;
@@ -77,12 +80,20 @@ export class Traffic {
 
   /** The page has made a request. This word comes in order with the page's answers to us. */
   announced(networkId: string): void {
+    this.#rounds.set(networkId, this.#answersSeen);
     this.#inBrowser.set(networkId, performance.now() + UNSEEN_AFTER_MS);
     this.#changed();
   }
 
+  /** The page has the head of an answer. */
+  heard(): void {
+    this.#answersSeen++;
+  }
+
   /** The page has its answer, or has given the request up. */
   ended(networkId: string): void {
+    this.#answersSeen++;
+    this.#rounds.delete(networkId);
     this.#inBrowser.delete(networkId);
     for (const request of [...this.#open, ...this.#putOff])
       if (request.networkId === networkId) request.controller.abort();
@@ -115,7 +126,7 @@ export class Traffic {
     this.#open.delete(request);
     const checksum = crc32(body ?? "");
     this.answers.add(checksum);
-    repeats.answered(checksum);
+    repeats.answered(checksum, this.#rounds.get(networkId ?? ""));
     this.isPolling ||= repeats.isPoll;
     if (networkId && !controller.signal.aborted)
       this.#inBrowser.set(networkId, performance.now() + UNREPORTED_AFTER_MS);
