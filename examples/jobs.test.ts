@@ -1,4 +1,5 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { hash } from "node:crypto";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startDemo } from "crawl-demo";
 import { startCrawl, tempFolder } from "crawl-testkit";
@@ -142,6 +143,34 @@ describe.concurrent("whole jobs", () => {
       .ended;
     expect([code, stderr]).toEqual([1, expect.stringContaining("The login failed.")]);
     expect(demo.hits.map(({ path }) => path)).toEqual(["/robots.txt", "/login", "/login"]);
+  });
+
+  test("the post export saves each attachment once, and keeps a post that lacks one", async (t) => {
+    const { cwd, port, run, lines } = await setUp("post-export.ts", t);
+    const night = async () => {
+      const { hits } = await run(`-a port=${port} --state job --recrawl -O posts.jsonl`);
+      const files = hits.filter(({ path }) => /files|download/.test(path));
+      const posts = lines("posts.jsonl").sort((a, b) => a.url.localeCompare(b.url));
+      return { statuses: files.map(({ status }) => status!).sort((a, b) => a - b), posts };
+    };
+
+    const { statuses, posts } = await night();
+    expect(statuses).toEqual([200, 200, 200, 200, 206, 404]);
+    expect(
+      posts.map(({ attachments }) => attachments.map(({ bytes, error }) => bytes ?? error)),
+    ).toEqual([
+      [20_000],
+      [30_000, 20_000],
+      [40_000, "The server answered 404 Not Found."],
+      [3_000_000],
+      [],
+    ]);
+    for (const { path, sha256 } of posts.flatMap(({ attachments }) => attachments))
+      if (path) expect(hash("sha256", readFileSync(join(cwd, path)))).toBe(sha256);
+    const names = readdirSync(join(cwd, "attachments")).map((name) => name.replace(/-\w+/, ""));
+    expect(names.sort()).toEqual(["download.mp4", "menu.pdf", "menu.pdf", "rules.pdf"]);
+
+    expect(await night()).toEqual({ statuses: [304, 304, 304, 304, 404], posts });
   });
 
   test("the nightly recrawl fetches only what has changed", async (t) => {

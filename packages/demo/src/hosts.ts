@@ -3,6 +3,7 @@ import { createAuctions } from "./hosts/auctions.js";
 import { createBooks } from "./hosts/books.js";
 import { calendar } from "./hosts/calendar.js";
 import { down } from "./hosts/down.js";
+import { forum } from "./hosts/forum.js";
 import { Ledger } from "./hosts/ledger.js";
 import { bistro, kyoto, volga } from "./hosts/legacy.js";
 import { news } from "./hosts/news.js";
@@ -18,6 +19,7 @@ export function createHosts() {
     news,
     weather,
     teas,
+    forum,
     auctions: createAuctions(),
     calendar,
     down,

@@ -24,7 +24,14 @@ const snapshot = {
     domain("news.example", 900, { name: "Crawl-delay", leftMs: 200 }),
   ],
   stalls: [{ url: "https://shop.example/item/7", stage: "callback", forMs: 14_000 }],
-  files: [],
+  files: [
+    {
+      url: "https://shop.example/dump/all.zip?key=1",
+      bytes: 12e7,
+      totalBytes: 4e9,
+      bytesPerSecond: 8e6,
+    },
+  ],
 };
 
 test("it says how the crawl is going, and why", () => {
@@ -35,6 +42,7 @@ test("it says how the crawl is going, and why", () => {
     "shop.example  15,000  2.0/s  500ms  Retry-After, 12 s left",
     "news.example     900  2.0/s  500ms  Crawl-delay",
     "… and 3 more",
+    "saving 120 MB of 4 GB at 8 MB/s, 8m5s left: all.zip",
     "stuck in callback for 14 s: https://shop.example/item/7",
   ]);
 });
@@ -46,6 +54,7 @@ test("it fits a terminal of any size, and passes on no control character", () =>
     pages: 123_456_789,
     activeDomains: 100_000,
     busiest: Array(10).fill(domain(text, 123_456_789, { name: text, leftMs: 86_400_000 })),
+    files: Array(10).fill({ url: `https://a.example/${text}`, bytes: 0, bytesPerSecond: 0 }),
     stalls: Array(10).fill({ url: text, stage: "middleware", forMs: 86_400_000 }),
   };
   for (let columns = 2; columns <= 120; columns++) {
