@@ -85,7 +85,7 @@ describe.each(CASES)("%s", (_name, [settings, answer]) => {
         run.exchange((nowMs += run.waitAt(nowMs) + 10), next);
       }
       expect(JSON.stringify(run.save()), path.join(".")).not.toMatch(
-        /(?<!"(trial|concurrentRequests\w*)":)null/,
+        /(?<!"(dip|concurrentRequests\w*)":)null/,
       );
     }
   });

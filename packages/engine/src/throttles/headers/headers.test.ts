@@ -194,7 +194,7 @@ test.each(SEEDS)(
         if (parts.status === 429) expect(untilMs).toBeGreaterThan(nowMs);
         expect(untilMs - nowMs).toBeLessThan(8 * DAY_MS);
         expect(stack.pace(nowMs).delayMs).toBeLessThan(8 * DAY_MS);
-        expect(JSON.stringify(stack.save())).not.toMatch(/(?<!Requests"|Domain"|trial"):null/);
+        expect(JSON.stringify(stack.save())).not.toMatch(/(?<!Requests"|Domain"|dip"):null/);
         nowMs = untilMs;
       }
     });

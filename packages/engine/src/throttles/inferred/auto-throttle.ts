@@ -22,49 +22,53 @@ class State {
   peak = 0;
   /** Answers still to come that were sent at another load. */
   stale = 0;
-  /** A trial halves the load for one round. Meanwhile, this is the load and latency before it. */
-  trial: { window: number; gapMs: number; latency: number } | null = null;
-  /** The lone requests that beat their neighbours less those that did not, and the round that came before them. */
-  check = { count: 0, isOut: false, failures: 0, latency: 0, peak: 0 };
-  roundsToTrial = TRIAL_ROUNDS;
-  restingRounds = 0;
-  /** The last round was slow. It takes two to start a trial. */
-  isSuspect = false;
+  /** A dip lowers the load for one round. Meanwhile, this is the load to go back to. */
+  dip: { window: number; gapMs: number } | null = null;
+  /** The last round, and the latency of the one before it. */
+  last = { latency: 0, count: 1, earlier: 0 };
+  /** The rounds since the last dip, how many of them were slow, and how many start a trial. */
+  rounds = { all: 0, slow: 0, patience: 2 };
+  /** A trial dips and returns in turn, for as long as there is evidence that latency follows. */
+  evidence = 0;
   /** A trial has shown that our load slows the site. */
   isFragile = false;
   announcedWindow = 0;
 }
 
-/** A rise that calls for a trial, and the fall that confirms it: about half a doubling. */
+/** A rise that calls for a trial: about half a doubling. A fragile site gets less allowance. */
 const RAISED = Math.log(1.4);
-/** A site known to be fragile gets half that allowance. */
-const FRAGILE_RAISED = Math.log(1.2);
+const FRAGILE_RAISED = Math.log(1.27);
+/** A change of latency that follows the load, and one that is as good as none. */
+const FOLLOWS = Math.log(1.65);
+const SAME = Math.log(1.35);
+/** The evidence that ends a trial: five changes of load on a steady site, and more on others. */
+const PROOF = 8;
 /** A host that answers within 20 ms is not overloaded, whatever its base. */
 const QUICK = logOf(20);
-/** The first answers come from a site that we have hardly loaded, and are the first base. */
-const OPENING_ANSWERS = 4;
+/** Enough for the first base, which an idle site gives, and for a round of a trial. */
+const FEW_ANSWERS = 4;
 /** A round's length. Between these, it is enough answers to know their mean to about 10%. */
 const FEWEST_ANSWERS = 8;
 const MOST_ANSWERS = 100;
-/** The base may have been measured on a slow page, so now and then there is a trial without cause. */
-const TRIAL_ROUNDS = 50;
+/** The base never rests on more earlier answers than this, so that it can move. */
+const BASE_ANSWERS = 25;
+/** The base may have been measured on a slow page, so now and then there is a dip without cause. */
+const DIP_ROUNDS = 50;
 /** After overloading a fragile site, it waits this long before it tries for more. */
-const RESTING_ROUNDS = 2;
-/** So many lone requests must be quicker than their neighbours before a site is slowed at all. */
-const CHECKS = 5;
+const RESTING_ROUNDS = 4;
 /** A first request that hangs holds the others back for no longer than this. */
-const FIRST_ANSWER_MS = 5000;
+const FIRST_ANSWER_MS = 1000;
 
 /**
  * Finds how many requests a site can work on at once. A rise in latency proves nothing by itself,
- * for the pages may have changed or others may be loading the site. So it sends a few requests
- * alone. If they are quicker, it halves the load for a round, and stays there if latency falls too.
+ * for the pages may have changed or others may be loading the site. So it switches between the
+ * full load and a quarter of it, and slows the site only if latency follows again and again.
  */
 export function autoThrottle(options: AutoThrottleSettings, cap: number): Limit<State> {
   return {
     name: "autoThrottle",
     initialState: () => Object.assign(new State(), { gapMs: options.startDelayMs ?? 0 }),
-    entryDefaults: { trial: { window: 1, gapMs: 0, latency: 0 } },
+    entryDefaults: { dip: { window: 1, gapMs: 0 } },
     nextSendAt(state, _nowMs, load) {
       const gapMs = Math.min(state.gapMs, options.maxDelayMs);
       if (load.inFlight < state.window || state.window >= cap) return afterGap(state, gapMs, load);
@@ -78,19 +82,22 @@ export function autoThrottle(options: AutoThrottleSettings, cap: number): Limit<
       if (isStale) state.stale--;
       if (isRobotsFile(answer)) return;
       const served = isServed(answer);
-      if (served && !state.isFragile && !state.isSuspect && !state.trial)
-        openUp(state, answer, cap);
+      if (served && !state.isFragile && state.evidence <= 0) openUp(state, answer, cap);
       // Errors and redirects come quickly however busy a site is.
       const showsLoad = served ? answer.status! < 300 : answer.failure === "timeout";
       if (isStale || !showsLoad) return;
-      if (state.check.isOut) return judgeLoneRequest(state, answer);
       measure(state, answer);
       if (!isRoundOver(state)) return;
-      const notice = state.trial ? judgeTrial(state, cap) : judgeRound(state, cap);
+      const { window, gapMs, round, last } = state;
+      const notice = judgeRound(state, cap);
       state.gapMs = Math.min(state.gapMs, options.maxDelayMs);
+      if (state.window !== window) state.stale = Math.max(answer.load.inFlight, state.window - 1);
+      else if (state.gapMs !== gapMs) state.stale = FEW_ANSWERS;
+      // Our own lag is never taken for an effect of load.
+      const latency = (state.dip ? round.least : round.most) / round.count;
+      state.last = { latency, count: round.count, earlier: last.latency };
       state.round = new Latencies();
       state.peak = 0;
-      if (state.trial || state.isSuspect || state.isFragile) state.stale = answer.load.inFlight;
       return notice;
     },
     delayMs: (state) => Math.min(state.gapMs, options.maxDelayMs),
@@ -109,7 +116,7 @@ function measure(state: State, answer: Answer): void {
   const latency = logOf(answer.latencyMs);
   addLatency(state.round, answer);
   state.peak = Math.max(state.peak, answer.load.inFlight + 1);
-  if (base.count < OPENING_ANSWERS) base.latency += (latency - base.latency) / ++base.count;
+  if (base.count < FEW_ANSWERS) base.latency += (latency - base.latency) / ++base.count;
   // Differences between neighbours leave out the drift that our own load causes.
   if (noise.count > 0) {
     noise.variance += ((latency - noise.last) ** 2 / 2 - noise.variance) / noise.count;
@@ -118,130 +125,125 @@ function measure(state: State, answer: Answer): void {
   noise.last = latency;
 }
 
-/** The noisier the site, the more answers it takes. A trial with no clear fall ends early. */
-function isRoundOver({ round, noise, window, trial, check, peak }: State): boolean {
-  if (check.count > 0) return round.count >= Math.max(peak, FEWEST_ANSWERS);
-  if (round.count < FEWEST_ANSWERS) return false;
-  if (trial && trial.latency - round.most / round.count < RAISED / 2) return true;
-  return round.count >= Math.min(Math.max(window, noise.variance * 100), MOST_ANSWERS);
+/** The noisier the site, the more answers it takes. In a trial, a plain outcome is enough. */
+function isRoundOver(state: State): boolean {
+  const { round, noise, window, last } = state;
+  if (round.count >= MOST_ANSWERS) return true;
+  if (state.evidence <= 0)
+    return round.count >= Math.max(FEWEST_ANSWERS, window, noise.variance * (state.dip ? 50 : 100));
+  const effect = effectOfLoad(state);
+  return round.count >= FEW_ANSWERS && (effect < FOLLOWS || effect > 2 * errorOf(state, last));
+}
+
+/** The standard error of the difference between this round's latency and another. */
+function errorOf({ noise, round }: State, other: { count: number }): number {
+  return Math.sqrt(noise.variance * (1 / other.count + 1 / round.count));
+}
+
+/** Of this round and the last, how much slower the one with more load was. */
+function effectOfLoad({ dip, last, round }: State): number {
+  return dip ? last.latency - round.most / round.count : round.least / round.count - last.latency;
 }
 
 function judgeRound(state: State, cap: number): Notice | void {
-  const { base, round, noise } = state;
+  if (state.evidence > 0) return judgeTrial(state, cap);
+  if (state.dip) return judgeDip(state, cap);
+  const { base, round } = state;
+  if (round.most / round.count < base.latency - 3 * errorOf(state, base)) learnBase(state);
+  return state.isFragile ? steerFragile(state, cap) : watchHealthy(state);
+}
+
+function watchHealthy(state: State): void {
+  const { base, round, rounds } = state;
   const least = round.least / round.count;
   const most = round.most / round.count;
-  // The standard error of the rise. Less of it is allowed for on a site known to be fragile.
-  const error = Math.sqrt(noise.variance * (1 / base.count + 1 / round.count));
-  const rise = least - base.latency - (state.isFragile ? error / 2 : 2 * error);
-  const isDue = --state.roundsToTrial <= 0 && state.peak > 1 && most - least < RAISED / 2;
-  const isRaised = least > QUICK && rise > (state.isFragile ? FRAGILE_RAISED : RAISED);
-  const isConfirmed = isRaised && state.isSuspect;
-  state.isSuspect = isRaised && !isConfirmed;
-  const isWanted = isConfirmed || (isDue && least > QUICK && !isRaised);
-  if (isWanted && state.isFragile && state.peak > 1) return beginTrial(state, least);
-  const isResting = !state.isFragile && state.restingRounds > 0 && state.restingRounds-- > 0;
-  if (state.check.count > 0 || (isWanted && !isResting)) return sendAlone(state, least);
-  if (isRaised) {
-    if (!state.isFragile) return;
-    // On a site known to queue, the latency tells how many requests are waiting.
-    const fitting = Math.round(state.window * Math.max(0.5, Math.exp(-rise)));
-    state.window = fitting;
-    state.restingRounds = RESTING_ROUNDS;
-    return;
-  }
-
-  if (most < base.latency - 2 * error) {
-    base.count = Math.min(base.count, round.count) + round.count;
-    base.latency += ((most - base.latency) * round.count) / base.count;
-  }
-  if (!state.isFragile) return;
-  if (state.restingRounds > 0) {
-    state.restingRounds--;
-    return;
-  }
-  if (state.gapMs > 0) state.gapMs = state.gapMs > latencyOf(most) ? state.gapMs * 0.8 : 0;
-  else if (state.peak >= state.window) state.window = Math.min(Math.ceil(state.window * 1.25), cap);
-  if (state.window < cap || state.gapMs > 0) return;
-  state.isFragile = false;
-  if (state.announcedWindow < cap / 2) {
-    state.announcedWindow = 0;
-    return { message: "the site keeps up again: back to full pace" };
-  }
-}
-
-/** If requests go one at a time already, the lone one comes after a rest. */
-function sendAlone(state: State, latency: number): void {
-  const { window, gapMs, peak } = state;
-  state.trial = { window, gapMs, latency };
-  if (state.check.count === 0) Object.assign(state.check, { latency, peak });
-  state.check.isOut = true;
-  state.window = 1;
-  if (peak === 1) state.gapMs = 4 * latencyOf(latency);
-}
-
-function judgeLoneRequest(state: State, { latencyMs }: Answer): void {
-  const { check, base, noise } = state;
-  const { window, gapMs, latency } = state.trial ?? { window: 1, gapMs: 0, latency: 0 };
-  Object.assign(state, { window, gapMs, trial: null });
-  check.isOut = false;
-  if (latency - logOf(latencyMs) >= RAISED / 2) {
-    if (++check.count < CHECKS) return;
-    // The first answers of an idle site are quick at any load, so the trial goes by none of them.
-    beginTrial(state, check.latency, check.peak);
-    state.stale = state.window;
-    return;
-  }
-  // One slow page does not undo several quick ones.
-  if (--check.count > 0) return;
-  // The pages are slower, so the base moves to them as far as noise cannot explain it.
+  if (least <= QUICK) return;
+  if (least - base.latency - 3 * errorOf(state, base) > RAISED) rounds.slow++;
+  const isDue = ++rounds.all >= DIP_ROUNDS && state.peak > 1 && most - least < RAISED / 2;
+  if (rounds.slow < rounds.patience && !isDue) return;
   // Each false alarm makes the next wait longer.
-  const lone = logOf(latencyMs);
-  const doubt = Math.min(2 * Math.sqrt(noise.variance), Math.max(0, lone - base.latency));
-  state.base = { latency: lone - doubt, count: FEWEST_ANSWERS };
-  state.restingRounds = Math.min(2 ** check.failures++, TRIAL_ROUNDS);
-  state.roundsToTrial = TRIAL_ROUNDS;
-  check.count = 0;
+  rounds.patience = isDue ? Math.max(2, rounds.patience / 2) : rounds.patience * 2;
+  state.evidence = 1;
+  state.last.latency = base.latency;
+  beginDip(state, 4);
 }
 
-function beginTrial(state: State, latency: number, peak = state.peak): void {
-  const { window, gapMs } = state;
-  state.check.count = 0;
-  state.trial = { window, gapMs, latency };
-  state.roundsToTrial = TRIAL_ROUNDS;
-  state.window = Math.max(1, Math.floor(Math.min(window, peak) / 2));
-  if (Math.min(window, peak) === 1) state.gapMs = 2 * Math.max(gapMs, latencyOf(latency));
+function beginDip(state: State, depth: number): void {
+  const { window, gapMs, round } = state;
+  const inFlight = Math.min(window, state.peak);
+  state.dip = { window, gapMs };
+  state.rounds.all = state.rounds.slow = 0;
+  state.window = Math.max(1, Math.floor(inFlight / depth));
+  if (inFlight === 1) state.gapMs = depth * Math.max(gapMs, latencyOf(round.least / round.count));
 }
 
 function judgeTrial(state: State, cap: number): Notice | void {
-  const { round } = state;
-  const before = state.trial!;
+  const { base, dip, last, round } = state;
   const latency = round.most / round.count;
-  state.trial = null;
-  if (before.latency - latency < RAISED) {
-    state.window = before.window;
-    state.gapMs = before.gapMs;
-    // Load was not the cause, so the base becomes the mean of both rounds, as far as they agree.
-    const error = 2 * Math.sqrt(state.noise.variance / round.count);
-    const shift = Math.min(before.latency - latency, error);
-    state.base = { latency: latency + Math.max(shift, -error) / 2, count: round.count };
-    // Lone requests said otherwise, so they are soon tried again.
-    if (!state.isFragile) state.roundsToTrial = RESTING_ROUNDS;
-    return state.isFragile ? noticeOfEasing(state, cap) : undefined;
+  // A change of section can pass for an effect, but seldom repeats the latency at each load.
+  if (effectOfLoad(state) < FOLLOWS) state.evidence -= 2;
+  else state.evidence += Math.abs(latency - last.earlier) < SAME ? 2 : 1;
+  if (dip && state.evidence >= PROOF) {
+    state.isFragile = true;
+    state.evidence = base.count = 0;
+    return judgeDip(state, cap);
   }
-  state.isFragile = true;
+  if (dip) Object.assign(state, dip, { dip: null });
+  else if (state.evidence > 0) beginDip(state, 4);
+  if (state.evidence > 0) return;
+  // The pages are slower, so the base moves to them as far as noise cannot explain it.
+  base.latency = Math.max(base.latency, Math.min(latency, last.latency) - 2 * errorOf(state, last));
+}
 
-  if (latency < state.base.latency) state.base = { latency, count: round.count };
+/** A fragile site gains load until it queues. A dip then measures its base afresh. */
+function steerFragile(state: State, cap: number): Notice | void {
+  const { base, round, rounds } = state;
   const least = round.least / round.count;
-  if (state.window > 1 && least > QUICK) return beginTrial(state, least);
+  const doubt = (state.window === 1 ? 3 : 0.5) * errorOf(state, base);
+  const isRaised = least - base.latency - doubt > FRAGILE_RAISED;
+  if (least > QUICK && (isRaised || rounds.all >= DIP_ROUNDS)) return beginDip(state, 2);
+  if (++rounds.all < RESTING_ROUNDS) return;
+  if (state.gapMs > 0) state.gapMs = state.gapMs > latencyOf(least) ? state.gapMs * 0.8 : 0;
+  else if (state.peak >= state.window) state.window = Math.min(Math.ceil(state.window * 1.25), cap);
+  if (state.window < cap || state.gapMs > 0) return;
+  state.isFragile = false;
+  rounds.patience = 2;
+  if (state.announcedWindow === 0) return;
+  state.announcedWindow = 0;
+  return { message: "the site keeps up again: back to full pace" };
+}
+
+function judgeDip(state: State, cap: number): Notice | void {
+  const { round } = state;
+  const before = state.dip!;
+  const latency = round.most / round.count;
+  const fall = effectOfLoad(state);
+  const isNew = learnBase(state);
+  if (isNew && fall > FOLLOWS && state.window > 1 && latency > QUICK) return beginDip(state, 2);
+  state.dip = null;
+  if (fall < RAISED) state.gapMs = before.gapMs;
+  // If the dip helped, the last step up was one too many. If not, there is no need to rest.
+  const hasHelped = fall > RAISED * 0.6;
+  state.window = hasHelped ? Math.max(1, Math.floor(before.window * 0.8)) : before.window;
+  if (!hasHelped) state.rounds.all = RESTING_ROUNDS;
   return noticeOfEasing(state, cap);
+}
+
+/** Adds the round to the base, or puts it in its place if they disagree. Tells whether they did. */
+function learnBase(state: State): boolean {
+  const { base, round } = state;
+  const change = round.most / round.count - base.latency;
+  const isNew = base.count === 0 || Math.abs(change) > 4 * errorOf(state, base);
+  base.count = (isNew ? 0 : Math.min(base.count, BASE_ANSWERS)) + round.count;
+  base.latency += (change * round.count) / base.count;
+  return isNew;
 }
 
 function noticeOfEasing(state: State, cap: number): Notice | void {
   const baseMs = latencyOf(state.base.latency);
   const window = state.gapMs > 0 ? Math.min(1, baseMs / state.gapMs) : state.window;
-  // The window swings between what the site can take and twice that, which is not worth logging.
-  const isSwing = window > state.announcedWindow / 3 && window < state.announcedWindow * 3;
-  if (window >= cap || isSwing) return;
+  // The window swings around what the site can take, which is not worth logging.
+  if (window >= (state.announcedWindow / 3 || cap)) return;
   state.announcedWindow = window;
   const pace = state.gapMs > 0 ? describePace(state.gapMs) : `${window} at a time`;
   const unloaded = describeDuration(baseMs);

@@ -60,14 +60,12 @@ describe("AutoThrottle", () => {
     expect(await costWhenHealthy(800, 0.1, seed)).toBeLessThan(1.1);
   });
 
-  // Noise can pass for a slowdown, so a noisy site now and then costs more.
   test.each([
-    ["noisy", 0.5, 1.1, 1.25],
-    ["very noisy", 1, 1.2, 2.1],
-  ])("costs a %s site little, 95 times in 100", async (_name, spread, usual, worst) => {
+    ["noisy", 0.5],
+    ["very noisy", 1],
+  ])("costs a %s site under a tenth, on every one of 100 seeds", async (_name, spread) => {
     const costs = await onHundredSeeds((seed) => costWhenHealthy(200, spread, seed));
-    expect(percentile(costs, 95)).toBeLessThan(usual);
-    expect(percentile(costs, 100)).toBeLessThan(worst);
+    expect(percentile(costs, 100)).toBeLessThan(1.1);
   });
 
   test.each([
@@ -99,47 +97,30 @@ describe("AutoThrottle", () => {
   });
 
   describe.each([1, 2, 3, 5])("with a server of %d workers", (workers) => {
-    /** `latency` is in units of the time to serve a page, and `use` is the workers' busy share. */
-    async function loadOn(spread, travelMs, seed) {
+    async function expectShortQueue(spread, travelMs, seed) {
       const serviceMs = 50 * Math.exp(spread ** 2 / 2);
       const server = workerPool(workers, logNormal(50, spread, seeded(seed)));
       const { visits, perSecond, notices } = await sendPages(server, {
-        pages: 1200,
+        pages: 1500,
         settings: DECLARED,
         travelMs,
       });
-      return {
-        latency: meanLatency(visits.slice(300)) / serviceMs,
-        use: (perSecond * serviceMs) / 1000 / workers,
-        notices: notices.length,
-        message: notices[0]?.message,
-      };
+      const busyShare = (perSecond * serviceMs) / 1000 / workers;
+      expect(notices[0].message).toMatch(/grows with our load/);
+      expect(meanLatency(visits.slice(200)) / serviceMs, `seed ${seed}`).toBeLessThan(1.6);
+      expect(busyShare, `seed ${seed}`).toBeGreaterThan(0.75);
+      expect(notices.length, `seed ${seed}`).toBeLessThan(4);
     }
 
     test("steady, it keeps the queue short and the workers busy", async () => {
-      const { latency, use, notices, message } = await loadOn(0, undefined, 1);
-      expect(message).toMatch(/grows with our load/);
-      expect(latency).toBeLessThan(1.6);
-      expect(use).toBeGreaterThan(0.75);
-      expect(notices).toBeLessThan(4);
+      await expectShortQueue(0, undefined, 1);
     });
 
     test.each([
-      ["noisy", 0.5, undefined, { latency: 3, use: 0.5 }],
-      ["some way off", 0.2, () => 5, { latency: 1.6, use: 0.75 }],
-    ])("%s, it does so 95 times in 100", async (_name, spread, travelMs, worst) => {
-      const runs = await onHundredSeeds((seed) => loadOn(spread, travelMs, seed));
-      const ranked = (figure, rank) =>
-        percentile(
-          runs.map((run) => run[figure]),
-          rank,
-        );
-      expect(ranked("latency", 95)).toBeLessThan(1.6);
-      expect(ranked("latency", 100)).toBeLessThan(worst.latency);
-      expect(ranked("use", 6)).toBeGreaterThan(0.75);
-      expect(ranked("use", 1)).toBeGreaterThan(worst.use);
-      expect(ranked("notices", 95)).toBeLessThan(4);
-      expect(ranked("notices", 100)).toBeLessThan(5);
+      ["noisy", 0.5, undefined],
+      ["some way off", 0.2, () => 5],
+    ])("%s, it does so on every one of 100 seeds", async (_name, spread, travelMs) => {
+      await onHundredSeeds((seed) => expectShortQueue(spread, travelMs, seed));
     });
   });
 
@@ -152,7 +133,7 @@ describe("AutoThrottle", () => {
       restarts: true,
       settings: DECLARED,
     });
-    expect(peakInFlight(visits.slice(600, 800))).toBeLessThanOrEqual(4);
+    expect(peakInFlight(visits.slice(500, 800))).toBeLessThanOrEqual(4);
     expect(peakInFlight(visits.slice(1100))).toBe(16);
     expect(notices.at(-1).message).toMatch(/back to full pace/);
   });
@@ -170,7 +151,7 @@ describe("AutoThrottle", () => {
     const crawl = (autoThrottle) =>
       sendPages(tiring(), { pages: 400, settings: { autoThrottle, concurrentRequests: 1 } });
     const eased = await crawl(true);
-    expect(meanLatency(eased.visits)).toBeLessThan(meanLatency((await crawl(false)).visits) * 0.65);
+    expect(meanLatency(eased.visits)).toBeLessThan(meanLatency((await crawl(false)).visits) * 0.6);
     expect(eased.stack.pace(START_MS + eased.elapsedMs).limit).toBe("autoThrottle");
     expect((await crawl({ maxDelay: 0.01 })).stack.pace(START_MS).delayMs).toBeLessThanOrEqual(10);
   });
