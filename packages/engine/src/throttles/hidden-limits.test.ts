@@ -23,14 +23,13 @@ test("of 100 generated limiters none costs a page, and nine in ten refuse ten ti
   expect(percentile(shares, 1)).toBeGreaterThan(0.25);
 });
 
-test("a 429 for one request in 100, at random, leaves over 0.09 of the best pace, 99 times in 100", async () => {
+test("a 429 for one request in 100, at random, leaves over 0.09 of the best pace on 100 seeds", async () => {
   const shares = await onHundredSeeds(async (seed) => {
     const random = seeded(seed);
     const server = () => ({ status: random() < 0.01 ? 429 : 200, takesMs: 100 });
     return (await sendPages(server, { pages: 3000 })).perSecond / 160;
   });
-  expect(percentile(shares, 2)).toBeGreaterThan(0.09);
-  expect(percentile(shares, 1)).toBeGreaterThan(0.06);
+  expect(percentile(shares, 1)).toBeGreaterThan(0.09);
 });
 
 describe("the gentle start", () => {

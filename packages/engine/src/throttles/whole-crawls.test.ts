@@ -73,6 +73,24 @@ test("a limiter with no burst is not taken for URLs that are always refused", as
   expect(refused).toBeLessThan(10);
 });
 
+test.each([
+  [3, 1, 45],
+  [0.44, 5, 225],
+  [0.22, 4, 200],
+])(
+  "nor is a bucket of %d a second, which serves one page after each pause",
+  async (perSecond, burst, latencyMs) => {
+    const limiter = leakyBucket(perSecond, burst);
+    const { refused, lost } = await crawl(150, (_nowMs, _page, limiterMs) => {
+      const { isAllowed, resetAtMs } = limiter(limiterMs);
+      const headers = { "retry-after": String(Math.ceil((resetAtMs - limiterMs) / 1000)) };
+      return isAllowed ? { latencyMs } : { status: 429, latencyMs, headers };
+    });
+    expect(lost).toBe(0);
+    expect(refused).toBeLessThan(20);
+  },
+);
+
 test("a 429 on robots.txt is waited out, and sets no rate", async () => {
   const replies = [{ status: 429, headers: { "retry-after": "1" } }, { status: 404 }];
   const { seconds } = await crawl(

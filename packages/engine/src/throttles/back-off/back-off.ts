@@ -5,9 +5,17 @@ import type { Limit, Notice } from "../limit.js";
 import { asksToSlowDown, describeTrouble, isServed, wasRefused } from "../refusal.js";
 import { afterGap, NEVER } from "../spacing.js";
 import { describeDuration, describePace } from "../wording.js";
-import { climbEndsAt, cutRate, ease, gapAt, judgeCut, type Policy, usualShare } from "./rate.js";
-import { isAlwaysRefused, isSiteWide, noteRefusal, noteServed } from "./refused-urls.js";
-import { meterSend, restartMeter } from "./send-meter.js";
+import {
+  climbEndsAt,
+  cutRate,
+  ease,
+  gapAt,
+  judgeCut,
+  measurePace,
+  type Policy,
+  usualShare,
+} from "./rate.js";
+import { acquitIfSiteWide, isAlwaysRefused, noteRefusal, noteServed } from "./refused-urls.js";
 import { State } from "./state.js";
 
 /** Few enough probes for a site that counts refusals: six in the first ten minutes. */
@@ -28,15 +36,15 @@ export function backOff(policy: Policy): Limit<State> {
     name: policy.isStated ? "slowdown" : "errors",
     isKeptByGroup: true,
     initialState: () => new State(),
-    entryDefaults: { refused: { id: 0, served: 0, refusals: 0, repeats: 0 } },
+    entryDefaults: { refused: { id: 0, servedAtFirst: 0, served: 0, refusals: 0, repeats: 0 } },
     nextSendAt(state, _nowMs, load) {
       const isProbing =
         state.bursts > 0 || (state.streak > Math.min(state.strays, 2) && !state.isUsual);
       const probeMs = isProbing && load.inFlight > 0 ? PROBE_MS : 0;
-      const gapMs = Math.max(gapAt(state, state.meter.sentAtMs, policy), probeMs);
-      return Math.max(state.pausedUntilMs, afterGap(state.meter, gapMs, load));
+      const gapMs = Math.max(gapAt(state, state.sentAtMs, policy), probeMs);
+      return Math.max(state.pausedUntilMs, afterGap(state, gapMs, load));
     },
-    onSend: (state, nowMs) => meterSend(state.meter, nowMs),
+    onSend: measurePace,
     onAnswer(state, answer) {
       if (isServed(answer)) return onServed(state, answer, policy);
       if (asksToSlowDown(answer) !== policy.isStated) return;
@@ -57,35 +65,40 @@ function onServed(state: State, answer: Answer, policy: Policy): Notice | void {
     state.blamesUrlsUntilMs = NEVER;
   }
   state.served++;
-  if (state.streak === 1 && state.gapMs === 0 && state.resumedAtMs === NEVER) state.strays++;
-  state.streak = 0;
+  if (answer.sentAtMs >= state.refusedSendMs) {
+    if (state.streak === 1 && state.gapMs === 0 && state.resumedAtMs === NEVER) state.strays++;
+    state.streak = 0;
+  }
   state.series.served++;
+  if (answer.sentAtMs >= state.cut.atMs) state.cut.served++;
   if (!isRobotsFile(answer))
     state.latencyMs += (answer.latencyMs - state.latencyMs) / (state.latencyMs ? 8 : 1);
-  const drain = policy.isStated ? 0.02 : 0.1;
-  state.score = Math.max(0, state.score - drain - 3 * usualShare(state));
+  const drain = policy.isStated ? 2 * usualShare(state) : 0.1 + 3 * usualShare(state);
+  state.score = Math.max(0, state.score - drain);
   if (answer.sentAtMs < state.resumedAtMs) return;
   if (state.resumedAtMs === NEVER) return ease(state, answer.nowMs, policy);
 
-  const { bursts, closure, series } = state;
+  const { bursts, closure } = state;
   state.workingPauseMs = bursts > 1 ? closure.waitedMs : state.workingPauseMs / 4;
   // It may have been a window, which would close again after about as many pages.
-  if (bursts > 1) state.easesFrom = state.served + Math.min(2 * state.cut.served, 300);
+  if (closure.waitedMs > 2000)
+    state.easesFrom = state.served + Math.min(2 * state.cut.earlier, 300);
   state.bursts = 0;
   state.resumedAtMs = NEVER;
-  const runMs = (state.gapMs * series.served) / Math.max(1, series.cuts);
-  return judgeCut(state, bursts <= 1 && closure.waitedMs <= runMs);
+  const briefMs = Math.max(PROBE_MS, (state.gapMs * state.cut.earlier) / 4);
+  return judgeCut(state, bursts <= 1 && closure.waitedMs <= briefMs);
 }
 
 /** A run of 5xx or time-outs is broken pages or a wall. Only those among good pages suggest load. */
 function onFailed(state: State, answer: Answer, policy: Policy): Notice | void {
-  if (noteRefusal(state.refused, answer.url, state.served).refusals > 1) return;
-  if (state.failedAt === state.served) return;
+  const url = noteRefusal(state.refused, answer.url, state.served);
+  // Broken pages fail again however slowly they are asked for, and none of them recovers.
+  if (isAlwaysRefused(url) && state.series.cuts > 1 && state.warrantedGapMs === 0)
+    return undoCutsForUrls(state, answer.nowMs);
+  if (url.refusals > 1 || state.failedAt === state.served) return;
   state.failedAt = state.served;
   if (!isTooMuch(state, 0.6, policy)) return;
-  // Three cuts are enough to show whether the rate is the cause.
-  const mayCut = state.series.cuts < 3 || state.isUsual || answer.nowMs > state.heldUntilMs;
-  if (state.resumedAtMs !== NEVER || !beginClosure(state, answer, mayCut, policy)) return;
+  if (state.resumedAtMs !== NEVER || !beginClosure(state, answer, true, policy)) return;
   return { message: `${causeOf(answer, policy)}: slowing to ${describePace(state.gapMs)}` };
 }
 
@@ -93,10 +106,13 @@ function onRefused(state: State, answer: Answer, policy: Policy): Notice | void 
   const { nowMs } = answer;
   const { isStated, durationMs } = policy;
   const url = noteRefusal(state.refused, answer.url, state.served);
-  if (isSiteWide(state.refused, state.served)) state.blamesUrlsUntilMs = NEVER;
+  if (url.refusals === 1 && acquitIfSiteWide(state.refused, state.served))
+    state.blamesUrlsUntilMs = NEVER;
   state.streak++;
-  // Where refusals are rare, chance seldom picks one URL twice.
-  const isBeyondChance = isTooMuch(state, isStated && url.repeats > 0 ? 2 : 1, policy);
+  state.refusedSendMs = answer.sentAtMs;
+  // Where refusals are rare, chance seldom picks one URL twice, or two in a row.
+  const isUnlikely = isStated && (url.repeats > 0 || state.streak > 1);
+  const isBeyondChance = isTooMuch(state, isUnlikely ? 2 : 1, policy);
   if (answer.sentAtMs < state.pausedUntilMs) return;
   if (isAlwaysRefused(url) && (isStated || !state.isUsual)) return undoCutsForUrls(state, nowMs);
   // URLs that keep being refused share one series of pauses, rather than each having its own.
@@ -125,10 +141,12 @@ function onRefused(state: State, answer: Answer, policy: Policy): Notice | void 
 
 /** Tells whether it cut the rate. */
 function beginClosure(state: State, answer: Answer, mayCut: boolean, policy: Policy): boolean {
-  const isCut = mayCut && isAboutRate(state, answer) && cutRate(state, answer.nowMs, policy);
+  // A refusal of robots.txt before any page shows no rate to cut.
+  const hasRate = state.served > 0 || !isRobotsFile(answer);
+  const isAboutRate = hasRate && answer.nowMs >= state.blamesUrlsUntilMs;
+  const isCut = mayCut && isAboutRate && cutRate(state, answer.nowMs, policy);
   state.resumedAtMs = answer.nowMs + 1;
   state.closure = { waitedMs: 0, spareMs: 0 };
-  restartMeter(state.meter);
   return isCut;
 }
 
@@ -136,7 +154,8 @@ function pause(state: State, nowMs: number, askedMs: number | undefined, policy:
   const isFirst = state.bursts++ === 0;
   const { waitedMs } = state.closure;
   const longestMs = BLIND_PAUSES_MS.at(-1)!;
-  const nextMs = BLIND_PAUSES_MS.find((ms) => ms > 2 * waitedMs) ?? longestMs;
+  const closedMs = waitedMs + (state.streak - 1) * state.gapMs;
+  const nextMs = BLIND_PAUSES_MS.find((ms) => ms > 2 * closedMs) ?? longestMs;
   const pauseMs =
     askedMs ?? Math.min(Math.max(isFirst ? state.workingPauseMs : 0, nextMs), longestMs);
   // The site reopened at some point in a blind pause: probably early in the shortest one.
@@ -144,10 +163,7 @@ function pause(state: State, nowMs: number, askedMs: number | undefined, policy:
   state.closure = { waitedMs: waitedMs + pauseMs, spareMs: askedMs ? 0 : pauseMs * spareShare };
   state.pausedUntilMs = nowMs + pauseMs;
   if (isFirst) state.resumedAtMs = state.pausedUntilMs;
-  // A limiter that stays closed is no stray refusal, so its cut is not eased.
-  else if (policy.isStated && !state.isUsual) state.isEasing = false;
   if (state.gapMs > 0) state.heldUntilMs = state.pausedUntilMs + policy.durationMs;
-  restartMeter(state.meter);
   return pauseMs;
 }
 
@@ -163,12 +179,6 @@ function isTooMuch(state: State, weight: number, { isStated }: Policy): boolean 
   if (state.resumedAtMs === NEVER) state.series.troubles++;
   state.score = Math.min(state.score + weight, tolerated);
   return state.score >= tolerated;
-}
-
-/** A refusal of robots.txt before any page shows no rate to cut. */
-function isAboutRate(state: State, answer: Answer): boolean {
-  if (state.served === 0 && isRobotsFile(answer)) return false;
-  return answer.nowMs >= state.blamesUrlsUntilMs;
 }
 
 function undoCutsForUrls(state: State, nowMs: number): Notice | void {

@@ -4,7 +4,8 @@ import { crc32 } from "node:zlib";
 export interface RefusedUrl {
   /** A hash, for URLs can be long and can hold secrets. */
   id: number;
-  /** The domain's count of served requests when it was last refused. */
+  /** The domain's count of served requests when it was first refused, and last. */
+  servedAtFirst: number;
   served: number;
   refusals: number;
   /** How often it has been refused again although other URLs were served in between. */
@@ -20,7 +21,7 @@ export function noteRefusal(list: RefusedUrl[], url: string, served: number): Re
   let entry = list.find((known) => known.id === id);
   if (!entry) {
     if (list.length >= MOST_URLS) list.shift();
-    list.push((entry = { id, served, refusals: 0, repeats: 0 }));
+    list.push((entry = { id, served, servedAtFirst: served, refusals: 0, repeats: 0 }));
   }
   entry.refusals++;
   if (served > entry.served) entry.repeats++;
@@ -42,7 +43,9 @@ export function isAlwaysRefused({ repeats }: RefusedUrl): boolean {
   return repeats >= 2;
 }
 
-/** Four URLs were first refused with nothing served in between, so no one URL is the cause. */
-export function isSiteWide(list: RefusedUrl[], served: number): boolean {
-  return list.filter((url) => url.refusals === 1 && url.served === served).length >= 4;
+/** If four URLs were first refused within eight pages, none of them is the cause. Tells if so. */
+export function acquitIfSiteWide(list: RefusedUrl[], served: number): boolean {
+  if (list.filter((url) => served - url.servedAtFirst < 8).length < 4) return false;
+  for (const url of list) url.repeats = 0;
+  return true;
 }

@@ -1,10 +1,11 @@
 import { NEVER } from "../spacing.js";
 import type { RefusedUrl } from "./refused-urls.js";
-import { SendMeter } from "./send-meter.js";
 
 /** What is known of a site's unstated limit. A closure lasts from a refusal to the next page. */
 export class State {
-  meter = new SendMeter();
+  sentAtMs = NEVER;
+  /** The average time between recent sends, and their number since the last cut. */
+  pace = { gapMs: 0, sends: 0 };
   served = 0;
   latencyMs = 0;
 
@@ -16,15 +17,19 @@ export class State {
   isEasing = false;
   /** It does so only once `served` has reached this. */
   easesFrom = 0;
-  /** When the rate was last cut, and `served` at that time. */
-  cut = { atMs: NEVER, served: 0 };
-  /** The cuts since the rate was last free, and the troubles and pages since the first. */
-  series = { cuts: 0, futileCuts: 0, troubles: 0, served: 0 };
+  /** When the rate was last cut, the pages served at the new rate, and those at the one before. */
+  cut = { atMs: NEVER, served: 0, earlier: 0 };
+  /**
+   * The cuts since the rate was last free, and the troubles and pages since the first. The proven
+   * gap is the least that the site has kept up between two cuts. A futile cut came despite it.
+   */
+  series = { cuts: 0, troubles: 1, served: 0, provenGapMs: 0, isFutile: false };
 
   /** Recent troubles, less a little for each page served. */
   score = 0;
-  /** The refusals since a page was last served. */
+  /** The refusals that no later request has been served after, and when the last one was sent. */
   streak = 0;
+  refusedSendMs = NEVER;
   /** How often a page has followed a single refusal, with nothing done about it. */
   strays = 0;
   /** The site gives the series' share of trouble at any rate. */

@@ -94,7 +94,7 @@ export function autoThrottle(options: AutoThrottleSettings, cap: number): Limit<
       if (state.window !== window) state.stale = Math.max(answer.load.inFlight, state.window - 1);
       else if (state.gapMs !== gapMs) state.stale = FEW_ANSWERS;
       // Our own lag is never taken for an effect of load.
-      const latency = (state.dip ? round.least : round.most) / round.count;
+      const latency = state.dip ? round.least : round.most;
       state.last = { latency, count: round.count, earlier: last.latency };
       state.round = new Latencies();
       state.peak = 0;
@@ -142,21 +142,19 @@ function errorOf({ noise, round }: State, other: { count: number }): number {
 
 /** Of this round and the last, how much slower the one with more load was. */
 function effectOfLoad({ dip, last, round }: State): number {
-  return dip ? last.latency - round.most / round.count : round.least / round.count - last.latency;
+  return dip ? last.latency - round.most : round.least - last.latency;
 }
 
 function judgeRound(state: State, cap: number): Notice | void {
   if (state.evidence > 0) return judgeTrial(state, cap);
   if (state.dip) return judgeDip(state, cap);
-  const { base, round } = state;
-  if (round.most / round.count < base.latency - 3 * errorOf(state, base)) learnBase(state);
+  if (state.round.most < state.base.latency - 3 * errorOf(state, state.base)) learnBase(state);
   return state.isFragile ? steerFragile(state, cap) : watchHealthy(state);
 }
 
 function watchHealthy(state: State): void {
-  const { base, round, rounds } = state;
-  const least = round.least / round.count;
-  const most = round.most / round.count;
+  const { base, rounds } = state;
+  const { least, most } = state.round;
   if (least <= QUICK) return;
   if (least - base.latency - 3 * errorOf(state, base) > RAISED) rounds.slow++;
   const isDue = ++rounds.all >= DIP_ROUNDS && state.peak > 1 && most - least < RAISED / 2;
@@ -174,12 +172,12 @@ function beginDip(state: State, depth: number): void {
   state.dip = { window, gapMs };
   state.rounds.all = state.rounds.slow = 0;
   state.window = Math.max(1, Math.floor(inFlight / depth));
-  if (inFlight === 1) state.gapMs = depth * Math.max(gapMs, latencyOf(round.least / round.count));
+  if (inFlight === 1) state.gapMs = depth * Math.max(gapMs, latencyOf(round.least));
 }
 
 function judgeTrial(state: State, cap: number): Notice | void {
-  const { base, dip, last, round } = state;
-  const latency = round.most / round.count;
+  const { base, dip, last } = state;
+  const latency = state.round.most;
   // A change of section can pass for an effect, but seldom repeats the latency at each load.
   if (effectOfLoad(state) < FOLLOWS) state.evidence -= 2;
   else state.evidence += Math.abs(latency - last.earlier) < SAME ? 2 : 1;
@@ -197,8 +195,8 @@ function judgeTrial(state: State, cap: number): Notice | void {
 
 /** A fragile site gains load until it queues. A dip then measures its base afresh. */
 function steerFragile(state: State, cap: number): Notice | void {
-  const { base, round, rounds } = state;
-  const least = round.least / round.count;
+  const { base, rounds } = state;
+  const { least } = state.round;
   const doubt = (state.window === 1 ? 3 : 0.5) * errorOf(state, base);
   const isRaised = least - base.latency - doubt > FRAGILE_RAISED;
   if (least > QUICK && (isRaised || rounds.all >= DIP_ROUNDS)) return beginDip(state, 2);
@@ -214,12 +212,11 @@ function steerFragile(state: State, cap: number): Notice | void {
 }
 
 function judgeDip(state: State, cap: number): Notice | void {
-  const { round } = state;
   const before = state.dip!;
-  const latency = round.most / round.count;
   const fall = effectOfLoad(state);
   const isNew = learnBase(state);
-  if (isNew && fall > FOLLOWS && state.window > 1 && latency > QUICK) return beginDip(state, 2);
+  if (isNew && fall > FOLLOWS && state.window > 1 && state.round.most > QUICK)
+    return beginDip(state, 2);
   state.dip = null;
   if (fall < RAISED) state.gapMs = before.gapMs;
   // If the dip helped, the last step up was one too many. If not, there is no need to rest.
@@ -232,7 +229,7 @@ function judgeDip(state: State, cap: number): Notice | void {
 /** Adds the round to the base, or puts it in its place if they disagree. Tells whether they did. */
 function learnBase(state: State): boolean {
   const { base, round } = state;
-  const change = round.most / round.count - base.latency;
+  const change = round.most - base.latency;
   const isNew = base.count === 0 || Math.abs(change) > 4 * errorOf(state, base);
   base.count = (isNew ? 0 : Math.min(base.count, BASE_ANSWERS)) + round.count;
   base.latency += (change * round.count) / base.count;

@@ -205,24 +205,21 @@ describe("the mix of statuses", () => {
     limiter(nowMs).isAllowed ? { takesMs: 20 } : refusal;
 
   test.each([
-    ["a leaky bucket with no burst", () => leakyBucket(10, 1), 0.04, 3.5],
+    ["a leaky bucket with no burst", () => leakyBucket(10, 1), 0.04],
     ["a leaky bucket", () => leakyBucket(10, 10), 0.04],
     ["a deep leaky bucket", () => leakyBucket(10, 100), 0.04],
     ["a fixed window", () => fixedWindow(30, 3000), 0.08],
     ["a sliding window", () => slidingLog(30, 3000), 0.08],
-  ])(
-    "finds the rate of %s that answers a bare 503",
-    async (_name, limiter, mostRefused, least = 5) => {
-      const { refused, lost, perSecond, notices } = await crawlPages(
-        guarded(limiter(), { status: 503 }),
-        3000,
-      );
-      expect(lost).toBe(0);
-      expect(refused / 3000).toBeLessThan(mostRefused);
-      expect(perSecond).toBeGreaterThan(least);
-      expect(notices.length).toBeLessThan(12);
-    },
-  );
+  ])("finds the rate of %s that answers a bare 503", async (_name, limiter, mostRefused) => {
+    const { refused, lost, perSecond, notices } = await crawlPages(
+      guarded(limiter(), { status: 503 }),
+      3000,
+    );
+    expect(lost).toBe(0);
+    expect(refused / 3000).toBeLessThan(mostRefused);
+    expect(perSecond).toBeGreaterThan(6);
+    expect(notices.length).toBeLessThan(12);
+  });
 
   test.each([
     ["block pages", { blocked: true }],
@@ -243,31 +240,22 @@ describe("the mix of statuses", () => {
   });
 
   const flaky = (share, random) => () => ({ status: random() < share ? 503 : 200, takesMs: 100 });
-  const costWhenFlaky = (share, seed) => costOf(() => flaky(share, seeded(seed)), 3000);
 
-  test.each(SEEDS)("learns that a share of 0.01 fails at any rate (seed %d)", async (seed) => {
-    expect(await costWhenFlaky(0.01, seed)).toBeLessThan(1.5);
-  });
-
-  // It takes several cuts to show that cuts do not help, and chance decides how many.
-  test.each([
-    [0.05, 2],
-    [0.25, 3],
-  ])(
-    "learns that a share of %d fails at any rate, soon enough 90 times in 100",
-    async (share, worst) => {
-      const freeMs = await timeOf(flaky(share, seeded(1)), 3000, false);
-      const costs = await onHundredSeeds(
-        async (seed) => (await timeOf(flaky(share, seeded(seed)), 3000, true)) / freeMs,
-      );
-      expect(percentile(costs, 90)).toBeLessThan(1.5);
-      expect(percentile(costs, 100)).toBeLessThan(worst);
+  test.each([0.01, 0.05, 0.25])(
+    "learns that a share of %d fails at any rate, on every one of 100 seeds",
+    async (share) => {
+      const costs = await onHundredSeeds((seed) => costOf(() => flaky(share, seeded(seed)), 3000));
+      expect(percentile(costs, 100)).toBeLessThan(1.5);
     },
   );
 
-  test("does not grind to a halt on a site where every other page is broken", async () => {
-    const server = (_nowMs, page) => ({ status: page % 2 ? 500 : 200, takesMs: 100 });
-    const { visits } = await crawlPages(server, 1000, DECLARED);
+  test.each([
+    [2, DECLARED],
+    [2, {}],
+    [3, {}],
+  ])("does not grind to a halt where one page in %d is broken, given %j", async (every, limits) => {
+    const server = (_nowMs, page) => ({ status: page % every === 1 ? 500 : 200, takesMs: 100 });
+    const { visits } = await crawlPages(server, 1000, limits);
     expect(visits.findLast(({ status }) => status === 200).startMs - START_MS).toBeLessThan(
       120_000,
     );

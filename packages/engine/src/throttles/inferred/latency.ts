@@ -1,7 +1,7 @@
 import type { Answer } from "@crawl/core";
 
 /**
- * Latencies, summed as logarithms so that one slow page counts for little. Our own lag hides when
+ * Latencies, averaged as logarithms so that one slow page counts for little. Our own lag hides when
  * an answer really came, so each has a least and a most that it can have been.
  */
 export class Latencies {
@@ -26,8 +26,8 @@ export function latencyOf(log: number): number {
   return Math.max(0, Math.exp(log) - PADDING_MS);
 }
 
-export function addLatency(sums: Latencies, { latencyMs, ownLagMs }: Answer): void {
-  sums.count++;
-  sums.least += logOf(latencyMs - ownLagMs);
-  sums.most += logOf(latencyMs);
+export function addLatency(means: Latencies, { latencyMs, ownLagMs }: Answer): void {
+  means.count++;
+  means.least += (logOf(latencyMs - ownLagMs) - means.least) / means.count;
+  means.most += (logOf(latencyMs) - means.most) / means.count;
 }

@@ -3,7 +3,7 @@ import type { Limit } from "../limit.js";
 import { afterGap, NEVER, type Spaced, stampSend } from "../spacing.js";
 import { describeDuration, describePace } from "../wording.js";
 import { isRobotsFile } from "./latency.js";
-import { FORGET_AFTER_MS, isWorthAnnouncing } from "./pace-memory.js";
+import { FORGET_AFTER_MS } from "./pace-memory.js";
 
 interface State extends Spaced {
   delayMs: number;
@@ -44,7 +44,8 @@ export function targetConcurrency(
       state.averageMs += (state.delayMs - state.averageMs) / (state.hasHeard ? 20 : 1);
       state.hasHeard = true;
       const isBinding = state.averageMs > Math.max(leastDelayMs, 1);
-      if (!isBinding || !isWorthAnnouncing(state.averageMs, state.announcedMs)) return;
+      const hasDoubledOrHalved = Math.abs(Math.log2(state.averageMs / state.announcedMs)) >= 1;
+      if (!isBinding || !hasDoubledOrHalved) return;
       state.announcedMs = state.averageMs;
       const pace = describePace(state.averageMs);
       return { message: `latency is ${describeDuration(latencyMs)}: keeping to about ${pace}` };
