@@ -18,17 +18,21 @@ export function settleEmphasis(pieces: Piece[]): void {
     const [last, after] = [sideOf(pieces, close, -1), sideOf(pieces, close, 1)];
     const isStar = opener.text.startsWith("*");
     const joined = before.delimiters.find(({ text }) => text[0] === opener.text[0]);
+
     const followsSpace = before.char === " " && before.delimiters.length === 0;
     const couldCloseOuter = isStar && open < outer.close && outer.isTriple && !followsSpace;
-
+    // One closer and one opener can share a run, as in `**a***b*`. More cannot be told apart.
+    const isOneOfTwo = before.delimiters.length + first.delimiters.length === 1;
+    const canShare = isOneOfTwo && open > outer.close && joined?.text !== opener.text;
     const isSafe =
-      joined?.kind !== "closer" &&
+      (joined?.kind !== "closer" || canShare) &&
       !couldCloseOuter &&
       hugs(opener, first, before, 1) &&
       hugs(pieces[close]!, last, after, -1);
+
     if (!isSafe) opener.text = pieces[close]!.text = "";
+    else if (isStar && open > outer.close) outer = { close, isTriple: !!joined };
     else if (isStar && joined) outer.isTriple = true;
-    else if (isStar && open > outer.close) outer = { close, isTriple: false };
   }
 }
 

@@ -92,7 +92,10 @@ export class MarkdownWriter {
       }
       case "img": {
         const address = this.#counted(imageAddress(tree, element, this.#resolve) ?? "");
-        return address ? phrase.addImage(tree.attribute(element, "alt") ?? "", address) : undefined;
+        if (!address) return undefined;
+        // A page that loads an image late repeats it in a <noscript>.
+        const isFallback = tree.names[tree.parents[element]!] === "noscript";
+        return phrase.addImage(tree.attribute(element, "alt") ?? "", address, { isFallback });
       }
       case "input":
         if (tree.attribute(element, "type") !== "checkbox") return undefined;

@@ -34,6 +34,7 @@ cases("lists", [
 cases("emphasis", [
   ["<b> a <i>b</i> </b>c <del>d</del><em></em>", "**a *b*** c ~~d~~"],
   ["<b>a</b><strong>b<b>c</b></strong> un<i>believ</i>able", "**abc** un*believ*able"],
+  ["<b>a</b><i>b</i>", "**a***b*"],
   ["<b>注意：</b>这是", "**注意**：这是"],
   ["<b><p>a<p>b</b>", "**a**\n\n**b**"],
   ["a<b><code>b</code></b>", "a`b`"],
@@ -41,6 +42,7 @@ cases("emphasis", [
 
 cases("code", [
   ["<code>a <b>*b*</b></code> <kbd>`c</kbd>", "`a *b*` `` `c ``"],
+  ["<a href=x><code>]: <b>a</b> b</code></a>", "[\\]: a b](https://a.test/x)"],
   ["<code>Vec&lt;<a href=t>T</a>></code>", "`Vec<`[`T`](https://a.test/t)`>`"],
   ["<pre><code class='hljs language-c++'>a\n```\n</code></pre>", "````c++\na\n```\n````"],
   ["<div class=highlight-python3><div class=highlight><pre> a</pre>", "```python3\n a\n```"],

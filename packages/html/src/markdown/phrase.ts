@@ -45,10 +45,9 @@ export class Phrase {
     if (spaced.endsWith(" ")) this.addSpace();
   }
 
-  addImage(description: string, address: string): void {
+  addImage(description: string, address: string, { isFallback }: { isFallback: boolean }): void {
     const image = `![${escapeLabel(description.replace(/\s+/g, " ").trim())}](${address})`;
-    // A page that loads an image late repeats it in a <noscript>.
-    if (this.#pieces.at(-1)?.text !== image) this.#show("image", image);
+    if (!isFallback || this.#pieces.at(-1)?.text !== image) this.#show("image", image);
   }
 
   addSpace(): void {
@@ -112,7 +111,7 @@ export class Phrase {
   #push(kind: Piece["kind"], text: string): void {
     const last = this.#pieces.at(-1);
     const inLink = this.#opened.some(({ style }) => style.kind === "link");
-    if (kind === "text" && last?.kind === "text") last.text += text;
+    if ((kind === "text" || kind === "code") && last?.kind === kind) last.text += text;
     else this.#pieces.push({ kind, text, inLink });
   }
 }

@@ -45,10 +45,7 @@ function inline(depth, canLink = true) {
       },
       {
         weight: 1,
-        arbitrary: fc.oneof(
-          fc.constant("<br>"),
-          image.map((html) => `${html}.`),
-        ),
+        arbitrary: fc.oneof(fc.constant("<br>"), image),
       },
     ),
     3,
@@ -140,6 +137,22 @@ test("a document keeps its text, links and structure", () => {
 
 test("so does a paragraph that is dense with styles", () => {
   fc.assert(fc.property(inline(4), expectSameReading), soupRuns(500));
+}, 0);
+
+test("bold and italics around whole words are all kept", () => {
+  const word = fc.constantFrom(...WORDS, "*", "(a)", "b.");
+  const words = (depth: number) =>
+    some(
+      depth === 0
+        ? word.map((each) => ` ${each} `)
+        : fc.oneof(words(0), wrap("b i", words(depth - 1))),
+    );
+  const stylesIn = (html) => reading(html).emphasis.map((styles) => new Set(styles));
+  const property = fc.property(words(3), (html) => {
+    const markdown = parseFragment(html).markdown();
+    expect(stylesIn(render(markdown)), markdown).toEqual(stylesIn(html));
+  });
+  fc.assert(property, soupRuns(150));
 }, 0);
 
 test("markup that breaks every rule gives no raw HTML", () => {
