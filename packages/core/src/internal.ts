@@ -18,6 +18,7 @@ export type { HeaderRecord } from "./response/header-record.js";
 export { loginOf, withLogin, withLoginOf, withoutLogin } from "./request/login.js";
 export {
   ACCEPT_JSON,
+  callbackOf,
   type Handler,
   priorityOf,
   type RequestRecord,

@@ -1,6 +1,7 @@
 import { Request, SetupError, type Spider } from "@crawl/core";
 import {
   checkResult,
+  callbackOf,
   isPlainObject,
   parseJson,
   recordOf,
@@ -78,10 +79,13 @@ function keepHome(spider: Spider, homeOrigin: string): void {
 
 function describeResult(result: object): string {
   if (!(result instanceof Request)) return `item     ${encodeItem(result)}`;
-  const { method, url, callback = "parse", meta } = result;
-  const name = typeof callback === "string" ? callback : callback.name || "a function";
+  const { method, url, meta } = result;
+  const record = recordOf(result);
+  const callback = callbackOf(record);
+  const name = typeof callback === "function" ? callback.name || "a function" : callback;
+  const way = [record.saveTo && `saveTo ${record.saveTo}`, name].filter(Boolean).join(" -> ");
   const withMeta = isPlainObject(meta) && Object.keys(meta).length === 0 ? "" : ` ${show(meta)}`;
-  return `request  ${method} ${url} -> ${name}${withMeta}`;
+  return `request  ${method} ${url} -> ${way}${withMeta}`;
 }
 
 function methodOf(spider: Spider, name: string): (...args: unknown[]) => unknown {

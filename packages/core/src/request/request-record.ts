@@ -70,6 +70,14 @@ export interface RequestRecord extends KeptOptions {
   itemsLost?: readonly number[];
 }
 
+/** What gets its response. A file needs no callback. */
+export function callbackOf({
+  callback,
+  saveTo,
+}: Pick<RequestRecord, "callback" | "saveTo">): Handler | undefined {
+  return callback ?? (saveTo ? undefined : "parse");
+}
+
 /**
  * Its rank in a queue. A hop goes before its equals, since the way back that a site keeps for it, or
  * its signed URL, may not last. But one that may be a link's duplicate lets that link go first.

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { asList, compilePatterns, isAllowedBy, type Patterns } from "../links/patterns.js";
 import { compileUrlFilter, type UrlFilterOptions } from "../links/url-filter.js";
 import type { RequestOptions } from "../request/request-options.js";
+import { callbackOf } from "../request/request-record.js";
 import { recordOf, Request } from "../request/request.js";
 import type { Response } from "../response/response.js";
 import { MAX_RESPONSE_SIZE } from "../settings/table.js";
@@ -109,7 +110,8 @@ export class SitemapSpider<Item = any> extends Spider<Item> {
       return isAllowedBy(followed, listed) ? this.parseSitemap(response) : undefined;
     }
     const rule = this.#compileRules().find(({ takes }) => takes(listed));
-    return callHandler(this, rule?.request.callback ?? "parse", response);
+    const callback = callbackOf(rule?.request ?? {});
+    return callback && callHandler(this, callback, response);
   }
 
   /**

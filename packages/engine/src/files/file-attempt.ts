@@ -3,6 +3,7 @@ import { rm, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { type FailureKind, RequestError, Response } from "@crawl/core";
 import { type HeaderRecord, headerRecordOf, noteAsked, requestOf } from "@crawl/core/internal";
+import type { LRUCache } from "lru-cache";
 import type { Call, Download } from "../fetch/call.js";
 import type { Attempt, Outcome } from "../fetch/outcome.js";
 import { hopTo } from "../fetch/redirect.js";
@@ -18,6 +19,8 @@ import { isPageInstead, PAGE_INSTEAD } from "./web-page.js";
 
 export interface FileAttemptParts extends SinkParts, Uses<"pass" | "stats"> {
   saved: SavedFiles;
+  /** By `Wanted.key`: the most bytes that a broken transfer has had in this run. */
+  furthest: LRUCache<string, number>;
 }
 
 const NOTED_HEADERS = ["content-type", "content-disposition", "etag", "last-modified", "date"];
@@ -80,16 +83,28 @@ export class FileAttempt {
         await this.#part.discard();
         return { type: "retry", next: request };
       }
-      // However often a transfer breaks, it is not given up while it gets further each time.
-      if (outcome.type === "retry" && sink.hasAdvanced) outcome.next.failedAttempts = 0;
+      if (outcome.type === "retry" && this.#isFurthest() && sink.hasCarriedOn)
+        outcome.next.failedAttempts = 0;
       if (outcome.type === "failed") return await this.#afterFailure(outcome);
       if (outcome.type !== "page" || response!.status >= 300) return outcome;
       // "Your download will begin in five seconds."
       if (outcome.next) return { type: "redirect", next: outcome.next };
       return await this.#accept(outcome.download, sink, names);
+    } catch (error) {
+      // Another program has removed the part.
+      if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+      return { type: "retry", next: request };
     } finally {
       await sink.tidy();
     }
+  }
+
+  /** A transfer may break any number of times while it gets further, but not start over for ever. */
+  #isFurthest(): boolean {
+    const { furthest } = this.parts;
+    const before = furthest.get(this.wanted.key) ?? 0;
+    furthest.set(this.wanted.key, Math.max(before, this.#part.bytes));
+    return this.#part.bytes > before;
   }
 
   async #accept(download: Download, sink: FileSink, names: readonly string[]): Promise<Outcome> {
@@ -102,15 +117,24 @@ export class FileAttempt {
 
     // A body that may have been a block page, or that a middleware has made, is still in memory.
     const isInMemory = !download.isStreamed || body.length > 0;
-    if (isInMemory) await this.#fill([[body]]);
-    const whole = isInMemory ? this.#part : sink.whole;
-    if (!whole) return { type: "retry", next: this.call.request };
-    const note = await this.#keep(whole, response);
+    if (!isInMemory && !sink.whole) return { type: "retry", next: this.call.request };
+    const note = isInMemory
+      ? await this.#keepPage(download)
+      : await this.#keep(sink.whole!, response);
     await this.#part.discard();
-    // If it turns out to be a wall's page, its request comes again and must find nothing.
-    if (isInMemory) download.retractions?.push(removing(note.file.path));
     const { "content-range": _range, ...headers } = headerRecordOf(response);
     return this.#asPage(note, { ...headers, "content-length": `${note.file.bytes}` }, download);
+  }
+
+  /** It may turn out to be a wall's at any moment. Its request then comes again, and must find nothing. */
+  async #keepPage({ response, retractions }: Download): Promise<FileNote> {
+    const fate: { isWall?: boolean; path?: string } = {};
+    retractions?.push(retracting(fate));
+    await this.#fill([[response.body]]);
+    const note = await this.#keep(this.#part, response);
+    fate.path = note.file.path;
+    if (fate.isWall) await rm(fate.path, { force: true });
+    return note;
   }
 
   async #confirm(earlier: FileNote, response: Response): Promise<Outcome> {
@@ -192,7 +216,10 @@ function failure(kind: FailureKind, message: string, response: Response): Outcom
   };
 }
 
-/** At once, since the request is queued again in the same moment. */
-function removing(path: string): () => void {
-  return () => rmSync(path, { force: true });
+/** It removes the file at once, since the request is queued again in the same moment. */
+function retracting(fate: { isWall?: boolean; path?: string }): () => void {
+  return () => {
+    fate.isWall = true;
+    if (fate.path) rmSync(fate.path, { force: true });
+  };
 }

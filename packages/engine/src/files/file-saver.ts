@@ -12,7 +12,9 @@ import { FileLocks } from "./file-locks.js";
 import { SavedFiles, type SavedParts } from "./saved-files.js";
 import { type Wanted, wantedBy } from "./wanted.js";
 
-export type SaverParts = SavedParts & Omit<FileAttemptParts, "saved"> & Uses<"scheduler">;
+export type SaverParts = SavedParts &
+  Omit<FileAttemptParts, "saved" | "furthest"> &
+  Uses<"scheduler">;
 
 /** Long enough for the requests that waited together, and too short for a signed URL to expire. */
 const REDIRECT_SHARED_MS = 2000;
@@ -35,7 +37,11 @@ export class FileSaver {
     private readonly send: Attempt,
   ) {
     this.#locks = new FileLocks(parts);
-    this.#parts = { ...parts, saved: new SavedFiles(parts) };
+    this.#parts = {
+      ...parts,
+      saved: new SavedFiles(parts),
+      furthest: new LRUCache({ max: 10_000 }),
+    };
   }
 
   async attempt(call: Call): Promise<Outcome> {

@@ -44,7 +44,7 @@ export class FileSink implements BodySink {
   /** The file, if the last answer completed it. */
   whole: PartialFile | undefined;
   /** Bytes were added to those of an earlier attempt. */
-  hasAdvanced = false;
+  hasCarriedOn = false;
   readonly maxBytes: number;
 
   readonly #plain: PartialFile;
@@ -156,7 +156,8 @@ export class FileSink implements BodySink {
       span.start <= heldBytes &&
       isSameVersion(part.version, version);
     if (!span || (!isJoined && span.start > 0)) {
-      if (this.asked !== "rest") throw unaskedPart();
+      const message = "The server sent a part of the file that was not asked for.";
+      if (this.asked !== "rest") throw new TransportError("protocol", "later", message);
       await part.discard();
       return false;
     }
@@ -165,13 +166,13 @@ export class FileSink implements BodySink {
     try {
       await part.write(batches, span.start, this.maxBytes);
     } finally {
-      this.hasAdvanced ||= Boolean(isJoined) && part.bytes > heldBytes;
+      this.hasCarriedOn ||= Boolean(isJoined) && part.bytes > heldBytes;
     }
     const { end = part.bytes, totalBytes = part.bytes } = span;
     if (head.status !== 206 || part.bytes === totalBytes) return true;
     // Some servers give a large file only in pieces.
-    if (version && part.bytes === end && (this.hasAdvanced || this.asked !== "rest")) return false;
-    throw unaskedPart();
+    if (this.hasCarriedOn && part.bytes === end) return false;
+    throw new TransportError("connection", "later", "The server sent only a part of the file.");
   }
 
   async #finish({ headers }: WireResponse): Promise<void> {
@@ -218,9 +219,4 @@ export class FileSink implements BodySink {
     ending.fail(cannotSave(this.task.request.saveTo!, error));
     return ending.signal.reason;
   }
-}
-
-function unaskedPart(): TransportError {
-  const message = "The server sent only a part of the file, and not one that could be used.";
-  return new TransportError("protocol", "later", message);
 }

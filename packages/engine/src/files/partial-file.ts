@@ -21,6 +21,7 @@ export class PartialFile {
   /** Of all its bytes, if this process has written them in one go. */
   #hash: Hash | undefined;
   #inode: bigint | undefined;
+  #isDiscarded = false;
 
   constructor(readonly path: string) {
     this.#versionPath = `${path}.json`;
@@ -41,6 +42,7 @@ export class PartialFile {
   /** Empties it. It is made anew, so that a writer on another machine cannot reach the new bytes. */
   async restart(version?: Version): Promise<void> {
     await this.discard();
+    this.#isDiscarded = false;
     await withDescriptor(() => writeFile(this.path, "", { flag: "wx" }));
     if (version) await withDescriptor(() => writeFile(this.#versionPath, JSON.stringify(version)));
     this.#inode = (await stat(this.path, { bigint: true })).ino;
@@ -84,7 +86,9 @@ export class PartialFile {
 
   async discard(): Promise<void> {
     [this.bytes, this.version, this.#hash] = [0, undefined, undefined];
+    if (this.#isDiscarded) return;
     for (const path of [this.#versionPath, this.path]) await rm(path, { force: true });
+    this.#isDiscarded = true;
   }
 
   async #append(handle: FileHandle, batch: Uint8Array[]): Promise<void> {

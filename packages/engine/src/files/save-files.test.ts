@@ -1,5 +1,5 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { CrawlSpider, type Middleware, Request, Response } from "@crawl/core";
+import { CrawlSpider, type Middleware, Request, Response, Spider } from "@crawl/core";
 import { describe, expect, test } from "vitest";
 import { page } from "../transport/http/testing/crawl.helper.js";
 import {
@@ -111,6 +111,18 @@ describe("within a pass", () => {
     await new Ruled().start({ logLevel: "silent" });
     expect(digests()).toEqual([sha256(OLD)]);
   });
+});
+
+test("a job with pending files resumes, though its spider has no parse()", async () => {
+  const site = await serve("HTTP/1.1", file(OLD));
+  const { saveTo, nightly, names } = disk();
+  class Bare extends Spider {
+    startRequests = () => ["/a", "/b"].map((path) => new Request(site.url(path), { saveTo }));
+  }
+  for (const count of [1, 2]) {
+    await new Bare().start({ ...nightly, logLevel: "silent", settings: { maxPages: 1 } });
+    expect(names()).toHaveLength(count);
+  }
 });
 
 describe("in the next pass", () => {
@@ -244,6 +256,20 @@ describe("the steps above", () => {
     const { run, digests } = disk();
     await run(site.url("/a.zip"));
     expect(digests()).toEqual([sha256(OLD)]);
+  });
+
+  test("a wall's first page is not left in a file's place", async () => {
+    const paths = [0, 1, 2, 3, 4, 5, 6, 7].map((n) => `/${n}`);
+    const home = inTurn(page("Home", ...paths), LOGIN, page("Home"));
+    let asked = 0;
+    const site = await serve("HTTP/1.1", (request, response) => {
+      if (request.url === "/") return (asked++, home(request, response));
+      return (asked < 2 ? LOGIN : file(OLD))(request, response);
+    });
+    const { run, saveTo, digests } = disk();
+    const parse = (response: Response) => response.followAll("a", { saveTo });
+    await run(Object.assign(new Saver([site.url()]), { parse }));
+    expect(digests()).toEqual(paths.map(() => sha256(OLD)));
   });
 
   test("a file is never a wall's test page", async () => {

@@ -132,6 +132,15 @@ describe("a transfer that breaks", () => {
     expect(site.requests.at(-1)!.headers.range).toBe("bytes=50000-");
   });
 
+  test("is given up if it starts over each time that it has got further", async () => {
+    let sent = 0;
+    const site = await serve("HTTP/1.1", (request, response) =>
+      file(OLD, { cutAfter: 9, headers: { etag: `"${sent++ >> 1}"` } })(request, response),
+    );
+    const { kinds } = await disk().run(site.url("/a.bin"), { settings: { maxAttempts: 3 } });
+    expect([kinds, sent]).toEqual([["connection"], 5]);
+  });
+
   test("is given up if it never gets further", async () => {
     const site = await serve("HTTP/1.1", file(OLD, { cutAfter: 50_000, ignores: ["range"] }));
     const { kinds } = await disk().run(site.url("/a.bin"), { settings: { maxAttempts: 2 } });

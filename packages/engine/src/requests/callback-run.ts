@@ -1,5 +1,6 @@
 import { Request, RequestError, type Response } from "@crawl/core";
 import {
+  callbackOf,
   checkResult,
   type Handler,
   logTo,
@@ -48,10 +49,6 @@ const HISTORY = [
   "itemsLost",
   "refererOutline",
 ] as const;
-
-function callbackOf({ callback, saveTo }: RequestRecord): Handler | undefined {
-  return callback ?? (saveTo ? undefined : "parse");
-}
 
 /** Runs the spider's code for one request, and passes on what it gives. */
 export class CallbackRun {

@@ -11,7 +11,7 @@ const MOST_CRASHES = 4;
 /** Its errback may be what crashes. After this many more it is not called. */
 const MOST_CRASHES_IN_ERRBACK = 2;
 
-type Parts = Uses<"spider" | "settings" | "clock" | "ending" | "scheduler">;
+type Parts = Uses<"spider" | "settings" | "clock" | "ending" | "scheduler" | "activities">;
 
 interface Watch {
   crashes: number;
@@ -82,14 +82,14 @@ export class CrashGuard {
    * timer or the disk came from outside, and takes a suspect back to its first count.
    */
   #hookFor({ lease, activity }: Visit, crashes: number): AsyncHook {
-    const { scheduler, spider } = this.parts;
+    const { scheduler, spider, activities } = this.parts;
     const whileWaiting = crashes < MOST_CRASHES ? 1 : crashes;
     let depth = 0;
     return createHook({
       before: () => {
         // `isBlocked` is asked before the permit is given back.
         const onWire = spider.isBlocked ? scheduler.crawl.unsent : scheduler.crawl.inFlight;
-        if (depth++ === 0 && onWire === 0 && activity.stage !== "output")
+        if (depth++ === 0 && onWire + activities.files.size === 0 && activity.stage !== "output")
           void this.counts.mark(lease, crashes + 1);
       },
       after: () => {

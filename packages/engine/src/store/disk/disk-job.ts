@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { priorityOf, type RequestRecord } from "@crawl/core/internal";
+import { callbackOf, priorityOf, type RequestRecord } from "@crawl/core/internal";
 import type { Commit, Entry, Job, Lease, QueueWatcher } from "../job.js";
 import { decodeRecord, encodeRecord } from "../record-codec.js";
 import { CrashFile } from "./crash-file.js";
@@ -272,8 +272,8 @@ class DiskJob implements Job {
 }
 
 /** The names of the spider's methods that a saved request needs. */
-export function handlersOf({ callback = "parse", errback }: RequestRecord): string[] {
-  return [callback, errback].filter((name) => typeof name === "string");
+export function handlersOf(request: RequestRecord): string[] {
+  return [callbackOf(request), request.errback].filter((name) => typeof name === "string");
 }
 
 function additionOf(entry: Entry): Addition {
