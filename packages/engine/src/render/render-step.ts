@@ -57,7 +57,7 @@ class Rendering {
     const isQueued = call.turn !== undefined || call.purpose === "probe";
     const asked = call.request.render ?? (isQueued && settings.rendering);
     if (asked) return this.#ifNeeded(call, served, asked === true ? {} : asked);
-    if (!settings.rendering) sampleForShells(stats, served.response);
+    if (call.turn && !settings.rendering) sampleForShells(stats, served.response);
     return served;
   }
 
