@@ -3,6 +3,7 @@ export * from "./free-port.js";
 export * from "./layers.js";
 export * from "./measure.js";
 export * from "./module-names.js";
+export * from "./postgres-server.js";
 export * from "./processes.js";
 export * from "./program.js";
 export * from "./redis-server.js";

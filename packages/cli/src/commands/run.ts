@@ -23,6 +23,7 @@ Examples:
   crawl run spider.ts -o items.jsonl
   crawl run spider.ts -O items.csv -s downloadDelay=2 -a category=books
   crawl run spider.ts -o items.jsonl --state job --recrawl
+  crawl run spider.ts -o shop.sqlite#books -o postgres://user@host/shop#books
 
 Exit codes:
   0  finished, or reached a cap
@@ -46,11 +47,13 @@ export function addRunCommand(program: Command): void {
 export function addRunFlags(command: Command): Command {
   return command
     .option("--urls <file>", "read the start URLs from a list, or - for stdin")
-    .optionsGroup("Items (.jsonl, .json, .csv, .xml, each with .gz; default: stdout):")
-    .option("-o, --output <file>", "append to a file, or - for stdout (repeatable)", collect)
+    .optionsGroup(
+      "Items (.jsonl, .json, .csv, .xml, each with .gz; .sqlite, postgres://; default: stdout):",
+    )
+    .option("-o, --output <file>", "add to a file or table, or - for stdout (repeatable)", collect)
     .option(
       "-O, --overwrite <file>",
-      "replace a file, keeping the last good one (repeatable)",
+      "replace one, keeping the last good one (repeatable)",
       collect,
     )
     .optionsGroup("Saved and shared jobs:")

@@ -13,6 +13,7 @@ import { resolveSettings } from "@crawl/core/internal";
 import type { DestinationStream } from "pino";
 import { Cache } from "../fetch/cache/cache-folder.js";
 import { type Consumer, consumerOf } from "../items/consumers.js";
+import { checkIncremental } from "../items/open-output.js";
 import { type Clock, SystemClock } from "../lib/clock.js";
 import { Closers } from "../lib/closers.js";
 import type { MetricsServer } from "../monitor/metrics/server.js";
@@ -95,6 +96,7 @@ async function open<Item>(
     throw new SetupError(
       '--changes needs to know an item again. Give the spider an itemKey = "sku".',
     );
+  if (settings.incremental) checkIncremental(targetsOf(options));
   const metrics = options.metrics === undefined ? undefined : await openMetrics(options.metrics);
   closers.add(() => metrics?.close());
   for (const file of [options.logFile, options.failures, options.stats]) {
@@ -125,7 +127,7 @@ async function open<Item>(
   const { job, pass } = store;
   const { clock = store.clock ?? new SystemClock(), random = Math.random } = extras;
   const context = createContext({ spider, settings, job, pass, log, clock, random });
-  const files = await openFiles(options, store, closers);
+  const files = await openFiles(options, store, context, closers);
 
   const items: any[] = [];
   const alreadyFinished = pass.isFinished;

@@ -5,6 +5,7 @@ import { lockTargets, STANDARD_OUTPUT } from "../items/open-output.js";
 import type { Output } from "../items/output.js";
 import type { Closers } from "../lib/closers.js";
 import type { Store } from "../store/store.js";
+import type { Context } from "./context.js";
 import { targetsOf } from "./options.js";
 
 interface Files {
@@ -18,6 +19,7 @@ interface Files {
 export async function openFiles(
   options: RunOptions,
   store: Store,
+  { settings, log }: Pick<Context, "settings" | "log">,
   closers: Closers,
 ): Promise<Files> {
   const { isFinished } = store.pass;
@@ -28,13 +30,21 @@ export async function openFiles(
   const changes = isFinished ? undefined : options.changes;
   await lockTargets(changes ? [...targets, { file: changes, overwrite: false }] : targets, {
     isSaved: Boolean(options.state),
+    isShared: Boolean(options.redis),
     onLock: (release) => closers.add(release),
   });
   if (failures !== undefined) closers.add(await lockFile(failures, false));
 
-  const output = await store.openOutput(targets);
+  const waiting = {
+    signal: options.signal,
+    endsAtMs: performance.now() + settings.maxTimeMs,
+    isSaved: store.job.saved,
+    maxWaitMs: settings.maxWaitMs,
+    log,
+  };
+  const output = await store.openOutput(targets, waiting);
   closers.add(() => output.close());
-  const changesOutput = changes ? await store.openChanges!(changes) : undefined;
+  const changesOutput = changes ? await store.openChanges!(changes, waiting) : undefined;
   closers.add(() => changesOutput?.close());
   const append = store.isResumed && !options.retryFailed;
   const failuresFile = failures === undefined ? undefined : new FailuresFile(failures, { append });

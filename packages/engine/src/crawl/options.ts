@@ -3,6 +3,7 @@ import { type RunOptions, SetupError } from "@crawl/core";
 import { boolean, type Check, oneOrMany, text, unknownName, when } from "@crawl/core/internal";
 import { identifyWritable } from "../items/files/writable.js";
 import type { Target } from "../items/open-output.js";
+import { fileOf } from "../items/tables/address.js";
 
 const object = when((value) => typeof value === "object" && value !== null, "an object");
 const files = oneOrMany(text);
@@ -94,8 +95,8 @@ async function checkFiles(options: RunOptions): Promise<void> {
   if (list?.isFile()) uses.set(`${list.dev}:${list.ino}`, "the start URLs");
 
   const files = [
-    ...targetsOf(options).map(({ file }) => ["the items", file]),
-    ["the changes", options.changes],
+    ...targetsOf(options).map(({ file }) => ["the items", fileOf(file)]),
+    ["the changes", options.changes && fileOf(options.changes)],
     ["the stats", stats],
     ["the failures", failures],
     ["the report", report],
@@ -103,6 +104,14 @@ async function checkFiles(options: RunOptions): Promise<void> {
   ] as [use: string, file: string | undefined][];
   for (const [use, file] of files) {
     if (file === undefined) continue;
+    if (/^[a-z][\w+.-]+:\/(\/|.*:.*@)/i.test(file)) {
+      // A database's URL that is mistyped still holds its password.
+      const shown = /[@=]|:.*:/.test(file) ? `${file.split("/")[0]}//…` : file;
+      throw new SetupError(
+        `Cannot write ${use} to ${shown}: it is a URL, and only local files can be ` +
+          "written. Items can also go to postgres://HOST/DATABASE.",
+      );
+    }
     const identity = await identifyWritable(file, true).catch((cause) => {
       const fix = "Choose another place, or change its permissions.";
       throw new SetupError(`Cannot write ${use} to ${file}: ${cause.message}. ${fix}`, { cause });

@@ -33,13 +33,15 @@ export function outputContract(placeIn: (folder: string) => Place | Promise<Plac
     const root = tempFolder(onTestFinished);
     const place = await placeIn(root);
     let committed: string | undefined;
+    let passes = 0;
 
     /** Opens a run of a new pass, or resumes at a checkpoint. `replaces` is `-O`. */
     async function open({ replaces = false, checkpoint = undefined as string | undefined } = {}) {
       const overwrite = replaces && checkpoint === undefined;
       const job = isSaved ? { folder: join(root, "state"), checkpoint } : undefined;
       const targets = [{ file: place.target, overwrite, keepsLastGood: replaces }];
-      const output = await openOutput(targets, { csv, job });
+      const pass = { id: String(checkpoint === undefined ? ++passes : passes), isRetrying: false };
+      const output = await openOutput(targets, { csv, job, pass });
       await output.begin();
       return output;
     }

@@ -48,3 +48,29 @@ export interface SavedJob {
   /** The pass is over, so nothing is written, and its results may be anywhere by now. */
   readonly isFinished?: boolean;
 }
+
+/** What a table needs to know of the run that writes to it. */
+export interface TableOptions {
+  readonly job?: SavedJob;
+  /** Default: a pass of its own. */
+  readonly pass?: OutputPass;
+  readonly waiting?: Waiting;
+}
+
+export interface OutputPass {
+  /** The same for every run and worker of the pass, and for no other. */
+  readonly id: string;
+  readonly isRetrying: boolean;
+}
+
+/** How an output waits for a database that is away. */
+export interface Waiting {
+  /** Aborts when the run is told to stop. */
+  readonly signal?: AbortSignal;
+  /** When `maxTime` ends the run, by `performance.now()`. */
+  readonly endsAtMs: number;
+  /** A later run gives the unwritten items again. Only then is a wait ended by `maxWaitMs`. */
+  readonly isSaved: boolean;
+  readonly maxWaitMs: number;
+  readonly log: Record<"info" | "warn", (message: string) => void>;
+}

@@ -93,6 +93,8 @@ export const NOTES = {
 /** One sweep of a job, from its start requests to an empty queue. It may take many runs. */
 export interface Pass {
   number: number;
+  /** Tells it from the passes of other jobs, in a database that they all write to. */
+  id?: string;
   isFinished: boolean;
   /** Set while a run is under way, so that the next one knows if it crashed. */
   isRunning: boolean;

@@ -2,7 +2,7 @@ import type { RunOptions, Spider } from "@crawl/core";
 import type { RequestRecord, Settings } from "@crawl/core/internal";
 import type { Logger } from "pino";
 import type { Target } from "../items/open-output.js";
-import type { Output, OutputItem } from "../items/output.js";
+import type { Output, OutputItem, Waiting } from "../items/output.js";
 import { Cap } from "../lib/cap.js";
 import type { Clock } from "../lib/clock.js";
 import type { Gate } from "../scheduler/gate.js";
@@ -23,9 +23,9 @@ export interface Store {
   /** The clock to go by, if other machines work on the job too. */
   readonly clock?: Clock;
   /** Commits the run to its pass, and opens the output where the last run left it. */
-  openOutput(targets: readonly Target[]): Promise<Output>;
+  openOutput(targets: readonly Target[], waiting?: Waiting): Promise<Output>;
   /** The same, for the file of `--changes`. Only a job in a folder has one. */
-  openChanges?(file: string): Promise<Output>;
+  openChanges?(file: string, waiting?: Waiting): Promise<Output>;
   /** Loads what earlier runs saved into the parts of this one, and keeps it saved from then on. */
   attach(run: RunParts): Promise<Session>;
   close(): Promise<void>;

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { SetupError, type Spider } from "@crawl/core";
 import { openOutput } from "../../items/open-output.js";
@@ -35,6 +36,7 @@ async function storeOf(job: DiskJob, folder: string, given: StoreOptions): Promi
   const { pass, begins } = choosePass(last, options);
   if (begins === "retry") checkHandlers(await handlersOfFailures(job), spider, folder);
   const isNew = begins === "pass";
+  if (isNew) pass.id = randomUUID();
   if (isNew && options.changes) pass.changesSince = last?.changesSince ?? pass.number;
   checkChanges(pass, options.changes, folder);
   const owner = await ownerOf(spider, options);
@@ -54,20 +56,26 @@ async function storeOf(job: DiskJob, folder: string, given: StoreOptions): Promi
     workers: soleWorker(pass),
     close: () => job.close(),
 
-    async openOutput(targets) {
+    async openOutput(targets, waiting) {
       // A finished pass has no checkpoint to go back to. A retry appends to the files it is given.
       const checkpoint = begins ? undefined : await NOTES.output.read(job);
       const files = isNew ? targets : targets.map((target) => ({ ...target, overwrite: false }));
       const saved = { folder, checkpoint, isFinished: pass.isFinished };
-      const output = await openOutput(files, { csv: settings.csv, job: saved });
+      const { id = String(pass.number), isRetrying } = pass;
+      const output = await openOutput(files, {
+        csv: settings.csv,
+        job: saved,
+        pass: { id, isRetrying },
+        waiting,
+      });
       if (isNew) await beginPass(job, pass, owner, await output.checkpoint());
       return output;
     },
 
-    async openChanges(file) {
+    async openChanges(file, waiting) {
       const checkpoint = begins ? undefined : await NOTES.changesOutput.read(job);
       const saved = { folder: join(folder, "changes"), checkpoint };
-      return openOutput([{ file, overwrite: false }], { csv: settings.csv, job: saved });
+      return openOutput([{ file, overwrite: false }], { csv: settings.csv, job: saved, waiting });
     },
 
     async attach(run) {

@@ -17,7 +17,7 @@ export function memoryStore({ csv }: Settings): Store {
     pass,
     isResumed: false,
     workers: soleWorker(pass),
-    openOutput: (targets) => openOutput(targets, { csv }),
+    openOutput: (targets, waiting) => openOutput(targets, { csv, waiting }),
     attach: async (run) => ({
       gate: plainGate(run.scheduler),
       check(request) {

@@ -59,10 +59,14 @@ export async function openSharedStore(
     clock,
     close: () => server.close(),
 
-    async openOutput(targets) {
+    async openOutput(targets, waiting) {
       const passAgeMs = clock.now() - record.passBeganAtMs;
       const spared = targets.map((target) => spareIfNewer(target, Date.now() - passAgeMs));
-      return openOutput(await Promise.all(spared), { csv: given.settings.csv });
+      const pass = {
+        id: `${record.id}:${record.passBeganAtMs}`,
+        isRetrying: record.pass.isRetrying,
+      };
+      return openOutput(await Promise.all(spared), { csv: given.settings.csv, pass, waiting });
     },
 
     async attach(run) {

@@ -15,7 +15,8 @@ export function loadFormat(file: string): Promise<Format> {
   const known = Object.keys(FORMATS).map((name) => `.${name}`);
   throw new SetupError(
     `Cannot tell the format of the output ${file}. End its name with ` +
-      `${known.slice(0, -1).join(", ")} or ${known.at(-1)}, and add .gz to compress it.`,
+      `${known.slice(0, -1).join(", ")} or ${known.at(-1)}, and add .gz to compress it. ` +
+      "A database ends with .sqlite or .db, or begins with postgres://.",
   );
 }
 

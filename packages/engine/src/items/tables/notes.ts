@@ -1,0 +1,44 @@
+import type { Database } from "./database.js";
+
+// What we must know about a database's tables is kept in its table `_crawl`, as JSON by name, so
+// that it is committed with the rows. Every later version must be able to read these:
+//
+//   columns:TABLE         the column of each field, and the kind of value that it holds
+//   pass:TABLE            the last pass that was to replace the table, and whether it has yet to
+//   writer:TABLE:WRITER   how many batches of an unfinished run or saved pass the table holds
+
+const TABLE = "_crawl";
+
+export class Notes {
+  readonly #name: string;
+
+  constructor(private readonly db: Database) {
+    this.#name = db.nameOf(TABLE);
+  }
+
+  async exist(): Promise<boolean> {
+    return (await this.db.columnsOf(TABLE)) !== undefined;
+  }
+
+  /** Not by IF NOT EXISTS, which needs the right to make tables even if it makes none. */
+  async create(): Promise<void> {
+    if (await this.exist()) return;
+    await this.db.query(`CREATE TABLE ${this.#name} (name text PRIMARY KEY, note text NOT NULL)`);
+  }
+
+  async read(name: string): Promise<string | undefined> {
+    const rows = await this.db.query(`SELECT note FROM ${this.#name} WHERE name = $1`, [name]);
+    return rows[0]?.[0];
+  }
+
+  async write(name: string, note: string): Promise<void> {
+    await this.db.query(
+      `INSERT INTO ${this.#name} VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET note = excluded.note`,
+      [name, note],
+    );
+  }
+
+  async delete(name: string): Promise<void> {
+    await this.db.query(`DELETE FROM ${this.#name} WHERE name = $1`, [name]);
+  }
+}
