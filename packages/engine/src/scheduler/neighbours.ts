@@ -31,7 +31,8 @@ export class Neighbours {
     const { nowMs } = answer;
     if (!asksToSlowDown(answer) && !(wasRefused(answer) && domain.tally.pages > 0)) return;
     this.#forgetOld(nowMs);
-    if (domain.group) domain.throttles.leaveToGroup();
+    // The group sees to it, or one refusal would slow the domain twice.
+    if (domain.group) domain.throttles.forgetBackOff();
     const last = this.#servers.get(address);
     const server: Server = { domain, atMs: nowMs, group: last?.group };
     this.#servers.delete(address);
@@ -43,9 +44,12 @@ export class Neighbours {
     for (const member of [last.domain, domain].filter((each) => !each.group)) {
       group.members.add(member);
       member.group = group;
-      member.throttles.leaveToGroup();
+      member.throttles.forgetBackOff();
     }
-    return isNew ? group : undefined;
+    if (!isNew) return;
+    // The newcomer drew on the limit unseen, so what the group has measured is too low.
+    group.throttles.forgetBackOff();
+    return group;
   }
 
   #forgetOld(nowMs: number): void {

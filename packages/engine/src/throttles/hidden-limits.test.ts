@@ -9,6 +9,7 @@ import {
   onHundredSeeds,
   percentile,
   seeded,
+  SEEDS,
   sendPages,
   START_MS,
 } from "./simulation.helper.js";
@@ -108,6 +109,21 @@ describe("thirty domains on one address", () => {
   test("are slowed together if they share a limit", async () => {
     const { visits, tookMs } = await crawl(30, 20);
     expect(visits.length - 600).toBeLessThan(50);
+    expect(tookMs).toBeLessThan(80_000);
+  });
+
+  test.each(SEEDS)("keep a fair pace if they are refused one by one (seed %d)", async (seed) => {
+    const clock = new VirtualClock();
+    const zeroMs = clock.now();
+    const [limiter, random] = [leakyBucket(20, 20), seeded(seed)];
+    const reply = () => ({
+      address: "192.0.2.1",
+      latencyMs: 20 + 1000 * random() ** 2,
+      status: limiter(START_MS + clock.now() - zeroMs).isAllowed ? 200 : 429,
+    });
+    const startUrls = Array.from({ length: 30 }, (_, n) => pagesOf(`shop${n}.test`, 20)).flat();
+    const { stats, tookMs } = await simulate({ startUrls, autoThrottle: true }, { clock, reply });
+    expect(stats.pagesCount).toBe(600);
     expect(tookMs).toBeLessThan(80_000);
   });
 

@@ -109,8 +109,8 @@ export class ThrottleStack {
     });
   }
 
-  /** Forgets what the domain's group now sees to, or one refusal would slow it twice. */
-  leaveToGroup(): void {
+  /** Resets the limits that a group keeps in place of its members. */
+  forgetBackOff(): void {
     this.#forChange().forEach((limit, index) => {
       if (limit.isKeptByGroup) this.#states[index] = limit.initialState();
     });
