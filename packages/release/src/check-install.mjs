@@ -51,9 +51,10 @@ async function check(project, sources, url) {
   const npx = (...args) => npm("exec", "--no", "--", ...args);
 
   await npx("crawl", "new", "spider", url);
-  await npx("crawl", "run", "spider.ts", "-O", "items.json");
+  await npx("crawl", "run", "spider.ts", "-O", "items.json", "-o", "items.sqlite");
   const items = JSON.parse(readFileSync(join(project, "items.json"), "utf8"));
   assert.deepEqual(items, [{ url, title: "Installed" }]);
+  assert.ok(readFileSync(join(project, "items.sqlite")).includes(`${url}Installed`));
   writeFileSync(join(project, "types.mts"), TYPES);
   await npx("tsc", ...STRICT, "--module", "nodenext", "spider.ts", "types.mts");
 
@@ -83,7 +84,9 @@ try {
   const ways = { tarballs: packed.trim().split("\n"), git: [`git+${pathToFileURL(ROOT).href}`] };
   for (const [way, sources] of Object.entries(ways)) {
     await check(join(scratch, way), sources, site.url());
-    console.log(`Installed from ${way}: the command, a script, rendering and the types all work.`);
+    console.log(
+      `Installed from ${way}: the command, a script, SQLite, rendering and the types all work.`,
+    );
   }
 } finally {
   await site.close();
