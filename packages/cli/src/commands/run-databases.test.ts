@@ -56,6 +56,26 @@ test("-O changes a table only on a good night, or when a retry mends a bad one",
   expect(await night("--recrawl", "-s", "incremental=true")).toEqual([2, upTo(14), undefined]);
 });
 
+test("a driver is loaded only for its own database", async (context) => {
+  const tell = `onClose() { console.log(Object.keys(createRequire("/").cache).join("\\n")); }`;
+  const source = `import { createRequire } from "node:module"; ${spider(MEMBERS + tell)}`;
+  const { crawl } = await project(context, { "spider.js": source }, tree({ size: 1 }));
+  const driversFor = async (target) => {
+    const { stdout } = await crawl("run", "spider.js", "-o", target);
+    return ["libsql", "pg"].filter((name) => stdout.includes(join("node_modules", name, "/")));
+  };
+  expect([await driversFor("a.jsonl"), await driversFor("a.db")]).toEqual([[], ["libsql"]]);
+});
+
+test("a mistyped URL is refused without its password", async (context) => {
+  const { crawl } = await project(context, files);
+  const runs = ["postgress://", "postgres//", ""].map((scheme) =>
+    crawl("run", "spider.js", "-o", `${scheme}me:coffee@127.0.0.1:1/shop`),
+  );
+  for (const { code, stderr } of await Promise.all(runs))
+    expect([code, stderr.includes("coffee")]).toEqual([2, false]);
+});
+
 describe.skipIf(!initdb)("with PostgreSQL", () => {
   test("through kills and a server's crash, each output has each item once", async (context) => {
     const { site, cwd, start, read } = await project(context, files, tree({ size: 400 }));

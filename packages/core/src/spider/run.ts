@@ -4,9 +4,9 @@ import type { CrawlStats } from "./stats.js";
 
 /** The options of `start()` and `stream()`. They mirror the flags of `crawl run`. */
 export interface RunOptions {
-  /** Files to append items to. The extension gives the format. */
+  /** Files or tables to add items to: `items.csv`, `shop.sqlite#books`, `postgres://host/shop`. */
   output?: string | readonly string[];
-  /** Files to replace with the items. */
+  /** Files or tables to replace with the items. */
   overwrite?: string | readonly string[];
   /** Overrides the spider's own fields. */
   settings?: SpiderSettings;

@@ -3,7 +3,7 @@ import { type RunOptions, SetupError } from "@crawl/core";
 import { boolean, type Check, oneOrMany, text, unknownName, when } from "@crawl/core/internal";
 import { identifyWritable } from "../items/files/writable.js";
 import type { Target } from "../items/open-output.js";
-import { fileOf } from "../items/tables/address.js";
+import { addressOf, isTable, titleOf } from "../items/tables/address.js";
 
 const object = when((value) => typeof value === "object" && value !== null, "an object");
 const files = oneOrMany(text);
@@ -83,6 +83,10 @@ function checkCombination(options: RunOptions): void {
     "--changes remembers the last pass in a job's folder. Add --state DIR --recrawl, and no --redis.",
   );
   refuse(options.changes === "-", "--changes needs a file, to write each change exactly once.");
+  refuse(
+    targetsOf(options).some(({ file }) => isSameTable(file, options.changes ?? "")),
+    "One table cannot hold both the items and the changes. Name another, as in #changes.",
+  );
   refuse(retryFailed && !state && !redis, "--retry-failed needs the saved job. Add --state DIR.");
 }
 
@@ -95,8 +99,8 @@ async function checkFiles(options: RunOptions): Promise<void> {
   if (list?.isFile()) uses.set(`${list.dev}:${list.ino}`, "the start URLs");
 
   const files = [
-    ...targetsOf(options).map(({ file }) => ["the items", fileOf(file)]),
-    ["the changes", options.changes && fileOf(options.changes)],
+    ...targetsOf(options).map(({ file }) => useOf("the items", file)),
+    options.changes ? useOf("the changes", options.changes) : [],
     ["the stats", stats],
     ["the failures", failures],
     ["the report", report],
@@ -125,4 +129,15 @@ async function checkFiles(options: RunOptions): Promise<void> {
     }
     uses.set(identity, use);
   }
+}
+
+/** A database can hold tables for several purposes, and only SQLite's is a file. */
+function useOf(use: string, target: string): [use: string, file?: string] {
+  if (!isTable(target)) return [use, target];
+  const { kind, source } = addressOf(target);
+  return kind === "sqlite" ? ["a database", source] : [use];
+}
+
+function isSameTable(a: string, b: string): boolean {
+  return isTable(a) && isTable(b) && titleOf(addressOf(a)) === titleOf(addressOf(b));
 }

@@ -4,6 +4,8 @@ import type { OutputItem } from "./output.js";
 const LINGER_MS = 20;
 /** With this many characters unwritten, the writer must wait. It bounds the memory that they take. */
 const BATCH_LENGTH = 256 * 1024;
+/** It must also wait while a batch has taken this long, as when a database is away. */
+const STUCK_MS = 500;
 
 /** Gathers an output's items into batches, and has them stored one batch at a time. */
 export class Batches {
@@ -13,6 +15,7 @@ export class Batches {
   #timer: NodeJS.Timeout | undefined;
   #checkpoint: Promise<string>;
   #nextBatch: Promise<void> | undefined;
+  #storingSinceMs = Infinity;
   #isEnded = false;
   #hasFailed = false;
 
@@ -28,7 +31,8 @@ export class Batches {
     if (this.#isEnded) return Promise.reject(new Error("An item came after the outputs closed."));
     this.#items.push(item);
     this.#backlog += item.json.length;
-    if (this.#hasFailed || this.#backlog >= BATCH_LENGTH) return this.#storeWhenFree();
+    const isStuck = performance.now() - this.#storingSinceMs >= STUCK_MS;
+    if (this.#hasFailed || isStuck || this.#backlog >= BATCH_LENGTH) return this.#storeWhenFree();
     // A failure is reported by the next write, checkpoint or end.
     this.#timer ??= setTimeout(() => this.#storeWhenFree().catch(() => {}), LINGER_MS);
     return undefined;
@@ -40,7 +44,9 @@ export class Batches {
     this.#timer = undefined;
     const items = this.#items.splice(0);
     this.#checkpoint = this.#checkpoint.then(async () => {
+      this.#storingSinceMs = performance.now();
       const checkpoint = await this.store(items);
+      this.#storingSinceMs = Infinity;
       for (const { json } of items) this.#backlog -= json.length;
       return checkpoint;
     });

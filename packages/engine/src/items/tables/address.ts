@@ -41,13 +41,6 @@ export function addressOf(target: string): Address {
   return { kind: "postgres", source, place, schema, table: checked(table!, place) };
 }
 
-/** The local file that a target is written to, if any. */
-export function fileOf(target: string): string | undefined {
-  if (!isTable(target)) return target;
-  const { kind, source } = addressOf(target);
-  return kind === "sqlite" ? source : undefined;
-}
-
 /** The table and its database, for messages. */
 export function titleOf({ place, schema, table }: Address): string {
   return `${place}#${schema ? `${schema}.` : ""}${table}`;

@@ -15,6 +15,17 @@ const SLOW_MS = 10_000;
 const GRACE_MS = 3000;
 const LOOK_EVERY_MS = 250;
 
+const FIXES: [sign: RegExp, fix: string][] = [
+  [/^(SQLITE_FULL|53100)/, "Free some space and run again."],
+  [/^SQLITE_NOTADB/, "Choose another file."],
+  [/^42501/, "Grant that to this user, or name a schema of its own, as in #mine.items."],
+  [/^(SQLITE_CONSTRAINT|2[23])/, "An item does not fit the table. Change one of them."],
+  [
+    /\b(ECONNREFUSED|ENOTFOUND|timeout expired)\b/,
+    "Check the address, and that the server is running.",
+  ],
+];
+
 /** Its message names the table and the fix already. */
 export class TableError extends Error {}
 
@@ -112,7 +123,6 @@ class Wait {
 /** Names the table, since a driver's error does not. It has no `cause`, which could hold the login. */
 export function explained(error: any, title: string): Error {
   if (error instanceof TableError) return error;
-  const isFull = ["SQLITE_FULL", "53100"].includes(error.code);
-  const fix = isFull ? " Free some space and run again." : "";
-  return new TableError(`Cannot write to ${title}: ${error.message}.${fix}`);
+  const fix = FIXES.find(([sign]) => sign.test(`${error.code} ${error.message}`))?.[1] ?? "";
+  return new TableError(`Cannot write to ${title}: ${error.message}. ${fix}`.trim());
 }

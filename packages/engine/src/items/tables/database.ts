@@ -8,6 +8,8 @@ export interface Database {
   readonly isMissing: boolean;
   /** Connects if need be. No other writer of the table runs meanwhile. */
   transaction<Result>(work: () => Promise<Result>): Promise<Result>;
+  /** For the rest of this transaction, keeps out all who call this too, whatever their table. */
+  excludeAll(): Promise<void>;
   /** Rows as arrays. Parameters are `$1`, `$2`, and appear in that order. */
   query(sql: string, parameters?: readonly (string | number)[]): Promise<any[][]>;
   /** Whether the same transaction may succeed later. */

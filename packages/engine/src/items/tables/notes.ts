@@ -16,14 +16,13 @@ export class Notes {
     this.#name = db.nameOf(TABLE);
   }
 
-  async exist(): Promise<boolean> {
-    return (await this.db.columnsOf(TABLE)) !== undefined;
-  }
-
-  /** Not by IF NOT EXISTS, which needs the right to make tables even if it makes none. */
   async create(): Promise<void> {
-    if (await this.exist()) return;
-    await this.db.query(`CREATE TABLE ${this.#name} (name text PRIMARY KEY, note text NOT NULL)`);
+    // IF NOT EXISTS needs the right to make tables even if it makes none, and fails in a race.
+    if (await this.db.columnsOf(TABLE)) return;
+    await this.db.excludeAll();
+    await this.db.query(
+      `CREATE TABLE IF NOT EXISTS ${this.#name} (name text PRIMARY KEY, note text NOT NULL)`,
+    );
   }
 
   async read(name: string): Promise<string | undefined> {

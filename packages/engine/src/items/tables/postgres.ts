@@ -23,6 +23,9 @@ const BEGIN = `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL synchronous_commi
 /** NUL and half a surrogate pair, which PostgreSQL cannot store. An escaped backslash is passed over. */
 const UNSTORABLE = /(\\\\)|\\u(?:0000|d[89a-f]..)/g;
 
+// The driver takes the default user from USER, which cron does not set.
+pg.defaults.user ??= process.env.LOGNAME;
+
 /** The connection has failed, and the server has not said why. */
 class ConnectionLost extends Error {}
 
@@ -39,8 +42,8 @@ export class Postgres implements Database {
   async transaction<Result>(work: () => Promise<Result>): Promise<Result> {
     try {
       await this.#connect();
-      // One lock for all our tables, since they share their notes.
-      await this.query(`${BEGIN}; SELECT pg_advisory_xact_lock(hashtext('crawl'))`);
+      const name = pg.escapeLiteral(`crawl:${this.address.table}`);
+      await this.query(`${BEGIN}; SELECT pg_advisory_xact_lock(hashtext(${name}))`);
       const result = await work();
       await this.query("COMMIT");
       // An idle connection must not hide that the process has nothing left to wait for.
@@ -56,6 +59,10 @@ export class Postgres implements Database {
     if (!this.#client) throw new ConnectionLost("the connection has ended");
     const query = { text: sql, values: [...parameters], rowMode: "array" as const };
     return (await this.#client.query(query).catch(rethrow)).rows;
+  }
+
+  async excludeAll(): Promise<void> {
+    await this.query("SELECT pg_advisory_xact_lock(hashtext('crawl'))");
   }
 
   isTransient(error: any): boolean {

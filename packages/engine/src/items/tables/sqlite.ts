@@ -67,6 +67,9 @@ export class Sqlite implements Database {
     return [];
   }
 
+  /** Every transaction does. */
+  async excludeAll(): Promise<void> {}
+
   isTransient(error: any): boolean {
     return /^SQLITE_(BUSY|LOCKED)/.test(error.code);
   }

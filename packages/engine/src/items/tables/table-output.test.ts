@@ -7,7 +7,10 @@ import { encodeItem } from "../encode-item.js";
 import { lockTargets, openOutput } from "../open-output.js";
 import { outputContract } from "../output.contract.js";
 import { addressOf, isTable, titleOf } from "./address.js";
+import { cellsOf } from "./cells.js";
+import { databaseAt } from "./database.js";
 import { initdb, numbersIn, sqliteTable, usePostgres } from "./databases.helper.js";
+import { TableWriter } from "./table-writer.js";
 
 const postgres = usePostgres();
 const csv = { bom: false, escapeFormulas: true };
@@ -69,6 +72,24 @@ describe.each(DATABASES)("$name", ({ tableIn }) => {
       { sku: "b", old: null, late: "y" },
       { sku: long, old: null, late: null },
     ]);
+  });
+
+  test("a batch that is sent again, as when its answer was lost, is stored once", async () => {
+    const table = tableIn(folder());
+    const address = addressOf(table.target);
+    const writing = {
+      writer: "w",
+      isSaved: false,
+      replaces: false,
+      pass: { id: "", isRetrying: false },
+    };
+    const writer = new TableWriter(await databaseAt(address), address, writing, undefined);
+    onTestFinished(() => writer.disconnect());
+    const write = (n) => writer.write([{ cells: cellsOf(itemOf({ n })) }], n);
+    await writer.begin(0);
+    for (const n of [1, 1, 2]) await write(n);
+    await expect(write(4)).rejects.toThrow("lacks items");
+    expect(await numbersIn(table)).toEqual([1, 2]);
   });
 
   test("taking back a batch keeps the rows that it only updated", async () => {
@@ -305,11 +326,13 @@ describe.skipIf(!initdb)("PostgreSQL alone", () => {
     const output = await open(table.target, { waiting });
     await output.write(itemOf({ n: 1 }));
     await Promise.race([output.checkpoint(), server.kill()]);
-    await output.write(itemOf({ n: 2 }));
+    void output.write(itemOf({ n: 2 }));
     await vi.waitFor(() => expect(log.warn).toHaveBeenCalled(), 10_000);
+    const wait = output.write(itemOf({ n: 3 }));
+    expect(wait).toBeInstanceOf(Promise);
     await server.restart();
     await output.close();
-    expect(await numbersIn(table)).toEqual([1, 2]);
+    expect(await numbersIn(table)).toEqual([1, 2, 3]);
     expect(String(log.warn.mock.calls)).not.toContain(server.password);
   });
 });

@@ -13,8 +13,10 @@ export function loadFormat(file: string): Promise<Format> {
   const extension = extensionOf(file);
   if (Object.hasOwn(FORMATS, extension)) return FORMATS[extension]!();
   const known = Object.keys(FORMATS).map((name) => `.${name}`);
+  // It may be a database's address that has lost its scheme.
+  const shown = file.replace(/:.*@/s, ":***@").replace(/(password\s*=).*/is, "$1***");
   throw new SetupError(
-    `Cannot tell the format of the output ${file}. End its name with ` +
+    `Cannot tell the format of the output ${shown}. End its name with ` +
       `${known.slice(0, -1).join(", ")} or ${known.at(-1)}, and add .gz to compress it. ` +
       "A database ends with .sqlite or .db, or begins with postgres://.",
   );
