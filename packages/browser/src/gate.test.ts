@@ -34,6 +34,28 @@ describe.skipIf(!hasBrowser)("a page's own requests", { timeout: 120_000 }, () =
     expect(log.filter((line) => line.includes("robots.txt disallows"))).toHaveLength(1);
   });
 
+  test("do not wait out a third party's long pause, nor break it", async () => {
+    const tracker = await serve({ "*": { status: 429, headers: { "retry-after": "86400" } } });
+    const script = `<script src="${tracker.url("/t.js", "tracker.localhost")}"></script>`;
+    const site = await serve({
+      "/needs-it": shell("", script),
+      "*": shell("load()", script),
+      "/api": "done",
+    });
+    const paths = ["/1", "/2", "/3", "/needs-it"];
+    const { shown, reason } = await render(
+      paths.map((path) => site.url(path)),
+      { concurrentRequestsPerDomain: 1 },
+    );
+    expect(paths.map(shown)).toEqual([
+      "done",
+      "done",
+      "done",
+      expect.stringMatching(/t\.js.*paused by Retry-After/),
+    ]);
+    expect([reason, tracker.visits.length]).toEqual(["finished", 1]);
+  });
+
   test("pass the middleware, and take no secrets or cookies to another site", async () => {
     const site: any = await serve({
       "/": () =>

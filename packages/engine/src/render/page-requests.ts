@@ -16,7 +16,7 @@ import type { Uses } from "../store/run-parts.js";
 import { traceHome } from "../transport/credentials.js";
 import { isRedirect } from "../transport/header-values.js";
 import { isSameSite } from "./page-cookies.js";
-import type { PageFetcher } from "./page-fetcher.js";
+import type { PageFetcher, Standing } from "./page-fetcher.js";
 import { type PageAnswer, type PageRequest, RenderError } from "./renderer.js";
 
 export interface PageParts extends Uses<"sites" | "settings" | "log"> {
@@ -87,10 +87,10 @@ export class PageRequests {
   async #send({ kind, method }: PageRequest, call: Call): Promise<Response> {
     if (kind === "page" && this.parts.boundaries.isOffsite(call.origin.name))
       throw new SkipError("offsite", call.request);
-    const isOptional = kind !== "page" && !this.#isOwnSite(call);
-    if (call.ofPage!.isAsset && method === "GET") return this.fetcher.fetchAsset(call, isOptional);
+    const standing = this.#standingOf(kind, call);
+    if (call.ofPage!.isAsset && method === "GET") return this.fetcher.fetchAsset(call, standing);
 
-    const download = await this.fetcher.fetch(call, isOptional);
+    const download = await this.fetcher.fetch(call, standing);
     const { status, url } = download.response;
     if (kind === "page" || kind === "frame") this.#isPublic ||= isPublic(download);
     if (kind === "page" && status < 300 && isHtml(download.response))
@@ -118,6 +118,13 @@ export class PageRequests {
     this.fetcher.warnOfRefusal(call, error);
     this.parts.log.debug({ url: redactUrl(this.#url) }, message);
     return error.kind === "status" ? error.response : undefined;
+  }
+
+  #standingOf(kind: PageRequest["kind"], call: Call): Standing {
+    const isOptional = kind !== "page" && !this.#isOwnSite(call);
+    const sharesLimits = call.origin.domain === this.call.origin.domain;
+    const isThirdParty = isOptional && !sharesLimits && !isSameSite(call.request.url, this.#url);
+    return { isOptional, isThirdParty };
   }
 
   /** As with links, a host that has never answered may simply not exist. */
