@@ -134,7 +134,9 @@ describe.skipIf(!hasBrowser)("in a browser", { timeout: 180_000 }, () => {
       }`,
     );
     const crawl = (...args: string[]) => startCrawl(args, { cwd }).ended;
-    expect((await crawl("run", "spider.mjs")).stderr).toMatch(/empty shells.*rendering = true/);
+    expect((await crawl("run", "spider.mjs")).stderr).toMatch(
+      /empty shells.*-s rendering=true.*--render/,
+    );
     expect((await crawl("shell", site.url(), "-c", "1")).stderr).toBe("");
     expect((await crawl("parse", "spider.mjs", site.url(), "--render")).stdout).toContain(
       '{"h1":"done"}',

@@ -38,9 +38,27 @@ test("--follow reads the folder and below, and a saved job carries on", async (c
 
   const paths = jsonLines(read("o.jsonl")).map(({ url }) => new URL(url).pathname);
   expect(paths.sort()).toEqual(["/docs/", "/docs/a", "/docs/b/c"]);
-  expect((await crawl(...args.with(1, site.url("/shop")))).code).toBe(2);
+  const other = await crawl(...args.with(1, site.url("/shop")));
+  expect(other).toMatchObject({ code: 2, stderr: expect.stringContaining("with another URL. If") });
   const leftAlone = ["/docs/film.mp4", "/docs-old/", "/shop", "/docs/from-outside"];
   expect(leftAlone.filter((path) => asked.has(path))).toEqual([]);
+});
+
+test("a site that has turned into shells does not replace the last good mirror", async (context) => {
+  let isRedesigned = false;
+  const { site, crawl, read } = await project(context, {}, (request, response) =>
+    manual(isRedesigned ? { url: "/app" } : request, response),
+  );
+  const args = ["read", site.url("/docs/"), "--follow", "-O", "o.jsonl"];
+  expect((await crawl(...args)).code).toBe(0);
+  const good = read("o.jsonl");
+  isRedesigned = true;
+  expect(await crawl(...args)).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining("--render"),
+  });
+  expect(read("o.jsonl.previous")).toBe(good);
+  expect((await crawl(...args, "-s", "expect.filled.markdown=0")).code).toBe(0);
 });
 
 test("a list is read into items, and its links are not followed", async (context) => {

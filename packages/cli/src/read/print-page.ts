@@ -11,15 +11,16 @@ import { isHtml, noContent } from "./reader.js";
 export async function printPage(url: URL, set: Pair[], render: boolean): Promise<number> {
   const spider = new Spider();
   const settings = settingsFrom(set, spider);
+  const rendering = settings.rendering ?? render;
   let response: Response | undefined;
   const code = await withEngine(spider, settings, async () => {
-    response = await spider.fetch(new Request(url, { render: settings.rendering ?? render }));
+    response = await spider.fetch(new Request(url, { render: rendering }));
   });
   if (!response) return code;
 
   const markdown = isHtml(response) ? response.main().markdown() : "";
   if (!markdown) {
-    printError(isHtml(response) ? noContent(render) : notHtml(response));
+    printError(isHtml(response) ? noContent(Boolean(rendering)) : notHtml(response));
     return ExitCode.failed;
   }
   // A file or a pipe gets the text exactly.

@@ -12,6 +12,8 @@ interface PageItem {
 export class Reader extends Spider<PageItem> {
   override acceptTypes = ["text/html", "application/xhtml+xml"];
   override itemKey = "url";
+  /** A site that has turned into empty shells must not replace the last good mirror. */
+  override expect = { filled: { markdown: 0.5 } };
   readonly #follows: boolean;
 
   constructor({ follows }: { follows: boolean }) {

@@ -37,5 +37,5 @@ export function sampleForShells({ shells, totals }: Stats, response: Response): 
 export function shellsHint({ shells, totals }: Stats): string | undefined {
   if (totals.itemsScraped > 0 || shells.found === 0 || shells.found * 2 < shells.sampled)
     return undefined;
-  return "There were no items, and the pages look like empty shells that scripts fill. Try rendering = true in the spider, or -s rendering=true.";
+  return "There were no items, and the pages look like empty shells that scripts fill. Turn on the setting rendering, as by -s rendering=true. For crawl read, add --render.";
 }
