@@ -142,6 +142,9 @@ importers:
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3
+      race-signal:
+        specifier: ^2.0.2
+        version: 2.0.2
       socks:
         specifier: ^2.8.7
         version: 2.8.11
@@ -154,6 +157,9 @@ importers:
       xpath:
         specifier: 0.0.34
         version: 0.0.34
+      yallist:
+        specifier: ^5.0.0
+        version: 5.0.0
     devDependencies:
       '@fastify/rate-limit':
         specifier: ^11.3.0
@@ -378,6 +384,9 @@ importers:
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3
+      race-signal:
+        specifier: ^2.0.2
+        version: 2.0.2
       socks:
         specifier: ^2.8.7
         version: 2.8.11
@@ -387,6 +396,9 @@ importers:
       tough-cookie:
         specifier: ^6.1.1
         version: 6.1.1
+      yallist:
+        specifier: ^5.0.0
+        version: 5.0.0
     devDependencies:
       '@types/ms':
         specifier: ^2.1.0
@@ -449,6 +461,9 @@ importers:
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
+      p-defer:
+        specifier: ^4.0.1
+        version: 4.0.1
       pino:
         specifier: ^10.4.0
         version: 10.4.0
@@ -2217,6 +2232,9 @@ packages:
   quick-format-unescaped@4.0.4:
     resolution: {integrity: sha512-tYC1Q1hgyRuHgloV/YXs2w15unPVh8qfu/qCTfhTYamaw7fyhumKa2yGpdSo87vY32rIclj+4fWYQXUMs9EHvg==}
 
+  race-signal@2.0.2:
+    resolution: {integrity: sha512-IuNNNY5NLriMFEGl3BVei2xq9NIcpkuAklhPWamhu5tRJrJz0w9sloUMz73YXpmUluE2EZocmJm9rpQqXmCPiA==}
+
   range-parser@1.3.0:
     resolution: {integrity: sha512-hek2mFQpPuI4E1BBKrSto+BU3e3x4xuarsbiwr3+lf7p44juvFMV0XFWQAP3xUyqXA4RrXLIoaSUGbSt056ZMw==}
     engines: {node: '>= 0.6'}
@@ -2535,6 +2553,10 @@ packages:
   xtend@4.0.2:
     resolution: {integrity: sha512-LKYU1iAXJXUgAXn9URjiu+MWhyUXHsvfp7mcuYm9dSUKK0/CjtrUwFAxD82/mCWbtLsGjFIad0wIsod4zrTAEQ==}
     engines: {node: '>=0.4'}
+
+  yallist@5.0.0:
+    resolution: {integrity: sha512-YgvUTfwqyc7UXVMrB+SImsVYSmTS8X/tSrtdNZMImM+n7+QTriRXyXim0mBrTXNeqzVF0KWGgHPeiyViFFrNDw==}
+    engines: {node: '>=18'}
 
   yocto-queue@1.2.2:
     resolution: {integrity: sha512-4LCcse/U2MHZ63HAJVE+v71o7yOdIe4cZ70Wpf8D/IyjDKYQLV5GD46B+hSTjJsvV5PztjvHoU580EftxjDZFQ==}
@@ -4098,6 +4120,8 @@ snapshots:
 
   quick-format-unescaped@4.0.4: {}
 
+  race-signal@2.0.2: {}
+
   range-parser@1.3.0: {}
 
   raw-body@3.0.2:
@@ -4395,5 +4419,7 @@ snapshots:
   xpath@0.0.34: {}
 
   xtend@4.0.2: {}
+
+  yallist@5.0.0: {}
 
   yocto-queue@1.2.2: {}

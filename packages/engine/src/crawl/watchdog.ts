@@ -74,7 +74,7 @@ export class Watchdog {
 
     const isAllStuck = suspects.length > 0 && suspects.length === activities.current.size;
     const isWaitingForTime =
-      scheduler.held.first || scheduler.parked.size > 0 || scheduler.crawlHold;
+      scheduler.held.length > 0 || scheduler.parked.size > 0 || scheduler.crawlHold;
     const stillMs = nowMs - activities.lastChangeMs;
     if (scheduler.crawl.inFlight > 0) return; // A large page may flow for longer than its time-out.
     if (!isAllStuck || stillMs < Math.max(settings.maxWaitMs, settings.timeoutMs)) return;

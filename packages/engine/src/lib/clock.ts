@@ -12,16 +12,15 @@ export interface Clock {
 
 /** Node fires a longer timer at once. Whoever is woken early finds that it is not yet time. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const ORIGIN_MS = performance.timeOrigin;
 
 export class SystemClock implements Clock {
-  readonly #originMs = performance.timeOrigin;
   #idleMs = 0;
-  #lookedAtMs = this.now();
+  #lookedAtMs = performance.now();
   #busyMs = 0;
 
-  now(): number {
-    return this.#originMs + performance.now();
-  }
+  /** The workers of a shared job tell the time by their server. */
+  constructor(readonly now = (): number => ORIGIN_MS + performance.now()) {}
 
   setTimer(callback: () => void, delayMs: number, options?: { background: boolean }): () => void {
     if (delayMs <= 0) {
@@ -35,7 +34,7 @@ export class SystemClock implements Clock {
 
   /** The event loop idles only when no socket is readable, so what counts is the work since. */
   busyForMs(): number {
-    const nowMs = this.now();
+    const nowMs = performance.now();
     const idleMs = performance.nodeTiming.idleTime;
     const workedMs = Math.max(0, nowMs - this.#lookedAtMs - (idleMs - this.#idleMs));
     this.#busyMs = idleMs > this.#idleMs ? workedMs : this.#busyMs + workedMs;

@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { CrawlResult, EndReason } from "@crawl/core";
+import { raceSignal } from "race-signal";
 import { deferred } from "./deferred.js";
 
 /** Unwinds whatever was waiting when the crawl ended. The request stays pending. */
@@ -39,14 +40,8 @@ export class Ending {
 
   /** Stops waiting for the work once `signal` aborts. The work itself goes on. */
   unlessStopped<Result>(work: Promise<Result>): Promise<Result> {
-    const { signal } = this;
-    setMaxListeners(0, signal); // Every request under way may be waiting.
-    return new Promise((resolve, reject) => {
-      const abort = (): void => reject(signal.reason);
-      if (signal.aborted) abort();
-      signal.addEventListener("abort", abort);
-      work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-    });
+    setMaxListeners(0, this.signal); // Every request under way may be waiting.
+    return raceSignal(work, this.signal);
   }
 
   /** Ends a crawl that has nothing under way. `onClose` can still fetch. */

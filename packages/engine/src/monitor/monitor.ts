@@ -165,7 +165,7 @@ export class Monitor {
   #awaitsPermit(url: string): boolean {
     const { sites, scheduler } = this.context;
     if (url === "") return scheduler.waiting > 0;
-    return sites.origins.get(originOf(url))?.domain.lane.first !== undefined;
+    return sites.origins.get(originOf(url))?.domain.lane.head !== undefined;
   }
 }
 

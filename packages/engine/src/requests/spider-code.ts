@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { CrawlSpider, SitemapSpider, Spider } from "@crawl/core";
 
@@ -39,14 +39,6 @@ function sourcesFrom(entry: string | undefined): string[] {
 /** The file that an import stands for, if there is one. TypeScript's `./a.js` may be `./a.ts`. */
 function fileAt(path: string): string[] {
   const candidates = [...ENDINGS.map((ending) => path + ending), path.replace(/js$/, "ts")];
-  const found = candidates.find((candidate) => isFile(candidate));
+  const found = candidates.find((each) => existsSync(each) && statSync(each).isFile());
   return found === undefined ? [] : [realpathSync(found)];
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

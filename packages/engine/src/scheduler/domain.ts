@@ -1,4 +1,4 @@
-import { LinkedList, ListNode } from "../lib/linked-list.js";
+import { Node as ListNode, Yallist as LinkedList } from "yallist";
 import type { Deferred } from "../lib/deferred.js";
 import { Heap, type Placed } from "../lib/heap.js";
 import type { Tally } from "./tallies.js";
@@ -74,7 +74,6 @@ export class Domain extends Scope implements Placed {
   alarm: Alarm | undefined;
   /** Its place in whichever of the scheduler's lines it stands in. */
   readonly link: ListNode<Domain> = new ListNode(this);
-  line: LinkedList<Domain> | undefined;
   isStale = false;
 
   constructor(
@@ -86,7 +85,7 @@ export class Domain extends Scope implements Placed {
   }
 
   get isBusy(): boolean {
-    return this.inFlight > 0 || this.starting > 0 || this.lane.first !== undefined;
+    return this.inFlight > 0 || this.starting > 0 || this.lane.length > 0;
   }
 
   override holdOnPermits(nowMs: number): Hold | undefined {
@@ -98,10 +97,9 @@ export class Domain extends Scope implements Placed {
   }
 
   standIn(line: LinkedList<Domain> | undefined): void {
-    if (line === this.line) return;
-    this.line?.remove(this.link);
-    line?.add(this.link);
-    this.line = line;
+    if (line === this.link.list) return;
+    this.link.list?.removeNode(this.link);
+    line?.pushNode(this.link);
   }
 }
 

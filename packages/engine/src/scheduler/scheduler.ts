@@ -1,4 +1,4 @@
-import { LinkedList, ListNode } from "../lib/linked-list.js";
+import { Node as ListNode, Yallist as LinkedList } from "yallist";
 import { deferred, type Deferred } from "../lib/deferred.js";
 import { Heap } from "../lib/heap.js";
 import type { Hold, ThrottleStack } from "../throttles/throttle-stack.js";
@@ -110,12 +110,12 @@ export class Scheduler {
     if (this.#closedBy) return Promise.reject(this.#closedBy);
     return new Promise((resolve, refuse) => {
       const grant = (): void => {
-        domain.lane.remove(link);
+        domain.lane.removeNode(link);
         this.waiting--;
         resolve(new Permit(domain, this));
       };
       const link = new ListNode({ grant, refuse });
-      domain.lane.add(link);
+      domain.lane.pushNode(link);
       this.waiting++;
       this.wake(domain);
     });
@@ -239,18 +239,18 @@ export class Scheduler {
     for (const domain of this.#stale) this.#line(domain, nowMs);
     if (this.#stale.length > 0) this.#stale = [];
 
-    const cleared = this.#cleared.first;
+    const cleared = this.#cleared.head?.value;
     if (cleared && this.#crawlAllows(this.crawl.holdOnPermits(nowMs))) {
       // A throttle that follows the time of day may have changed its mind since it was asked.
-      if (!cleared.holdOnPermits(nowMs)) cleared.lane.first!.grant();
+      if (!cleared.holdOnPermits(nowMs)) cleared.lane.head!.value.grant();
       this.#sendToBack(cleared);
       return "started";
     }
     if (!dispatcher.hasRoom()) return "blocked";
 
-    const draining = this.#draining.first;
+    const draining = this.#draining.head?.value;
     if (draining) {
-      this.#draining.remove(draining.link);
+      this.#draining.removeNode(draining.link);
       dispatcher.start(this.#turnOf(draining, () => {}));
       this.#place(draining);
       return "started";
@@ -272,7 +272,7 @@ export class Scheduler {
 
   #pick(): Turn {
     const isFairPick = ++this.#picks % PICKS_PER_FAIR_PICK === 0;
-    const domain = (isFairPick ? this.#ready : this.#ranked).first!;
+    const domain = isFairPick ? this.#ready.head!.value : this.#ranked.first!;
     const origin = domain.open.first!;
     origin.turn = domain.turn = this.#picks;
     domain.open.put(origin);
@@ -319,8 +319,8 @@ export class Scheduler {
     const isOpen = size > 0 && locks === 0 && !parked;
     if (isOpen && !isDraining) domain.open.put(origin);
     else domain.open.remove(origin);
-    if (isOpen && isDraining) this.#draining.add(origin.link);
-    else this.#draining.remove(origin.link);
+    if (!isOpen || !isDraining) origin.link.list?.removeNode(origin.link);
+    else if (!origin.link.list) this.#draining.pushNode(origin.link);
     if (parked && (size > 0 || waiters?.size)) this.parked.add(origin);
     else this.parked.delete(origin);
     for (const waiter of (!parked && waiters) || [])
@@ -330,7 +330,7 @@ export class Scheduler {
 
   /** Asks the domain's throttles, and puts it in the line where it belongs. */
   #line(domain: Domain, nowMs: number): void {
-    const hasLane = domain.lane.first !== undefined;
+    const hasLane = domain.lane.length > 0;
     const best = domain.open.first;
     domain.isStale = false;
     this.#account(domain, nowMs);
@@ -345,7 +345,7 @@ export class Scheduler {
     if (domain.hold) domain.standIn(this.held);
     else domain.standIn(hasLane ? this.#cleared : best && this.#ready);
 
-    if (domain.line !== this.#ready) return this.#ranked.remove(domain);
+    if (domain.link.list !== this.#ready) return this.#ranked.remove(domain);
     domain.priority = best!.priority;
     domain.workMs = domain.backlog * domain.throttles.pace(nowMs).delayMs;
     this.#ranked.put(domain);

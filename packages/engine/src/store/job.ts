@@ -40,8 +40,18 @@ export interface Commit {
 /** Told the number of requests waiting in a queue, and the best priority among them. */
 export type QueueWatcher = (queue: string, size: number, priority: number) => void;
 
-/** The queued requests of a job, and the keys of all that it has seen. */
-export interface Frontier {
+/** For each pending request, the number of crashes that it has been in if the process dies now. */
+export interface CrashCounts {
+  /** `mark` has saved the count by the time it returns, and costs next to nothing. */
+  readonly isInstant: boolean;
+  /** Call it before the first `mark` of each lease. */
+  crashesOf(lease: Lease): number | Promise<number>;
+  /** Sets the count. Gives a promise if it is not saved yet. It never fails. */
+  mark(lease: Lease, crashes: number): Promise<unknown> | undefined;
+}
+
+/** Where a crawl keeps its progress: its queues, the keys that it has seen, and notes on all else. */
+export interface Job {
   /** Requests that are queued or leased. */
   readonly pending: number;
   /** Reports every queue that has requests now, and from then on each change. */
@@ -55,20 +65,6 @@ export interface Frontier {
   release(lease: Lease): void;
   /** Applies commits in the order of the calls. Tells, for each added entry, whether it was queued. */
   commit(commit: Commit): Promise<boolean[]>;
-}
-
-/** For each pending request, the number of crashes that it has been in if the process dies now. */
-export interface CrashCounts {
-  /** `mark` has saved the count by the time it returns, and costs next to nothing. */
-  readonly isInstant: boolean;
-  /** Call it before the first `mark` of each lease. */
-  crashesOf(lease: Lease): number | Promise<number>;
-  /** Sets the count. Gives a promise if it is not saved yet. It never fails. */
-  mark(lease: Lease, crashes: number): Promise<unknown> | undefined;
-}
-
-/** Where a crawl keeps its progress: the frontier, and named notes on everything else. */
-export interface Job extends Frontier {
   /** It outlives the process. A job that does not takes no notes. */
   readonly saved: boolean;
   /** Absent if a crash would end the job too. */

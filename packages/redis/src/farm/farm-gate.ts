@@ -31,7 +31,7 @@ export function farmGate(worker: Worker, { domains, queues }: RedisJob, run: Sha
     // A crash must hide no more sends from a quota than the next holder allows for.
     const mostUnsaved = handover.mostUnsavedSends(domain.key);
     if (mostUnsaved === undefined) return permit;
-    worker.draft.reply.then(() => lease.unsaved--).catch(() => {});
+    worker.draft.reply.promise.then(() => lease.unsaved--).catch(() => {});
     if (++lease.unsaved <= mostUnsaved) return permit;
     await ending.unlessStopped(worker.sync()).catch((error) => {
       permit.release();
@@ -63,7 +63,7 @@ export function farmGate(worker: Worker, { domains, queues }: RedisJob, run: Sha
             turn?.end();
             domains.ask(domain.key);
           }
-          await ending.unlessStopped((worker.sent ?? worker.draft).reply);
+          await ending.unlessStopped((worker.sent ?? worker.draft).reply.promise);
         }
       } finally {
         domains.countWaiting(domain.key, -1);

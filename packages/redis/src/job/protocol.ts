@@ -1,4 +1,5 @@
 import type { DomainGrant } from "@crawl/engine/plugin";
+import pDefer from "p-defer";
 import { scriptOf } from "../server/script.js";
 
 // What the scripts in lua/job take and give.
@@ -42,15 +43,11 @@ export class Message {
   changes: object[] = [];
   starts: object | undefined;
 
-  resolve!: (reply: Reply | undefined) => void;
-  reject!: (error: unknown) => void;
   /** It gives nothing if the lease has expired. */
-  readonly reply = new Promise<Reply | undefined>((resolve, reject) => {
-    Object.assign(this, { resolve, reject });
-  });
+  readonly reply = pDefer<Reply | undefined>();
 
   constructor() {
-    this.reply.catch(() => {}); // Nobody may be waiting for it.
+    this.reply.promise.catch(() => {}); // Nobody may be waiting for it.
   }
 }
 

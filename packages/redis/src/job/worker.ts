@@ -80,7 +80,7 @@ export class Worker {
   /** Sends the draft soon. Gives its reply, or nothing if the lease has expired. */
   sync(): Promise<Reply | undefined> {
     this.syncSoon();
-    return this.draft.reply;
+    return this.draft.reply.promise;
   }
 
   async leave(): Promise<void> {
@@ -88,7 +88,7 @@ export class Worker {
     this.#isOver = true;
     clearTimeout(this.#heartbeat);
     await this.#syncing;
-    this.draft.reject(new Error("This worker has left its job."));
+    this.draft.reply.reject(new Error("This worker has left its job."));
     await this.connection.run(LEAVE, { jobId: this.job.id, worker: this.name });
   }
 
@@ -102,7 +102,7 @@ export class Worker {
     } catch (error) {
       this.#isOver = true;
       for (const listener of this.listeners) listener.onFailure?.(error);
-      for (const message of [this.sent, this.draft]) message?.reject(error);
+      for (const message of [this.sent, this.draft]) message?.reply.reject(error);
     }
     this.#syncing = undefined;
     if (this.#isOver) return;
@@ -139,7 +139,7 @@ export class Worker {
       this.#renewal = { ...askedAt, outages: this.connection.outages };
       for (const listener of this.listeners) listener.afterSync?.(reply, askedAt.monotonicMs);
     }
-    message.resolve(reply.status === "ok" ? reply : undefined);
+    message.reply.resolve(reply.status === "ok" ? reply : undefined);
     this.sent = undefined;
     if (!this.isTrusted) this.syncSoon();
   }
@@ -152,7 +152,7 @@ export class Worker {
     this.#step = 0;
     this.#renewal = undefined;
     for (const listener of this.listeners) listener.onExpired?.();
-    this.draft.resolve(undefined);
+    this.draft.reply.resolve(undefined);
     this.draft = new Message();
   }
 

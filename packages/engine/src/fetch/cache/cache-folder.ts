@@ -1,14 +1,5 @@
-import { hash, randomUUID } from "node:crypto";
-import {
-  access,
-  constants,
-  mkdir,
-  readdir,
-  readFile,
-  rename,
-  rm,
-  writeFile,
-} from "node:fs/promises";
+import { hash } from "node:crypto";
+import { access, constants, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { SetupError, type Spider } from "@crawl/core";
 import type { RequestRecord } from "@crawl/core/internal";
@@ -96,18 +87,10 @@ export class Cache {
     const { status, headers, isPublic, body } = response;
     const head = JSON.stringify({ status, headers, isPublic, size: body.length, ...rest });
     const file = join(this.folder, "v2", place, `${name}-${rest.answered.run}`);
-    const draft = join(dirname(file), `.${randomUUID()}`);
-    try {
-      await this.#makeFolderFor(file);
-      await writingTo(
-        this.folder,
-        withDescriptor(() => writeFile(draft, [`${head}\n`, body])),
-      );
-    } catch (error) {
-      await rm(draft, { force: true });
-      throw error;
-    }
-    await rename(draft, file);
+    await this.#makeFolderFor(file);
+    // A file that is cut short is a miss, by its size.
+    const written = withDescriptor(() => writeFile(file, [`${head}\n`, body]));
+    await writingTo(this.folder, written);
     return () => rm(file, { force: true }).catch(() => {});
   }
 

@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { openOutput, type Target } from "../../items/open-output.js";
 import type { Cap } from "../../lib/cap.js";
-import { type Clock, SystemClock } from "../../lib/clock.js";
+import { SystemClock } from "../../lib/clock.js";
 import type { Gate } from "../../scheduler/gate.js";
 import { reportWithinMs, type SendLog, sharedLimits } from "../../scheduler/shared-limits.js";
 import type { Job } from "../job.js";
@@ -45,12 +45,7 @@ export async function openSharedStore(
   const { record, isNew } = await joinJob(given, open);
   const server = await connect(record, reportWithinMs(given.settings));
   const workers = new SharedWorkers(server);
-  const system = new SystemClock();
-  const clock: Clock = {
-    now: () => server.clock.now(),
-    setTimer: system.setTimer.bind(system),
-    busyForMs: system.busyForMs.bind(system),
-  };
+  const clock = new SystemClock(() => server.clock.now());
   return {
     job: server.job,
     pass: { ...newPass(1), ...record.pass },

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import type { HeaderRecord } from "@crawl/core/internal";
+import { isJson } from "../../lib/is-json.js";
 import { membersOf } from "../header-values.js";
 import { bodyTooLarge } from "../limits.js";
 import { type BodyLimit, TransportError } from "../transport.js";
@@ -68,13 +69,7 @@ async function undoCoding(input: Buffer, coding: string, limit: Limit): Promise<
 
 function isWholeDocument(bytes: Buffer): boolean {
   const end = bytes.subarray(-64).toString("latin1");
-  if (!ENDS_JSON.test(end)) return ENDS_MARKUP.test(end);
-  try {
-    JSON.parse(bytes.toString());
-    return true;
-  } catch {
-    return false;
-  }
+  return ENDS_JSON.test(end) ? isJson(bytes) : ENDS_MARKUP.test(end);
 }
 
 /** Gives nothing if the input is not compressed after all. */

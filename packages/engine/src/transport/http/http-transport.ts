@@ -1,4 +1,4 @@
-import { LinkedList, ListNode } from "../../lib/linked-list.js";
+import { Node as ListNode, Yallist as LinkedList } from "yallist";
 import { ConnectionPool, type PoolOptions } from "./connections/connection-pool.js";
 import { Dialer, type DialerOptions } from "./network/dialer.js";
 import { type Environment, ProxyChoice } from "./network/proxy-choice.js";
@@ -32,10 +32,10 @@ export function createHttpTransport(options: HttpTransportOptions): Transport {
         const transfer = new Transfer(exchange, outgoingOf(exchange, proxies), {
           resolve,
           reject,
-          onClose: () => transfers.remove(node),
+          onClose: () => void node.list?.removeNode(node),
         });
         const node: ListNode<Transfer> = new ListNode(transfer);
-        transfers.add(node);
+        transfers.pushNode(node);
         pool.place(transfer);
       } catch (error) {
         reject(asTransportError(error));
@@ -45,7 +45,7 @@ export function createHttpTransport(options: HttpTransportOptions): Transport {
 
   async function close(): Promise<void> {
     isClosed = true;
-    while (transfers.first) transfers.first.fail(stopped());
+    while (transfers.head) transfers.head.value.fail(stopped());
     pool.destroy();
   }
 

@@ -48,12 +48,3 @@ function lengthWithoutSpace(text: string, end: number): number {
   while (end > 0 && " \t\r\n".includes(text[end - 1]!)) end--;
   return end;
 }
-
-export function isJson(bytes: Buffer): boolean {
-  try {
-    JSON.parse(new TextDecoder().decode(bytes));
-    return true;
-  } catch {
-    return false;
-  }
-}

@@ -1,5 +1,6 @@
 import { linesOf } from "../content.js";
-import { type Encoder, isJson, type Sample } from "./format.js";
+import { isJson } from "../../../lib/is-json.js";
+import { type Encoder, type Sample } from "./format.js";
 
 export function encoder(existing: Sample | undefined): Encoder {
   if (existing) checkLines(existing);

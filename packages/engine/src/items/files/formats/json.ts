@@ -1,4 +1,5 @@
-import { type Encoder, isJson, lengthBefore, type Sample } from "./format.js";
+import { isJson } from "../../../lib/is-json.js";
+import { type Encoder, lengthBefore, type Sample } from "./format.js";
 
 /** One array, with an item on each line. */
 export function encoder(existing: Sample | undefined): Encoder {
