@@ -1,5 +1,6 @@
+import { EventEmitter, on, setMaxListeners } from "node:events";
 import type { CrawlResult, RunOptions, Spider } from "@crawl/core";
-import { deferred, type Deferred } from "../lib/deferred.js";
+import { raceSignal } from "race-signal";
 import { Stopped } from "../lib/ending.js";
 import { type Extras, openCrawl } from "./open-crawl.js";
 
@@ -23,39 +24,28 @@ export async function* stream<Item>(
   options?: RunOptions,
   extras?: Extras,
 ): AsyncGenerator<Item, void> {
-  const offers: { item: object; taken: Deferred }[] = [];
-  let arrival = deferred();
-  let hasLeft = false;
-  let hasEnded = false;
-  const consumer = (item: object): Promise<void> => {
-    if (hasLeft) throw new Stopped();
-    const taken = deferred();
-    offers.push({ item, taken });
-    arrival.resolve();
-    return taken.promise;
-  };
+  const offers = new EventEmitter();
+  const arrivals = on(offers, "item", { close: ["end"] });
+  const left = new AbortController();
+  setMaxListeners(0, left.signal);
+  const consumer = (item: object): Promise<void> =>
+    raceSignal(new Promise<void>((take) => offers.emit("item", item, take)), left.signal);
 
   const crawl = await openCrawl(spider, options, { ...extras, consumer });
-  const ended = crawl.run().finally(() => {
-    hasEnded = true;
-    arrival.resolve();
-  });
+  const ended = crawl.run().finally(() => offers.emit("end"));
   try {
-    while (offers.length > 0 || !hasEnded) {
-      const offer = offers.shift();
+    for await (const [item, take] of arrivals) {
       try {
-        if (offer) yield offer.item as Item;
-        else await (arrival = deferred()).promise;
+        yield item;
       } finally {
-        offer?.taken.resolve();
+        take();
       }
     }
     const { error } = await ended;
     if (error) throw error;
   } finally {
-    hasLeft = true;
     crawl.context.ending.abort("stopped");
-    for (const { taken } of offers) taken.reject(new Stopped());
+    left.abort(new Stopped());
     await ended;
   }
 }

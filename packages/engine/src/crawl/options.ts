@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { type RunOptions, SetupError } from "@crawl/core";
 import { boolean, type Check, oneOrMany, text, unknownName, when } from "@crawl/core/internal";
-import { identifyWritable } from "../items/files/writable.js";
+import { identifyWritable, isFileOrMissing } from "../items/files/writable.js";
 import type { Target } from "../items/open-output.js";
 import { addressOf, isTable, titleOf } from "../items/tables/address.js";
 
@@ -121,8 +121,7 @@ async function checkFiles(options: RunOptions): Promise<void> {
       throw new SetupError(`Cannot write ${use} to ${file}: ${cause.message}. ${fix}`, { cause });
     });
     const other = uses.get(identity);
-    const isDevice = (await stat(file).catch(() => undefined))?.isFile() === false;
-    if (other && other !== use && !isDevice) {
+    if (other && other !== use && isFileOrMissing(file)) {
       throw new SetupError(
         `${file} cannot hold both ${other} and ${use}. Give one of them another file.`,
       );

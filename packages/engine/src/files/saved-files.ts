@@ -42,11 +42,11 @@ export class SavedFiles {
 
   /** Once this resolves, the job's other workers know of it. */
   async remember({ id, key }: Wanted, note: FileNote): Promise<void> {
-    const { job, commits, cache, clock } = this.parts;
+    const { commits, cache, clock } = this.parts;
     const latest = this.#latest.get(id);
     if (latest && latest.key !== key) this.#others.set(latest.key, latest.note);
     this.#latest.set(id, { key, note });
-    if (job.saved) await commits.commit({ notes: NOTES.file.write(new Map(), note, key) });
+    await commits.commit({ notes: NOTES.file.write(new Map(), note, key) });
     const body = Buffer.from(JSON.stringify(note));
     await cache?.put(placeOf(key), "note", {
       response: { status: 200, headers: {}, isPublic: true, body, wireBytes: 0 },

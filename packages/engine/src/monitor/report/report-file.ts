@@ -1,6 +1,7 @@
-import { stat, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import type { CrawlView } from "../crawl-view.js";
 import { replaceFile } from "../../items/files/replace-file.js";
+import { isFileOrMissing } from "../../items/files/writable.js";
 import { writingTo } from "../../items/files/write-error.js";
 import { every } from "../../lib/clock.js";
 import { Monitor } from "../monitor.js";
@@ -39,14 +40,17 @@ export class ReportFile {
     this.#cancelTimer();
     this.#stopListening();
     await this.#drafting;
-    const written = (await this.#isStream()) ? writeFile(this.file, this.#page()) : this.#replace();
+    // A pipe or a device cannot be replaced, and must get one page only.
+    const written = isFileOrMissing(this.file)
+      ? this.#replace()
+      : writeFile(this.file, this.#page());
     await writingTo(this.file, written);
   }
 
   /** A draft that cannot be written is no reason to end a crawl. */
   async #draft(): Promise<void> {
     try {
-      if (!(await this.#isStream())) await writingTo(this.file, this.#replace());
+      if (isFileOrMissing(this.file)) await writingTo(this.file, this.#replace());
     } catch (error) {
       this.context.log.warn((error as Error).message);
     }
@@ -54,11 +58,6 @@ export class ReportFile {
 
   #replace(): Promise<void> {
     return replaceFile(this.file, (temporary) => writeFile(temporary, this.#page()));
-  }
-
-  /** A pipe or a device cannot be replaced, and must get one page only. */
-  async #isStream(): Promise<boolean> {
-    return (await stat(this.file).catch(() => undefined))?.isFile() === false;
   }
 
   #page(): string {
