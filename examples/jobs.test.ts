@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { startDemo } from "crawl-demo";
 import { startCrawl, tempFolder } from "crawl-testkit";
 import { describe, expect, test, type TestContext, vi } from "vitest";
+import { sqliteTable } from "../packages/engine/src/items/tables/databases.helper.js";
 
 const WEEK_MS = 7 * 86_400_000;
 const A_WEEK_LATER = `const { now } = Date; Date.now = () => now() + ${WEEK_MS};
@@ -171,6 +172,27 @@ describe.concurrent("whole jobs", () => {
     expect(names.sort()).toEqual(["download.mp4", "menu.pdf", "menu.pdf", "rules.pdf"]);
 
     expect(await night()).toEqual({ statuses: [304, 304, 304, 304, 404], posts });
+  });
+
+  test("the price monitor keeps a row for each book, and tells what a restock changed", async (t) => {
+    const { demo, cwd, port, run, lines } = await setUp("price-monitor.ts", t);
+    const night = async () => {
+      await run(`-a port=${port} --state job --recrawl -o shop.sqlite --changes changes.jsonl`);
+      return lines("changes.jsonl").map(({ change, key }) => `${change} ${new URL(key).pathname}`);
+    };
+    const first = await night();
+    expect(first.filter((line) => line.startsWith("added"))).toHaveLength(12);
+    expect(await night()).toEqual(first);
+
+    demo.hosts.books.reply(new URL(demo.url("books", "/restock")), { method: "POST" });
+    expect((await night()).slice(12).sort()).toEqual([
+      "added /book/13",
+      "changed /book/2",
+      "removed /book/1",
+    ]);
+    const rows = await sqliteTable(cwd).query("SELECT title, price FROM items");
+    expect(rows).toHaveLength(13);
+    expect(rows).toContainEqual({ title: "The Patient Harbour", price: 7.75 });
   });
 
   test("the nightly recrawl fetches only what has changed", async (t) => {

@@ -100,7 +100,8 @@ describe("a crawl", () => {
   test("ends though an index names itself afresh each time", async () => {
     const site = await serve((path) => index([`${path}x`]));
     const { stats } = await shopWith({ sitemapUrls: [site.url("/index?")] }).start(quiet);
-    expect(stats).toMatchObject({ requestsCount: 9, spiderErrorsCount: 1 });
+    // One request is the test for a wall, since the chain broke off.
+    expect(stats).toMatchObject({ requestsCount: 10, spiderErrorsCount: 1 });
   });
 
   describe.each([
