@@ -12,15 +12,16 @@ export interface Clock {
 
 /** Node fires a longer timer at once. Whoever is woken early finds that it is not yet time. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
-const ORIGIN_MS = performance.timeOrigin;
 
 export class SystemClock implements Clock {
+  readonly #originMs = performance.timeOrigin;
   #idleMs = 0;
   #lookedAtMs = performance.now();
   #busyMs = 0;
 
-  /** The workers of a shared job tell the time by their server. */
-  constructor(readonly now = (): number => ORIGIN_MS + performance.now()) {}
+  now(): number {
+    return this.#originMs + performance.now();
+  }
 
   setTimer(callback: () => void, delayMs: number, options?: { background: boolean }): () => void {
     if (delayMs <= 0) {

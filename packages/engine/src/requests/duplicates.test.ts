@@ -117,6 +117,20 @@ describe("each user gets its own pages", () => {
     ]);
   });
 
+  test.each([
+    ["two tokens", (path) => path, 2],
+    ["one token", () => "shared", 1],
+  ])("and a run that resumes between two logins knows %s", async (_name, tokenAt, pages) => {
+    const { site, run } = await savedCrawl((_request, response) => response.end());
+    function* parse({ url }) {
+      const authorization = `Bearer ${tokenAt(new URL(url).pathname)}`;
+      if (!url.endsWith("/me")) yield new Request(site.url("/me"), { headers: { authorization } });
+    }
+    const fields = { startUrls: [site.url("/ann"), site.url("/bob")], parse };
+    expect((await run({ ...fields, maxPages: 1 })).asked).toEqual(["/ann"]);
+    expect((await run(fields)).asked).toEqual(["/bob", ...Array(pages).fill("/me")]);
+  });
+
   test("and one token is one user, whichever pages lead to it", async () => {
     const parse = () => as("ann", "c");
     const { paths } = await simulate({ startUrls: [`${HOME}a`, `${HOME}b`], parse });

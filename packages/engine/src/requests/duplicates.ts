@@ -77,7 +77,7 @@ export class Duplicates {
   #hasWarned = false;
 
   constructor(private readonly parts: Parts & Uses<"job" | "log">) {
-    this.#users = new Users(parts.settings, (request) => linkKeyOf(request, parts));
+    this.#users = new Users(parts.settings, parts.pass, (request) => linkKeyOf(request, parts));
   }
 
   wasQueuedLately(request: RequestRecord): boolean {

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import type { RequestRecord, Settings } from "@crawl/core/internal";
 import { LRUCache } from "lru-cache";
+import type { Pass } from "../store/notes.js";
 import { ownHeadersOf } from "./variants.js";
 import type { Visit } from "./visit.js";
 
@@ -21,11 +22,10 @@ export class Users {
   readonly #users = new LRUCache<string, string>({ max: MOST_REMEMBERED });
   readonly #ofStarts = new LRUCache<string, Places>({ max: MOST_REMEMBERED });
   readonly #ofPages = new WeakMap<Visit, Rivals>();
-  /** The key of the first page whose links had a token. */
-  #firstLogin: string | undefined;
 
   constructor(
     private readonly settings: Settings,
+    private readonly pass: Pass,
     private readonly keyOf: (request: RequestRecord) => string,
   ) {}
 
@@ -48,7 +48,7 @@ export class Users {
     const isRenewed = pageToken !== undefined && pageToken !== token;
     const heir = page.user ?? (isRenewed ? FIRST_USER : undefined);
     const known = pageToken === token ? heir : undefined;
-    const user = known ?? this.#users.get(token) ?? heir ?? this.#loginAt(key);
+    const user = known ?? this.#users.get(token) ?? heir ?? this.#loginAt(key, token);
 
     const rivals = this.#ofPages.get(visit) ?? new Map();
     this.#ofPages.set(visit, rivals);
@@ -58,8 +58,10 @@ export class Users {
     this.#users.set(token, request.user);
   }
 
-  #loginAt(key: string): string {
-    return key === (this.#firstLogin ??= key) ? FIRST_USER : key;
+  /** The first is saved with the pass, or a run that resumes would take the second user for it. */
+  #loginAt(key: string, token: string): string {
+    const first = (this.pass.firstLogin ??= { key, token });
+    return key === first.key || token === first.token ? FIRST_USER : key;
   }
 
   /** How many other tokens came before this one, for the same request of the same user. */

@@ -110,6 +110,8 @@ export interface Pass {
   hasVariants?: boolean;
   /** It is run with `--changes`, and so was every pass from the one of this number on. */
   changesSince?: number;
+  /** The key of the first page whose links had a token, and that token's digest. */
+  firstLogin?: { key: string; token: string };
 }
 
 /** Who began a pass, and from where. It holds only digests, and none of a known credential. */

@@ -45,7 +45,7 @@ export async function openSharedStore(
   const { record, isNew } = await joinJob(given, open);
   const server = await connect(record, reportWithinMs(given.settings));
   const workers = new SharedWorkers(server);
-  const clock = new SystemClock(() => server.clock.now());
+  const clock = Object.assign(new SystemClock(), { now: () => server.clock.now() });
   return {
     job: server.job,
     pass: { ...newPass(1), ...record.pass },
