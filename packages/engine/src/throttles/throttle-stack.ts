@@ -46,8 +46,6 @@ const sharedStates = new WeakMap<readonly Limit[], unknown[]>();
 
 /** The throttles of one domain, or of the whole crawl. It holds the states; the limits are shared. */
 export class ThrottleStack {
-  readonly #source: LimitSource;
-  readonly #domain: string | undefined;
   #limits: readonly Limit[] = [];
   #states: unknown[] = [];
   #isUntouched = true;
@@ -55,10 +53,10 @@ export class ThrottleStack {
   #changedAtMs = NEVER;
   #announcedWait: { limit: string; atMs: number; untilMs: number } | undefined;
 
-  constructor(source: LimitSource, domain: string | undefined) {
-    this.#source = source;
-    this.#domain = domain;
-  }
+  constructor(
+    private readonly source: LimitSource,
+    private readonly domain: string | undefined,
+  ) {}
 
   /** The latest of the throttles' times, or `undefined` if all agree to a send now. */
   hold(nowMs: number, load: Load): Hold | undefined {
@@ -125,7 +123,7 @@ export class ThrottleStack {
       state.slowestMs > 0
         ? `robots.txt asks for at most ${describePace(state.slowestMs)}`
         : "robots.txt no longer asks for a delay";
-    this.#source.announce({ domain: this.#domain, limit: ROBOTS_DELAY, message });
+    this.source.announce({ domain: this.domain, limit: ROBOTS_DELAY, message });
   }
 
   /** From this time on, if nothing more is sent, a fresh stack would be just as polite. */
@@ -151,14 +149,14 @@ export class ThrottleStack {
     const isAhead = savedAtMs > nowMs;
     this.#adopt(limits, isAhead ? rewound(saved, savedAtMs, nowMs) : structuredClone({ ...saved }));
     this.#states = limits.map((limit, index) =>
-      withDefaults(this.#states[index], limit.initialState(this.#domain), limit),
+      withDefaults(this.#states[index], limit.initialState(this.domain), limit),
     );
     return isAhead;
   }
 
   /** The limits in force. A stack catches up with changed settings when it is next used. */
   #current(): readonly Limit[] {
-    const limits = this.#source.limitsOf(this.#domain);
+    const limits = this.source.limitsOf(this.domain);
     if (limits === this.#limits) return limits;
     if (this.#isUntouched && !limits.some(({ isCustom }) => isCustom)) {
       this.#states = sharedStates.get(limits) ?? limits.map((limit) => limit.initialState());
@@ -178,7 +176,7 @@ export class ThrottleStack {
 
   #adopt(limits: readonly Limit[], states: Record<string, unknown>): void {
     this.#states = limits.map(
-      (limit) => states[idOf(limit)] ?? limit.inherit?.(states) ?? limit.initialState(this.#domain),
+      (limit) => states[idOf(limit)] ?? limit.inherit?.(states) ?? limit.initialState(this.domain),
     );
     this.#limits = limits;
     this.#isUntouched = false;
@@ -200,7 +198,7 @@ export class ThrottleStack {
   #announce(limit: string, notice: Notice, nowMs: number): void {
     const { untilMs } = notice;
     if (untilMs !== undefined) this.#announcedWait = { limit, atMs: nowMs, untilMs };
-    this.#source.announce({ domain: this.#domain, limit, ...notice });
+    this.source.announce({ domain: this.domain, limit, ...notice });
   }
 }
 
