@@ -66,9 +66,8 @@ export class Activities {
     return (this.lastChangeMs = this.clock.now());
   }
 
-  async drained(): Promise<void> {
-    if (this.current.size === 0) return;
-    this.#drained = deferred();
-    await this.#drained.promise;
+  /** Resolves when the last of those that are under way has ended. */
+  drained(): Promise<void> {
+    return (this.#drained = deferred()).promise;
   }
 }

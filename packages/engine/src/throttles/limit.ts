@@ -1,5 +1,8 @@
 import type { Answer, Throttle } from "@crawl/core";
 
+/** What was inferred about a domain is kept this long after its last request: a default slowdown. */
+export const FORGET_AFTER_MS = 600_000;
+
 /** A change of pace and its reason, for the log. */
 export interface Notice {
   readonly message: string;

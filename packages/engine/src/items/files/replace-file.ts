@@ -1,10 +1,10 @@
 import type { Stats } from "node:fs";
 import { mkdir, open, readlink, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { setTimeout } from "node:timers/promises";
+import pRetry from "p-retry";
 import { withDescriptor } from "../../lib/lack-of-files.js";
 
-const LONGEST_RENAME_WAIT_MS = 2000;
+const RENAME_RETRIES = { minTimeout: 10, retries: 8 }; // About 2.5 s in all.
 
 /**
  * Has `write` fill a temporary file, which then takes the file's place in one step. Both must be
@@ -25,7 +25,7 @@ export async function replaceFile<Result>(
   try {
     const result = await write(temporary);
     await finish(temporary, old);
-    await renamePatiently(temporary, real);
+    await pRetry(() => rename(temporary, real), { ...RENAME_RETRIES, shouldRetry: isHeldOpen });
     return result;
   } finally {
     await rm(temporary, { force: true });
@@ -45,16 +45,8 @@ async function finish(file: string, old: Stats | undefined): Promise<void> {
 }
 
 /** On Windows, a virus scanner or an indexer holds a file open for a moment after it is written. */
-async function renamePatiently(from: string, to: string): Promise<void> {
-  for (let waitMs = 10; ; waitMs *= 2) {
-    try {
-      return await rename(from, to);
-    } catch (error: any) {
-      const mayPass = process.platform === "win32" && /^E(PERM|ACCES|BUSY)$/.test(error.code);
-      if (!mayPass || waitMs > LONGEST_RENAME_WAIT_MS) throw error;
-      await setTimeout(waitMs);
-    }
-  }
+function isHeldOpen({ error }: { error: NodeJS.ErrnoException }): boolean {
+  return process.platform === "win32" && /^E(PERM|ACCES|BUSY)$/.test(error.code ?? "");
 }
 
 /** The name of a hidden file of ours that belongs to this one. */

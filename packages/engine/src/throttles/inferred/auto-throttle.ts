@@ -1,11 +1,10 @@
 import type { Answer } from "@crawl/core";
 import type { AutoThrottleSettings } from "@crawl/core/internal";
-import type { Limit, Notice } from "../limit.js";
+import { FORGET_AFTER_MS, type Limit, type Notice } from "../limit.js";
 import { isServed } from "../refusal.js";
 import { afterGap, NEVER, stampSend } from "../spacing.js";
 import { describeDuration, describePace } from "../wording.js";
 import { addLatency, isRobotsFile, latencyOf, logOf, Latencies } from "./latency.js";
-import { FORGET_AFTER_MS } from "./pace-memory.js";
 
 /** Latencies are logarithms here, so a difference between two is a ratio. */
 class State {

@@ -1,9 +1,8 @@
 import type { AutoThrottleSettings } from "@crawl/core/internal";
-import type { Limit } from "../limit.js";
+import { FORGET_AFTER_MS, type Limit } from "../limit.js";
 import { afterGap, NEVER, type Spaced, stampSend } from "../spacing.js";
 import { describeDuration, describePace } from "../wording.js";
 import { isRobotsFile } from "./latency.js";
-import { FORGET_AFTER_MS } from "./pace-memory.js";
 
 interface State extends Spaced {
   delayMs: number;
