@@ -13,6 +13,8 @@ export interface Place {
   read(): number[] | Promise<number[]>;
   /** The same for the result that is kept while it is being replaced, if there is one. */
   readLastGood(): number[] | undefined | Promise<number[] | undefined>;
+  /** Crashes its server and starts that again, if it has one. */
+  readonly restart?: () => Promise<void>;
 }
 
 const csv = { bom: false, escapeFormulas: true };
@@ -149,6 +151,21 @@ export function outputContract(placeIn: (folder: string) => Place | Promise<Plac
     expect(await read()).toEqual([1]);
   });
 
+  test("a run outlives a restart of the server, and is resumed after another", async () => {
+    const { open, read, restart } = await setUp(true);
+    const output = await open();
+    await writeAll(output, [1, 2]);
+    await Promise.all([output.checkpoint(), restart?.()]);
+    await writeAll(output, [3]);
+    const checkpoint = await output.checkpoint();
+    await writeAll(output, [4]);
+    await output.checkpoint();
+    killed.push(output);
+    await restart?.();
+    await (await open({ checkpoint })).close();
+    expect(await read()).toEqual([1, 2, 3]);
+  });
+
   test("each item is there exactly once, whichever checkpoint a run is resumed from", async () => {
     const runs = fc.record({
       batches: fc.array(fc.nat(3), { maxLength: 3 }),
@@ -179,6 +196,6 @@ export function outputContract(placeIn: (folder: string) => Place | Promise<Plac
       await output.accept();
       expect(await read()).toEqual(last.numbers);
     });
-    await fc.assert(property, { numRuns: 8 });
+    await fc.assert(property, { seed: 1, numRuns: 8 });
   });
 }

@@ -1,4 +1,6 @@
+import { SetupError } from "@crawl/core";
 import { encodeItem } from "../encode-item.js";
+import { isTable } from "../tables/address.js";
 import type { CsvOptions } from "./formats/format.js";
 import { addItems } from "./item-file.js";
 import { replaceFile } from "./replace-file.js";
@@ -14,6 +16,10 @@ export async function saveItems(
   file: string,
   csv: CsvOptions,
 ): Promise<void> {
+  if (isTable(file))
+    throw new SetupError(
+      "save() writes files. For a database, give start() an output or overwrite.",
+    );
   await checkPlaces([{ file, overwrite: true }]);
   const write = (temporary: string): Promise<void> =>
     addItems(temporary, batchesOf(items), { name: file, csv });

@@ -9,7 +9,7 @@ export const initdb = findProgram("initdb", "postgresql");
 /** An empty table's place, and a way to ask its database as a user would. */
 export interface TestTable {
   readonly target: string;
-  readonly name: string;
+  readonly restart?: () => Promise<void>;
   /** `$TABLE` in the SQL stands for its name. */
   query(sql: string): Promise<any[]>;
 }
@@ -27,7 +27,7 @@ export function sqliteTable(folder: string): TestTable {
       db.close();
     }
   }
-  return { target, name: "items", query };
+  return { target, query };
 }
 
 /** Runs a server for the tests of a file. Each call of `table` gives a new name in it. */
@@ -45,7 +45,8 @@ export function usePostgres(): { server(): PostgresServer; table(): TestTable } 
       await client.connect();
       return (await client.query(sql.replaceAll("$TABLE", name)).finally(() => client.end())).rows;
     }
-    return { target: `${server.url}#${name}`, name, query };
+    const restart = (): Promise<void> => server.kill().then(() => server.restart());
+    return { target: `${server.url}#${name}`, restart, query };
   }
   return { server: () => server, table };
 }

@@ -53,6 +53,7 @@ describe.each(DATABASES)("$name", ({ tableIn }) => {
       (await numbersIn(table, "_new"))?.length ? numbersIn(table, "_new") : undefined;
     return {
       target: table.target,
+      restart: table.restart,
       read: async () => (await filling()) ?? (await numbersIn(table)),
       readLastGood: async () => (await filling()) && numbersIn(table),
     };
