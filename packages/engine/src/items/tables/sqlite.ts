@@ -10,8 +10,8 @@ import { type Database, quoted } from "./database.js";
 
 /** The driver is synchronous, so two transactions of one process could only get in each other's way. */
 const oneAtATime = pLimit(1);
-/** A fast crawl on a slow disk spends at most this share of its time on waiting for a sync. */
-const MOST_TIME_SYNCING = 0.05;
+/** A sync blocks the whole process, so a fast crawl spends at most this share of its time on them. */
+const MOST_TIME_SYNCING = 0.01;
 /** Each late field outdates a statement. */
 const MOST_STATEMENTS = 32;
 
