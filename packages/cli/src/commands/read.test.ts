@@ -39,7 +39,7 @@ test("--follow reads the folder and below, and a saved job carries on", async (c
   const paths = jsonLines(read("o.jsonl")).map(({ url }) => new URL(url).pathname);
   expect(paths.sort()).toEqual(["/docs/", "/docs/a", "/docs/b/c"]);
   const other = await crawl(...args.with(1, site.url("/shop")));
-  expect(other).toMatchObject({ code: 2, stderr: expect.stringContaining("with another URL. If") });
+  expect(other).toMatchObject({ code: 2, stderr: expect.stringContaining("other start URLs. If") });
   const leftAlone = ["/docs/film.mp4", "/docs-old/", "/shop", "/docs/from-outside"];
   expect(leftAlone.filter((path) => asked.has(path))).toEqual([]);
 });

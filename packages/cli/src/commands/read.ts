@@ -53,13 +53,5 @@ function read(url: URL | undefined, flags: ReadFlags): Promise<number> {
   // A saved job refuses other start URLs only if they come from other arguments.
   if (url) spider.args.url = url.href;
   const loaded = { spider, settings, args: new WatchedArgs([]) };
-  return runSpider(loaded, options, import.meta.filename).catch((error) => {
-    if (error instanceof SetupError) error.message = inOwnWords(error.message);
-    throw error;
-  });
-}
-
-/** The URL reaches a saved job as an argument, but this command has no `-a`. */
-function inOwnWords(message: string): string {
-  return message.replace(/with other -a arguments, .*? start URLs/, "with another URL");
+  return runSpider(loaded, options, import.meta.filename);
 }

@@ -55,7 +55,7 @@ function differenceOf(owner: Owner, own: Owner): string | undefined {
   if (owner.source !== "list" && own.source !== "list") {
     // With the same arguments, it is the spider's own code that varies them, as by the date.
     if (owner.args === own.args) return undefined;
-    return `with other -a arguments, ${areKnown ? "and" : "which may give"} other start URLs`;
+    return `with other arguments, ${areKnown ? "and" : "which may give"} other start URLs`;
   }
   if (owner.source !== own.source)
     return owner.source === "list" ? "with --urls" : "without --urls";

@@ -13,6 +13,7 @@ import { Blocks, type List } from "./blocks.js";
 import { codeBlock } from "./code.js";
 import { escapeHeadingEnd } from "./escape.js";
 import { Phrase } from "./phrase.js";
+import { raisedDigits } from "./raised-digits.js";
 import { dataTable, writeTable } from "./table.js";
 
 /** A long address is repeated for each paragraph that it links, so a small page can ask for more. */
@@ -87,7 +88,8 @@ export class MarkdownWriter {
       case "tt":
         return phrase.begin({ kind: "code" });
       case "a": {
-        const address = this.#counted(linkAddress(tree, element, this.#resolve) ?? "");
+        const address = linkAddress(tree, element, this.#resolve);
+        this.#counted(address ?? tree.attribute(element, "href") ?? ""); // It has been read, at least.
         return address ? phrase.begin({ kind: "link", address }) : undefined;
       }
       case "img": {
@@ -97,10 +99,23 @@ export class MarkdownWriter {
         const isFallback = tree.names[tree.parents[element]!] === "noscript";
         return phrase.addImage(tree.attribute(element, "alt") ?? "", address, { isFallback });
       }
+      case "sup":
+      case "sub":
+        return this.#raised(element, name);
       case "input":
         if (tree.attribute(element, "type") !== "checkbox") return undefined;
         return this.#blocks.addCheckbox(tree.hasAttribute(element, "checked"));
     }
+  }
+
+  /** As plain text, ten to the third would read 103. */
+  #raised(element: number, place: "sup" | "sub"): Next {
+    const [tree, text] = [this.#tree, element + 1];
+    const isLoneText = tree.ends[element] === text + 1 && tree.kinds[text] === Kind.text;
+    const digits = isLoneText && this.#phrase.endsInDigit && raisedDigits(tree.data(text), place);
+    if (!digits) return undefined;
+    this.#phrase.addText(digits);
+    return "skip";
   }
 
   #block(element: number, name: string): Next {

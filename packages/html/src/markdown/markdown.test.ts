@@ -40,6 +40,11 @@ cases("emphasis", [
   ["a<b><code>b</code></b>", "a`b`"],
 ]);
 
+cases("raised and lowered text", [
+  ["10<sup>3</sup> 2<sup>-18 </sup>101<sub>2</sub> $19<sup>99</sup>", "10³ 2⁻¹⁸ 101₂ $19⁹⁹"],
+  ["1<sup>st</sup> H<sub>2</sub>O 4 <sup>5</sup>", "1st H2O 4 5"],
+]);
+
 cases("code", [
   ["<code>a <b>*b*</b></code> <kbd>`c</kbd>", "`a *b*` `` `c ``"],
   ["<a href=x><code>]: <b>a</b> b</code></a>", "[\\]: a b](https://a.test/x)"],

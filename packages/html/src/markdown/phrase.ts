@@ -24,6 +24,10 @@ export class Phrase {
     return this.#gap === "\n";
   }
 
+  get endsInDigit(): boolean {
+    return !this.#gap && /\d/.test(this.#pieces.at(-1)?.text.at(-1) ?? "");
+  }
+
   /** Gives the function that ends the style, unless it would change nothing. */
   begin(style: Style): (() => void) | undefined {
     if (this.#styles.some(({ kind }) => kind === style.kind)) return undefined;
