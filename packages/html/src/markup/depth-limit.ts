@@ -13,9 +13,24 @@ export function checkDepth(depth: number, maxDepth: number): void {
   );
 }
 
+/** Reading this much of an element's attributes costs about as much as visiting an element. */
+const CHARACTERS_PER_ELEMENT = 64;
+/** What an attribute costs beyond its name and value, since even an empty one must be visited. */
+const CHARACTERS_PER_ATTRIBUTE = 8;
+
+/**
+ * How many elements one counts as, given the characters in its attributes' names and values. The
+ * copies of a tag share their attributes in memory, but a reader of the tree goes through them all.
+ */
+export function elementWeight(attributes: number, characters: number): number {
+  const size = characters + attributes * CHARACTERS_PER_ATTRIBUTE;
+  return Math.max(1, size / CHARACTERS_PER_ELEMENT);
+}
+
 /**
  * HTML reopens each unclosed `<b>` or `<font>` in every later paragraph, so a small page can ask
  * for a vast tree. Without that, an element takes at least three characters to write.
+ * The count is a sum of `elementWeight`.
  */
 export function checkElementCount(count: number, markupLength: number): void {
   if (count <= 250_000 + markupLength / 2) return;

@@ -6,7 +6,7 @@ import type {
   TreeAdapter,
   TreeAdapterTypeMap,
 } from "parse5";
-import { checkDepth, checkElementCount, MAX_DEPTH } from "./depth-limit.js";
+import { checkDepth, checkElementCount, elementWeight, MAX_DEPTH } from "./depth-limit.js";
 import { CONTROL_NAMES, FormTies } from "./form-ties.js";
 import { checkCount, MAX_OBJECT_NODES, MAX_PARSED_CHARACTERS } from "./node-limit.js";
 import { parse5 } from "./parse5.js";
@@ -134,7 +134,7 @@ function withLimits<Nodes extends TreeAdapterTypeMap>(
   maxDepth: number,
 ): TreeAdapter<Nodes> {
   let depth = 0;
-  let count = 0;
+  let weight = 0;
   let nodes = 0;
   const add = (more: number): void => checkCount((nodes += more), MAX_OBJECT_NODES);
   const childCount = (parent: Nodes["parentNode"]): number => adapter.getChildNodes(parent).length;
@@ -142,6 +142,7 @@ function withLimits<Nodes extends TreeAdapterTypeMap>(
     ...adapter,
     createElement(name, namespace, attributes) {
       add(1 + attributes.length);
+      checkElementCount((weight += weightOf(attributes)), markupLength);
       return adapter.createElement(name, namespace, attributes);
     },
     createCommentNode(data) {
@@ -161,12 +162,17 @@ function withLimits<Nodes extends TreeAdapterTypeMap>(
     },
     onItemPush() {
       checkDepth(++depth, maxDepth);
-      checkElementCount(++count, markupLength);
     },
     onItemPop() {
       depth--;
     },
   };
+}
+
+function weightOf(attributes: Token.Attribute[]): number {
+  let characters = 0;
+  for (const { name, value } of attributes) characters += name.length + value.length;
+  return elementWeight(attributes.length, characters);
 }
 
 /** In Chromium, unlike the standard, the `</form>` of a form directly inside another closes both. */

@@ -7,14 +7,13 @@ import { holds, type Tree } from "../../markup/tree.js";
 import { findContainer } from "./container.js";
 import { dropFurniture } from "./furniture.js";
 import { dropLinksAboveTitle, dropLinksAroundText } from "./link-lists.js";
-import { rationed } from "./rationed-tree.js";
 import { readSigns } from "./signs.js";
 import { findStrayTitle } from "./title.js";
 import { WeighedPage } from "./weighed-page.js";
 
 export function mainContent(tree: Tree): PrunedTree {
   checkCount(tree.names.length, MAX_OBJECT_NODES);
-  const page = new WeighedPage(rationed(tree));
+  const page = new WeighedPage(tree);
   const signs = readSigns(page);
   const landmark = page.heaviestOf(signs.landmarks);
   dropFurniture(page, signs, landmark);
@@ -24,16 +23,17 @@ export function mainContent(tree: Tree): PrunedTree {
 
   const title = findStrayTitle(page, container);
   if (title !== undefined) page.restore(title);
-  return cutOut(tree, page, title === undefined ? [container] : [container, title]);
+  return cutOut(page, title === undefined ? [container] : [container, title]);
 }
 
 /** What is left of some parts of the page, in the nearest element that holds them all. */
-function cutOut(tree: Tree, page: WeighedPage, parts: number[]): PrunedTree {
+function cutOut(page: WeighedPage, parts: number[]): PrunedTree {
+  const { tree } = page;
   let top = parts[0]!;
   while (!parts.every((part) => holds(tree, top, part))) top = tree.parents[top]!;
   return new PrunedTree(tree, top, (node) => {
     const isContent = !page.isDropped(node) && parts.some((part) => holds(tree, part, node));
-    if (isContent) return fateOfContent(page.tree, node);
+    if (isContent) return fateOfContent(tree, node);
     return parts.some((part) => holds(tree, node, part)) ? "unwrap" : "drop";
   });
 }

@@ -7,7 +7,7 @@ import { SCOPE, SPECIAL, type Tag } from "./tags.js";
 const MARKER = 0;
 /** Bounds each search of the list. A page with more goes to parse5. */
 const MAX_ENTRIES = 256;
-/** Well under the 250,000 elements at which `checkElementCount` may refuse the page. */
+/** By weight. Well under the 250,000 elements at which `checkElementCount` may refuse the page. */
 const MAX_COPIES = 100_000;
 
 /**
@@ -153,7 +153,8 @@ export class FormattingElements {
   }
 
   #clone(element: number): number {
-    if (++this.#copies > MAX_COPIES) decline("the reference enforces the limit on copies");
+    this.#copies += this.#table.weight(element);
+    if (this.#copies > MAX_COPIES) decline("the reference enforces the limit on copies");
     const copy = this.#table.clone(element);
     const signature = this.#signatures?.get(element);
     if (signature !== undefined) this.#signatures!.set(copy, signature);

@@ -1,5 +1,6 @@
 import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 import { asciiLowerCase } from "../ascii-case.js";
+import { elementWeight } from "../depth-limit.js";
 import { FormTies } from "../form-ties.js";
 import { checkCount, MAX_INDEXED_NODES } from "../node-limit.js";
 import { type Attribute, Kind } from "../tree.js";
@@ -71,6 +72,19 @@ export class NodeTable {
   /** A new element with the same name and attributes. */
   clone(element: number): number {
     return this.create(this.tag(element), this.#rows[element + START]!, this.#rows[element + END]!);
+  }
+
+  /** Its `elementWeight`, by bytes, which are never fewer than the characters they stand for. */
+  weight(element: number): number {
+    const attributes = this.#attributes;
+    const start = this.#rows[element + START]!;
+    const end = this.#rows[element + END]!;
+    let bytes = 0;
+    for (let row = start; row < end; row += ATTRIBUTE_ROW) {
+      bytes += attributes[row + 1]! - attributes[row]!;
+      bytes += attributes[row + 3]! - attributes[row + 2]!;
+    }
+    return elementWeight((end - start) / ATTRIBUTE_ROW, bytes);
   }
 
   /** Puts a node that has no parent before a child, or last if that is 0. */
