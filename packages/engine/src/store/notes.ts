@@ -56,6 +56,7 @@ export const NOTES = {
   cookies: new Note<string>("cookies/", TEXT),
   /** By origin. */
   stalled: new Note<StallNote>("stalled/"),
+  goodPages: new Note<GoodPagesNote>("good/"),
   /** By origin: when it last served a page. */
   answered: new Note<number>("answered/"),
   /** By request key. */
@@ -179,11 +180,21 @@ export interface StallNote {
   atMs?: number;
   /** It did so by a wait that it asked for, and not by a wall. */
   isPause?: boolean;
-  /** A request that got a good page before the wall, by `encodeRecord`, and in which pass. */
-  testPage?: string;
+  /** What the wall answers, and in which pass. */
+  wall?: NotedAnswer;
   pass?: number;
-  /** What the wall answers. */
-  wall?: { type: "page" | "redirect" | "failure"; key: string | number; checksum?: number };
+}
+
+interface NotedAnswer {
+  type: "page" | "redirect" | "failure";
+  key: string | number;
+  checksum?: number;
+}
+
+/** Pages to test an origin with. Each request is by `encodeRecord`. */
+export interface GoodPagesNote {
+  pass: number;
+  pages: { request: string; answer: NotedAnswer }[];
 }
 
 export interface FailureNote {
@@ -250,6 +261,8 @@ export interface SourceNote {
   /** The last pass in which its callback ran to its end, and the last in which it gave an item that was new to it. */
   parsedIn?: number;
   gainedIn?: number;
+  /** It is unread because it redirects to a login or the like, which may yet lead back to it. */
+  isGated?: boolean;
   /** It led to other pages then. */
   hasLinks?: boolean;
   /** It has given several items, or none and the first link to some page. */

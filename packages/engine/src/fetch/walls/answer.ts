@@ -8,6 +8,7 @@ import { faultOfResponse, isHandled } from "../retries.js";
 import { NOTICE, pageKeyOf } from "./page-key.js";
 
 const CLOSED_PATH = /\/[^/]*(?:maintenance|closed|unavailable)[^/]*\/?$/i;
+const GATE_PATH = /\b(?:consent|captcha|challenge|blocked)\b/i;
 const LOGIN_PATH = /\/(?:log|sign)[-_]?in(?:\.\w+)?\/?$/i;
 
 /** What a site answered, as far as it takes to tell whether two URLs got the same. */
@@ -133,16 +134,25 @@ export function leadsToLogin({ type, key }: Answer): boolean {
   return type === "redirect" && LOGIN_PATH.test(String(key));
 }
 
+/** Whether it redirects to a login, a consent page or a challenge, which is never how a page or a list ends. */
+export function leadsToGate(answer: Answer): boolean {
+  return leadsToLogin(answer) || (answer.type === "redirect" && GATE_PATH.test(String(answer.key)));
+}
+
 /** Whether an answer is the wall's own, or another that shuts us out. */
 export function isFromWall(answer: Answer, wall: Answer): boolean {
   return isSame(answer, wall) || isShutOut(answer);
 }
 
 /** A sentence for the log. */
-export function describe({ type, key, failure }: Answer): string {
-  if (key === NOTICE) return "It answers every URL with a notice that it is closed.";
+export function describe(answer: Answer): string {
+  const { type, key, failure } = answer;
+  if (key === NOTICE)
+    return "It answers every URL with a challenge, or a notice that it is closed.";
   if (type === "page") return "It answers every URL with the same page.";
-  return failure?.message ?? `It redirects every URL to ${redactUrl(String(key).slice(0, 200))}.`;
+  if (failure) return failure.message;
+  const cause = leadsToLogin(answer) ? " A login may have expired." : "";
+  return `It redirects every URL to ${redactUrl(String(key).slice(0, 200))}.${cause}`;
 }
 
 /** What the live view and the report call the wait. */

@@ -1,5 +1,6 @@
 import { alarm } from "../../lib/alarms.js";
 import { deferred, type Deferred } from "../../lib/deferred.js";
+import { withoutQuery } from "../../lib/domain-key.js";
 import type { Origin } from "../../scheduler/domain.js";
 import type { Uses } from "../../store/run-parts.js";
 import { type Answer, isSame } from "./answer.js";
@@ -92,10 +93,15 @@ export class HeldAnswers {
     return this.#passed.find((passed) => passed.retractions === retractions)?.answer;
   }
 
-  /** The call of this number got a good answer, so those that came before it began, and differ, are real. */
-  prove(call: number, got: Answer): void {
+  /**
+   * The call of this number got a good answer, so those that came before it began, and differ, are real.
+   * Not a redirect to its URL: a wall's own page works too.
+   */
+  prove(call: number, got: Answer, url: string): void {
     const isUnproven = ({ callsBegun, answer }: Unproven): boolean =>
-      callsBegun >= call || isSame(answer, got);
+      callsBegun >= call ||
+      isSame(answer, got) ||
+      (answer.type === "redirect" && answer.key === withoutQuery(url));
     this.#passed = this.#passed.filter(isUnproven);
     this.#release(isUnproven);
   }

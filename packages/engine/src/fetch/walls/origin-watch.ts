@@ -14,6 +14,7 @@ import {
   isClosedSign,
   leadsToLogin,
 } from "./answer.js";
+import { GoodPages } from "./good-pages.js";
 import { HeldAnswers } from "./held-answers.js";
 import { NextPages, type Reading } from "./next-pages.js";
 import { Prober, type WallParts } from "./prober.js";
@@ -25,6 +26,7 @@ export class OriginWatch {
   readonly site = new Site();
   readonly prober: Prober;
 
+  readonly #goodPages: GoodPages;
   readonly #held: HeldAnswers;
   readonly #nextPages = new NextPages();
   #recalling: Promise<void> | undefined;
@@ -33,7 +35,8 @@ export class OriginWatch {
     private readonly parts: WallParts,
     private readonly origin: Origin,
   ) {
-    this.prober = new Prober(parts, origin, this.site);
+    this.#goodPages = new GoodPages(parts, origin.name);
+    this.prober = new Prober(parts, origin, this.site, this.#goodPages);
     this.#held = new HeldAnswers(parts, origin, this.site, (suspect) => this.prober.test(suspect));
   }
 
@@ -87,7 +90,7 @@ export class OriginWatch {
   /** An earlier run, or another worker, may have left the origin behind a wall. */
   async #recall(): Promise<void> {
     const { stalls, pass } = this.parts;
-    const note = await stalls.reload(this.origin);
+    const [note] = await Promise.all([stalls.reload(this.origin), this.#goodPages.recall()]);
     if (note?.pass === pass.number) this.site.lastWall ??= note.wall;
   }
 
@@ -129,7 +132,7 @@ export class OriginWatch {
       isRepeating || (!isRetried && this.#isSuspectAlone(request, answer, download));
     if (call.isFromMiddleware || (call.isAlone && !failure) || (!isSuspect && isRetried)) return;
     turn?.end();
-    if (!failure) this.#held.prove(number, answer);
+    if (!failure) this.#held.prove(number, answer, request.url);
     const released = this.#held.hold(answer, isSuspect);
     if (isRepeating || this.#held.suspects >= site.failuresPerTest) this.#held.test(answer);
     await released;
@@ -152,10 +155,13 @@ export class OriginWatch {
       !request.unfilteredChain &&
       (request.method ?? "GET") === "GET";
     progress.count++;
-    this.site.noteReal(answer, isPlainGet ? request : undefined);
+    this.site.noteReal(answer);
     if (answer.type === "page") stalls.served(this.origin);
-    if (answer.type === "page" && isPlainGet) routes.notePage(request, download);
-    this.#held.prove(number, answer);
+    if (answer.type === "page" && isPlainGet) {
+      this.#goodPages.add(request, answer);
+      routes.notePage(request, download);
+    }
+    this.#held.prove(number, answer, request.url);
   }
 
   /** A wall's first answer looks like any other, so it can be taken back for a while. */

@@ -1,8 +1,6 @@
 import { RequestError } from "@crawl/core";
-import type { RequestRecord } from "@crawl/core/internal";
 import type { Origin } from "../../scheduler/domain.js";
 import type { Turn } from "../../scheduler/scheduler.js";
-import { decodeRecord, encodeRecord } from "../../store/record-codec.js";
 import type { Uses } from "../../store/run-parts.js";
 import type { Hold } from "../../throttles/throttle-stack.js";
 import { isIdempotent } from "../../transport/idempotent.js";
@@ -18,9 +16,11 @@ import {
   isFromWall,
   isShutOut,
   isClosedSign,
+  leadsToGate,
   limitNameOf,
 } from "./answer.js";
 import { askAgain } from "./ask-again.js";
+import type { GoodPages } from "./good-pages.js";
 import { nextProbeAtMs, patienceMs } from "./patience.js";
 import type { Routes } from "./routes.js";
 import type { Certainty, Site } from "./site.js";
@@ -30,7 +30,16 @@ import type { Stalls } from "./stalls.js";
 const GIVEN_UP_FOR_MS = 60_000;
 
 export interface WallParts extends Uses<
-  "settings" | "log" | "clock" | "alarms" | "ending" | "scheduler" | "sites" | "job" | "pass"
+  | "settings"
+  | "log"
+  | "clock"
+  | "alarms"
+  | "ending"
+  | "scheduler"
+  | "sites"
+  | "job"
+  | "pass"
+  | "commits"
 > {
   stalls: Stalls;
   routes: Routes;
@@ -50,6 +59,7 @@ export class Prober {
     private readonly parts: WallParts,
     private readonly origin: Origin,
     private readonly site: Site,
+    private readonly goodPages: GoodPages,
   ) {}
 
   /** Its requests fail without being sent. */
@@ -62,7 +72,7 @@ export class Prober {
   }
 
   canTest(suspect: Answer): boolean {
-    return this.#testPageFor(suspect) !== undefined;
+    return this.goodPages.otherThan(suspect) !== undefined;
   }
 
   /** Asks for a page that worked, and raises a wall if that is shut too. */
@@ -70,7 +80,8 @@ export class Prober {
     return this.#whileParked(async () => {
       const answer = await this.#askForTestPage(suspect);
       if (answer && isFromWall(answer, suspect)) {
-        const isSure = this.site.isRepeating || isShutOut(answer) || isClosedSign(answer);
+        const isSure =
+          this.site.isRepeating || isShutOut(answer) || isClosedSign(answer) || leadsToGate(answer);
         return this.raise(isSame(answer, suspect) ? suspect : answer, isSure ? "sure" : "likely");
       }
       this.site.foundReal(suspect);
@@ -82,14 +93,11 @@ export class Prober {
     const { origin, site } = this;
     const { log, clock, stalls, pass } = this.parts;
     if (site.wall) return;
-    const page = this.#testPageFor(answer);
     const { type, key, checksum } = answer;
-    if (page)
-      stalls.note(origin, {
-        testPage: encodeRecord(savable(page)),
-        pass: pass.number,
-        wall: { type, key, checksum },
-      });
+    if (this.canTest(answer)) {
+      this.goodPages.save();
+      stalls.note(origin, { pass: pass.number, wall: { type, key, checksum } });
+    }
     site.raiseWall(answer, clock.now(), certainty);
     const untilMs = this.#waitEndsAtMs();
     if (untilMs <= clock.now()) return this.#stopWaiting(answer);
@@ -148,12 +156,13 @@ export class Prober {
     const message = `Waiting has not helped, so the answers of ${origin.name} now count as real. ${describe(answer)}`;
     this.parts.log.warn({ origin: origin.name }, message);
     site.stopSuspecting();
+    this.goodPages.forgetAll();
     this.parts.scheduler.park(this.origin, undefined);
   }
 
   async #askForTestPage(suspect: Answer, turn?: Turn): Promise<Answer | undefined> {
     const { settings } = this.parts;
-    const request = this.#testPageFor(suspect);
+    const request = this.goodPages.otherThan(suspect);
     if (!request) return undefined;
     const answer = await askAgain(request, turn, this.parts).then(
       (download) => answerOf({ ...request, errback: undefined }, download, settings, [suspect]),
@@ -163,16 +172,8 @@ export class Prober {
       },
     );
     if (answer?.type !== "page" && !(answer && isFromWall(answer, suspect)))
-      this.site.forgetPage(request);
+      this.goodPages.forget(request);
     return answer;
-  }
-
-  /** A run that begins behind a wall has only the page that the last run noted. */
-  #testPageFor(suspect: Answer): RequestRecord | undefined {
-    const { stalls, pass } = this.parts;
-    const note = this.site.hasServed ? undefined : stalls.of(this.origin);
-    const isOfThisPass = note?.testPage && note.pass === pass.number;
-    return isOfThisPass ? decodeRecord(note.testPage!) : this.site.testPageFor(suspect);
   }
 
   #waitEndsAtMs(): number {
@@ -204,10 +205,4 @@ export class Prober {
       if (origin.parked === hold) scheduler.park(origin, undefined);
     }
   }
-}
-
-/** Only what goes on the wire, since a callback may have put anything in `meta`. */
-function savable(request: RequestRecord): RequestRecord {
-  const { meta: _meta, callback: _callback, errback: _errback, ...rest } = request;
-  return rest;
 }

@@ -114,3 +114,42 @@ test("a job that resumes behind a maintenance page knows it at once", async () =
   expect((await run(spider)).reason).toBe("finished");
   expect(items().filter(({ text }) => text.startsWith("Tea"))).toHaveLength(12);
 });
+
+const redirectingTo = (gate) => (url, response) =>
+  url.startsWith(gate)
+    ? response.end("One moment")
+    : response.writeHead(302, { location: `${gate}?next=${url}` }).end();
+
+/** Twelve pages, and a wall that is up from the site's `from`th request until `lift()`. */
+async function walledShop(wall, from) {
+  let asked = 0;
+  const crawl = await savedCrawl(({ url }, response) =>
+    ++asked >= from ? wall(url, response) : response.end(`Tea ${url}`),
+  );
+  const startUrls = Array.from({ length: 12 }, (_, n) => crawl.site.url(`/${n}`));
+  const spider = { startUrls, concurrentRequests: 1, maxWait: 1, parse: ({ text }) => ({ text }) };
+  return {
+    run: async (more = {}) => (await crawl.run({ ...spider, ...more })).reason,
+    lift: () => (from = Infinity),
+    teas: () => crawl.items().filter(({ text }) => text.startsWith("Tea")).length,
+  };
+}
+
+test.each([
+  ["a ban", (_url, response) => response.writeHead(403).end()],
+  ["one page for every URL", (_url, response) => response.end("Fermé")],
+  ["a login", redirectingTo("/login")],
+  ["a consent page", redirectingTo("/consent")],
+])("%s that began between two runs of a pass is waited out", async (_name, wall) => {
+  const shop = await walledShop(wall, 5);
+  expect([await shop.run({ maxPages: 4 }), await shop.run()]).toEqual(["maxPages", "stalled"]);
+  shop.lift();
+  expect([await shop.run(), shop.teas()]).toEqual(["finished", 12]);
+});
+
+test("a login that expires at the last page is not taken for its answer", async () => {
+  const shop = await walledShop(redirectingTo("/login"), 12);
+  expect(await shop.run()).toBe("stalled");
+  shop.lift();
+  expect([await shop.run(), shop.teas()]).toEqual(["finished", 12]);
+});

@@ -1,4 +1,3 @@
-import type { RequestRecord } from "@crawl/core/internal";
 import { withoutQuery } from "../../lib/domain-key.js";
 import { type Answer, isSame } from "./answer.js";
 import { NOTICE } from "./page-key.js";
@@ -34,8 +33,6 @@ export class Site {
   #streak = 0;
   #urls = new Set<string>();
   #thresholds = { failure: FIRST_THRESHOLD, repeat: FIRST_THRESHOLD };
-  /** The latest first. Two that differ, since one may turn out to be the first page of a wall. */
-  #goodPages: { request: RequestRecord; answer: Answer }[] = [];
 
   /** How many failures one test is to serve. */
   get failuresPerTest(): number {
@@ -78,25 +75,9 @@ export class Site {
     if (!this.#urls.has(url) && ++this.#streak <= MOST_FAILURES_PER_TEST) this.#urls.add(url);
   }
 
-  /** `request` is given if it can be asked for again. */
-  noteReal(answer: Answer, request: RequestRecord | undefined): void {
+  noteReal(answer: Answer): void {
     this.#thresholds.failure = FIRST_THRESHOLD;
-    if (answer.type !== "page") return;
-    this.hasServed = true;
-    if (!request) return;
-    const other = this.#goodPages.find((page) => !isSame(page.answer, answer));
-    this.#goodPages = other ? [{ request, answer }, other] : [{ request, answer }];
-  }
-
-  /** A page that lately gave a good answer, and not this one. */
-  testPageFor(suspect: Answer): RequestRecord | undefined {
-    const isOther = ({ request, answer }: { request: RequestRecord; answer: Answer }): boolean =>
-      !isSame(answer, suspect) && withoutQuery(request.url) !== suspect.key;
-    return this.#goodPages.find(isOther)?.request;
-  }
-
-  forgetPage(request: RequestRecord): void {
-    this.#goodPages = this.#goodPages.filter((page) => page.request !== request);
+    if (answer.type === "page") this.hasServed = true;
   }
 
   /** Such answers are real, so the next test waits for twice as many. */
@@ -110,7 +91,7 @@ export class Site {
 
   /** No test can tell, and waiting has not helped: its answers are real until a page comes. */
   stopSuspecting(): void {
-    [this.wall, this.lastWall, this.#goodPages] = [undefined, undefined, []];
+    this.wall = this.lastWall = undefined;
     this.#thresholds.failure = Infinity;
   }
 

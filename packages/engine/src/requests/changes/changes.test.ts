@@ -14,9 +14,11 @@ async function openShop(skus, { isInline = false, ...fields } = {}) {
     prices: new Map<string, number>(skus.map((sku) => [sku, 10])),
     broken: {},
     moved: {},
+    shown: {},
   };
   const product = (sku) => `<b id=${sku}>${shop.prices.get(sku)}</b>`;
   const bodyOf = (url) => {
+    if (shop.shown[url]) return shop.shown[url];
     const sku = /^\/p\/(.*)/.exec(url)?.[1];
     if (sku) return shop.prices.has(sku) ? product(sku) : undefined;
     const from = PER_PAGE * Number(url.slice(1));
@@ -93,6 +95,16 @@ describe.each([{}, { incremental: true }])("with %j", (fields) => {
     expect(first.told).toEqual(["removed s0"]);
     expect(first.logged.join()).toMatch(/not reached: 2\. .*such as http.*\/1 cannot be read/);
     expect((await shop.night()).told).toEqual(["removed s3", "removed s4"]);
+  });
+
+  test("keeps the items of pages that turn it away, and believes another redirect", async () => {
+    const shop = await openShop(skusUpTo(9), fields);
+    await shop.night();
+    shop.shown = { "/login": "a", "/consent": "b", "/tea": "c", "/p/s2": "<h2>Just a moment</h2>" };
+    shop.moved = { "/p/s0": "/login", "/p/s1": "/consent" };
+    expect([(await shop.night()).told, (await shop.night()).told]).toEqual([[], []]);
+    shop.moved["/p/s0"] = "/tea";
+    expect((await shop.night()).told).toEqual(["removed s0"]);
   });
 
   test("keeps an item that is pushed on to a page that fails", async () => {

@@ -1,7 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { redactUrl, withoutFragment, withoutLogin } from "@crawl/core/internal";
+import { type Answer, isClosedSign, leadsToGate } from "../../fetch/walls/answer.js";
+import { NOTICE, pageKeyOf } from "../../fetch/walls/page-key.js";
 import type { ItemKey } from "../../items/item-key.js";
 import type { Output } from "../../items/output.js";
+import { withoutQuery } from "../../lib/domain-key.js";
 import { NOTES, type Notes, type SourceNote } from "../../store/notes.js";
 import type { Uses } from "../../store/run-parts.js";
 import { type Circumstances, hasItsItems } from "../../verdict/verdicts.js";
@@ -15,6 +18,7 @@ import { type RemovalParts, Removals } from "./removals.js";
 /** What is known of a page while its request is under way. */
 interface Reading {
   readonly before: SourceNote | undefined;
+  readonly body: Uint8Array | undefined;
   items: number;
   hasGained: boolean;
 }
@@ -51,17 +55,20 @@ export class Changes {
     const before = await NOTES.source.read(this.parts.job, visit.lease.key);
     // Of a callback that is run in two parts, it is not known what the first gave.
     const items = visit.lease.request.itemsDelivered ?? 0;
-    this.#readings.set(visit, { before, items, hasGained: items > 0 });
-    this.#note(visit, state, state === "redirected" ? { hasLinks: true, isList: true } : {});
+    const body = outcome.type === "page" ? outcome.download.response.body : undefined;
+    this.#readings.set(visit, { before, body, items, hasGained: items > 0 });
+    if (before?.parsedIn && isTurnedAway(outcome)) this.#note(visit, "unread", { isGated: true });
+    else this.#note(visit, state, state === "redirected" ? { hasLinks: true, isList: true } : {});
     return outcome;
   };
 
   /** Its callback has run to its end. Until then, a page counts as unread. */
   notePage(visit: Visit, { loss, requests, hasFoundPage }: CallbackRun): void {
-    const { before, items, hasGained } = this.#readings.get(visit)!;
+    const { before, body, items, hasGained } = this.#readings.get(visit)!;
     const { number } = this.parts.pass;
     const gain = hasGained ? { gainedIn: number } : {};
-    if (loss) return this.#note(visit, "unread", gain);
+    const isNotice = items === 0 && pageKeyOf(body!, () => false).key === NOTICE;
+    if (loss || isNotice) return this.#note(visit, "unread", gain);
     this.#note(visit, "read", {
       hasLinks: requests.length > 0,
       isList: items > 1 || (items === 0 && hasFoundPage) || (before?.isList && !!before.parsedIn),
@@ -93,10 +100,12 @@ export class Changes {
     const { before } = this.#readings.get(visit)!;
     const { key, request } = visit.lease;
     // Of several requests for one page, any that failed may have been the one with the item.
-    if (before?.pass === pass.number && before.state === "unread" && !pass.isRetrying) return;
+    const hasFailed = before?.pass === pass.number && before.state === "unread" && !before.isGated;
+    if (hasFailed && !pass.isRetrying) return;
     const isAsBefore = before?.state === state;
     const note: SourceNote = {
       ...before,
+      isGated: undefined,
       ...news,
       url: addressOf(request.url),
       referer: request.referer && addressOf(request.referer),
@@ -127,6 +136,13 @@ function stateOf(outcome: VisitOutcome): SourceNote["state"] | undefined {
     default:
       return undefined;
   }
+}
+
+/** A redirect to a login, a consent page or a closed sign is no evidence that anything is gone. */
+function isTurnedAway(outcome: VisitOutcome): boolean {
+  if (outcome.type !== "redirect") return false;
+  const answer: Answer = { type: "redirect", key: withoutQuery(outcome.next.url) };
+  return leadsToGate(answer) || isClosedSign(answer);
 }
 
 function addressOf(url: string): string {
