@@ -1,6 +1,6 @@
 import { createReadStream, rmSync } from "node:fs";
 import { rm, stat } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { type FailureKind, RequestError, Response } from "@crawl/core";
 import { type HeaderRecord, headerRecordOf, noteAsked, requestOf } from "@crawl/core/internal";
 import type { LRUCache } from "lru-cache";
@@ -11,11 +11,11 @@ import type { FileNote } from "../store/notes.js";
 import type { Uses } from "../store/run-parts.js";
 import { oneByOne } from "./batches.js";
 import { FileSink, type SinkParts } from "./file-sink.js";
-import { lastSegmentOf, nameFor } from "./names.js";
+import { nameFor } from "./names.js";
 import { type Batches, PartialFile } from "./partial-file.js";
 import { ifIntact, type SavedFiles } from "./saved-files.js";
+import { StandIns } from "./stand-ins.js";
 import { fileIdOf, type Wanted } from "./wanted.js";
-import { isPageInstead, PAGE_INSTEAD } from "./web-page.js";
 
 export interface FileAttemptParts extends SinkParts, Uses<"pass" | "stats"> {
   saved: SavedFiles;
@@ -69,11 +69,9 @@ export class FileAttempt {
     const { request } = this.call;
     const last = await this.#last;
     const earlier = await ifIntact(last);
-    const names = request.acceptTypes?.includes("text/html")
-      ? []
-      : [lastSegmentOf(this.wanted.url), basename(this.wanted.path ?? last?.file.path ?? "")];
+    const standIns = await StandIns.of(request, this.wanted, last, earlier);
     await this.#part.load();
-    const sink = new FileSink(this.parts, { request, part: this.#part, earlier, names });
+    const sink = new FileSink(this.parts, { request, part: this.#part, earlier, standIns });
     try {
       const outcome = await send({ ...this.call, sink });
       const response = responseOf(outcome);
@@ -89,7 +87,7 @@ export class FileAttempt {
       if (outcome.type !== "page" || response!.status >= 300) return outcome;
       // "Your download will begin in five seconds."
       if (outcome.next) return { type: "redirect", next: outcome.next };
-      return await this.#accept(outcome.download, sink, names);
+      return await this.#accept(outcome.download, sink, standIns);
     } catch (error) {
       // Another program has removed the part.
       if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
@@ -107,16 +105,16 @@ export class FileAttempt {
     return this.#part.bytes > before;
   }
 
-  async #accept(download: Download, sink: FileSink, names: readonly string[]): Promise<Outcome> {
+  async #accept(download: Download, sink: FileSink, standIns: StandIns): Promise<Outcome> {
     const { response } = download;
     const { status, body } = response;
     if (STATUSES_WITHOUT_FILE.includes(status))
       return failure("status", `The server answered ${status}, and sent no file.`, response);
-    if (isPageInstead(names, headerRecordOf(response), body))
-      return failure("blocked", PAGE_INSTEAD, response);
 
     // A body that may have been a block page, or that a middleware has made, is still in memory.
     const isInMemory = !download.isStreamed || body.length > 0;
+    const refusal = isInMemory && standIns.refusalOf(headerRecordOf(response), body);
+    if (refusal) return failure("blocked", refusal, response);
     if (!isInMemory && !sink.whole) return { type: "retry", next: this.call.request };
     const note = isInMemory
       ? await this.#keepPage(download)

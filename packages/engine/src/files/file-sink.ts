@@ -10,6 +10,7 @@ import { batchesOf, oneByOne, sizeOf, startingWith } from "./batches.js";
 import { codingsOf, decoded } from "./decode.js";
 import { cannotSave } from "./disk-errors.js";
 import { PartialFile } from "./partial-file.js";
+import type { StandIns } from "./stand-ins.js";
 import {
   conditionalHeaders,
   isSameVersion,
@@ -19,7 +20,6 @@ import {
   spanOf,
   versionOf,
 } from "./versions.js";
-import { isPageInstead, mayBePage, PAGE_INSTEAD } from "./web-page.js";
 
 const DEFAULT_MAX_BYTES = 16 * 2 ** 30;
 /** Nearly every block page and login page is smaller. */
@@ -33,8 +33,7 @@ interface Task {
   readonly part: PartialFile;
   /** The file as it is on disk, from an earlier pass. */
   readonly earlier: FileNote | undefined;
-  /** Those that say what type the file should be. */
-  readonly names: readonly string[];
+  readonly standIns: StandIns;
 }
 
 /** Takes the body of one attempt to disk. The file gets its name only once the steps above accept the answer. */
@@ -121,13 +120,15 @@ export class FileSink implements BodySink {
 
     const batches = this.#counted(batchesOf(head.body), progress);
     const first: Buffer[] = [];
-    while (head.status !== 206 && mayBePage(headers) && progress.newBytes <= MOST_PAGE_BYTES) {
+    const { standIns } = this.task;
+    const isDoubted = head.status !== 206 && standIns.mayBeOne(headers);
+    while (isDoubted && progress.newBytes <= MOST_PAGE_BYTES) {
       const { done, value } = await batches.next();
       if (done) return this.#asPage(Buffer.concat(first), head);
       for (const chunk of value) first.push(chunk);
     }
-    if (isPageInstead(this.task.names, headers, Buffer.concat(first)))
-      throw new TransportError("blocked", "never", PAGE_INSTEAD);
+    const refusal = isDoubted && standIns.refusalOf(headers, Buffer.concat(first));
+    if (refusal) throw new TransportError("blocked", "never", refusal);
     onFlowing();
     if (await this.#write(head, span, startingWith(first, batches))) await this.#finish(head);
     return undefined;
@@ -176,10 +177,9 @@ export class FileSink implements BodySink {
   }
 
   async #finish({ headers }: WireResponse): Promise<void> {
-    const { part, names } = this.task;
+    const { part, standIns } = this.task;
     const { signal } = this.parts.ending;
-    const labels = [...names, headers["content-type"], headers["content-disposition"]];
-    const isArchive = labels.some((label) => /\.(t?gz|svgz)\b|gzip/i.test(String(label)));
+    const isArchive = standIns.isArchive(headers);
     const chunks =
       codingsOf(headers).length > 0 ? await decoded(part.path, headers, isArchive) : undefined;
     if (chunks) {
