@@ -31,6 +31,7 @@ export class FileSaver {
   });
   /** By path: the file that this run has put there. */
   readonly #owners = new LRUCache<string, Wanted>({ max: 10_000 });
+  readonly #counted = new LRUCache<string, "saved" | "failed">({ max: 10_000 });
 
   constructor(
     parts: SaverParts,
@@ -55,6 +56,8 @@ export class FileSaver {
       const outcome = await locks.inLine(wanted.id, 1, call, () =>
         locks.inLine(call.origin.name, settings.concurrentRequests, call, save),
       );
+      if (outcome.type === "page") this.#count("saved", wanted);
+      if (outcome.type === "failed") this.#count("failed", wanted);
       if (outcome.type === "redirect") {
         const { id, url } = wanted;
         outcome.next.file = { ...outcome.next.file, id, url, hopUrl: outcome.next.url };
@@ -81,6 +84,12 @@ export class FileSaver {
     if (outcome.type === "redirect" || status === 404 || status === 410)
       this.#answers.set(name, { outcome, atMs: clock.now() });
     return outcome;
+  }
+
+  /** A picture that every page shows is one file, and must not outweigh the others. */
+  #count(fate: "saved" | "failed", { id }: Wanted): void {
+    if (this.#counted.get(id) !== fate) this.#parts.stats.evidence.files[fate]++;
+    this.#counted.set(id, fate);
   }
 
   #sharedAnswer(name: string, { request, isAlone }: Call): Outcome | undefined {

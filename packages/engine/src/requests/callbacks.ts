@@ -59,14 +59,17 @@ export class Callbacks {
   }
 
   async handleFailure(visit: Visit, error: RequestError): Promise<boolean> {
-    const { outcomes, crashGuard } = this.parts;
+    const { stats, outcomes, deadUrls, crashGuard } = this.parts;
     const isDeadLink = await this.#isDeadLink(visit, error);
+    const isVanishedList = await deadUrls.isVanishedList(visit, error);
     outcomes.failed(error);
-    if (error.kind === "spider") this.parts.stats.evidence.brokenRequests++;
+    if (error.kind === "spider") stats.evidence.brokenRequests++;
     const run = new CallbackRun(this.parts, visit);
     const isHeard = !crashGuard?.crashesInErrback(visit);
     if (isHeard && !(await this.#run(visit, run, () => run.handle(error)))) return false;
     this.#noteFailure(visit, run, error, run.loss !== undefined || !(isDeadLink || run.hasYielded));
+    if (isVanishedList && !run.hasYielded)
+      visit.transaction.whenKept(() => stats.evidence.vanishedLists++);
     return true;
   }
 

@@ -26,6 +26,10 @@ export interface Evidence {
   brokenRequests: number;
   /** Calls of `this.fetch` that got their response. */
   fetches: number;
+  /** The files of `saveTo`, whatever the spider made of their failures. */
+  files: { saved: number; failed: number };
+  /** List pages that answered 404 or 410, and had not in the pass before. */
+  vanishedLists: number;
   /** The items delivered. */
   fill: Fill;
   /** The items that unchanged pages last gave, and in how many each expected field was empty. */
@@ -46,6 +50,8 @@ export function emptyEvidence(): Evidence {
     badStarts: 0,
     brokenRequests: 0,
     fetches: 0,
+    files: { saved: 0, failed: 0 },
+    vanishedLists: 0,
     fill: { items: 0, filled: {} },
     unchanged: { items: 0, empty: {} },
     uncountedPages: 0,

@@ -11,6 +11,9 @@ type Expected = Settings["expect"];
 /** A smaller result may well be empty the next time, as a list of dead links may. */
 const LEAST_ITEMS_FOR_DEFAULTS = 10;
 const DEFAULT_MAX_SHRINK = 0.5;
+/** Dead attachments are common. When nearly all files fail, the site is refusing them. */
+const MOST_FAILED_FILES_SHARE = 0.8;
+const LEAST_FAILED_FILES = 3;
 
 /** All that is wrong with a run, a line for each. */
 export function faultsOf({ failure, missed }: Verdict): string[] {
@@ -37,7 +40,11 @@ export function failureOf(
 
 /** The misses that any part of a pass can show. */
 export function missedShares(totals: Totals, expected: Expected): Miss[] {
-  return [...missedLost(totals, expected), ...missedFields(totals, expected)];
+  const lost = missedLost(totals, expected);
+  return [
+    ...(lost.length > 0 ? lost : missedFiles(totals, expected)),
+    ...missedFields(totals, expected),
+  ];
 }
 
 /** The items of the pass, with those of its unchanged pages. Nothing, if that is not known. */
@@ -63,8 +70,33 @@ export function missedCounts(totals: Totals, expected: Expected, baseline: Basel
   if (shrink > maxShrink) {
     const fact = `The items fell from ${lastGoodItems} to ${items}, by more than ${percent(maxShrink)}`;
     missed.push(miss({ name: "maxShrink", expected: maxShrink, actual: shrink }, fact, 1));
+  } else if (isSameJob && expected.maxShrink !== 1) {
+    missed.push(...missedLists(totals, expected, lastGoodItems, items));
   }
   return missed;
+}
+
+/** A list is one request, but takes all that is behind it. So its loss is measured in items. */
+function missedLists(
+  { evidence: { vanishedLists } }: Totals,
+  { maxLost }: Expected,
+  before: number,
+  items: number,
+): Miss[] {
+  // A page that takes only one item with it is an ordinary dead link.
+  const actual = before && (before - items - vanishedLists) / before;
+  if (vanishedLists === 0 || actual <= maxLost) return [];
+  const lists = vanishedLists === 1 ? "A list page" : `${vanishedLists} list pages`;
+  const fact = `${lists} answered 404 or 410, and the items fell from ${before} to ${items}. That is believed if the next pass finds the same`;
+  return [miss({ name: "maxLost", expected: maxLost, actual }, fact, 1)];
+}
+
+/** A spider that catches each file's error would otherwise hide that none came. */
+function missedFiles({ evidence: { files } }: Totals, { maxLost }: Expected): Miss[] {
+  const [all, expected] = [files.saved + files.failed, Math.max(maxLost, MOST_FAILED_FILES_SHARE)];
+  if (files.failed < LEAST_FAILED_FILES || files.failed / all <= expected) return [];
+  const fact = `${files.failed} of ${all} files failed, which is more than ${percent(expected)}`;
+  return [miss({ name: "maxLost", expected, actual: files.failed / all }, fact, 1)];
 }
 
 function missedLost({ stats, evidence, run }: Totals, { maxLost }: Expected): Miss[] {

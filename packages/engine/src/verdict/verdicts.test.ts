@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { join } from "node:path";
+import { Request } from "@crawl/core";
 import { freePort, startSite } from "crawl-testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { linksTo, savedCrawl } from "../store/saved-crawl.helper.js";
@@ -146,6 +147,69 @@ describe("expect", () => {
     site.status = () => 200;
     expect((await night({}, { recrawl: false, retryFailed: true })).missed).toEqual([]);
     expect([hasPrevious(), paths(file).length]).toEqual([false, 20]);
+  });
+});
+
+describe("files whose errors are caught", () => {
+  test.each([
+    ["all refused", 10, () => 400, ["maxLost"]],
+    ["nearly all gone", 10, (n) => (n > 0 ? 404 : 200), ["maxLost"]],
+    ["half gone", 10, (n) => (n % 2 ? 404 : 200), []],
+    ["one, which is gone", 1, () => 404, []],
+  ])("%s", async (_what, count, status, missed) => {
+    const { site, run, folder } = await shop(0);
+    site.status = status;
+    async function parse({ url }) {
+      // Each is asked for three times, as a picture that several pages show is.
+      for (const n of [...pathsUpTo(count), ...pathsUpTo(count), ...pathsUpTo(count)])
+        await this.fetch(new Request(url + n.slice(1), { saveTo: `${folder}/f/` })).catch(() => {});
+    }
+    expect(namesOf(await run({ parse }))).toEqual(missed);
+    expect((await run({ parse, expect: { maxLost: 1 } })).missed).toEqual([]);
+  });
+});
+
+describe("a page that vanishes", () => {
+  /** Four list pages of six products. */
+  async function catalogue() {
+    const gone = new Set();
+    const crawl = await savedCrawl(({ url }, response) => {
+      if (gone.has(url)) return response.writeHead(404).end();
+      if (url.startsWith("/p")) return response.end();
+      const n = Number(url.slice(1));
+      const next = n < 3 ? `<link href="/${n + 1}">` : "";
+      response.end(linksTo(...pathsUpTo(6).map((path) => `/p${n}${path}`)) + next);
+    });
+    const fields = {
+      parse: (page) => [...page.followAll("a", { callback: "item" }), ...page.followAll("link")],
+      item: ({ url }) => ({ path: url }),
+    };
+    const file = join(crawl.folder, "all.jsonl");
+    const night = (options) =>
+      crawl.run(fields, { output: undefined, overwrite: file, recrawl: true, ...options });
+    await night();
+    return { gone, night, previous: () => crawl.paths(`${file}.previous`) };
+  }
+
+  test.each(["/2", "/3"])("is believed on the second night if it is the list %s", async (path) => {
+    const { gone, night, previous } = await catalogue();
+    gone.add(path);
+    expect([namesOf(await night()), previous().length]).toEqual([["maxLost"], 24]);
+    expect([namesOf(await night()), previous().length]).toEqual([[], 0]);
+  });
+
+  test("is made good by a retry", async () => {
+    const { gone, night } = await catalogue();
+    gone.add("/2");
+    await night();
+    gone.clear();
+    expect((await night({ recrawl: false, retryFailed: true })).missed).toEqual([]);
+  });
+
+  test("is believed at once if it is a product", async () => {
+    const { gone, night } = await catalogue();
+    for (const path of pathsUpTo(6)) gone.add(`/p1${path}`);
+    expect((await night()).missed).toEqual([]);
   });
 });
 
