@@ -103,7 +103,7 @@ describe.skipIf(!findProgram("redis-server"))("version 1 of the keys", () => {
     const now = await written();
     if (process.env.WRITE_FIXTURE) writeFileSync(FIXTURE, JSON.stringify(now, null, 2));
     // A job is whole without these notes.
-    const needed = shapeOf(now).filter((key) => !/:notes:(answered|vital) /.test(key));
+    const needed = shapeOf(now).filter((key) => !/:notes:(answered|vital|good|list) /.test(key));
     expect(needed).toEqual(shapeOf(JSON.parse(readFileSync(FIXTURE, "utf8"))));
   });
 

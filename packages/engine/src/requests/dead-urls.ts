@@ -1,7 +1,7 @@
 import type { RequestError } from "@crawl/core";
 import type { RequestRecord } from "@crawl/core/internal";
 import type { Origin } from "../scheduler/domain.js";
-import { type FailureNote, Note, NOTES } from "../store/notes.js";
+import { type FailureNote, NOTES } from "../store/notes.js";
 import { decodeRecord, encodeRecord } from "../store/record-codec.js";
 import type { Uses } from "../store/run-parts.js";
 import { isGood } from "../verdict/judge.js";
@@ -11,9 +11,6 @@ import type { Visit, VisitStep } from "./visit.js";
 
 /** So that passes in quick succession leave a dead URL alone. */
 const LEAST_SKIPPED_MS = 3_600_000;
-
-/** By request key: it has led to a next page or been one, or has given new links and no item. */
-const LIST = new Note<1>("list/");
 
 type Parts = Uses<"spider" | "settings" | "clock" | "job" | "pass">;
 
@@ -68,10 +65,10 @@ export class DeadUrls {
     if (requests.length === 0) return;
     transaction.addNotes((notes) => {
       NOTES.vital.write(notes, 1, lease.key);
-      if (nextPage || (hasFoundPage && items.length === 0)) LIST.write(notes, 1, lease.key);
+      if (nextPage || (hasFoundPage && items.length === 0)) NOTES.list.write(notes, 1, lease.key);
       if (!nextPage) return;
       const nextKey = linkKeyOf(nextPage, this.parts);
-      LIST.write(NOTES.vital.write(notes, 1, nextKey), 1, nextKey);
+      NOTES.list.write(NOTES.vital.write(notes, 1, nextKey), 1, nextKey);
     });
   }
 
@@ -80,7 +77,7 @@ export class DeadUrls {
     const { job, pass } = this.parts;
     if (pass.number === 1 || !isGone(response?.status)) return false;
     if (this.#goneSince(visit) !== undefined) return false;
-    return (await LIST.read(job, visit.lease.key)) !== undefined;
+    return (await NOTES.list.read(job, visit.lease.key)) !== undefined;
   }
 
   /** `again` is the request as `--retry-failed` should make it. */

@@ -66,6 +66,8 @@ export const NOTES = {
   file: new Note<FileNote>("file/"),
   /** By request key: other pages are reached through it, so it is never skipped as dead. */
   vital: new Note<1>("vital/"),
+  /** By request key: it has led to a next page or been one, or has given new links and no item. */
+  list: new Note<1>("list/"),
   /** By request key: the last pass in which a redirect's hop was free to give its page, and in which one did. */
   open: new Note<number>("open/"),
   given: new Note<number>("given/"),

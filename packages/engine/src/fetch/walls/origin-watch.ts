@@ -79,7 +79,7 @@ export class OriginWatch {
     else if (answer) {
       if (site.wall && isProbe) await prober.afterProbe(answer);
       if (!site.wall && !prober.isGivenUp) await this.#judge(call, answer, download, number);
-      if (site.wall && isFromWall(answer, site.wall.answer))
+      if (site.wall && (isFromWall(answer, site.wall.answer) || isClosedSign(answer)))
         await this.#takeBack(request, answer, download);
       else if (download && !answer.failure) this.#pass(call, answer, download);
     }
