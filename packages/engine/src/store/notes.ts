@@ -14,7 +14,7 @@ export type Notes = Map<string, string | undefined>;
 export type NoteReader = Pick<Job, "readNote" | "readNotes">;
 
 /** One kind of note. If its name ends in a slash there are many, told apart by an id. */
-export class Note<Value> {
+class Note<Value> {
   constructor(
     readonly name: string,
     private readonly codec: Pick<JSON, "parse" | "stringify"> = JSON,

@@ -59,8 +59,9 @@ export class Site {
   mayBeginWall(url: string): boolean {
     if (this.#thresholds.repeat > FIRST_THRESHOLD) return false;
     if (this.#streak > 1 || this.last!.type !== "redirect") return this.#streak > 1;
-    const name = withoutQuery(url).split("/").findLast(Boolean)!;
-    return !String(this.last!.key).includes(name);
+    const [from, to] = [url, String(this.last!.key)].map((each) => URL.parse(each));
+    const name = from!.pathname.split("/").findLast(Boolean);
+    return name ? !to?.pathname.includes(name) : to?.host !== from!.host;
   }
 
   /** Whether this is where every request is being redirected, which says nothing of the rest. */

@@ -49,6 +49,13 @@ const WALLS = {
   "a redirect to a closed sign": [({ path }) => redirectTo(`/closed?next=${path}`), 0],
 };
 
+test("a closed sign is known though the last page's name is part of its host's", async () => {
+  const world = walled(WALLS["a redirect to a closed sign"][0], { after: 9, forMs: 60_000 });
+  const spider = { startUrls: pagesOf("a9.com", 10), concurrentRequests: 1, parse };
+  const { items } = await simulate(spider, world);
+  expect(items.map(({ h1 }) => h1).at(-1)).toBe("Tea /9");
+});
+
 test.each(Object.entries(WALLS))(
   "%s is waited out, whenever it begins and however long",
   async (_name, [wall, mostJunk]) => {
