@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { SetupError } from "@crawl/core";
 import { Command, CommanderError } from "commander";
+import { addListCommand } from "./commands/list.js";
 import { addNewCommand } from "./commands/new.js";
 import { addParseCommand } from "./commands/parse.js";
 import { addReadCommand } from "./commands/read.js";
@@ -19,6 +20,7 @@ const program = new Command("crawl")
   .exitOverride();
 
 addRunCommand(program);
+addListCommand(program);
 addReadCommand(program);
 addStatusCommand(program);
 addRemoveCommand(program);

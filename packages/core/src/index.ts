@@ -15,6 +15,7 @@ export type { SitemapEntry } from "./sitemaps/entry.js";
 export type {
   DomainOverrides,
   Limits,
+  ProjectSettings,
   RateLimit,
   SpiderSettings,
 } from "./spider/declared-settings.js";

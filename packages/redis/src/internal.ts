@@ -1,4 +1,4 @@
 // The engine and the command load this package when they need it. Its exports are for them alone.
 export { openFarm } from "./farm/open-farm.js";
-export { readFarmStatus, removeFarmJob } from "./jobs.js";
+export { readFarmJob, readFarmStatus, removeFarmJob } from "./jobs.js";
 export { shareLimits } from "./limits/share-limits.js";

@@ -9,6 +9,11 @@ import { jobPrefix } from "./server/keys.js";
 export const readFarmStatus: RedisPackage["readFarmStatus"] = (url, name) =>
   withJob(url, name, (summary, connection) => readSharedStatus(summary, noteReader(connection)));
 
+export const readFarmJob: RedisPackage["readFarmJob"] = async (url, name) => {
+  const connection = new Connection(url, jobPrefix(name));
+  return (await summarize(connection).finally(() => connection.close()))?.job;
+};
+
 /** Nothing, if there is no such job. */
 export async function summarize(connection: Connection): Promise<JobSummary | undefined> {
   const summary = await connection.run<JobSummary>(SUMMARY, {});

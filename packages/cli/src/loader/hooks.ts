@@ -1,7 +1,13 @@
 // Module hooks. Each file stays a module of its own, so Node keeps the order of imports, the names
 // of classes and `import.meta`, all of which a bundle would change.
 import { readFileSync } from "node:fs";
-import type { LoadFnOutput, LoadHook, LoadHookContext, ResolveHook } from "node:module";
+import type {
+  LoadFnOutput,
+  LoadHook,
+  LoadHookContext,
+  ResolveFnOutput,
+  ResolveHook,
+} from "node:module";
 import { fileURLToPath } from "node:url";
 import { compileFunction } from "node:vm";
 import { compile, compileSync, exportsOfFile } from "./compile.js";
@@ -10,26 +16,34 @@ import { jsonModule } from "./json-module.js";
 import { allowTypeReExports } from "./re-exports.js";
 
 export interface HookData {
-  spiderUrl: string;
   /** The URL of the command's own copy of each package, so that `instanceof` holds. */
   ownPackages: Map<string, string>;
 }
+
+// The hooks may run on another thread, so the command speaks to them through specifiers.
+/** Before a URL, it marks the file as the user's. */
+export const USERS_FILE = "crawl-file:";
+/** Before a URL, it gives a module that lists the user's files which that one has imported. */
+export const IMPORTS_OF = "crawl-imports:";
 
 const TYPESCRIPT = /\.(m?ts|tsx)$/;
 const JAVASCRIPT = /\.m?js$/;
 
 let ownPackages: HookData["ownPackages"];
-/** The spider's file, and all that it reaches by relative imports and aliases. */
+/** The files of spiders and configs, and all that they reach by relative imports and aliases. */
 const usersFiles = new Set<string>();
+const importsByFile = new Map<string, string[]>();
 
 export function initialize(data: HookData): void {
   ownPackages = data.ownPackages;
-  usersFiles.add(data.spiderUrl);
 }
 
 export const resolve: ResolveHook = (specifier, context, nextResolve) => {
   const ownUrl = ownPackages.get(specifier);
   if (ownUrl) return { url: ownUrl, shortCircuit: true };
+  if (specifier.startsWith(IMPORTS_OF)) return listImports(specifier.slice(IMPORTS_OF.length));
+  if (specifier.startsWith(USERS_FILE))
+    usersFiles.add((specifier = specifier.slice(USERS_FILE.length)));
   // Node is not asked, or it would guess at the format and warn of a package.json with no "type".
   if (usersFiles.has(specifier)) return { url: specifier, shortCircuit: true };
 
@@ -38,9 +52,15 @@ export const resolve: ResolveHook = (specifier, context, nextResolve) => {
   const file = isUsersImport && findImport(specifier, parentURL);
   if (!file) return nextResolve(specifier, context);
   usersFiles.add(file.href);
+  if (!importsByFile.get(parentURL)?.push(file.href)) importsByFile.set(parentURL, [file.href]);
   const importAttributes = file.pathname.endsWith(".json") ? { type: "json" } : undefined;
   return { url: file.href, importAttributes, shortCircuit: true };
 };
+
+function listImports(url: string): ResolveFnOutput {
+  const source = `export default ${JSON.stringify(importsByFile.get(url) ?? [])}`;
+  return { url: `data:text/javascript,${encodeURIComponent(source)}`, shortCircuit: true };
+}
 
 export const loadSync: LoadHook = (url, context, nextLoad) => {
   const file = readModule(url);

@@ -1,21 +1,34 @@
 import { realpathSync, statSync } from "node:fs";
-import { pathToFileURL } from "node:url";
+import { createRequire } from "node:module";
+import { extname } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { SetupError } from "@crawl/core";
 import { describeError } from "../terminal/describe-error.js";
-import { registerHooksFor } from "./register-hooks.js";
+import { IMPORTS_OF, USERS_FILE } from "./hooks.js";
+import { registerHooks } from "./register-hooks.js";
 
-const EXTENSIONS = /\.(m?ts|tsx|[cm]?js)$/;
+/** TypeScript's come first. */
+export const EXTENSIONS = [".ts", ".mts", ".tsx", ".js", ".mjs", ".cjs"];
 
 /** Imports a user's TypeScript or JavaScript file, wherever it is. Gives its exports. */
 export async function importFile(file: string): Promise<Record<string, unknown>> {
-  const spiderUrl = pathToFileURL(locate(file)).href;
-  registerHooksFor(spiderUrl);
+  const url = pathToFileURL(locate(file)).href;
+  registerHooks();
   process.setSourceMapsEnabled(true);
   try {
-    return await import(spiderUrl);
+    return await import(USERS_FILE + url);
   } catch (cause) {
     throw new SetupError(`Cannot load ${file}. ${explain(cause)}`, { cause });
   }
+}
+
+/** The user's own code that a file has imported or required. Both are given as real paths. */
+export async function importsOf(path: string): Promise<string[]> {
+  const imported: string[] = (await import(IMPORTS_OF + pathToFileURL(path).href)).default;
+  const required = createRequire(import.meta.url).cache[path]?.children ?? [];
+  return [...imported.map((url) => fileURLToPath(url)), ...required.map(({ id }) => id)]
+    .filter((each) => EXTENSIONS.includes(extname(each)) && !/[\\/]node_modules[\\/]/.test(each))
+    .map((each) => realpathSync(each));
 }
 
 function locate(file: string): string {
@@ -31,7 +44,8 @@ function locate(file: string): string {
   if (statSync(path).isDirectory()) {
     throw new SetupError(`${file} is a folder. Name the spider's own .ts or .js file.`);
   }
-  if (!EXTENSIONS.test(path)) throw new SetupError(`${file} must be a .ts or .js file.`);
+  if (!EXTENSIONS.includes(extname(path)))
+    throw new SetupError(`${file} must be a .ts or .js file.`);
   return path;
 }
 

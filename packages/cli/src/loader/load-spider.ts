@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { SetupError, type Spider, type SpiderSettings } from "@crawl/core";
-import { isPlainObject, OwnCode } from "@crawl/core/internal";
+import { type Config, createWithConfig, isPlainObject, OwnCode } from "@crawl/core/internal";
 import { WatchedArgs } from "../flags/args.js";
 import { settingsFrom } from "../flags/settings.js";
 import type { SpiderFlags } from "../flags/spider-flags.js";
 import { describeError } from "../terminal/describe-error.js";
-import { findSpider, type SpiderClass } from "./find-spider.js";
+import { loadConfig, warnIfOutOfReach } from "./config.js";
+import { findSpider, type SpiderClass, spiderExports } from "./find-spider.js";
 import { importFile } from "./import-file.js";
 import { nameAfterFile } from "./name-after-file.js";
 
@@ -15,20 +16,35 @@ export interface LoadedSpider {
   args: WatchedArgs;
 }
 
-/** Makes the spider that a file exports, with its `-a` arguments and its `-s` overrides. */
-export async function loadSpider(file: string, flags: SpiderFlags): Promise<LoadedSpider> {
+/**
+ * Makes the spider that a file exports, with its project's settings, its `-a` arguments and its
+ * `-s` overrides. `exportName`, from `findSpiders`, picks one of several.
+ */
+export async function loadSpider(
+  file: string,
+  flags: SpiderFlags,
+  exportName?: string,
+): Promise<LoadedSpider> {
   const args = new WatchedArgs(flags.arg ?? []);
-  const spiderClass = findSpider(await importFile(file), file);
+  const exports = await importFile(file);
+  const spiderClass = exportName
+    ? spiderExports(exports).get(exportName)
+    : findSpider(exports, file);
+  if (!spiderClass) throw new SetupError(`${file} no longer exports the spider ${exportName}.`);
+  // `findSpiders` has warned once for all of its spiders.
+  if (!exportName) warnIfOutOfReach([file]);
   nameAfterFile(spiderClass, file);
-  const spider = construct(spiderClass, args);
+  const spider = construct(spiderClass, args, await loadConfig(file));
   args.checkNoneIsALimit(new OwnCode(spider, readFileSync(file, "utf8")));
   return { spider, args, settings: settingsFrom(flags.set ?? [], spider) };
 }
 
-function construct(spiderClass: SpiderClass, args: WatchedArgs): Spider {
+function construct(spiderClass: SpiderClass, args: WatchedArgs, config?: Config): Spider {
   let spider: Spider;
   try {
-    spider = new spiderClass(args.values);
+    spider = config
+      ? createWithConfig(spiderClass, args.values, config)
+      : new spiderClass(args.values);
   } catch (cause) {
     throw new SetupError(`Cannot create ${spiderClass.name}. ${describeError(cause)}`, { cause });
   }

@@ -4,11 +4,15 @@ import { type HookData, initialize, loadSync, resolve } from "./hooks.js";
 
 const OWN_PACKAGES = ["@crawl/core", "@crawl/core/testing", "@crawl/engine"];
 
-/** Lets Node import the spider's file, and gives every module the command's own packages. */
-export function registerHooksFor(spiderUrl: string): void {
+let areRegistered = false;
+
+/** Lets Node import the user's files, and gives every module the command's own packages. */
+export function registerHooks(): void {
+  if (areRegistered) return;
+  areRegistered = true;
   const ownPackages = new Map(OWN_PACKAGES.map((name) => [name, import.meta.resolve(name)]));
-  if (!isRegisterDeprecated()) return registerOnOlderNode({ spiderUrl, ownPackages });
-  initialize({ spiderUrl, ownPackages });
+  if (!isRegisterDeprecated()) return registerOnOlderNode({ ownPackages });
+  initialize({ ownPackages });
   // Node 20's types lack it.
   (Module as any).registerHooks({ resolve, load: loadSync });
 }

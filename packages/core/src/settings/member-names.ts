@@ -3,7 +3,7 @@ import { isPlainObject } from "../checks/plain-object.js";
 import { Spider, type SpiderHooks } from "../spider/spider.js";
 import { prototypesOf } from "./own-code.js";
 import { SETTING_NAMES } from "./table.js";
-import { type Findings, findMisnamed } from "./misnamed-members.js";
+import { type Findings, findMisnamed, isDeclared } from "./misnamed-members.js";
 
 const HOOK_NAMES = Object.keys({
   parse: true,
@@ -72,7 +72,7 @@ function staticSettings(spiderClass: object, spider: Spider): string[] {
     const meant = KNOWN_BY_FOLDED.get(foldName(name));
     if (!meant) return misspelling(name) ?? [];
     // A constant that feeds the real setting is fine: `maxPages = Shop.MAX_PAGES`.
-    if (meant !== name && meant in spider) return [];
+    if (meant !== name && isDeclared(spider, meant)) return [];
     const rename = meant === name ? "" : ` and rename it to ${meant}`;
     return `static ${name} is not read. Remove the word "static"${rename}.`;
   });

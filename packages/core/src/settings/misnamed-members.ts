@@ -1,6 +1,7 @@
 import { foldName } from "../checks/nearest-name.js";
 import { isPlainObject } from "../checks/plain-object.js";
 import type { Spider } from "../spider/spider.js";
+import { configOf } from "./config.js";
 import { ourNameFor } from "./foreign-names.js";
 import { OwnCode, prototypesOf } from "./own-code.js";
 import { isRestraint, isSettingName, SETTING_NAMES } from "./table.js";
@@ -55,7 +56,7 @@ export function findMisnamed(spider: Spider, names: Names): Findings {
   for (const member of membersOf(spider).filter(({ name }) => !names.isExempt(name))) {
     for (const guess of guessesAt(member, names.known)) {
       const { meant, key, value } = guess;
-      const isGiven = meant in spider || names.overridden.includes(meant);
+      const isGiven = isDeclared(spider, meant) || names.overridden.includes(meant);
       if (isGiven || (meant === "startUrls" && spider.startRequests)) continue;
       if (code.reads(member.name, key)) continue;
       const isDefault = value == null || (meant === "autoThrottle" && value === true);
@@ -65,6 +66,11 @@ export function findMisnamed(spider: Spider, names: Names): Findings {
     }
   }
   return findings;
+}
+
+/** A project's value does not count, or it would stand in silence where the spider meant its own. */
+export function isDeclared(spider: Spider, name: string): boolean {
+  return name in spider && !configOf(spider)?.names.includes(name);
 }
 
 function membersOf(spider: Spider): Member[] {

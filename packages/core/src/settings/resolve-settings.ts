@@ -4,8 +4,10 @@ import { isPlainObject } from "../checks/plain-object.js";
 import { SetupError } from "../setup-error.js";
 import type { SpiderSettings } from "../spider/declared-settings.js";
 import type { Spider } from "../spider/spider.js";
+import { type Config, defineFields } from "./config.js";
 import { ourNameFor } from "./foreign-names.js";
 import { checkMemberNames } from "./member-names.js";
+import type { Findings } from "./misnamed-members.js";
 import { combine, type Settings } from "./settings.js";
 import {
   type CheckedSettings,
@@ -39,14 +41,41 @@ function resolve(spider: Spider, overrides: SpiderSettings): Resolved {
     Object.entries(overrides).filter(([, value]) => value !== undefined),
   );
   const { errors, warnings } = checkMemberNames(spider, Object.keys(changes));
-  errors.push(...Object.keys(changes).flatMap(unknownSetting));
+  const checked = checkValues(spider, changes, { errors, warnings });
+  if (errors.length > 0) throw new SetupError(listErrors(errors));
 
+  const name = checked.name ?? (spider.constructor.name || "spider");
+  const settings = combine(checked, name, spider.throttleKey != null);
+  defineFields(spider, spider.name === name ? changes : { ...changes, name });
+  return { settings, warnings };
+}
+
+/** Checks the default export of a crawl.config.ts, and throws one `SetupError` that lists every fault. */
+export function checkConfig(settings: unknown, file: string): Config {
+  if (!isPlainObject(settings)) {
+    throw new SetupError(
+      `${file} must export its settings as an object: export default { downloadDelay: 1 };`,
+    );
+  }
+  const errors = "name" in settings ? ["Each spider has a name of its own. Remove name."] : [];
+  checkValues({}, settings, { errors, warnings: [] });
+  if (errors.length === 1) throw new SetupError(`In ${file}: ${errors[0]}`);
+  if (errors.length > 1) throw new SetupError(listErrors(errors, `The settings in ${file}`));
+  return { file, settings };
+}
+
+function checkValues(
+  fields: SpiderSettings,
+  changes: Record<string, unknown>,
+  { errors, warnings }: Findings,
+): CheckedSettings {
+  errors.push(...Object.keys(changes).flatMap(unknownSetting));
   const checked = {} as CheckedSettings;
   for (const name of SETTING_NAMES) {
     const row: Row = SETTINGS[name];
     let value: unknown;
     try {
-      value = (name in changes ? changes[name] : spider[name]) ?? row.default;
+      value = (name in changes ? changes[name] : fields[name]) ?? row.default;
       if (value === undefined) continue;
       Object.assign(checked, { [row.as ?? name]: row.check(value, name) });
       warnings.push(...unitWarnings(name, value));
@@ -58,12 +87,7 @@ function resolve(spider: Spider, overrides: SpiderSettings): Resolved {
       errors.push(isMethod ? fault + hint : fault);
     }
   }
-  if (errors.length > 0) throw new SetupError(listErrors(errors));
-
-  const name = checked.name ?? (spider.constructor.name || "spider");
-  const settings = combine(checked, name, spider.throttleKey != null);
-  defineFields(spider, spider.name === name ? changes : { ...changes, name });
-  return { settings, warnings };
+  return checked;
 }
 
 function unknownSetting(name: string): string[] {
@@ -90,15 +114,7 @@ function unitWarnings(name: SettingName, value: any, path: string = name): strin
   ];
 }
 
-function listErrors(errors: string[]): string {
+function listErrors(errors: string[], whose = "The spider's settings"): string {
   if (errors.length === 1) return errors[0]!;
-  return [`The spider's settings have ${errors.length} faults:`, ...errors].join("\n  - ");
-}
-
-/** Defined and not assigned, since the spider may have a getter of the same name. */
-function defineFields(spider: Spider, fields: Record<string, unknown>): void {
-  const attributes = { configurable: true, enumerable: true, writable: true };
-  for (const [name, value] of Object.entries(fields)) {
-    Object.defineProperty(spider, name, { value, ...attributes });
-  }
+  return [`${whose} have ${errors.length} faults:`, ...errors].join("\n  - ");
 }

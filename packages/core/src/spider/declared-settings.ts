@@ -136,3 +136,6 @@ export interface SpiderSettings<Item = any> extends Limits {
   /** The field, fields or function that identifies an item. A second item with the same key in a pass is dropped. */
   itemKey?: string | readonly string[] | ((item: any) => unknown);
 }
+
+/** The default export of a project's `crawl.config.ts`. Check it with `satisfies ProjectSettings`. */
+export type ProjectSettings<Item = any> = Omit<SpiderSettings<Item>, "name">;

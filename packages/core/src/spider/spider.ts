@@ -43,6 +43,9 @@ export interface HasFields {
   [checkFields]?(isGivenUrls: boolean): void;
 }
 
+/** By class: the settings of its project, which a new spider has before its own fields. */
+export const presets = new WeakMap<object, SpiderSettings>();
+
 // These two are set in Spider's static block, where its private fields are in reach.
 export let attachRuntime: (spider: Spider, runtime: Runtime) => void;
 export let listenersOf: (spider: Spider) => Listeners;
@@ -71,6 +74,10 @@ export class Spider<Item = any> {
   /** `args` become `this.args`, in time for the field initialisers of a subclass. */
   constructor(args: Record<string, string> = {}) {
     this.args = args;
+    for (const [name, value] of Object.entries(presets.get(new.target) ?? {})) {
+      // One that is there already is a getter, which outranks the project.
+      if (!(name in this)) Reflect.set(this, name, value);
+    }
   }
 
   /** The crawl's pino logger. */

@@ -9,7 +9,7 @@ import {
   SetupError,
   type Spider,
 } from "@crawl/core";
-import { resolveSettings } from "@crawl/core/internal";
+import { configOf, resolveSettings } from "@crawl/core/internal";
 import type { DestinationStream } from "pino";
 import { Cache } from "../fetch/cache/cache-folder.js";
 import { type Consumer, consumerOf } from "../items/consumers.js";
@@ -26,7 +26,8 @@ import { type Context, createContext } from "./context.js";
 import { openLog } from "./log.js";
 import { openFiles } from "./open-files.js";
 import { openStore } from "./open-store.js";
-import { checkOptions, targetsOf } from "./options.js";
+import { checkFiles, checkOptions, targetsOf } from "./options.js";
+import { fillPlaceholders } from "./placeholders.js";
 import { chooseStartSource } from "./start-source.js";
 import { wire } from "./wire.js";
 
@@ -85,13 +86,15 @@ export async function openCrawl<Item>(
 
 async function open<Item>(
   spider: Spider<Item>,
-  options: RunOptions,
+  given: RunOptions,
   extras: Extras,
   closers: Closers,
 ): Promise<Crawl<Item>> {
-  await checkOptions(options);
-  if (options.args) Object.assign(spider.args, options.args);
-  const { settings, warnings } = resolveSettings(spider, options.settings);
+  checkOptions(given);
+  if (given.args) Object.assign(spider.args, given.args);
+  const { settings, warnings } = resolveSettings(spider, given.settings);
+  const { options, day } = await fillPlaceholders(given, settings.name);
+  await checkFiles(options);
   if (options.changes && !settings.itemKey)
     throw new SetupError(
       '--changes needs to know an item again. Give the spider an itemKey = "sku".',
@@ -104,6 +107,8 @@ async function open<Item>(
   }
   const { logger: log, close: closeLog } = openLog(options, extras.logTo);
   closers.add(closeLog);
+  const config = configOf(spider);
+  if (config) log.info(`Using the settings in ${config.file}.`);
   for (const warning of warnings) log.warn(warning);
   if (settings.incremental && options.overwrite && (options.state ?? options.redis))
     log.warn(
@@ -122,7 +127,7 @@ async function open<Item>(
   const renderer = lazyRenderer({ userAgent: settings.userAgent, warn: (text) => log.warn(text) });
   closers.add(() => renderer.close());
   const cache = options.cache === undefined ? undefined : await Cache.open(options.cache, spider);
-  const store = await openStore({ spider, settings, options, log, leaseMs: extras.leaseMs });
+  const store = await openStore({ spider, settings, options, log, day, leaseMs: extras.leaseMs });
   closers.add(() => store.close());
   const { job, pass } = store;
   const { clock = store.clock ?? new SystemClock(), random = Math.random } = extras;

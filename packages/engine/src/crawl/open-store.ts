@@ -1,5 +1,8 @@
+import type { RunOptions } from "@crawl/core";
+import { localDay } from "../lib/local-day.js";
 import { loadOptional } from "../lib/optional-package.js";
 import { memoryStore } from "../store/memory/memory-store.js";
+import type { JobRecord } from "../store/shared/summary.js";
 import type { JobStatus } from "../store/status.js";
 import type { Store, StoreOptions } from "../store/store.js";
 
@@ -8,6 +11,8 @@ export interface RedisPackage {
   openFarm(url: string, options: StoreOptions): Promise<Store>;
   shareLimits(url: string, store: Store, options: StoreOptions): Promise<Store>;
   readFarmStatus(url: string, job: string): Promise<JobStatus>;
+  /** Nothing, if there is no such job. */
+  readFarmJob(url: string, job: string): Promise<JobRecord | undefined>;
   removeFarmJob(url: string, job: string, options: { force?: boolean }): Promise<void>;
 }
 
@@ -27,6 +32,22 @@ export async function openStore(given: StoreOptions): Promise<Store> {
     await store.close();
     throw error;
   }
+}
+
+/** The day on which the pass began that a run would carry on. Nothing, if it would begin one. */
+export async function dayOfSavedPass(
+  { state, redis, job, recrawl }: RunOptions,
+  name: string,
+): Promise<string | undefined> {
+  if (redis !== undefined) {
+    const record = await (await loadRedisPackage()).readFarmJob(redis, job ?? name);
+    return record && !(record.pass.isFinished && recrawl)
+      ? localDay(record.passBeganAtMs)
+      : undefined;
+  }
+  if (state === undefined) return undefined;
+  const pass = await (await import("../store/disk/disk-store.js")).readDiskPass(state);
+  return pass?.isFinished && recrawl ? undefined : pass?.day;
 }
 
 async function openOwnStore(given: StoreOptions): Promise<Store> {

@@ -4,6 +4,7 @@ import { boolean, type Check, oneOrMany, text, unknownName, when } from "@crawl/
 import { identifyWritable, isFileOrMissing } from "../items/files/writable.js";
 import type { Target } from "../items/open-output.js";
 import { addressOf, isTable, titleOf } from "../items/tables/address.js";
+import { checkPlaceholders } from "./placeholders.js";
 
 const object = when((value) => typeof value === "object" && value !== null, "an object");
 const files = oneOrMany(text);
@@ -34,8 +35,8 @@ const CHECKS: Record<keyof RunOptions, Check<unknown>> = {
   signal: when((value) => value instanceof AbortSignal, "an AbortSignal"),
 };
 
-/** Throws a `SetupError` for a bad option, or a file that cannot be written. Touches nothing. */
-export async function checkOptions(options: RunOptions): Promise<void> {
+/** Throws a `SetupError` for a bad option. */
+export function checkOptions(options: RunOptions): void {
   for (const [name, value] of Object.entries(options)) {
     if (!Object.hasOwn(CHECKS, name)) {
       const { message } = unknownName("start()", "option", name, Object.keys(CHECKS));
@@ -48,7 +49,7 @@ export async function checkOptions(options: RunOptions): Promise<void> {
     }
   }
   checkCombination(options);
-  await checkFiles(options);
+  checkPlaceholders(options);
 }
 
 export function targetsOf({ output = [], overwrite = [] }: RunOptions): Target[] {
@@ -90,8 +91,8 @@ function checkCombination(options: RunOptions): void {
   refuse(retryFailed && !state && !redis, "--retry-failed needs the saved job. Add --state DIR.");
 }
 
-/** No file may serve two purposes, or one would destroy the other. */
-async function checkFiles(options: RunOptions): Promise<void> {
+/** Throws a `SetupError` for a file that cannot be written, or would serve two purposes. Touches nothing. */
+export async function checkFiles(options: RunOptions): Promise<void> {
   const { urls, stats, failures, report, logFile } = options;
   const uses = new Map<string, string>();
   const list =

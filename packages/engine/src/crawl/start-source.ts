@@ -27,6 +27,13 @@ export async function chooseStartSource(
   };
 }
 
+/** What `chooseStartSource` would refuse, with or without `--urls`. */
+export function checkStarts(spider: Spider & HasFields): void {
+  const hasOwn = Boolean(spider.startRequests ?? spider.startUrls?.length);
+  if (!spider.onStart) spider[checkFields]?.(!hasOwn);
+  checkParse(spider);
+}
+
 function checkSpider(spider: Spider & HasFields, isGivenUrls: boolean): void {
   spider[checkFields]?.(isGivenUrls);
   if (isGivenUrls || spider.startRequests) return;

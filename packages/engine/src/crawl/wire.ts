@@ -1,3 +1,4 @@
+import { configOf } from "@crawl/core/internal";
 import { attachRuntime } from "@crawl/core/internal";
 import { CookieJars } from "../cookies/cookie-jars.js";
 import { Boundaries } from "../fetch/boundaries.js";
@@ -77,7 +78,7 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
   const { gate, robotsFiles } = session;
   job.watch((queue, size, priority) => scheduler.setQueue(sites.origin(queue), size, priority));
   const boundaries = new Boundaries(settings);
-  const homes = new Homes(settings, context.log);
+  const homes = new Homes(settings, context.log, configOf(context.spider)?.domains);
   const base = {
     ...context,
     ...resources,

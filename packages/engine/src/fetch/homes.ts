@@ -31,6 +31,8 @@ export class Homes {
   constructor(
     { startUrls, domains }: Settings,
     private readonly log: Logger,
+    /** Those of `domains` that only its project names. They are other spiders' sites. */
+    private readonly projectDomains: readonly string[] = [],
   ) {
     this.#named = new Set(startUrls.map(originOf));
     this.#domains = new Set(domains.keys());
@@ -95,7 +97,9 @@ export class Homes {
   #has(origin: string): boolean {
     const isKnown = (name: string): boolean => this.#named.has(name) || this.#started.has(name);
     if (isKnown(origin) || isKnown(insecureTwinOf(origin))) return true;
-    return this.#domains.size > 0 && this.#domains.has(domainKeyOf(origin, this.#domains));
+    if (this.#domains.size === 0) return false;
+    const domain = domainKeyOf(origin, this.#domains);
+    return this.#domains.has(domain) && !this.projectDomains.includes(domain);
   }
 
   /** The user chose the origin of a new request, but a site chose that of a link. */

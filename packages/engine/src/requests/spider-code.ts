@@ -2,13 +2,14 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { CrawlSpider, SitemapSpider, Spider } from "@crawl/core";
+import { configOf } from "@crawl/core/internal";
 
 const OUR_CLASSES: readonly unknown[] = [Spider, CrawlSpider, SitemapSpider];
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.{1,2}\/[^"']*)["']/g;
 const ENDINGS = ["", ".ts", ".js", "/index.ts", "/index.js"];
 
 /**
- * A digest of the spider's classes, and of its file with all that this imports by relative paths.
+ * A digest of the spider's classes, its file, its config, and all that those import by relative paths.
  * No path goes into it, so a project can move, and a farm's workers agree.
  */
 export function digestOfCode(spider: Spider, file: string | undefined): string {
@@ -20,7 +21,7 @@ export function digestOfCode(spider: Spider, file: string | undefined): string {
   ) {
     digest.update(String(kind));
   }
-  for (const source of sourcesFrom(file)) digest.update(source);
+  for (const source of [file, configOf(spider)?.file].flatMap(sourcesFrom)) digest.update(source);
   return digest.digest("base64url");
 }
 

@@ -98,6 +98,8 @@ export interface Pass {
   number: number;
   /** Tells it from the passes of other jobs, in a database that they all write to. */
   id?: string;
+  /** The local day on which it began, as `{date}` gives it. */
+  day?: string;
   isFinished: boolean;
   /** Set while a run is under way, so that the next one knows if it crashed. */
   isRunning: boolean;

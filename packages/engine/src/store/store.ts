@@ -36,6 +36,8 @@ export interface StoreOptions {
   settings: Settings;
   options: RunOptions;
   log: Logger;
+  /** What `{date}` stands for in this run. */
+  day?: string;
   /** How long a silent worker keeps what it holds of a shared job. Tests shorten it. */
   leaseMs?: number;
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { SetupError, type Spider } from "@crawl/core";
 import { openOutput } from "../../items/open-output.js";
@@ -12,6 +13,7 @@ import { savedSession } from "../saved-session.js";
 import { SavedState } from "../saved-state.js";
 import { type RunParts, soleWorker, type Store, type StoreOptions } from "../store.js";
 import { type DiskJob, handlersOf, openDiskJob } from "./disk-job.js";
+import { STORE } from "./layout.js";
 import { SavedLimits } from "./saved-limits.js";
 import { keepStatusFile } from "./status-file.js";
 
@@ -27,6 +29,13 @@ export async function openDiskStore(folder: string, given: StoreOptions): Promis
   });
 }
 
+/** The last pass of the job in a folder, if there is one. */
+export async function readDiskPass(folder: string): Promise<Pass | undefined> {
+  if (!existsSync(join(folder, STORE, "CURRENT"))) return undefined;
+  const job = await openDiskJob(folder);
+  return NOTES.pass.read(job).finally(() => job.close());
+}
+
 async function storeOf(job: DiskJob, folder: string, given: StoreOptions): Promise<Store> {
   const { spider, settings, options, log } = given;
   // Reading every request takes a while, so it is done only if a method may be missing.
@@ -37,6 +46,7 @@ async function storeOf(job: DiskJob, folder: string, given: StoreOptions): Promi
   if (begins === "retry") checkHandlers(await handlersOfFailures(job), spider, folder);
   const isNew = begins === "pass";
   if (isNew) pass.id = randomUUID();
+  pass.day ??= given.day;
   if (isNew && options.changes) pass.changesSince = last?.changesSince ?? pass.number;
   checkChanges(pass, options.changes, folder);
   const owner = await ownerOf(spider, options);

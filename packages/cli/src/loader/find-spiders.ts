@@ -1,0 +1,101 @@
+import { SetupError } from "@crawl/core";
+import { nameInPath } from "@crawl/engine/internal";
+import type { SpiderFlags } from "../flags/spider-flags.js";
+import { warnIfOutOfReach } from "./config.js";
+import {
+  type Candidate,
+  describeFile,
+  type FileContents,
+  type FoundSpider,
+} from "./describe-file.js";
+import { spiderFiles } from "./spider-files.js";
+
+export type { FoundSpider };
+
+/** A file that cannot be loaded, or a spider that cannot be made or has bad settings. */
+export interface Unloadable {
+  file: string;
+  /** The spider's, if its file could be loaded. */
+  name?: string;
+  problem: string;
+}
+
+export interface Findings {
+  spiders: FoundSpider[];
+  unloadable: Unloadable[];
+  /** The classes that were passed over because other spiders extend them. */
+  bases: FoundSpider[];
+  /** A message for each name that several spiders have. */
+  clashes: string[];
+}
+
+/** Gives a file's contents, perhaps from another thread. It never rejects. */
+export type Describe = (file: string, flags: SpiderFlags) => Promise<FileContents>;
+
+/** The spiders in these files and folders. Throws a `SetupError` if two have one name. */
+export async function findSpiders(
+  paths: readonly string[],
+  flags: SpiderFlags,
+  describe?: Describe,
+): Promise<Findings> {
+  const findings = await surveySpiders(paths, flags, describe);
+  if (findings.clashes.length > 0) throw new SetupError(findings.clashes.join("\n"));
+  return findings;
+}
+
+/** The same, but throws only if there is nothing to report. */
+export async function surveySpiders(
+  paths: readonly string[],
+  flags: SpiderFlags,
+  describe: Describe = describeFile,
+): Promise<Findings> {
+  const unloadable: Unloadable[] = [];
+  const byId = new Map<string, Candidate>();
+  for (const file of spiderFiles(paths)) {
+    const { candidates, problem } = await describe(file, flags);
+    if (problem) unloadable.push({ file, problem });
+    for (const each of candidates) {
+      if (!byId.has(each.id) || each.file === file) byId.set(each.id, each);
+    }
+  }
+
+  const concrete = [...byId.values()].filter(({ isAbstract }) => !isAbstract);
+  const extended = new Set([...byId.values()].flatMap(({ baseIds }) => baseIds));
+  const isBase = ({ id, standsAlone }: Candidate): boolean => extended.has(id) && !standsAlone;
+  const meantToRun = concrete.filter((each) => !isBase(each));
+  for (const { file, name, problem } of meantToRun)
+    if (problem) unloadable.push({ file, name, problem });
+  if (meantToRun.length + unloadable.length === 0) {
+    throw new SetupError(
+      `There is no spider in ${paths.join(", ")}. A spider's file exports a class that extends ` +
+        "Spider. Write one with: crawl new NAME",
+    );
+  }
+  warnIfOutOfReach(meantToRun.map(({ file }) => file));
+  return {
+    spiders: meantToRun.filter(({ problem }) => !problem),
+    unloadable,
+    bases: concrete.filter(isBase),
+    clashes: clashesAmong(meantToRun),
+  };
+}
+
+/** Names become file names, and on some disks those differ neither by case nor by accents' form. */
+function clashesAmong(spiders: readonly FoundSpider[]): string[] {
+  const byName = new Map<string, FoundSpider[]>();
+  for (const spider of spiders) {
+    const key = nameInPath(spider.name).replaceAll(".", "_").toLowerCase();
+    if (!byName.get(key)?.push(spider)) byName.set(key, [spider]);
+  }
+  return [...byName.values()].filter(({ length }) => length > 1).map(describeClash);
+}
+
+function describeClash(spiders: readonly FoundSpider[]): string {
+  const isSame = spiders.every(({ name }) => name === spiders[0]!.name);
+  const places = spiders.map(({ name, file, exportName }) => {
+    const place = exportName === "default" ? file : `${file} (${exportName})`;
+    return isSame ? place : `"${name}" in ${place}`;
+  });
+  const fault = isSame ? `are named "${spiders[0]!.name}"` : "would have one {name} in a path";
+  return `${spiders.length} spiders ${fault}: ${places.join(", ")}. Give each a name of its own, as in: name = "books";`;
+}
