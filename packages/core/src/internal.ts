@@ -29,7 +29,7 @@ export type { AutoThrottleSettings, Quota } from "./settings/limit-checks.js";
 export { OwnCode } from "./settings/own-code.js";
 export { type Config, configOf, createWithConfig } from "./settings/config.js";
 export { checkConfig, resolveSettings } from "./settings/resolve-settings.js";
-export { isSettingName } from "./settings/table.js";
+export { checkPipelines, isSettingName } from "./settings/table.js";
 export { type DomainSettings, type Settings, settingsFor } from "./settings/settings.js";
 export { restraintMeantBy } from "./settings/misnamed-members.js";
 export type { ItemStep } from "./spider/extensions.js";

@@ -23,6 +23,14 @@ export async function withEngine(
   work: () => Promise<void>,
 ): Promise<number> {
   spider.startRequests = () => work().then(() => []);
+  const onStart = spider.onStart?.bind(spider);
+  // It may add pipelines, which are not to be opened either.
+  if (onStart) {
+    spider.onStart = async () => {
+      await onStart();
+      spider.pipelines = [];
+    };
+  }
   const crawl = await openCrawl(
     spider,
     { settings: { ...INTERACTIVE, ...settings } },

@@ -199,6 +199,10 @@ export function isSettingName(name: string): name is SettingName {
   return Object.hasOwn(SETTINGS, name);
 }
 
+export function checkPipelines(value: unknown): readonly Pipeline[] {
+  return SETTINGS.pipelines.check(value, "pipelines");
+}
+
 export function isRestraint(name: string): boolean {
   return isSettingName(name) && "restrains" in SETTINGS[name];
 }

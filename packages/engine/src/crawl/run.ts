@@ -11,6 +11,7 @@ import type { PageCaps } from "../requests/page-caps.js";
 import type { Uses } from "../store/run-parts.js";
 import type { Transport } from "../transport/transport.js";
 import type { Context } from "./context.js";
+import { runOnStart } from "./on-start.js";
 import type { StallWatch } from "./stall.js";
 import type { Starts } from "./starts.js";
 import { Watchdog } from "./watchdog.js";
@@ -72,12 +73,12 @@ export class Run {
   }
 
   async #start(): Promise<void> {
-    const { spider, activities, scheduler, ending, pipelines, output, itemCap, starts } =
+    const { settings, activities, scheduler, ending, pipelines, output, itemCap, starts } =
       this.parts;
     const activity = activities.begin("onStart");
     try {
-      await pipelines.open();
-      if (!ending.isOver) await spider.onStart?.();
+      await pipelines.open(settings.pipelines);
+      if (!ending.isOver) await runOnStart(this.parts);
     } finally {
       activities.end(activity);
     }

@@ -1,4 +1,4 @@
-import type { Spider } from "@crawl/core";
+import type { Pipeline, Spider } from "@crawl/core";
 import { isSequence, type ItemStep, redactUrl, type Settings } from "@crawl/core/internal";
 import type { Logger } from "pino";
 import type { Events } from "../stats/events.js";
@@ -23,20 +23,21 @@ export class Pipelines {
   readonly closers: (() => unknown)[] = [];
 
   readonly #steps: [name: string, step: ItemStep][] = [];
+  #count = 0;
 
   constructor(private readonly parts: Parts) {
     const { spider, settings } = parts;
     if (spider.onItem) this.#steps.push(["onItem()", (item) => spider.onItem!(item)]);
     if (settings.itemSchema) this.#steps.push(["itemSchema", (item) => this.#validate(item)]);
-    for (const [index, pipeline] of settings.pipelines.entries()) {
-      const step = typeof pipeline === "function" ? pipeline : pipeline.process?.bind(pipeline);
-      if (step) this.#steps.push([`pipelines[${index}]`, step]);
-    }
   }
 
-  async open(): Promise<void> {
-    const { spider, settings } = this.parts;
-    for (const pipeline of settings.pipelines) {
+  /** Puts these after the steps so far. */
+  async open(pipelines: readonly Pipeline[]): Promise<void> {
+    const { spider } = this.parts;
+    for (const pipeline of pipelines) {
+      const name = `pipelines[${this.#count++}]`;
+      const step = typeof pipeline === "function" ? pipeline : pipeline.process?.bind(pipeline);
+      if (step) this.#steps.push([name, step]);
       if (typeof pipeline === "function") continue;
       await pipeline.open?.(spider);
       this.closers.push(() => pipeline.close?.(spider));
