@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { findProgram, startCrawl, tempFolder } from "crawl-testkit";
 import { expect, onTestFinished, test } from "vitest";
@@ -22,6 +22,11 @@ test.skipIf(!findProgram("redis-server"))(
 
     const run = await crawl("run", "spider.js");
     expect([run.code, run.stdout.trim().split("\n").length]).toEqual([0, 3]);
+    const dated = await crawl("run", "spider.js", "--stats", "out/{name}-{date}.json");
+    expect([dated.code, ...readdirSync(join(cwd, "out"))]).toEqual([
+      0,
+      expect.stringMatching(/^Walker-\d{4}-\d\d-\d\d.json$/),
+    ]);
     expect((await crawl("status")).stdout).toMatch(
       /^Pass 1 is finished.*\ngood .*\ndone +3 pages, 3 items/,
     );

@@ -31,6 +31,8 @@ export interface Candidate extends FoundSpider {
   /** Those of the classes that it extends. */
   baseIds: string[];
   isAbstract: boolean;
+  /** Until it is, `name` is only that of its class. */
+  isMade: boolean;
   /** It is meant to run, even if other spiders extend it. */
   standsAlone: boolean;
   /** Why it cannot be made, or what is wrong with its settings. */
@@ -80,11 +82,13 @@ async function describeClass(
     id: idOf(declared),
     baseIds: baseIdsOf(spiderClass),
     isAbstract,
+    isMade: false,
     standsAlone: false,
   };
   if (isAbstract) return candidate;
   try {
     const { spider, settings } = await loadSpider(file, flags, exportName);
+    candidate.isMade = true;
     // Before the overrides, which would make a base look like a whole spider.
     candidate.standsAlone = standsAlone(spider);
     candidate.name = typeof spider.name === "string" ? spider.name : spiderClass.name;

@@ -15,7 +15,7 @@ export type { FoundSpider };
 /** A file that cannot be loaded, or a spider that cannot be made or has bad settings. */
 export interface Unloadable {
   file: string;
-  /** The spider's, if its file could be loaded. */
+  /** The spider's, if it could be made. */
   name?: string;
   problem: string;
 }
@@ -63,8 +63,8 @@ export async function surveySpiders(
   const extended = new Set([...byId.values()].flatMap(({ baseIds }) => baseIds));
   const isBase = ({ id, standsAlone }: Candidate): boolean => extended.has(id) && !standsAlone;
   const meantToRun = concrete.filter((each) => !isBase(each));
-  for (const { file, name, problem } of meantToRun)
-    if (problem) unloadable.push({ file, name, problem });
+  for (const { file, name, isMade, problem } of meantToRun)
+    if (problem) unloadable.push({ file, name: isMade ? name : undefined, problem });
   if (meantToRun.length + unloadable.length === 0) {
     throw new SetupError(
       `There is no spider in ${paths.join(", ")}. A spider's file exports a class that extends ` +
@@ -76,7 +76,7 @@ export async function surveySpiders(
     spiders: meantToRun.filter(({ problem }) => !problem),
     unloadable,
     bases: concrete.filter(isBase),
-    clashes: clashesAmong(meantToRun),
+    clashes: clashesAmong(meantToRun.filter(({ isMade }) => isMade)),
   };
 }
 

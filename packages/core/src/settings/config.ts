@@ -21,7 +21,7 @@ interface Inheritance extends Config {
 type Fields = Record<string, any>;
 
 /** How a project's value and a spider's make one. For any other setting, the spider's stands. */
-const JOINS: Record<string, (project: any, own: any) => unknown> = {
+const JOINS: Record<string, (project: any, own: any, spider: Spider) => unknown> = {
   middleware: joinLists,
   pipelines: joinLists,
   throttles: joinLists,
@@ -66,7 +66,7 @@ function inherit(spider: Spider & Fields, given: Fields, config: Config): Inheri
   for (const name of Object.keys(given)) {
     const own = spider[name];
     if (own === undefined) fields[name] = given[name];
-    else if (name in JOINS) fields[name] = JOINS[name]!(project[name], own);
+    else if (name in JOINS) fields[name] = JOINS[name]!(project[name], own, spider);
   }
   // `userAgent` outranks the header, but not when it is the project's and the header the spider's.
   if (hasOwnAgent && names.includes("userAgent")) fields.userAgent = ownAgent;
@@ -117,18 +117,22 @@ function mergeHeaders(project: unknown, own: unknown): unknown {
 }
 
 /** A domain that both name keeps each of the project's keys that the spider leaves out. */
-function mergeDomains(project: Fields, own: unknown): unknown {
+function mergeDomains(project: Fields, own: unknown, spider: Spider): unknown {
   if (!isPlainObject(own)) return own;
-  const left = new Map(Object.entries(project).map((entry) => [keyOf(entry[0]), entry]));
+  const left = { ...project };
+  // With a `throttleKey`, two ports of one host may be two domains.
+  const twinOf = (key: string): string | undefined =>
+    spider.throttleKey ? key : Object.keys(left).find((other) => keyOf(other) === keyOf(key));
   const merged = Object.entries(own).map(([key, overrides]) => {
-    const [, base] = left.get(keyOf(key)) ?? [];
-    left.delete(keyOf(key));
+    const twin = Object.hasOwn(left, key) ? key : (twinOf(key) ?? key);
+    const base = left[twin];
+    delete left[twin];
     if (!base || !isPlainObject(overrides)) return [key, overrides];
     const declared = Object.entries(overrides).filter(([, value]) => value !== undefined);
     const headers = mergeHeaders(base.headers, overrides.headers ?? {});
     return [key, { ...base, ...Object.fromEntries(declared), ...(base.headers && { headers }) }];
   });
-  return Object.fromEntries([...left.values(), ...merged]);
+  return { ...left, ...Object.fromEntries(merged) };
 }
 
 function keyOf(domain: string): string {

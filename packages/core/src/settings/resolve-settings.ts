@@ -4,10 +4,11 @@ import { isPlainObject } from "../checks/plain-object.js";
 import { SetupError } from "../setup-error.js";
 import type { SpiderSettings } from "../spider/declared-settings.js";
 import type { Spider } from "../spider/spider.js";
-import { type Config, defineFields } from "./config.js";
+import { type Config, configOf, defineFields } from "./config.js";
 import { ourNameFor } from "./foreign-names.js";
 import { checkMemberNames } from "./member-names.js";
 import type { Findings } from "./misnamed-members.js";
+import { host } from "./network-checks.js";
 import { combine, type Settings } from "./settings.js";
 import {
   type CheckedSettings,
@@ -45,7 +46,11 @@ function resolve(spider: Spider, overrides: SpiderSettings): Resolved {
   if (errors.length > 0) throw new SetupError(listErrors(errors));
 
   const name = checked.name ?? (spider.constructor.name || "spider");
-  const settings = combine(checked, name, spider.throttleKey != null);
+  const hasOwnKeys = spider.throttleKey != null;
+  // Whether they must be hosts depends on the spider, so `checkConfig` could not tell.
+  const { file, domains = [] } = (!hasOwnKeys && configOf(spider)) || {};
+  for (const key of domains) host(key, `In ${file}: Each key of domains`);
+  const settings = combine(checked, name, hasOwnKeys);
   defineFields(spider, spider.name === name ? changes : { ...changes, name });
   return { settings, warnings };
 }
