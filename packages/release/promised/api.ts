@@ -16,6 +16,7 @@ import type {
   Duration,
   Middleware,
   Pipeline,
+  ProjectSettings,
   RateLimit,
   Rule,
   Selector,
@@ -170,6 +171,7 @@ export type Settings = [
     | "domains"
     | "slowdown"
   >,
+  Pick<ProjectSettings, "userAgent" | "downloadDelay" | "domains" | "pipelines">,
   Pick<RateLimit, "requests" | "per" | "burst">,
   Pick<
     DomainOverrides,
