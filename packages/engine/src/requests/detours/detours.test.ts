@@ -69,6 +69,92 @@ describe.each(Object.keys(ALL_GATES))("a gate that keeps one way back %s", (name
   });
 });
 
+describe("a gate without cookies", () => {
+  const listed = (count) => ({
+    startUrls: ["http://a.com/list"],
+    parse: (response) =>
+      pathsOf(count).map((path) =>
+        response.follow(path, { meta: { path }, callback: queued(count).parse }),
+      ),
+  });
+
+  describe.each([
+    ["its Referer", listed, ({ referer }) => referer],
+    ["the home page", queued, () => "/"],
+  ])("that sends each visitor to %s", (_, spider, wayBack) => {
+    test.each([1, 16])("costs no page, %i at once", async (concurrentRequests) => {
+      let hasAgreed = false;
+      const reply = siteOf((path, headers) => {
+        if (path === "/consent") return ((hasAgreed = true), { to: wayBack(headers) });
+        return path.startsWith("/p/") && !hasAgreed ? { to: "/consent" } : undefined;
+      });
+      const { got } = await crawl({ ...spider(20), concurrentRequests }, reply);
+      expect(got).toEqual(ownPages(20));
+    });
+  });
+
+  test.each([
+    ["another path", (back) => `/view${back}`, () => ""],
+    ["one path and a query", (back) => `/view?page=${back}`, () => ""],
+    ["another path, and has a nonce", (back) => `/view${back}`, (n) => `?nonce=${n}`],
+  ])("that leads on to %s, gives each request its own page", async (_, viewOf, queryOf) => {
+    const parse = ({ meta, url }) => ({ got: `${meta.path} ${url.slice(url.indexOf("/p/"))}` });
+    for (let seed = 1; seed <= 10; seed++) {
+      let [back, count] = ["", 0];
+      const reply = siteOf((path) => {
+        if (path.startsWith("/p/")) return ((back = path), { to: `/consent${queryOf(count++)}` });
+        return path.startsWith("/consent") ? { to: viewOf(back) } : undefined;
+      }, seed);
+      const { got } = await crawl({ ...queued(30), parse }, reply);
+      expect(got, `seed ${seed}`).toEqual(ownPages(30));
+    }
+  });
+});
+
+describe("a POST that meets a gate", () => {
+  const posted = (count) => ({
+    ...queued(count),
+    *startRequests() {
+      for (const path of pathsOf(count))
+        yield new Request(`http://a.com${path}`, { form: { path }, meta: { path } });
+    },
+  });
+
+  test.each(Object.keys(ALL_GATES))(
+    "that keeps one way back %s is sent once, and gets its own page",
+    async (name) => {
+      for (let seed = 1; seed <= 10; seed++) {
+        const { got, visits } = await crawl(posted(30), siteOf(gated(ALL_GATES[name]), seed));
+        expect(got, `seed ${seed}`).toEqual(ownPages(30));
+        expect(visits.filter(({ method }) => method === "POST")).toHaveLength(30);
+      }
+    },
+  );
+
+  test("that keeps the method is led back to its own URL", async () => {
+    const site = siteOf(gated({}));
+    const reply = (visit) => {
+      const answer = site(visit);
+      return answer.status ? { ...answer, status: 307 } : answer;
+    };
+    expect((await crawl(posted(30), reply)).got).toEqual(ownPages(30));
+  });
+
+  test("and logs in is led to the page that asked for the login", async () => {
+    let isIn = false;
+    const reply = siteOf((path) => {
+      if (path === "/auth") return { to: isIn ? "/p/0" : "/form" };
+      if (path === "/login") return ((isIn = true), { to: "/auth" });
+      return path === "/p/0" && !isIn ? { to: "/auth" } : undefined;
+    });
+    const parse = (response) =>
+      pageOf(response) === "/form"
+        ? new Request("http://a.com/login", { form: { user: "ann" } })
+        : { got: pageOf(response) };
+    expect((await crawl({ ...posted(1), parse }, reply)).got).toEqual(["/p/0"]);
+  });
+});
+
 test("a run from the cache gives each request its own page too", async () => {
   const options = { cache: join(tempFolder(onTestFinished), "cache") };
   const gate = gated({});
@@ -126,16 +212,10 @@ describe("redirects that merge, and mislead nobody,", () => {
   };
   const timesAsked = (paths) => paths.filter((path) => path.startsWith("/p/")).length;
 
-  test("are asked for once on a site without cookies", async () => {
-    const { items, paths } = await crawl({ startUrls: ["http://a.com/"] }, merging({}));
-    expect([items.length, timesAsked(paths)]).toEqual([2, 200]);
-  });
-
-  test("are soon believed on a site with cookies", async () => {
-    const reply = merging({ "set-cookie": "sid=1" });
-    const { items, paths } = await crawl({ startUrls: ["http://a.com/"] }, reply);
+  test.each([{}, { "set-cookie": "sid=1" }])("are soon believed, with %j", async (headers) => {
+    const { items, paths } = await crawl({ startUrls: ["http://a.com/"] }, merging(headers));
     expect(items.length).toBe(2);
-    expect(timesAsked(paths)).toBeLessThan(240);
+    expect(timesAsked(paths)).toBeLessThan(220);
   });
 
   test("never lead back to a URL that was posted to", async () => {
@@ -148,6 +228,18 @@ describe("redirects that merge, and mislead nobody,", () => {
     });
     expect([items.length, timesAsked(paths)]).toEqual([10, 10]);
   });
+});
+
+test.each([
+  ["its own path", (path) => path],
+  ["the home page", (path) => path.replace(/p\/\d+/, "")],
+])("pages that each go by another host to %s are asked for once", async (_, endOf) => {
+  const startUrls = ["/", "/?id=1", "/?id=2", ...pathsOf(20)].map((path) => `http://a.com${path}`);
+  const { on } = await crawl({ startUrls }, ({ host, path }) => {
+    if (host === "a.com") return redirectTo(`http://www.a.com${path}`);
+    return host === "www.a.com" ? redirectTo(`http://en.a.com${endOf(path)}`) : { body: path };
+  });
+  expect(on("a.com")).toHaveLength(startUrls.length);
 });
 
 test("a link that waits does not cost a request of higher priority its way through the gate", async () => {

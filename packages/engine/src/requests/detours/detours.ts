@@ -1,24 +1,24 @@
 import type { RequestRecord } from "@crawl/core/internal";
 import type { Call } from "../../fetch/call.js";
-import { jarOf } from "../../fetch/cookies.js";
 import type { UserMiddleware } from "../../fetch/middleware.js";
 import type { Attempt, Outcome } from "../../fetch/outcome.js";
 import { hopTo } from "../../fetch/redirect.js";
-import { hostOf, originOf, registrableDomainOf } from "../../lib/domain-key.js";
+import { originOf } from "../../lib/domain-key.js";
 import type { Uses } from "../../store/run-parts.js";
 import { DomainLocks } from "./domain-locks.js";
-import { addressOf, Stops } from "./stops.js";
+import { addressOf, detourOf, postedRouteOf, routeOf, spellingsOf } from "./routes.js";
+import { Stops } from "./stops.js";
 
-interface Parts extends Uses<"settings" | "clock" | "alarms" | "scheduler" | "sites" | "cookies"> {
+interface Parts extends Uses<"clock" | "alarms" | "scheduler" | "sites"> {
   middleware: UserMiddleware;
 }
 
 type Conditions = Parameters<Attempt>[1];
 
 /**
- * A consent or login address often keeps one way back for each visitor, in a cookie or a session. Of
- * several chains of redirects that pass it together, it sends all but one to the wrong page. So a
- * chain that may have been misled is asked for again, while its domain gets no other request.
+ * A consent or login address often keeps one way back for each visitor, or none. Of several chains of
+ * redirects that pass it together, it sends all but one to the wrong page. So a chain that may have
+ * been misled is asked for again, while its domain gets no other request.
  */
 export class Detours {
   readonly #stops = new Stops();
@@ -46,25 +46,40 @@ export class Detours {
       this.#sendAndNote(call, conditions),
     );
     if (outcome.type !== "redirect") return outcome;
-    return { type: "redirect", next: await this.#nextHop(request, outcome.next) };
+    const next = await this.#wayBackOfPost(outcome.next);
+    return { type: "redirect", next: next ?? (await this.#nextHop(request, outcome.next)) };
   };
 
   async #sendAndNote(call: Call, conditions: Conditions): Promise<Outcome> {
+    const postedAt = (call.request.method ?? "GET") === "GET" ? undefined : this.#stops.now;
     const outcome = await this.send(call, conditions);
-    if (outcome.type === "redirect") this.#stops.note(routeOf(outcome.next));
+    if (outcome.type === "redirect")
+      this.#stops.note(postedRouteOf(outcome.next) ?? routeOf(outcome.next), postedAt);
     return outcome;
+  }
+
+  /** A POST must not be sent again. If it was misled, it takes the hop that the gate gives to one alone. */
+  async #wayBackOfPost(hop: RequestRecord): Promise<RequestRecord | undefined> {
+    const route = postedRouteOf(hop) ?? [];
+    if (route.length < 3) return undefined;
+    const url = route[0]!;
+    if (this.#stops.isOwnWay(route))
+      return spellingsOf(hop.url).includes(url) ? startingAt(hop) : undefined;
+    await this.#locks.settled(this.#domainOf(url));
+    if (!this.#stops.hasLostItsWay(route, hop.referer)) return undefined;
+    return startingAt({ ...hopTo(new URL(url), hop), redirects: hop.redirects });
   }
 
   /** The hop that the site gave, or one back to where the detour began. */
   async #nextHop(request: RequestRecord, hop: RequestRecord): Promise<RequestRecord> {
-    const detour = detourOf(hop);
+    const detour = detourOf(routeOf(hop));
     const start = detour[0]!;
     if (detour.length < 3) return hop;
     if (hop.url === start) return startingAt(hop);
     if (this.#stops.isOwnWay(detour)) return hop;
     // The site may have sent another request the same way, and that answer be still to come.
     await this.#locks.settled(this.#domainOf(start));
-    if (!this.#stops.isInDoubt(detour, this.#hasCookies(hop, detour))) return hop;
+    if (!this.#stops.isInDoubt(detour, hop.referer)) return hop;
 
     const { redirects = [], publicOnly } = hop;
     const place = redirects.length + 1 - detour.length;
@@ -84,7 +99,7 @@ export class Detours {
       const isAtStart = call.request.url === start.url;
       const outcome = await this.#sendAndNote(call, isAtStart ? conditions : undefined);
       if (outcome.type !== "redirect") return endAlone(first, call.request, outcome);
-      const { next } = outcome;
+      const next = (await this.#wayBackOfPost(outcome.next)) ?? outcome.next;
       if (addressOf(next.url) === addressOf(doubtedUrl!)) this.#stops.confirm(call.request.url);
       call = {
         request: { ...next, failedAttempts: start.failedAttempts },
@@ -94,13 +109,6 @@ export class Detours {
         isAlone: true,
       };
     }
-  }
-
-  #hasCookies(request: RequestRecord, urls: readonly string[]): boolean {
-    const { settings, cookies } = this.parts;
-    const jar = jarOf(request, settings);
-    const pasted = request.headers?.cookie ?? settings.headers.cookie;
-    return pasted !== undefined || urls.some((url) => jar && cookies.header(jar, url));
   }
 
   #domainOf(url: string): string {
@@ -125,16 +133,4 @@ function endAlone({ request, turn }: Call, last: RequestRecord, outcome: Outcome
 /** What came before this hop is settled. */
 function startingAt(hop: RequestRecord): RequestRecord {
   return { ...hop, chainStart: hop.redirects!.length };
-}
-
-/** The URLs of a hop's chain that may be asked for again, and last its own. */
-function routeOf({ url, redirects = [], chainStart = redirects.length }: RequestRecord): string[] {
-  return [...redirects.slice(chainStart), url];
-}
-
-/** The part of its route that begins on the site that it leads to. */
-function detourOf(hop: RequestRecord): string[] {
-  const route = routeOf(hop);
-  const sites = route.map((url) => registrableDomainOf(hostOf(originOf(url))));
-  return route.slice(sites.indexOf(sites.at(-1)!));
 }
