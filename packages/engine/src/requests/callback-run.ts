@@ -136,7 +136,10 @@ export class CallbackRun {
       if (!result) return undefined;
       this.hasYielded = true;
       if (!(result instanceof Request)) return this.#takeItem(result);
-      this.#takeRequest(recordOf(result));
+      const request = recordOf(result);
+      const waiting = this.parts.enqueuer.prepare(this.visit, request);
+      if (waiting) return waiting.then(() => this.#take(result, where));
+      this.#takeRequest(request);
     } catch (error) {
       this.#report(error, where);
     }

@@ -73,11 +73,11 @@ export class Duplicates {
 
   /** By a request's key without its headers: the values that those have had. */
   readonly #variants = new LRUCache<string, Set<string>>({ max: PER_GENERATION });
-  readonly #users: Users;
+  readonly users: Users;
   #hasWarned = false;
 
   constructor(private readonly parts: Parts & Uses<"job" | "log">) {
-    this.#users = new Users(parts.settings, parts.pass, (request) => linkKeyOf(request, parts));
+    this.users = new Users(parts, (request) => linkKeyOf(request, parts));
   }
 
   wasQueuedLately(request: RequestRecord): boolean {
@@ -95,8 +95,8 @@ export class Duplicates {
 
   /** For a request that is being queued. `visit` is that of the page which gave it, if one did. */
   keyFor(request: RequestRecord, isFiltered: boolean, visit?: Visit): string {
-    if (visit) this.#users.nameLink(request, visit);
-    else if (!request.redirects) this.#users.nameStart(request);
+    if (visit) this.users.nameLink(request, visit);
+    else if (!request.redirects) this.users.nameStart(request);
     const isExcess =
       visit && isFiltered && request.headers && this.#isOneTooMany(request, visit.lease.request);
     const key = isExcess ? keyWith(request, "", this.parts) : linkKeyOf(request, this.parts);

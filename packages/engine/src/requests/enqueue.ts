@@ -40,6 +40,11 @@ export class Enqueuer {
     this.parts.session.check(request);
   }
 
+  /** What `follow` must wait for, if anything. */
+  prepare(visit: Visit, request: RequestRecord): Promise<void> | undefined {
+    return request.headers && this.#duplicates.users.agreeOnLogin(request, visit);
+  }
+
   /** For a request that a page led to. Tells whether it got as far as the store, which may yet find it a duplicate. */
   follow(visit: Visit, request: RequestRecord): boolean {
     const entry = this.entryFor(request, { visit });

@@ -56,7 +56,10 @@ export async function processRequest(
         await hops.enqueue(visit, outcome.next);
         break;
       case "unchanged":
-        for (const request of outcome.requests) enqueuer.follow(visit, request);
+        for (const request of outcome.requests) {
+          await enqueuer.prepare(visit, request);
+          enqueuer.follow(visit, request);
+        }
         outcomes.skipped(lease.request, "unchanged");
         break;
       case "skipped":

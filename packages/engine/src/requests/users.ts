@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
-import type { RequestRecord, Settings } from "@crawl/core/internal";
+import type { RequestRecord } from "@crawl/core/internal";
 import { LRUCache } from "lru-cache";
-import type { Pass } from "../store/notes.js";
+import { NOTES } from "../store/notes.js";
+import type { Uses } from "../store/run-parts.js";
 import { ownHeadersOf } from "./variants.js";
 import type { Visit } from "./visit.js";
 
@@ -24,8 +25,7 @@ export class Users {
   readonly #ofPages = new WeakMap<Visit, Rivals>();
 
   constructor(
-    private readonly settings: Settings,
-    private readonly pass: Pass,
+    private readonly parts: Uses<"settings" | "pass" | "job">,
     private readonly keyOf: (request: RequestRecord) => string,
   ) {}
 
@@ -36,6 +36,18 @@ export class Users {
     if (place) this.#users.set(token, (request.user = String(place)));
   }
 
+  /** Before the first login is named, the workers of a shared job must agree on which it was. */
+  agreeOnLogin(request: RequestRecord, { lease }: Visit): Promise<void> | undefined {
+    const { pass, job } = this.parts;
+    if (!job.agreeOn || pass.firstLogin) return undefined;
+    const token = this.#tokenOf(request);
+    if (!token || this.#knownUser(token, lease.request) !== undefined) return undefined;
+    const own = JSON.stringify({ key: lease.key, token });
+    return job.agreeOn(NOTES.firstLogin.name, own).then((first) => {
+      pass.firstLogin = JSON.parse(first);
+    });
+  }
+
   nameLink(request: RequestRecord, visit: Visit): void {
     const { key, request: page } = visit.lease;
     const token = this.#tokenOf(request);
@@ -44,11 +56,7 @@ export class Users {
       if (page.user !== undefined) request.user = page.user;
       return;
     }
-    const pageToken = this.#tokenOf(page);
-    const isRenewed = pageToken !== undefined && pageToken !== token;
-    const heir = page.user ?? (isRenewed ? FIRST_USER : undefined);
-    const known = pageToken === token ? heir : undefined;
-    const user = known ?? this.#users.get(token) ?? heir ?? this.#loginAt(key, token);
+    const user = this.#knownUser(token, page) ?? this.#loginAt(key, token);
 
     const rivals = this.#ofPages.get(visit) ?? new Map();
     this.#ofPages.set(visit, rivals);
@@ -58,9 +66,16 @@ export class Users {
     this.#users.set(token, request.user);
   }
 
+  /** Nothing if the page that gave the token is a login. */
+  #knownUser(token: string, page: RequestRecord): string | undefined {
+    const pageToken = this.#tokenOf(page);
+    if (pageToken === token) return page.user ?? this.#users.get(token);
+    return this.#users.get(token) ?? page.user ?? (pageToken && FIRST_USER);
+  }
+
   /** The first is saved with the pass, or a run that resumes would take the second user for it. */
   #loginAt(key: string, token: string): string {
-    const first = (this.pass.firstLogin ??= { key, token });
+    const first = (this.parts.pass.firstLogin ??= { key, token });
     return key === first.key || token === first.token ? FIRST_USER : key;
   }
 
@@ -73,7 +88,7 @@ export class Users {
   }
 
   #tokenOf(request: RequestRecord): string | undefined {
-    const tokens = request.headers && ownHeadersOf(request, this.settings).tokens;
+    const tokens = request.headers && ownHeadersOf(request, this.parts.settings).tokens;
     return tokens ? hash("sha256", tokens, "base64url") : undefined;
   }
 }

@@ -75,6 +75,8 @@ export interface Job {
   holds(lease: Lease): boolean | Promise<boolean>;
   /** For a job that has other workers: takes an item's key at once, unless another lease has it in this pass. */
   claimKey?(digest: string, lease: Lease): Promise<boolean>;
+  /** For a job that has other workers: the first text that any of them gave for this note in this pass. */
+  agreeOn?(name: string, text: string): Promise<string>;
   readNote(name: string): Promise<string | undefined>;
   /** The names and texts of the notes whose names begin with this. */
   readNotes(prefix: string): AsyncIterable<[name: string, text: string]>;

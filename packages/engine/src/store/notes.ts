@@ -89,6 +89,8 @@ export const NOTES = {
   /** By worker: what its run has counted. */
   workerStats: new Note<WorkerStatsNote>("stats/"),
   starts: new Note<StartsNote>("starts"),
+  /** The number of a pass, a space, and its `firstLogin` as JSON. */
+  firstLogin: new Note<string>("login", TEXT),
   /** By a request's id and key: how many workers have died while they had it. */
   crashes: new Note<number>("crashes/"),
 };

@@ -55,6 +55,25 @@ describe.skipIf(!findProgram("redis-server"))("a farm", () => {
     expect(quickest(7, shops.visits)).toBeGreaterThanOrEqual(500);
   });
 
+  test.each([
+    ["two tokens", (host) => host, 2],
+    ["one token", () => "shared", 1],
+  ])("knows how many users %s are, from logins on two workers", async (_, tokenAt, users) => {
+    const [{ url: redis }, shops] = await Promise.all([redisForTest(), serveShops(2, 1)]);
+    const bothLoggedIn = together(2);
+    async function parse({ url }) {
+      if (url.endsWith("/me")) return undefined;
+      await bothLoggedIn();
+      const authorization = `Bearer ${tokenAt(new URL(url).hostname)}`;
+      return new Request(shops.url("/me"), { headers: { authorization } });
+    }
+    await farm(2, { startUrls: shops.startUrls, obeyRobots: false, parse }, { redis });
+
+    const visitsTo = (path) => shops.visits.filter((visit) => visit.path === path);
+    expect(agentsOf(visitsTo("/0")).size).toBe(2);
+    expect(visitsTo("/me")).toHaveLength(users);
+  });
+
   test("gives one item for each itemKey, whichever worker finds it", async () => {
     const [redis, shops] = [await redisForTest(), await serveShops(6, 12)];
     const itemKey = ({ url }) => new URL(url).pathname;

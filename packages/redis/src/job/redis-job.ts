@@ -20,6 +20,9 @@ export function redisJob(worker: Worker): RedisJob {
   let lastCommit: Promise<unknown> | undefined;
   worker.listeners.push(domains, queues, { afterSync: (reply) => (pending = reply.pending ?? 0) });
 
+  const agreeOn = (name: string, text: string): Promise<string> =>
+    connection.run(CLAIM, { name, text, pass: String(worker.job.pass.number) });
+
   const job: RedisJob = {
     saved: true,
     domains,
@@ -38,9 +41,12 @@ export function redisJob(worker: Worker): RedisJob {
       connection.use((client) => client.unlink(`${connection.prefix}seen`)).then(() => {}),
     close: () => worker.leave(),
 
-    claimKey(digest, { id, request }) {
-      const claim = `${worker.job.pass.number} ${id} ${request.itemsDelivered ?? 0}`;
-      return connection.run(CLAIM, { name: NOTES.itemKey.name + digest, claim });
+    agreeOn,
+
+    async claimKey(digest, { id, request }) {
+      // The same request may ask again after a takeover.
+      const claim = `${id} ${request.itemsDelivered ?? 0}`;
+      return (await agreeOn(NOTES.itemKey.name + digest, claim)) === claim;
     },
 
     holds(lease) {
