@@ -6,6 +6,7 @@ export { start } from "./crawl/library.js";
 export { type Crawl, openCrawl } from "./crawl/open-crawl.js";
 export { checkPlaceholders, nameInPath, type PathUse, pathsIn } from "./crawl/placeholders.js";
 export { checkStarts } from "./crawl/start-source.js";
+export { Hub, type HubLink, linkOver, serveOver } from "./hub.js";
 export { createHttpTransport } from "./transport/http/http-transport.js";
 export { readBody } from "./transport/read-body.js";
 export { encodeItem } from "./items/encode-item.js";

@@ -2,7 +2,7 @@ import { layeringOf } from "crawl-testkit";
 import { expect, test } from "vitest";
 
 /** From the top down, as in docs/architecture.md. */
-const LAYERS = `crawl monitor requests verdict render files fetch store url-list items stats scheduler
+const LAYERS = `crawl hub monitor requests verdict render files fetch store url-list items stats scheduler
   throttles cookies transport lib`;
 
 test("each folder imports only from those below it", () => {

@@ -12,6 +12,7 @@ import {
 import { configOf, resolveSettings } from "@crawl/core/internal";
 import type { DestinationStream } from "pino";
 import { Cache } from "../fetch/cache/cache-folder.js";
+import type { HubLink } from "../hub/link.js";
 import { type Consumer, consumerOf } from "../items/consumers.js";
 import { checkIncremental } from "../items/open-output.js";
 import { type Clock, SystemClock } from "../lib/clock.js";
@@ -45,6 +46,8 @@ export interface Extras {
   spiderFile?: string;
   /** The caller shows the verdict on standard error, so the log need not. */
   printsVerdict?: boolean;
+  /** Makes it one crawler with the other crawls of a command. It leaves the hub when it closes. */
+  hub?: HubLink;
   clock?: Clock;
   transport?: Transport;
   random?: () => number;
@@ -76,6 +79,7 @@ export async function openCrawl<Item>(
   running.add(spider);
   const closers = new Closers();
   closers.add(() => running.delete(spider));
+  closers.add(() => extras.hub?.leave());
   try {
     return await open(spider, options, extras, closers);
   } catch (error) {
@@ -175,6 +179,7 @@ async function open<Item>(
     cache,
     source,
     spiderFile,
+    hubLink: extras.hub,
   });
   metrics?.serve(context);
   await keepReport(context, options, closers);

@@ -11,6 +11,8 @@ import { attemptWith } from "../fetch/outcome.js";
 import { Stalls } from "../fetch/walls/stalls.js";
 import { Walls } from "../fetch/walls/walls.js";
 import { saveFiles } from "../files/save-files.js";
+import { joinHub } from "../hub/client/join-hub.js";
+import type { HubLink } from "../hub/link.js";
 import type { Consumer } from "../items/consumers.js";
 import type { FailuresFile } from "../items/files/failures-file.js";
 import type { Output } from "../items/output.js";
@@ -56,12 +58,13 @@ export interface Resources {
   failuresFile: FailuresFile | undefined;
   source: StartSource;
   spiderFile: string | undefined;
+  hubLink: HubLink | undefined;
 }
 
 /** Builds the parts of a run and joins them up. The type of each one's `parts` says what it uses. */
 export async function wire(context: Context, resources: Resources): Promise<Run> {
   const { spider, settings, job, clock, ending, sites, scheduler, stats, outcomes } = context;
-  const { store, transport, cache, spiderFile } = resources;
+  const { store, transport, cache, spiderFile, hubLink } = resources;
   const { pass, workers } = store;
 
   // The store
@@ -75,7 +78,8 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
     onError: (error) => ending.fail(error),
   });
   const session = await store.attach({ ...context, commits, cookies, output: resources.output });
-  const { gate, robotsFiles } = session;
+  const hub = hubLink && joinHub({ ...context, link: hubLink }, session.gate);
+  const { gate } = hub ?? session;
   job.watch((queue, size, priority) => scheduler.setQueue(sites.origin(queue), size, priority));
   const boundaries = new Boundaries(settings);
   const homes = new Homes(settings, context.log, configOf(context.spider)?.domains);
@@ -103,7 +107,9 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
     walls,
     middleware,
     replays,
-    robotsFiles,
+    robotsFiles: session.robotsFiles,
+    shareRobots: hub?.shareRobots,
+    shareWalls: hub?.walls.around(walls),
     transportFor,
     render,
   });

@@ -12,7 +12,7 @@ import { count } from "./count.js";
 import type { Homes } from "./homes.js";
 import type { UserMiddleware } from "./middleware.js";
 import { permit } from "./permit.js";
-import { Robots } from "./robots/robots.js";
+import { Robots, type RobotsSharing } from "./robots/robots.js";
 import { acceptTypes, type ChooseTransport, send } from "./send.js";
 import type { Walls } from "./walls/walls.js";
 
@@ -36,6 +36,9 @@ export interface ChainParts extends Uses<
   middleware: UserMiddleware;
   replays: Replays | undefined;
   robotsFiles: RobotsFiles | undefined;
+  /** These two are for a crawl that is one of several under one command. */
+  shareRobots?: RobotsSharing;
+  shareWalls?: FetchStep;
   transportFor: ChooseTransport;
   /** Makes the step that renders pages, from the way that their own requests are to take. */
   render: (fetch: Fetch) => FetchStep;
@@ -70,6 +73,7 @@ export function fetchChain(parts: ChainParts): Fetch {
       allowedDomains(parts.boundaries, scheduler),
       parts.homes.step,
       middleware.step && middleware.mark,
+      parts.shareWalls,
     ],
     watched,
   );

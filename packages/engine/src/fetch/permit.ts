@@ -12,7 +12,7 @@ export function permit(gate: Gate, ending: Ending): FetchStep {
     const { request, origin, turn } = call;
     const changed = (): void => gate.changed(origin.domain);
     for (let resends = 0; ; resends++) {
-      const permit = await gate.permit(origin.domain, turn);
+      const permit = await gate.permit(origin.domain, turn, origin);
       try {
         if (call.isHeldBack?.()) throw new Postponed(request);
         permit.watch({ onSent: changed });

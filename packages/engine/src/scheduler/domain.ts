@@ -2,10 +2,12 @@ import { Node as ListNode, Yallist as LinkedList } from "yallist";
 import type { Deferred } from "../lib/deferred.js";
 import { Heap, type Placed } from "../lib/heap.js";
 import type { Tally } from "./tallies.js";
-import type { Hold, ThrottleStack } from "../throttles/throttle-stack.js";
+import { type Hold, later, type ThrottleStack } from "../throttles/throttle-stack.js";
 import type { Alarm } from "../lib/alarms.js";
 import type { Group } from "./neighbours.js";
 import { Scope } from "./scope.js";
+
+const CONTESTED_FOR_MS = 1000;
 
 export interface Waiter extends Deferred {
   readonly notBeforeMs: number;
@@ -89,11 +91,13 @@ export class Domain extends Scope implements Placed {
   }
 
   override holdOnPermits(nowMs: number): Hold | undefined {
-    return later(super.holdOnPermits(nowMs), this.group?.holdOnPermits(nowMs));
+    const hold = later(super.holdOnPermits(nowMs), this.group?.holdOnPermits(nowMs));
+    return hold ?? this.#holdIfContested(nowMs, this.unsent);
   }
 
   override holdOnTurns(nowMs: number): Hold | undefined {
-    return later(super.holdOnTurns(nowMs), this.group?.holdOnTurns(nowMs));
+    const hold = later(super.holdOnTurns(nowMs), this.group?.holdOnTurns(nowMs));
+    return hold ?? this.#holdIfContested(nowMs, this.unsent + this.starting);
   }
 
   standIn(line: LinkedList<Domain> | undefined): void {
@@ -101,10 +105,13 @@ export class Domain extends Scope implements Placed {
     this.link.list?.removeNode(this.link);
     line?.pushNode(this.link);
   }
-}
 
-function later(a: Hold | undefined, b: Hold | undefined): Hold | undefined {
-  return b && b.untilMs > (a?.untilMs ?? -Infinity) ? b : a;
+  /** After a wait for a shared limit, requests set out one at a time, or all but one would do so in vain. */
+  #holdIfContested(nowMs: number, unsent: number): Hold | undefined {
+    if (!this.imposed || unsent === 0) return undefined;
+    const untilMs = this.imposed.untilMs + CONTESTED_FOR_MS;
+    return nowMs < untilMs ? { ...this.imposed, untilMs } : undefined;
+  }
 }
 
 /** By priority, then by the waiting ahead, which decides when the crawl ends, then in turn. */

@@ -1,4 +1,4 @@
-import type { Domain } from "./domain.js";
+import type { Domain, Origin } from "./domain.js";
 import type { Permit } from "./permit.js";
 import type { Scheduler, Turn } from "./scheduler.js";
 
@@ -6,8 +6,8 @@ import type { Scheduler, Turn } from "./scheduler.js";
 export interface Gate {
   /** Loads what is saved about the domain into its throttles. A promise if that takes time. */
   load(domain: Domain): Promise<void> | undefined;
-  /** Waits until one request may be sent to the domain. */
-  permit(domain: Domain, turn?: Turn): Promise<Permit>;
+  /** Waits until one request may be sent to the domain, at that one of its origins. */
+  permit(domain: Domain, turn?: Turn, origin?: Origin): Promise<Permit>;
   /** The domain's throttles or tally have changed. */
   changed(domain: Domain): void;
 }

@@ -18,6 +18,8 @@ export interface Limit<State = any> extends Throttle<State> {
   readonly isCustom?: boolean;
   /** A group of domains has one too, which then stands in for those of its members. */
   readonly isKeptByGroup?: boolean;
+  /** It learns a pace from the sends that it sees, so it is misled if there are others. */
+  readonly isInferred?: boolean;
   initialState(domain?: string): State;
   /** After a change of settings, makes its state from the old ones, if none has its `id`. */
   inherit?(states: Readonly<Record<string, unknown>>): State | undefined;

@@ -3,6 +3,7 @@ import { USER_PREFIX } from "./declared/user-throttle.js";
 import { withDefaults } from "./defaults.js";
 import type { Limit, Notice } from "./limit.js";
 import { latestEventMs, rewound } from "./rewind.js";
+import { retryAfter } from "./stated/retry-after.js";
 import { ROBOTS_DELAY, type RobotsDelays, setOriginDelay } from "./stated/robots-delay.js";
 import { NEVER } from "./spacing.js";
 import { describeDuration, describePace } from "./wording.js";
@@ -20,6 +21,10 @@ export interface Hold {
   readonly limit: string;
   /** The site asked for a pause or is failing, so `maxWait` applies. Other limits are waited out. */
   readonly isPause: boolean;
+}
+
+export function later(a: Hold | undefined, b: Hold | undefined): Hold | undefined {
+  return b && b.untilMs > (a?.untilMs ?? -Infinity) ? b : a;
 }
 
 /** The average time between sends that is in force, and the limit that sets it. */
@@ -49,6 +54,7 @@ export class ThrottleStack {
   #limits: readonly Limit[] = [];
   #states: unknown[] = [];
   #isUntouched = true;
+  #hasCededInferred = false;
   /** The time of the last send or answer, which dates the saved states. */
   #changedAtMs = NEVER;
   #announcedWait: { limit: string; atMs: number; untilMs: number } | undefined;
@@ -58,12 +64,23 @@ export class ThrottleStack {
     private readonly domain: string | undefined,
   ) {}
 
+  /** It has seen a send or an answer, in this run or in one that it was restored from. */
+  get hasHistory(): boolean {
+    return this.#changedAtMs > NEVER;
+  }
+
+  get retryAfterEndsAt(): number {
+    const index = this.#current().indexOf(retryAfter);
+    return (this.#states[index] as { untilMs: number }).untilMs;
+  }
+
   /** The latest of the throttles' times, or `undefined` if all agree to a send now. */
   hold(nowMs: number, load: Load): Hold | undefined {
     const limits = this.#current();
     let untilMs = nowMs;
     let latest = -1;
     for (let index = 0; index < limits.length; index++) {
+      if (this.#hasCededInferred && limits[index]!.isInferred) continue;
       const atMs = limits[index]!.nextSendAt(this.#states[index], nowMs, load);
       if (atMs <= untilMs) continue;
       untilMs = atMs;
@@ -112,6 +129,17 @@ export class ThrottleStack {
     this.#forChange().forEach((limit, index) => {
       if (limit.isKeptByGroup) this.#states[index] = limit.initialState();
     });
+  }
+
+  /** The inferred limits hold nothing back from now on: a stack that sees more sends has taken them over. */
+  cedeInferred(): void {
+    this.#hasCededInferred = true;
+  }
+
+  /** Keeps to a `Retry-After` that came to somebody else. */
+  pauseUntil(untilMs: number): void {
+    const index = this.#forChange().indexOf(retryAfter);
+    this.#states[index] = { untilMs: Math.max(untilMs, this.retryAfterEndsAt) };
   }
 
   /** Sets the least gap that one origin's robots.txt asks for. The slowest origin's applies. */

@@ -23,6 +23,19 @@ export interface ThrottlesOptions extends Pick<LimitSource, "announce"> {
   random?: () => number;
 }
 
+/** The settings that a domain's limits are made from. */
+export type PaceSettings = Pick<
+  Settings,
+  | "concurrentRequests"
+  | "quotas"
+  | "delayJitter"
+  | "throttles"
+  | "obeyRobots"
+  | "maxWaitMs"
+  | "slowdown"
+>;
+type DomainPace = Omit<DomainSettings, "headers" | "maxPages">;
+
 /** Turns a spider's settings into the stacks of throttles that the scheduler asks. */
 export class Throttles {
   readonly crawl: ThrottleStack;
@@ -73,7 +86,11 @@ function crawlLimits(settings: Settings): Limit[] {
 }
 
 /** Of limits that tie, the first is named, so what the user declared comes first. */
-function domainLimits(settings: Settings, domain: DomainSettings, random: () => number): Limit[] {
+export function domainLimits(
+  settings: PaceSettings,
+  domain: DomainPace,
+  random: () => number,
+): Limit[] {
   return withDistinctIds([
     concurrency("concurrentRequestsPerDomain", domain.concurrentRequests || Infinity),
     downloadDelay(domain.downloadDelayMs, settings.delayJitter, random),
@@ -83,8 +100,10 @@ function domainLimits(settings: Settings, domain: DomainSettings, random: () => 
     retryAfter,
     publishedBudget,
     publishedPolicy,
-    ...backOffs(settings, domain),
-    ...inferredLimits(settings, domain),
+    ...[...backOffs(settings, domain), ...inferredLimits(settings, domain)].map((limit) => ({
+      ...limit,
+      isInferred: true,
+    })),
   ]);
 }
 
@@ -92,7 +111,7 @@ function groupLimits(settings: Settings): Limit[] {
   return backOffs(settings, { ...settings.perDomain, concurrentRequests: 0, downloadDelayMs: 0 });
 }
 
-function backOffs(settings: Settings, domain: DomainSettings): Limit[] {
+function backOffs(settings: PaceSettings, domain: DomainPace): Limit[] {
   const declared = { cap: capOf(settings, domain), delayMs: domain.downloadDelayMs };
   const stated = { isStated: true, longestGapMs: LONGEST_GAP_MS, ...settings.slowdown };
   const inferred = domain.autoThrottle && {
@@ -104,7 +123,7 @@ function backOffs(settings: Settings, domain: DomainSettings): Limit[] {
   return [stated, ...(inferred ? [inferred] : [])].map((own) => backOff({ ...declared, ...own }));
 }
 
-function inferredLimits(settings: Settings, domain: DomainSettings): Limit[] {
+function inferredLimits(settings: PaceSettings, domain: DomainPace): Limit[] {
   const { autoThrottle: options, downloadDelayMs, concurrentRequests, quotas } = domain;
   if (!options) return [];
   if (options.targetConcurrency !== undefined)
@@ -114,11 +133,11 @@ function inferredLimits(settings: Settings, domain: DomainSettings): Limit[] {
   return [autoThrottle(options, capOf(settings, domain)), ...(isDeclared ? [] : [gentleStart])];
 }
 
-function capOf(settings: Settings, domain: DomainSettings): number {
+function capOf(settings: PaceSettings, domain: DomainPace): number {
   return Math.min(settings.concurrentRequests, domain.concurrentRequests || Infinity);
 }
 
-function quotaLimit(name: string, { burst, ...quota }: Quota): Limit {
+export function quotaLimit(name: string, { burst, ...quota }: Quota): Limit {
   return burst === undefined ? slidingWindow(name, quota) : tokenBucket(name, { ...quota, burst });
 }
 

@@ -1,6 +1,7 @@
 import { requestOf, type RequestRecord, settingsFor } from "@crawl/core/internal";
 import { originOf } from "../../lib/domain-key.js";
 import type { Origin } from "../../scheduler/domain.js";
+import type { Turn } from "../../scheduler/scheduler.js";
 import type { Uses } from "../../store/run-parts.js";
 import type { RobotsFile, RobotsFiles } from "../../store/store.js";
 import { TransportError } from "../../transport/transport.js";
@@ -23,9 +24,24 @@ const LONGEST_TIMEOUT_MS = 10_000;
 const MOST_AGENTS = 32;
 const NO_FILE = new Uint8Array();
 
+export interface FetchedFile extends RobotsFile {
+  /** The site may have answered so because of who asked, as with a 403. */
+  readonly isPersonal?: boolean;
+  /** It came from the crawl's cache, and may be of any age. */
+  readonly isReplayed?: boolean;
+}
+
+/** Gives the file that another crawl has fetched, or calls `fetch` to get it for all. */
+export type RobotsSharing = (
+  origin: Origin,
+  request: RequestRecord,
+  fetch: () => Promise<FetchedFile>,
+) => Promise<RobotsFile>;
+
 interface Parts extends Uses<"settings" | "clock" | "scheduler" | "sites"> {
   homes: Homes;
   robotsFiles: RobotsFiles | undefined;
+  shareRobots?: RobotsSharing;
 }
 
 interface Known extends RobotsFile {
@@ -103,17 +119,14 @@ export class Robots {
   }
 
   async #refresh(origin: Origin, call: Call): Promise<void> {
-    const { clock, robotsFiles } = this.parts;
+    const { clock, shareRobots } = this.parts;
+    const request = this.#requestFor(origin, call);
+    const fetch = (): Promise<FetchedFile> => this.#fileOf(origin, request, call.turn);
+    // Its turn must hold no slot while another crawl fetches the file.
+    if (shareRobots) call.turn?.end();
     try {
-      let file = await robotsFiles?.get(origin.name);
-      if (!file) {
-        file = {
-          body: await this.#download(origin, call),
-          freshUntilMs: clock.now() + ROBOTS_FRESH_FOR_MS,
-        };
-        robotsFiles?.put(origin.name, file);
-      }
-      this.#known.set(origin, { ...file, rules: new Map() });
+      const { body, freshUntilMs } = await (shareRobots?.(origin, request, fetch) ?? fetch());
+      this.#known.set(origin, { body, freshUntilMs, rules: new Map() });
     } catch (error) {
       const old = this.#known.get(origin);
       if (!old || !(error instanceof DownloadError)) throw error;
@@ -145,23 +158,39 @@ export class Robots {
     );
   }
 
-  /** By the route that the call's request would take. A missing file is empty, and allows everything. */
-  async #download(
-    origin: Origin,
-    { turn, request: sent, asked = sent }: Call,
-  ): Promise<Uint8Array> {
-    const { proxy, publicOnly } = sent;
-    const { settings, sites } = this.parts;
-    let request: RequestRecord = {
+  /** By the route that the call's request would take. */
+  #requestFor(origin: Origin, { request: sent, asked = sent }: Call): RequestRecord {
+    return {
       url: `${origin.name}/robots.txt`,
-      timeoutMs: Math.min(settings.timeoutMs, LONGEST_TIMEOUT_MS),
+      timeoutMs: Math.min(this.parts.settings.timeoutMs, LONGEST_TIMEOUT_MS),
       maxResponseSize: MOST_BYTES,
       acceptTypes: [],
       headers: { "user-agent": this.#agentOf(origin, sent) },
-      proxy,
-      publicOnly,
+      proxy: sent.proxy,
+      publicOnly: sent.publicOnly,
       homeOrigin: asked.homeOrigin,
     };
+  }
+
+  async #fileOf(origin: Origin, request: RequestRecord, turn?: Turn): Promise<FetchedFile> {
+    const { clock, robotsFiles } = this.parts;
+    const stored = await robotsFiles?.get(origin.name);
+    if (stored) return stored;
+    const last = await this.#download(request, turn);
+    const { status = 0, body = NO_FILE } = last?.response ?? {};
+    const file = {
+      // A missing file is empty, and allows everything.
+      body: status < 300 ? body : NO_FILE,
+      freshUntilMs: clock.now() + ROBOTS_FRESH_FOR_MS,
+    };
+    robotsFiles?.put(origin.name, file);
+    const isPlain = status === 404 || status === 410 || (status < 300 && !isMarkup(body));
+    return { ...file, isPersonal: !last || !isPlain, isReplayed: last?.ageMs !== undefined };
+  }
+
+  /** Gives the last answer after any redirects, unless that cannot be read. */
+  async #download(request: RequestRecord, turn?: Turn): Promise<Download | undefined> {
+    const { sites } = this.parts;
     for (;;) {
       const call: Call = {
         request,
@@ -170,7 +199,7 @@ export class Robots {
         turn,
       };
       const download = await this.fetch(call).catch(unlessUnreadable);
-      if (!download) return NO_FILE;
+      if (!download) return undefined;
       const { response, refusal } = download;
       if (response.status >= 500 || response.status === 408 || refusal) {
         const message = `Its robots.txt is unreachable: the server answered ${response.status}.`;
@@ -179,13 +208,18 @@ export class Robots {
           isRetryable: true,
         });
       }
-      if (response.status < 300) return response.body;
+      if (response.status < 300) return download;
       const redirect = redirectOf(request, download, MOST_REDIRECTS);
-      if (redirect?.type !== "redirect") return NO_FILE;
+      if (redirect?.type !== "redirect") return download;
       request = redirect.next;
       this.parts.homes.settle(request);
     }
   }
+}
+
+/** A page in place of the file may be a challenge or a login. */
+function isMarkup(body: Uint8Array): boolean {
+  return new TextDecoder().decode(body.subarray(0, 256)).trimStart().startsWith("<");
 }
 
 /** A file that is there but will never be readable must not close the whole site for ever. */

@@ -10,6 +10,7 @@ import {
   answerOfError,
   describe,
   isFromWall,
+  isSame,
   isShutOut,
   isClosedSign,
   leadsToLogin,
@@ -100,6 +101,7 @@ export class OriginWatch {
     return answerOf(request, download, this.parts.settings, [
       site.wall?.answer,
       site.lastWall,
+      site.othersWall,
       site.last,
     ]);
   }
@@ -115,6 +117,8 @@ export class OriginWatch {
     const { request, turn } = call;
     const { failure } = answer;
     site.note(request.url, answer);
+    if (site.othersWall && isSame(answer, site.othersWall) && !prober.canTest(answer))
+      return prober.raise(answer, "sure");
     const isDoubtful = failure
       ? !failure.isHostWide
       : site.isRepeating || site.mayBeginWall(request.url);

@@ -17,9 +17,9 @@ const MOST_PATIENCE_MS = 60_000;
 const PATIENCE_IF_LIKELY_MS = 300_000;
 
 export function nextProbeAtMs(
-  { answer, failedProbes }: Wall,
+  { answer, failedProbes }: Pick<Wall, "answer" | "failedProbes">,
   nowMs: number,
-  { maxWaitMs }: Settings,
+  { maxWaitMs }: Pick<Settings, "maxWaitMs">,
 ): number {
   const longestMs = answer.key === 429 ? LONGEST_GAP_IF_REFUSED_MS : LONGEST_PROBE_GAP_MS;
   const gapMs = Math.min(

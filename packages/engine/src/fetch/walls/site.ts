@@ -28,6 +28,8 @@ export class Site {
   last: Answer | undefined;
   /** What its last wall answered, in this run or an earlier one. One such answer is suspect. */
   lastWall: Answer | undefined;
+  /** The answer of a wall that another crawl is behind now. One such answer is suspect too. */
+  othersWall: Answer | undefined;
 
   /** How many URLs in a row have got the last answer, and the first of them. */
   #streak = 0;
@@ -48,6 +50,7 @@ export class Site {
   get isRepeating(): boolean {
     const { last, lastWall } = this;
     if (last && lastWall && !last.failure && isSame(last, lastWall)) return true;
+    if (last && this.othersWall && isSame(last, this.othersWall)) return true;
     if (last?.key === NOTICE && this.#thresholds.repeat === FIRST_THRESHOLD) return true;
     return this.#streak >= this.#thresholds[last?.failure ? "failure" : "repeat"];
   }
