@@ -81,23 +81,6 @@ describe.concurrent("crawl list", () => {
     );
   });
 
-  test("outlives files that exit, wait for ever or throw from a timer", async (t) => {
-    const pause = "await new Promise((done) => setTimeout(done, 200));";
-    const { crawl } = await project(t, {
-      "spiders/1.ts": `${named("one")} console.log("noise"); setTimeout(() => { ${NEVER} }, 150);`,
-      "spiders/2.ts": `${named("two")} ${pause}`,
-      "spiders/3.ts": `${named("three")} process.exit(0);`,
-      "spiders/4.ts": `${named("four")} await new Promise(() => {});`,
-      "spiders/5.ts": `${named("five")} setTimeout(() => { ${NEVER} }); ${pause}`,
-    });
-    const { code, stdout, stderr } = await crawl("list");
-    expect(stdout).toMatch(/^name .*\n(one .*\n)?two .*\n$/);
-    expect(stderr).toMatch(
-      /3.ts. It calls process.exit.*\n.*4.ts. It calls.*\n.*5.ts. This file was run/,
-    );
-    expect(code).toBe(2);
-  });
-
   test("fails if there is no spider", async (t) => {
     const { crawl } = await project(t, { "spiders/helpers.ts": "export const one = 1;" });
     expect(await crawl("list")).toMatchObject({

@@ -2,8 +2,12 @@ import { SetupError } from "@crawl/core";
 import { nameInPath } from "@crawl/engine/internal";
 import type { SpiderFlags } from "../flags/spider-flags.js";
 import { warnIfOutOfReach } from "./config.js";
-import type { Candidate, FoundSpider } from "./describe-file.js";
-import { Describer } from "./describer.js";
+import {
+  type Candidate,
+  describeFile,
+  type FileContents,
+  type FoundSpider,
+} from "./describe-file.js";
 import { spiderFiles } from "./spider-files.js";
 
 export type { FoundSpider };
@@ -25,12 +29,16 @@ export interface Findings {
   clashes: string[];
 }
 
-/**
- * The spiders in these files and folders. None of the user's code runs on this thread. Throws a
- * `SetupError` if two have one name.
- */
-export async function findSpiders(paths: readonly string[], flags: SpiderFlags): Promise<Findings> {
-  const findings = await surveySpiders(paths, flags);
+/** Gives a file's contents, perhaps from another thread. It never rejects. */
+export type Describe = (file: string, flags: SpiderFlags) => Promise<FileContents>;
+
+/** The spiders in these files and folders. Throws a `SetupError` if two have one name. */
+export async function findSpiders(
+  paths: readonly string[],
+  flags: SpiderFlags,
+  describe?: Describe,
+): Promise<Findings> {
+  const findings = await surveySpiders(paths, flags, describe);
   if (findings.clashes.length > 0) throw new SetupError(findings.clashes.join("\n"));
   return findings;
 }
@@ -39,18 +47,17 @@ export async function findSpiders(paths: readonly string[], flags: SpiderFlags):
 export async function surveySpiders(
   paths: readonly string[],
   flags: SpiderFlags,
+  describe: Describe = describeFile,
 ): Promise<Findings> {
   const unloadable: Unloadable[] = [];
   const byId = new Map<string, Candidate>();
-  const describer = new Describer(flags);
   for (const file of spiderFiles(paths)) {
-    const { candidates, problem } = await describer.describe(file);
+    const { candidates, problem } = await describe(file, flags);
     if (problem) unloadable.push({ file, problem });
     for (const each of candidates) {
       if (!byId.has(each.id) || each.file === file) byId.set(each.id, each);
     }
   }
-  describer.close();
 
   const concrete = [...byId.values()].filter(({ isAbstract }) => !isAbstract);
   const extended = new Set([...byId.values()].flatMap(({ baseIds }) => baseIds));
