@@ -1,14 +1,16 @@
-import { type CrawlResult, type EndReason, type RunOptions } from "@crawl/core";
+import type { CrawlResult, RunOptions } from "@crawl/core";
 import { openCrawl, shellsHint } from "@crawl/engine/internal";
 import type { Command } from "commander";
 import { collect } from "../flags/pairs.js";
+import { parseCount } from "../flags/count.js";
 import { parsePort } from "../flags/port.js";
 import { addSpiderFlags, type SpiderFlags } from "../flags/spider-flags.js";
-import { flush, outcomeOf } from "../lifecycle/exit.js";
+import { ENDINGS, flush, outcomeOf } from "../lifecycle/exit.js";
 import { limitHeapGrowth } from "../lifecycle/heap-growth.js";
 import { type Interrupts, watchInterrupts } from "../lifecycle/interrupts.js";
 import { guardAgainstStrayErrors } from "../lifecycle/stray-errors.js";
 import { type LoadedSpider, loadSpider } from "../loader/load-spider.js";
+import { isProject } from "../loader/spider-files.js";
 import { showProgress } from "../progress/show-progress.js";
 import { describeError } from "../terminal/describe-error.js";
 import { itemStream } from "../terminal/item-stream.js";
@@ -24,6 +26,7 @@ Examples:
   crawl run spider.ts -O items.csv -s downloadDelay=2 -a category=books
   crawl run spider.ts -o items.jsonl --state job --recrawl
   crawl run spider.ts -o shop.sqlite#books -o postgres://user@host/shop#books
+  crawl run spiders/ --parallel 8 -O 'out/{name}.jsonl' --state 'state/{name}' --recrawl
 
 Exit codes:
   0  finished, or reached a cap
@@ -35,13 +38,24 @@ Exit codes:
 export function addRunCommand(program: Command): void {
   const command = program
     .command("run")
-    .description("run a spider, and print its stats")
-    .argument("<file>", "a .ts or .js file that exports a Spider");
+    .description("run a spider or a project of them, and print the stats")
+    .argument("<paths...>", "a .ts or .js file that exports a Spider, several, or a folder")
+    .option("--parallel <n>", "how many of the spiders run at a time", parseCount, 4);
   addRunFlags(addSpiderFlags(command))
     .addHelpText("after", EXAMPLES)
-    .action(async (file: string, { set, arg, ...options }: RunFlags) => {
-      process.exitCode = await runSpider(await loadSpider(file, { set, arg }), options, file);
+    .action(async (paths: [string, ...string[]], flags: RunFlags & { parallel: number }) => {
+      process.exitCode = await run(paths, flags);
     });
+}
+
+async function run(
+  paths: [string, ...string[]],
+  { set, arg, parallel, ...options }: RunFlags & { parallel: number },
+): Promise<number> {
+  const [file] = paths;
+  if (!isProject(paths)) return runSpider(await loadSpider(file, { set, arg }), options, file);
+  const { runProject } = await import("../project/run-project.js");
+  return runProject({ paths, flags: { set, arg }, options, parallel });
 }
 
 export function addRunFlags(command: Command): Command {
@@ -93,8 +107,7 @@ export async function runSpider(
     },
   );
   if (crawl.context.job.saved) limitHeapGrowth();
-  const files = [options.output ?? [], options.overwrite ?? []].flat();
-  const stopProgress = showProgress(crawl, files.length === 0 || files.includes("-"));
+  const stopProgress = showProgress(crawl, options);
   const result = await guardAgainstStrayErrors(spider, () => crawl.run()).finally(stopProgress);
 
   const ending = crawl.alreadyFinished ? "was already finished" : ENDINGS[result.reason];
@@ -105,17 +118,6 @@ export async function runSpider(
   if (result.reason !== "stopped" && !crawl.alreadyFinished) args.warnings().forEach(printWarning);
   return conclude(result, interrupts);
 }
-
-const ENDINGS: Record<EndReason, string> = {
-  finished: "finished",
-  maxPages: "reached maxPages",
-  maxItems: "reached maxItems",
-  maxTime: "reached maxTime",
-  maxErrors: "reached maxErrors",
-  stopped: "stopped",
-  stalled: "stalled",
-  failed: "failed",
-};
 
 async function conclude(result: CrawlResult, interrupts: Interrupts): Promise<number> {
   await flush(process.stdout);

@@ -1,6 +1,6 @@
 import type { Writable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
-import { type CrawlResult, SetupError } from "@crawl/core";
+import { type CrawlResult, type EndReason, SetupError } from "@crawl/core";
 
 export const ExitCode = {
   ok: 0,
@@ -10,6 +10,17 @@ export const ExitCode = {
   SIGINT: 130,
   SIGTERM: 143,
 } as const;
+
+export const ENDINGS: Record<EndReason, string> = {
+  finished: "finished",
+  maxPages: "reached maxPages",
+  maxItems: "reached maxItems",
+  maxTime: "reached maxTime",
+  maxErrors: "reached maxErrors",
+  stopped: "stopped",
+  stalled: "stalled",
+  failed: "failed",
+};
 
 /** The exit code of a run that no signal stopped, and what to tell the user about it. */
 export function outcomeOf(result: CrawlResult): { code: number; problems: (Error | string)[] } {

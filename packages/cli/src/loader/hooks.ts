@@ -10,14 +10,18 @@ import type {
 } from "node:module";
 import { fileURLToPath } from "node:url";
 import { compileFunction } from "node:vm";
+import type { MessagePort } from "node:worker_threads";
 import { compile, compileSync, exportsOfFile } from "./compile.js";
 import { findImport } from "./find-import.js";
 import { jsonModule } from "./json-module.js";
 import { allowTypeReExports } from "./re-exports.js";
+import { compileThrough } from "./shared-compiler.js";
 
 export interface HookData {
   /** The URL of the command's own copy of each package, so that `instanceof` holds. */
   ownPackages: Map<string, string>;
+  /** Leads to the thread that compiles for this one. */
+  compiler?: MessagePort;
 }
 
 // The hooks may run on another thread, so the command speaks to them through specifiers.
@@ -30,12 +34,13 @@ const TYPESCRIPT = /\.(m?ts|tsx)$/;
 const JAVASCRIPT = /\.m?js$/;
 
 let ownPackages: HookData["ownPackages"];
+let compiler: HookData["compiler"];
 /** The files of spiders and configs, and all that they reach by relative imports and aliases. */
 const usersFiles = new Set<string>();
 const importsByFile = new Map<string, string[]>();
 
 export function initialize(data: HookData): void {
-  ownPackages = data.ownPackages;
+  ({ ownPackages, compiler } = data);
 }
 
 export const resolve: ResolveHook = (specifier, context, nextResolve) => {
@@ -65,14 +70,20 @@ function listImports(url: string): ResolveFnOutput {
 export const loadSync: LoadHook = (url, context, nextLoad) => {
   const file = readModule(url);
   if (!file) return loadJson(url, context) ?? nextLoad(url, context);
+  if (compiler) return asModule(compileThrough(compiler, file.source, url));
   return asModule(withoutTypes(compileSync(file.source, file.path), url));
 };
 
 export const load: LoadHook = async (url, context, nextLoad) => {
   const file = readModule(url);
   if (!file) return loadJson(url, context) ?? nextLoad(url, context);
-  return asModule(withoutTypes(await compile(file.source, file.path), url));
+  if (compiler) return asModule(compileThrough(compiler, file.source, url));
+  return asModule(await compileModule(file.source, url));
 };
+
+export async function compileModule(source: string, url: string): Promise<string> {
+  return withoutTypes(await compile(source, fileURLToPath(url)), url);
+}
 
 /** `require` gives no attributes, and gets Node's own JSON. */
 function loadJson(url: string, { importAttributes }: LoadHookContext): LoadFnOutput | undefined {

@@ -1,5 +1,6 @@
 import Module from "node:module";
 import { fileURLToPath } from "node:url";
+import type { MessagePort } from "node:worker_threads";
 import { type HookData, initialize, loadSync, resolve } from "./hooks.js";
 
 const OWN_PACKAGES = ["@crawl/core", "@crawl/core/testing", "@crawl/engine"];
@@ -7,14 +8,18 @@ const OWN_PACKAGES = ["@crawl/core", "@crawl/core/testing", "@crawl/engine"];
 let areRegistered = false;
 
 /** Lets Node import the user's files, and gives every module the command's own packages. */
-export function registerHooks(): void {
+export function registerHooks(compiler?: MessagePort): void {
   if (areRegistered) return;
   areRegistered = true;
-  const ownPackages = new Map(OWN_PACKAGES.map((name) => [name, import.meta.resolve(name)]));
-  if (!isRegisterDeprecated()) return registerOnOlderNode({ ownPackages });
-  initialize({ ownPackages });
+  const data = { ownPackages: ownPackages(), compiler };
+  if (!isRegisterDeprecated()) return registerOnOlderNode(data);
+  initialize(data);
   // Node 20's types lack it.
   (Module as any).registerHooks({ resolve, load: loadSync });
+}
+
+export function ownPackages(): HookData["ownPackages"] {
+  return new Map(OWN_PACKAGES.map((name) => [name, import.meta.resolve(name)]));
 }
 
 /**
@@ -28,7 +33,8 @@ function isRegisterDeprecated(): boolean {
 
 /** These hooks run on a thread of their own, and do not see `require`. */
 function registerOnOlderNode(data: HookData): void {
-  Module.register("./hooks.js", import.meta.url, { data });
+  const transferList = data.compiler ? [data.compiler] : [];
+  Module.register("./hooks.js", import.meta.url, { data, transferList });
   const { require } = Module.prototype;
   Module.prototype.require = function (name: string): unknown {
     const ownUrl = data.ownPackages.get(name);

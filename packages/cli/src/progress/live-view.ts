@@ -53,7 +53,7 @@ export function liveSummary(now: Snapshot): string {
 }
 
 /** For example, "Retry-After, 12 s left". */
-function describeHeldBy(heldBy: DomainSnapshot["heldBy"]): string {
+export function describeHeldBy(heldBy: DomainSnapshot["heldBy"]): string {
   if (!heldBy) return "-";
   const { name, leftMs = 0 } = heldBy;
   const words = HELD_BY_WORDS.get(name) ?? name;
@@ -102,20 +102,20 @@ function describeStall({ url, stage, forMs }: Stall, width = Infinity): string {
 }
 
 /** Joins the facts, and drops the last ones until the line fits. */
-function fit(facts: string[], width: number): string {
+export function fit(facts: string[], width: number): string {
   const line = facts.join(" · ");
   return line.length <= width || facts.length === 1
     ? shorten(line, width)
     : fit(facts.slice(0, -1), width);
 }
 
-function formatRate(perSecond: number | undefined): string {
+export function formatRate(perSecond: number | undefined): string {
   if (perSecond === undefined) return "-";
   if (perSecond > 0 && perSecond < 0.1) return `${(60 * perSecond).toFixed(1)}/min`;
   return `${perSecond < 100 ? perSecond.toFixed(1) : formatCount(Math.round(perSecond))}/s`;
 }
 
-function formatWait(durationMs: number): string {
+export function formatWait(durationMs: number): string {
   const seconds = Math.ceil(durationMs / 1000);
   return seconds < 60 ? `${seconds} s` : formatSeconds(seconds);
 }

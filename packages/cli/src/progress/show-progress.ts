@@ -1,4 +1,5 @@
 import { Socket } from "node:net";
+import type { RunOptions } from "@crawl/core";
 import { type Crawl, Monitor } from "@crawl/engine/internal";
 import { Footer } from "./footer.js";
 import { liveSummary, liveView } from "./live-view.js";
@@ -12,41 +13,45 @@ const PAUSE_PER_FRAME_COST = 50;
 const [FIRST_LINE_MS, LONGEST_LINE_GAP_MS] = [2500, 60_000];
 
 /** Shows how a crawl is going, until the returned function is called. */
-export function showProgress({ context }: Crawl, itemsGoToStdout: boolean): () => void {
-  const { log, settings } = context;
+export function showProgress(crawl: Crawl, options: RunOptions): () => void {
+  if (!hasLiveView(options)) return logProgress(crawl, process.stderr.isTTY);
+  const { name } = crawl.context.settings;
+  const monitor = new Monitor(crawl.context);
+  return showAtFoot((columns, rows) => liveView(name, monitor.snapshot(), columns, rows));
+}
+
+/** Logs it now and then, as fields or in words. */
+export function logProgress({ context }: Crawl, inWords: boolean): () => void {
+  const { log } = context;
   if (log.level === "silent") return () => {};
   const monitor = new Monitor(context);
-  if (ownsTerminal(itemsGoToStdout)) return showLiveView(settings.name, monitor);
-
   let gapMs = FIRST_LINE_MS;
   return repeat(gapMs, () => {
     const now = monitor.snapshot();
-    if (process.stderr.isTTY) log.info(liveSummary(now));
+    if (inWords) log.info(liveSummary(now));
     else log.info(progressFields(now), "Progress");
     return (gapMs = Math.min(2 * gapMs, LONGEST_LINE_GAP_MS));
   });
 }
 
 /** In `crawl run … | jq`, another process writes to the terminal, and would do so over the view. */
-function ownsTerminal(itemsGoToStdout: boolean): boolean {
-  if (!process.stderr.isTTY || process.env.TERM === "dumb") return false;
+export function hasLiveView({ output = [], overwrite = [], logLevel }: RunOptions): boolean {
+  if (logLevel === "silent" || !process.stderr.isTTY || process.env.TERM === "dumb") return false;
+  const files = [output, overwrite].flat();
+  const itemsGoToStdout = files.length === 0 || files.includes("-");
   // Not by fstatSync: after that has seen a pipe, Node 20's next import stops following symlinks.
   const isPiped = !process.stdout.isTTY && process.stdout instanceof Socket;
   return !(itemsGoToStdout && isPiped);
 }
 
-function showLiveView(name: string, monitor: Monitor): () => void {
+/** Keeps lines at the foot of the terminal, and up to date. */
+export function showAtFoot(linesFor: (columns: number, rows: number) => string[]): () => void {
   const { stderr, stdout } = process;
   const footer = new Footer(stderr, stdout.isTTY ? [stdout] : []);
-  const draw = (): number => {
-    const startedAtMs = performance.now();
-    // A terminal that does not know its size says 0.
-    const lines = liveView(name, monitor.snapshot(), stderr.columns || 80, stderr.rows || 24);
-    const costMs = performance.now() - startedAtMs;
-    footer.show(lines);
-    return Math.max(FRAME_MS, Math.min(PAUSE_PER_FRAME_COST * costMs, SLOWEST_FRAME_MS));
-  };
-  const stopDrawing = repeat(FRAME_MS, draw);
+  // A terminal that does not know its size says 0.
+  const frame = (): string[] => linesFor(stderr.columns || 80, stderr.rows || 24);
+  const draw = (): void => footer.show(frame());
+  const stopDrawing = everyFrame(frame, (lines) => footer.show(lines));
   const stop = (): void => {
     stopDrawing();
     stderr.off("resize", draw);
@@ -56,6 +61,17 @@ function showLiveView(name: string, monitor: Monitor): () => void {
   stderr.on("resize", draw);
   process.on("exit", stop);
   return stop;
+}
+
+/** Makes a frame as often as its cost allows, and hands it on. */
+export function everyFrame<Frame>(make: () => Frame, show: (frame: Frame) => void): () => void {
+  return repeat(FRAME_MS, () => {
+    const startedAtMs = performance.now();
+    const frame = make();
+    const costMs = performance.now() - startedAtMs;
+    show(frame);
+    return Math.max(FRAME_MS, Math.min(PAUSE_PER_FRAME_COST * costMs, SLOWEST_FRAME_MS));
+  });
 }
 
 /** `step` gives the time until its next call. The timer does not keep the process alive. */

@@ -8,6 +8,7 @@ interface LogRecord {
   level: number;
   time: number;
   msg?: unknown;
+  spider?: unknown;
   url?: unknown;
   err?: { type?: string; message?: string; stack?: string };
 }
@@ -28,8 +29,17 @@ export const stderrLog = {
   },
 };
 
-export function formatLogLine(line: string): string {
+/** The same for a project, in which a terminal gets the spider's name before each message. */
+export const projectLog = {
+  write(line: string): void {
+    print(process.stderr.isTTY ? formatLogLine(line, true) : printable(line.trimEnd()));
+  },
+};
+
+export function formatLogLine(line: string, namesSpider = false): string {
   const { level, time, msg = "", url, err, ...fields }: LogRecord = parseJson(line);
+  const spider = namesSpider && "spider" in fields && `[${asText(fields.spider)}]`;
+  if (spider) delete fields.spider;
   const [label, style] = LEVELS[level] ?? ["log", "dim"];
   const message = asText(msg);
   // Leave out the fields whose text is already in the message.
@@ -43,6 +53,7 @@ export function formatLogLine(line: string): string {
   const heading = [
     paint("dim", new Date(time).toTimeString().slice(0, 8)),
     paint(style, label.padEnd(5)),
+    spider && printableLine(spider),
     printableLine(message),
     details.length > 0 && paint("dim", printableLine(details.join(" "))),
   ];

@@ -10,10 +10,11 @@ export interface Log {
   readonly close: () => void;
 }
 
-/** JSON lines, to the log file, else to `logTo`, else to standard error. */
+/** JSON lines, to the log file, else to `logTo`, else to standard error. Each has the `labels`. */
 export function openLog(
   { logLevel = "info", logFile }: RunOptions,
   logTo?: DestinationStream,
+  labels?: object,
 ): Log {
   const levels = [...Object.keys(pino.levels.values), "silent"];
   if (!levels.includes(logLevel)) {
@@ -25,7 +26,7 @@ export function openLog(
   file?.on("error", () => {}); // A full disk is for the outputs to report.
   const destination = file ?? logTo ?? pino.destination({ fd: STDERR, sync: true });
   const logger = pino(
-    { level: logLevel, base: undefined, serializers: { err: describe } },
+    { level: logLevel, base: labels, serializers: { err: describe } },
     destination,
   );
   return {

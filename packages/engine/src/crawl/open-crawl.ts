@@ -48,6 +48,8 @@ export interface Extras {
   printsVerdict?: boolean;
   /** Makes it one crawler with the other crawls of a command. It leaves the hub when it closes. */
   hub?: HubLink;
+  /** Other spiders await its end. So its log names it, and `maxWait` bounds all of its own code. */
+  isInProject?: boolean;
   clock?: Clock;
   transport?: Transport;
   random?: () => number;
@@ -109,7 +111,8 @@ async function open<Item>(
   for (const file of [options.logFile, options.failures, options.stats]) {
     if (file !== undefined) await mkdir(dirname(file), { recursive: true });
   }
-  const { logger: log, close: closeLog } = openLog(options, extras.logTo);
+  const labels = extras.isInProject ? { spider: settings.name } : undefined;
+  const { logger: log, close: closeLog } = openLog(options, extras.logTo, labels);
   closers.add(closeLog);
   const config = configOf(spider);
   if (config) log.info(`Using the settings in ${config.file}.`);
@@ -181,11 +184,11 @@ async function open<Item>(
     spiderFile,
     hubLink: extras.hub,
   });
-  metrics?.serve(context);
+  metrics?.serveCrawl(context);
   await keepReport(context, options, closers);
   if (store.isResumed)
     log.info({ pending: job.pending }, `Resuming the job. Requests pending: ${job.pending}.`);
-  return crawlOf(() => run.toEnd(options.signal, extras.timeUp));
+  return crawlOf(() => run.toEnd(options.signal, extras));
 }
 
 async function openMetrics(port: number): Promise<MetricsServer> {

@@ -38,10 +38,13 @@ export class Run {
 
   constructor(private readonly parts: Parts) {}
 
-  async toEnd(signal: AbortSignal | undefined, timeUp: AbortSignal | undefined): Promise<void> {
+  async toEnd(
+    signal: AbortSignal | undefined,
+    { timeUp, isInProject = false }: { timeUp?: AbortSignal; isInProject?: boolean },
+  ): Promise<void> {
     const { ending, alarms, clock, settings } = this.parts;
     const stop = (): void => ending.abort("stopped");
-    const watchdog = new Watchdog(this.parts);
+    const watchdog = new Watchdog(this.parts, isInProject);
     this.#openScheduler();
     signal?.addEventListener("abort", stop);
     if (signal?.aborted) stop();
@@ -51,7 +54,7 @@ export class Run {
     if (!ending.isOver) this.#start().catch((error) => ending.fail(error));
     await ending.decided;
     alarms.set(maxTime, Infinity);
-    await this.#close(watchdog.deadlock, timeUp);
+    await this.#close(watchdog, timeUp);
 
     signal?.removeEventListener("abort", stop);
     watchdog.close();
@@ -109,22 +112,21 @@ export class Run {
   }
 
   /** Every step is taken, whichever fail. The output closes first, so that `onClose` finds it whole. */
-  async #close(deadlock: Promise<void>, timeUp: AbortSignal | undefined): Promise<void> {
+  async #close(watchdog: Watchdog, timeUp: AbortSignal | undefined): Promise<void> {
     const { spider, ending, clock, commits, pipelines, middleware } = this.parts;
     const fail = (error: unknown): void => ending.fail(error);
     const closePipelines = async (): Promise<void> => {
       for (const close of pipelines.closers) await this.#callSpider("A pipeline's close()", close);
     };
 
-    await this.#grace(deadlock);
+    await this.#grace(watchdog.deadlock);
     ending.isClosed = true;
     await commits.commit().catch(fail);
     await this.#closeOutput(timeUp).catch(fail);
-    await Promise.race([closePipelines(), deadlock]);
-    await Promise.race([
+    await watchdog.awaitClosing(closePipelines());
+    await watchdog.awaitClosing(
       this.#callSpider("onClose()", () => spider.onClose?.(ending.reason!)),
-      deadlock,
-    ]);
+    );
     ending.abort(ending.reason!);
     middleware.close();
     // Node reports a rejection that nothing awaits only after the present task, and it must be counted.

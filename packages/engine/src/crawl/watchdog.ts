@@ -4,9 +4,15 @@ import { deferred } from "../lib/deferred.js";
 import type { Activity } from "../stats/activities.js";
 import type { Context } from "./context.js";
 import { guardHeap } from "./heap-guard.js";
+import type { Starts } from "./starts.js";
 
 const STUCK_AFTER_MS = 60_000;
 const MOST_NAMED = 5;
+
+/** How long the spider's own code may keep a crawl waiting. */
+export function patienceMs({ maxWaitMs, timeoutMs }: Context["settings"]): number {
+  return Math.max(maxWaitMs, timeoutMs);
+}
 
 /** Names the spider's code that never returns, and ends a crawl that cannot go on. */
 export class Watchdog {
@@ -14,10 +20,15 @@ export class Watchdog {
   readonly #deadlock = deferred();
   readonly #cancelHeapGuard: (() => void) | undefined;
   readonly #cancelTimer: () => void;
+  #closingSinceMs: number | undefined;
 
-  constructor(private readonly context: Context) {
+  /** Alone, `startRequests()` and the closing steps may take any time. Not if others await the end. */
+  constructor(
+    private readonly context: Context & { starts: Starts },
+    private readonly mustEnd: boolean,
+  ) {
     const { clock, settings } = context;
-    const periodMs = Math.min(STUCK_AFTER_MS, Math.max(settings.maxWaitMs, settings.timeoutMs)) / 4;
+    const periodMs = Math.min(STUCK_AFTER_MS, patienceMs(settings)) / 4;
     this.#cancelTimer = every(clock, periodMs, () => this.#look());
     this.#cancelHeapGuard = context.job.saved ? undefined : guardHeap(context);
     process.setMaxListeners(process.getMaxListeners() && process.getMaxListeners() + 1);
@@ -27,6 +38,13 @@ export class Watchdog {
   /** Resolves if the process runs out of work, so that nothing being awaited can ever happen. */
   get deadlock(): Promise<void> {
     return this.#deadlock.promise;
+  }
+
+  /** Waits for one of the spider's closing steps, or until there is no more hope of it. */
+  async awaitClosing(step: Promise<void>): Promise<void> {
+    this.#closingSinceMs = this.context.clock.now();
+    await Promise.race([step, this.deadlock]);
+    this.#closingSinceMs = undefined;
   }
 
   close(): void {
@@ -43,16 +61,38 @@ export class Watchdog {
       : this.context.ending.isOver
         ? "The closing of the spider"
         : "startRequests()";
-    const error = new Error(`${what} awaits something that can never happen.`);
-    if (this.context.ending.isOver) this.context.log.error(error.message);
-    this.context.ending.abort("stalled", error);
-    this.#deadlock.resolve();
+    this.#giveUp(new Error(`${what} awaits something that can never happen.`));
   };
 
+  #giveUp(error: Error): void {
+    const { ending, log } = this.context;
+    if (ending.isOver) log.error(error.message);
+    if (this.mustEnd && this.#closingSinceMs !== undefined) ending.fail(error);
+    else ending.abort("stalled", error);
+    this.#deadlock.resolve();
+  }
+
   #look(): void {
-    const { activities, scheduler, settings, clock, log, ending } = this.context;
+    const { activities, scheduler, ending } = this.context;
     // Whatever awaits `this.fetch` is waiting for a limit or a file, not stuck.
-    if (scheduler.waiting > 0 || activities.files.size > 0 || ending.isOver) return;
+    if (scheduler.waiting > 0 || activities.files.size > 0) return;
+    if (!ending.isOver) this.#lookAtActivities();
+    if (this.mustEnd) this.#lookAtEnds();
+  }
+
+  /** The spider's code that belongs to no request. */
+  #lookAtEnds(): void {
+    const { activities, settings, clock, ending, job, starts } = this.context;
+    const sinceMs = Math.max(activities.lastChangeMs, this.#closingSinceMs ?? 0);
+    if (clock.now() - sinceMs < patienceMs(settings)) return;
+    if (this.#closingSinceMs !== undefined)
+      return this.#giveUp(new Error("The closing of the spider took longer than maxWait."));
+    if (!ending.isOver && starts.isReading && job.pending + activities.current.size === 0)
+      ending.abort("stalled", new Error("startRequests() gave nothing for longer than maxWait."));
+  }
+
+  #lookAtActivities(): void {
+    const { activities, scheduler, settings, clock, log, ending } = this.context;
     const nowMs = clock.now();
     // Downloads have their own time-out, and whoever reads the items may take all the time it likes.
     const suspects = [...activities.current].filter(
@@ -77,7 +117,7 @@ export class Watchdog {
       scheduler.held.length > 0 || scheduler.parked.size > 0 || scheduler.crawlHold;
     const stillMs = nowMs - activities.lastChangeMs;
     if (scheduler.crawl.inFlight > 0) return; // A large page may flow for longer than its time-out.
-    if (!isAllStuck || stillMs < Math.max(settings.maxWaitMs, settings.timeoutMs)) return;
+    if (!isAllStuck || stillMs < patienceMs(settings)) return;
     if (isWaitingForTime && suspects.every(({ stage }) => stage !== "middleware")) return;
     const message = `${describe(suspects[0]!)} has not returned for longer than maxWait, and nothing else is left to do.`;
     ending.abort("stalled", new Error(message));

@@ -2,6 +2,8 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { SetupError } from "@crawl/core";
+import type { Logger } from "pino";
+import type { Registry } from "prom-client";
 import type { CrawlView } from "../crawl-view.js";
 import { CrawlMetrics } from "./crawl-metrics.js";
 
@@ -12,7 +14,7 @@ export class MetricsServer {
   readonly #server = createServer((request, response) => this.#answer(request, response))
     .on("connection", (socket) => socket.unref())
     .unref();
-  #metrics: CrawlMetrics | undefined;
+  #read: (() => Registry | Promise<Registry>) | undefined;
 
   /** Takes the port at once, so that a busy one is found before anything is touched. */
   static async open(port: number): Promise<MetricsServer> {
@@ -28,11 +30,16 @@ export class MetricsServer {
     return metrics;
   }
 
-  serve(context: CrawlView): void {
+  serveCrawl(context: CrawlView): void {
+    const metrics = new CrawlMetrics(context);
+    this.serve(() => metrics.refresh(), context.log);
+  }
+
+  serve(read: () => Registry | Promise<Registry>, log: Logger): void {
     const url = `http://${LOOPBACK}:${(this.#server.address() as AddressInfo).port}/metrics`;
-    this.#metrics = new CrawlMetrics(context);
-    this.#server.on("error", (err) => context.log.warn({ err }, "A scrape of the metrics failed."));
-    context.log.info({ url }, `Serving metrics at ${url}`);
+    this.#read = read;
+    this.#server.on("error", (err) => log.warn({ err }, "A scrape of the metrics failed."));
+    log.info({ url }, `Serving metrics at ${url}`);
   }
 
   async close(): Promise<void> {
@@ -44,9 +51,9 @@ export class MetricsServer {
     const reply = (status: number, body: string, type = "text/plain"): void =>
       void response.writeHead(status, { "content-type": type }).end(body);
     if (url.split("?", 1)[0] !== "/metrics") return reply(404, "The metrics are at /metrics.\n");
-    if (!this.#metrics) return reply(503, "The crawl has not begun.\n");
+    if (!this.#read) return reply(503, "The crawl has not begun.\n");
     try {
-      const registry = this.#metrics.refresh();
+      const registry = await this.#read();
       reply(200, await registry.metrics(), registry.contentType);
     } catch (error) {
       reply(500, `${String(error)}\n`);
