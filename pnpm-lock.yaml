@@ -157,9 +157,6 @@ importers:
       tough-cookie:
         specifier: ^6.1.1
         version: 6.1.1
-      xpath:
-        specifier: 0.0.34
-        version: 0.0.34
       yallist:
         specifier: ^5.0.0
         version: 5.0.0
@@ -445,9 +442,6 @@ importers:
       parse5-htmlparser2-tree-adapter:
         specifier: ^8.0.2
         version: 8.0.2
-      xpath:
-        specifier: 0.0.34
-        version: 0.0.34
     devDependencies:
       micromark:
         specifier: ^4.0.3
@@ -2560,10 +2554,6 @@ packages:
   wrappy@1.0.2:
     resolution: {integrity: sha512-l4Sp/DRseor9wL6EvV2+TuQn63dMkPjZ/sp9XkghTEbV9KlPS1xUsZ3u7/IQO4wxtcFB4bgpQPRcR3QCvezPcQ==}
 
-  xpath@0.0.34:
-    resolution: {integrity: sha512-FxF6+rkr1rNSQrhUNYrAFJpRXNzlDoMxeXN5qI84939ylEv3qqPFKa85Oxr6tDaJKqwW6KKyo2v26TSv3k6LeA==}
-    engines: {node: '>=0.6.0'}
-
   xtend@4.0.2:
     resolution: {integrity: sha512-LKYU1iAXJXUgAXn9URjiu+MWhyUXHsvfp7mcuYm9dSUKK0/CjtrUwFAxD82/mCWbtLsGjFIad0wIsod4zrTAEQ==}
     engines: {node: '>=0.4'}
@@ -4435,8 +4425,6 @@ snapshots:
       stackback: 0.0.2
 
   wrappy@1.0.2: {}
-
-  xpath@0.0.34: {}
 
   xtend@4.0.2: {}
 

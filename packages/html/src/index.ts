@@ -28,7 +28,7 @@ export {
   SelectorList,
 } from "./selectors/selector.js";
 export type { ReadOptions } from "./selectors/without.js";
-export type { XpathOptions } from "./selectors/xpath/select.js";
+export type { XpathOptions } from "./selectors/xpath/run.js";
 
 // The two HTML parsers by themselves, for the conformance checks and the benchmarks.
 export { indexHtml } from "./markup/fast/index-html.js";

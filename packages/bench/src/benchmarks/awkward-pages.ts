@@ -14,7 +14,10 @@ interface Shape {
 const numbered = (size: number, piece: (n: number) => string): string =>
   Array.from({ length: size }, (_, n) => piece(n)).join("");
 
-const NESTED = ["div div div a", "div:has(a)", "div:not(p div)", "//div//a"];
+const NESTED = [
+  ...["div div div a", "div:has(a)", "div:not(p div)"],
+  ...["//div//a", "//div[.//a]", "//div[not(ancestor::p)]"],
+];
 
 const SHAPES: Record<string, Shape> = {
   siblings: {
@@ -23,6 +26,8 @@ const SHAPES: Record<string, Shape> = {
     queries: [
       ...["dd::text", "dd:nth-child(4n)", "dd:nth-last-of-type(2)", "dt ~ dd ~ dt", "dt + dd"],
       ...["dt:has(~ p)", "dd:not(p ~ dd)", "//dt/following-sibling::dd[1]"],
+      ...["//dd/preceding-sibling::p[1]", "//dt/following::dd", "//dd[preceding::p]"],
+      ...["//dt | //dd", "//dd[. = //dt]"],
     ],
   },
   // The first is indexed, and the second is left to parse5.

@@ -1,6 +1,7 @@
 import { cssValues, indexHtml } from "@crawl/core/internal";
 import { parse } from "parse5";
 import type { Figure } from "../figure.js";
+import { xpathAgainstCss } from "../parsing/query-pairs.js";
 import { documentOf, medianTimesMs } from "../parsing/timing.js";
 import { realPages } from "../real-pages.js";
 
@@ -18,8 +19,7 @@ export default function selectors(): Figure[] {
     for (const body of bodies) read(body);
   };
 
-  const [cssMs] = medianTimesMs(61, [each(pages, readByCss)]);
-  const [xpathMs] = medianTimesMs(11, [each(pages, readByXpath)]);
+  const [cssMs, xpathMs] = medianTimesMs(61, [each(pages, readByCss), each(pages, readByXpath)]);
   const [parse5Ms, fallbackMs] = medianTimesMs(11, [
     each(declined, (body) => parse(body.toString(), { scriptingEnabled: false })),
     each(declined, documentOf),
@@ -34,6 +34,7 @@ export default function selectors(): Figure[] {
     },
     { name: "index, title and links by CSS", value: cssMs / pages.length, unit: "ms", atMost: 1 },
     { name: "index, title and links by XPath", value: xpathMs / pages.length, unit: "ms" },
+    ...xpathAgainstCss(pages),
     { name: "parse5 alone", value: parse5Ms / pages.length, unit: "ms" },
     { name: "pages left to parse5", value: (100 * fallbacks) / pages.length, unit: "%", atMost: 2 },
     {

@@ -21,3 +21,11 @@ export function medianTimesMs<const Tasks extends (() => unknown)[]>(
   }
   return timesMs.map(median) as { [Index in keyof Tasks]: number };
 }
+
+/** The processor time that a task takes, which other programs on the machine do not add to. */
+export function cpuTimeMs(task: () => unknown): number {
+  const start = process.cpuUsage();
+  task();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
+}

@@ -1,11 +1,13 @@
 // Holds forms, links and XPath against Chromium. Each page is navigated to, since a document from
 // DOMParser ties no control to the parser's open form.
 
+import { isDeepStrictEqual } from "node:util";
 import { findProgram, type Site, startSite } from "crawl-testkit";
 import fc from "fast-check";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { Response } from "./response.js";
+import { xpathCases } from "./xpath-cases.helper.js";
 
 const executablePath = findProgram("chromium");
 /** A NUL, even in a comment, leaves the page to parse5. */
@@ -24,6 +26,34 @@ function misnested(tags: string[]): string {
   });
   return `<body>${named.join("").replaceAll("<form>", () => `<form id=f${forms++}>`)}`;
 }
+
+/** Each generated query is asked of each of these elements. */
+const STARTS = "html, [n$='0']:not(template), [n$='5']:not(template)";
+
+/** An element's start tag, which has its number. */
+const briefly = (found: string) => /^<\w[^>]*>/.exec(found)?.[0] ?? found;
+
+/** Runs in the browser, and writes each result as `xpath()` and `briefly` do. */
+const EVALUATE = `(body, queries) => {
+  const page = new DOMParser().parseFromString(body, "text/html");
+  const write = (node) =>
+    node === page ? write(page.documentElement)
+    : node instanceof Comment ? "<!--" + node.data + "-->"
+    : node.nodeValue ?? /^[^>]*>/.exec(node.outerHTML)[0];
+  const evaluate = (query, start) => {
+    const result = page.evaluate(query, start);
+    if (result.resultType === result.STRING_TYPE) return [result.stringValue];
+    if (result.resultType === result.BOOLEAN_TYPE) return [result.booleanValue ? "1" : "0"];
+    if (result.resultType === result.NUMBER_TYPE) {
+      const number = result.numberValue;
+      return [Number.isInteger(number) ? number.toFixed(1) : String(number)];
+    }
+    const nodes = page.evaluate(query, start, null, result.ORDERED_NODE_SNAPSHOT_TYPE);
+    return Array.from({ length: nodes.snapshotLength }, (_, at) => write(nodes.snapshotItem(at)));
+  };
+  const starts = Array.from(page.querySelectorAll("${STARTS}"));
+  return JSON.stringify(queries.map((query) => starts.map((start) => evaluate(query, start))));
+}`;
 
 describe.skipIf(!executablePath)("as in Chromium", () => {
   let browser: Browser;
@@ -146,5 +176,33 @@ describe.skipIf(!executablePath)("as in Chromium", () => {
     const ours = queries.map((query) => String(Number(response!.xpath(query).get())));
     const labelled = (numbers: string[]) => numbers.map((each, at) => `${queries[at]}: ${each}`);
     expect(labelled(ours)).toEqual(labelled(theirs));
+  });
+
+  test("XPath gives the same results for generated queries", { timeout: 0 }, async () => {
+    const { SOUP_RUNS = 100, SOUP_SEED = 1 } = process.env;
+    const cases = xpathCases(Number(SOUP_RUNS), Number(SOUP_SEED));
+    await visit("");
+    const differences = [];
+    let [asked, withNodes] = [0, 0];
+    for (const { body, queries } of cases) {
+      const theirs: string[][][] = JSON.parse(
+        await tab.evaluate(`(${EVALUATE})(${JSON.stringify(body)}, ${JSON.stringify(queries)})`),
+      );
+      for (const end of PARSERS) {
+        // The comment that calls for parse5 goes in a template, where no query finds it.
+        const page = new Response(site.url(), { body: body.replace("<!---->", end || "<!---->") });
+        const starts = page.css(STARTS);
+        for (const [at, query] of queries.entries()) {
+          const ours = starts.map((start) => start.xpath(query).getAll().map(briefly));
+          if (!isDeepStrictEqual(ours, theirs[at])) {
+            differences.push({ body, query, ours, theirs: theirs[at] });
+          }
+          asked++;
+          if (ours.flat().some((found) => found.startsWith("<"))) withNodes++;
+        }
+      }
+    }
+    expect(differences.sort((a, b) => a.query.length - b.query.length).slice(0, 3)).toEqual([]);
+    expect(withNodes).toBeGreaterThan(asked / 10);
   });
 });

@@ -12,7 +12,8 @@ import { compiledCss, selectCss } from "./css/select.js";
 import type { Match } from "./match.js";
 import { compilePattern, extract } from "./patterns.js";
 import { partToRead, type ReadOptions } from "./without.js";
-import { selectXpath, type XpathOptions } from "./xpath/select.js";
+import type { XpathOptions } from "./xpath/run.js";
+import { selectXpath } from "./xpath/select.js";
 
 // These are set in Selector's static block, where its private members are in reach.
 let createSelector: (tree: Tree, match: Match, resolve: Resolve) => Selector;

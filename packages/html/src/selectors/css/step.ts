@@ -1,5 +1,6 @@
 import { asciiLowerCase } from "../../markup/ascii-case.js";
 import { isElement, Kind, type Tree } from "../../markup/tree.js";
+import { isNamed } from "../is-named.js";
 
 export type Axis = "descendant-or-self" | "descendant" | "child" | "adjacent" | "sibling";
 
@@ -24,16 +25,6 @@ export function fits(search: Search, { name, test }: Step, node: number): boolea
   const { tree } = search;
   const named = name === undefined ? isElement(tree, node) : isNamed(tree, node, name);
   return named && (!test || test(search, node));
-}
-
-function isNamed(tree: Tree, node: number, name: string): boolean {
-  const own = tree.names[node]!;
-  if (own === name) return true;
-  return (
-    tree.kinds[node] === Kind.svgElement &&
-    own.length === name.length &&
-    asciiLowerCase(own) === name
-  );
 }
 
 /** The name that a selector knows an element by: `clippath`, for SVG's `clipPath`. */

@@ -1,59 +1,101 @@
-import { following } from "../../markup/tree.js";
-import type { DomNode } from "./dom.js";
+import { following, Kind, type Tree } from "../../markup/tree.js";
+import { NONE, type Run } from "./run.js";
+import type { AxisName } from "./syntax.js";
 
-/** Shows the nodes of an axis to `visit`, nearest first, for as long as it gives `true`. */
-type Axis = (node: DomNode, visit: (node: DomNode) => boolean) => void;
+type Move = (tree: Tree, node: number) => number;
 
-function chain(first: (node: DomNode) => DomNode | null, next = first): Axis {
-  return (start, visit) => {
-    for (let node = first(start); node && visit(node);) node = next(node);
-  };
+/** A chain of nodes, nearest first. Where it goes next does not depend on where it started. */
+export interface Axis {
+  first: Move;
+  next: Move;
+  /** The chain ends at any node that is not less than this. */
+  end(run: Run, start: number): number;
+  /** The first node from an attribute, given its element. Without this, there is none. */
+  fromAttribute?: Move;
+  /** Which way it leads from its start. */
+  direction: "none" | "down" | "up" | "forwards" | "backwards";
+  /** The start comes before the chain. */
+  withSelf?: true;
+  /** The chains from two nodes can run into each other. */
+  merges?: true;
 }
 
-function parentOf(node: DomNode): DomNode | null {
-  return node.parentNode ?? node.ownerElement;
-}
+const none = (): number => NONE;
+const same: Move = (_, node) => node;
+const after: Move = ({ ends }, node) => ends[node]!;
+const endOfStart = ({ tree }: Run, start: number): number => tree.ends[start]!;
 
-const descendant: Axis = ({ dom: { nodes, tree }, firstChild, index }, visit) => {
-  if (!firstChild) return;
-  for (let at = firstChild.index; at < tree.ends[index]! && visit(nodes[at]!);) {
-    at = following(tree, at);
+/** The content of a template has no parent, as in a browser. */
+const parent: Move = ({ kinds, parents }, node) =>
+  kinds[node] === Kind.root ? NONE : parents[node]!;
+
+const previousSibling: Move = (tree, node) => {
+  const { parents } = tree;
+  if (tree.kinds[node] === Kind.root || parents[node] === node - 1) return NONE;
+  let sibling = node - 1;
+  while (parents[sibling] !== parents[node]) sibling = parents[sibling]!;
+  return sibling;
+};
+
+/** The node before another in document order. The content of a template is passed over. */
+const previous: Move = ({ kinds, parents }, node) => {
+  if (kinds[node] === Kind.root) return NONE;
+  let last = node - 1;
+  for (let outer = last; outer !== parents[node]; outer = parents[outer]!) {
+    if (kinds[outer] === Kind.root) last = outer - 1;
   }
-};
-
-/** The axes of XPath 1.0, but for `namespace`. */
-export const AXES: Record<string, Axis | undefined> = {
-  self: (node, visit) => visit(node),
-  parent: chain(parentOf, () => null),
-  ancestor: chain(parentOf),
-  "ancestor-or-self": chain((node) => node, parentOf),
-  child: chain(
-    (node) => node.firstChild,
-    (node) => node.nextSibling,
-  ),
-  "following-sibling": chain((node) => node.nextSibling),
-  "preceding-sibling": chain((node) => node.previousSibling),
-  attribute: (node, visit) => node.attributes.every(visit),
-  descendant,
-  "descendant-or-self": (node, visit) => visit(node) && descendant(node, visit),
-  following({ dom: { nodes, tree }, index, ownerElement }, visit) {
-    let at = ownerElement ? following(tree, ownerElement.index) : tree.ends[index]!;
-    while (at < nodes.length && visit(nodes[at]!)) at = following(tree, at);
-  },
-  preceding(start, visit) {
-    // Before a node come its earlier siblings, each after its own content, then its parent's.
-    for (let outer = start.ownerElement ?? start; outer.parentNode; outer = outer.parentNode) {
-      let node = outer;
-      while (node.previousSibling || node.parentNode !== outer.parentNode) {
-        node = node.previousSibling ? lastInside(node.previousSibling) : node.parentNode!;
-        if (!visit(node)) return;
-      }
-    }
-  },
-};
-
-function lastInside(node: DomNode): DomNode {
-  let last = node;
-  while (last.lastChild) last = last.lastChild;
   return last;
-}
+};
+
+const ancestor: Axis = {
+  first: parent,
+  next: parent,
+  end: none,
+  fromAttribute: same,
+  direction: "up",
+  merges: true,
+};
+
+const descendant: Axis = { first: following, next: following, end: endOfStart, direction: "down" };
+
+/** An element's attributes are no chain of the tree, so steps list them in their own way. */
+export const AXES: Record<Exclude<AxisName, "attribute">, Axis> = {
+  self: { first: none, next: none, end: none, direction: "none", withSelf: true },
+  parent: { first: parent, next: none, end: none, fromAttribute: same, direction: "up" },
+  ancestor,
+  "ancestor-or-self": { ...ancestor, withSelf: true },
+  child: { first: following, next: after, end: endOfStart, direction: "down" },
+  descendant,
+  "descendant-or-self": { ...descendant, withSelf: true },
+  "following-sibling": {
+    first: after,
+    next: after,
+    end: ({ tree }, start) =>
+      tree.kinds[start] === Kind.root ? 0 : tree.ends[tree.parents[start]!]!,
+    direction: "forwards",
+    merges: true,
+  },
+  "preceding-sibling": {
+    first: previousSibling,
+    next: previousSibling,
+    end: none,
+    direction: "backwards",
+    merges: true,
+  },
+  following: {
+    first: after,
+    next: following,
+    end: (run, start) => run.tree.ends[run.rootOf(start)]!,
+    fromAttribute: following,
+    direction: "forwards",
+    merges: true,
+  },
+  // This chain also passes through the ancestors of its start, which a walk leaves out.
+  preceding: {
+    first: previous,
+    next: previous,
+    end: none,
+    fromAttribute: previous,
+    direction: "backwards",
+  },
+};

@@ -1,63 +1,184 @@
+import { asciiLowerCase } from "../../markup/ascii-case.js";
+import { following, isElement } from "../../markup/tree.js";
 import { regExpOf, replacerOf } from "../regexp-of.js";
-import type { Value, XpathFunction } from "./library-types.js";
+import { localPart, namespaceOf } from "./namespaces.js";
+import { inDocumentOrder, type Run } from "./run.js";
+import { numberOf, type Types } from "./values.js";
 
-/** The functions that Scrapy adds, and three in which the library would split a surrogate pair. */
-export const FUNCTIONS = new Map<string, XpathFunction>(
+/** `strings` is the text of each node of a set, or else the one string that a value makes. */
+export type Parameter = keyof Types | "strings";
+type Arguments<Takes extends Parameter[]> = {
+  [Index in keyof Takes]: (Types & { strings: string[] })[Takes[Index]];
+};
+
+interface Traits {
+  /** How many arguments it needs, and how many it takes. The last parameter is the one to repeat. */
+  least: number;
+  most: number;
+  /** With no argument, it is given the node that it is asked of. */
+  defaultsToNode?: true;
+  /** XPath for a first argument that is never written. */
+  implied?: string;
+}
+
+export interface XpathFunction extends Traits {
+  takes: Parameter[];
+  gives: keyof Types;
+  call(run: Run, ...values: unknown[]): Types[keyof Types];
+}
+
+function define<const Takes extends Parameter[], Gives extends keyof Types>(
+  takes: Takes,
+  gives: Gives,
+  call: (run: Run, ...values: Arguments<Takes>) => Types[Gives],
+  traits: Partial<Traits> = {},
+): XpathFunction {
+  const count = takes.length - (traits.implied ? 1 : 0);
+  return { takes, gives, call, least: count, most: count, ...traits } as XpathFunction;
+}
+
+const OF_NODE = { least: 0, defaultsToNode: true } as const;
+const SPACES = /[\t\n\r ]+/g;
+const UNTIDY_SPACE = /[\t\n\r]|^ | $| {2}/;
+const SURROGATE = /[\ud800-\udfff]/;
+
+/** Those of XPath 1.0, but for `position()` and `last()`, and then those that Scrapy adds. */
+export const FUNCTIONS = new Map(
   Object.entries({
-    "has-class"({ contextNode }, ...wanted) {
-      const classes = contextNode.getAttribute("class")?.split(/[\t\n\f\r ]+/) ?? [];
-      return wanted.every((name) => classes.includes(name.stringValue()));
-    },
-    "re:test": (_context, text, pattern, flags) => patternOf(pattern, flags).test(stringOf(text)),
-    "re:match"({ contextNode: { dom } }, text, pattern, flags) {
-      const regExp = patternOf(pattern, flags);
-      const found: (string | undefined)[] = regExp.global
-        ? Array.from(stringOf(text).matchAll(regExp), ([whole, ...groups]) =>
-            groups.length > 0 ? groups.join("") : whole,
-          )
-        : (regExp.exec(stringOf(text)) ?? []);
-      // In Scrapy they are elements, so a query may go on with `/text()`.
-      return Array.from(found, (value = "") =>
-        Object.assign(dom.looseText(value), { firstChild: dom.looseText(value) }),
-      );
-    },
-    "re:replace": (_context, text, pattern, flags, replacement) =>
-      stringOf(text).replace(patternOf(pattern, flags), replacerOf(stringOf(replacement))),
-    "set:difference"(_context, nodes, others) {
-      const unwanted = new Set(given(others).nodes);
-      return nodes.nodes?.filter((node) => !unwanted.has(node)) ?? [];
-    },
-    "set:intersection"(_context, nodes, others) {
-      const wanted = new Set(given(others).nodes);
-      return nodes.nodes?.filter((node) => wanted.has(node)) ?? [];
-    },
-    "string-length": ({ contextNode }, text?: Value) =>
-      Array.from(text?.stringValue() ?? contextNode.nodeValue).length,
-    substring(_context, text, start, length?: Value) {
-      const first = Math.round(given(start).numberValue());
-      const end = length ? first + Math.round(length.numberValue()) : Infinity;
-      return Array.from(stringOf(text))
-        .filter((_, at) => at + 1 >= first && at + 1 < end)
-        .join("");
-    },
-    translate(_context, text, from, to) {
-      const [olds, news] = [Array.from(stringOf(from)), Array.from(stringOf(to))];
-      return Array.from(stringOf(text), (character) =>
-        olds.includes(character) ? (news[olds.indexOf(character)] ?? "") : character,
-      ).join("");
-    },
-  } satisfies Record<string, XpathFunction>),
+    count: define(["nodes"], "number", (_, nodes) => nodes.length),
+    id: define(["strings"], "nodes", elementsWithIds),
+    name: ofFirstNode((run, node) => run.nameOf(node)),
+    "local-name": ofFirstNode((run, node) => localPart(run.nameOf(node))),
+    "namespace-uri": ofFirstNode(namespaceOf),
+
+    string: define(["string"], "string", (_, text) => text, OF_NODE),
+    concat: define(["string", "string"], "string", concat, { most: Infinity }),
+    contains: define(["string", "string"], "boolean", (_, text, part) => text.includes(part)),
+    "starts-with": define(["string", "string"], "boolean", (_, text, part) =>
+      text.startsWith(part),
+    ),
+    "substring-before": define(["string", "string"], "string", (_, text, part) =>
+      text.slice(0, Math.max(0, text.indexOf(part))),
+    ),
+    "substring-after": define(["string", "string"], "string", (_, text, part) =>
+      text.includes(part) ? text.slice(text.indexOf(part) + part.length) : "",
+    ),
+    substring: define(["string", "number", "number"], "string", substring, { least: 2 }),
+    "string-length": define(["string"], "number", (_, text) => characters(text).length, OF_NODE),
+    "normalize-space": define(["string"], "string", normalizeSpace, OF_NODE),
+    translate: define(["string", "string", "string"], "string", translate),
+
+    boolean: define(["boolean"], "boolean", (_, truth) => truth),
+    not: define(["boolean"], "boolean", (_, truth) => !truth),
+    true: define([], "boolean", () => true),
+    false: define([], "boolean", () => false),
+    lang: define(["strings", "string"], "boolean", isLanguage, {
+      implied: "ancestor-or-self::*[@xml:lang][1]/@xml:lang",
+    }),
+
+    number: define(["number"], "number", (_, number) => number, OF_NODE),
+    sum: define(["nodes"], "number", sum),
+    floor: define(["number"], "number", (_, number) => Math.floor(number)),
+    ceiling: define(["number"], "number", (_, number) => Math.ceil(number)),
+    round: define(["number"], "number", (_, number) => Math.round(number)),
+
+    "has-class": define(["string", "string"], "boolean", hasClasses, {
+      implied: "@class",
+      most: Infinity,
+    }),
+    "re:test": define(["string", "string", "string"], "boolean", test, { least: 2 }),
+    "re:match": define(["string", "string", "string"], "nodes", match, { least: 2 }),
+    "re:replace": define(["string", "string", "string", "string"], "string", replace),
+    "set:difference": bySharing(false),
+    "set:intersection": bySharing(true),
+  }),
 );
 
-function given(argument: Value | undefined): Value {
-  if (!argument) throw new Error("a function is missing an argument");
-  return argument;
+function ofFirstNode(read: (run: Run, node: number) => string): XpathFunction {
+  const call = (run: Run, [node]: number[]): string => (node === undefined ? "" : read(run, node));
+  return define(["nodes"], "string", call, OF_NODE);
 }
 
-function stringOf(argument: Value | undefined): string {
-  return given(argument).stringValue();
+function bySharing(isShared: boolean): XpathFunction {
+  return define(["nodes", "nodes"], "nodes", (_, nodes, others) => {
+    const shared = new Set(others);
+    return nodes.filter((node) => shared.has(node) === isShared);
+  });
 }
 
-function patternOf(pattern: Value | undefined, flags: Value | undefined): RegExp {
-  return regExpOf(stringOf(pattern), flags?.stringValue());
+function elementsWithIds(run: Run, lists: string[]): number[] {
+  const elements = run.remember(elementsById);
+  const ids = lists.flatMap((list) => list.split(SPACES));
+  return inDocumentOrder(ids.flatMap((id) => elements.get(id) ?? []));
+}
+
+function elementsById({ tree }: Run): Map<string, number> {
+  const elements = new Map<string, number>();
+  for (let node = 0; node < tree.ends[0]!; node = following(tree, node)) {
+    const id = isElement(tree, node) && tree.attribute(node, "id");
+    if (id && !elements.has(id)) elements.set(id, node);
+  }
+  return elements;
+}
+
+function concat(_: Run, ...texts: string[]): string {
+  return texts.reduce((whole, text) => whole + text);
+}
+
+/** XPath counts characters, where JavaScript counts an emoji as two. */
+function characters(text: string): string | string[] {
+  return SURROGATE.test(text) ? Array.from(text) : text;
+}
+
+function substring(_: Run, text: string, start: number, length?: number): string {
+  const first = Math.round(start) - 1;
+  const end = length === undefined ? Infinity : first + Math.round(length);
+  const part = first < end ? characters(text).slice(Math.max(0, first), Math.max(0, end)) : "";
+  return typeof part === "string" ? part : part.join("");
+}
+
+function normalizeSpace(_: Run, text: string): string {
+  if (text === "" || !UNTIDY_SPACE.test(text)) return text;
+  return text.replace(SPACES, " ").replace(/^ | $/g, "");
+}
+
+function translate(_: Run, text: string, from: string, to: string): string {
+  const [olds, news] = [characters(from), characters(to)];
+  let translated = "";
+  for (const character of text) {
+    const at = olds.indexOf(character);
+    translated += at === -1 ? character : (news[at] ?? "");
+  }
+  return translated;
+}
+
+function isLanguage(_: Run, [language]: string[], wanted: string): boolean {
+  if (language === undefined) return false;
+  return asciiLowerCase(`${language}-`).startsWith(asciiLowerCase(`${wanted}-`));
+}
+
+function sum(run: Run, nodes: number[]): number {
+  return nodes.reduce((total, node) => total + numberOf(run.stringOf(node)), 0);
+}
+
+function hasClasses(_: Run, list: string, ...wanted: string[]): boolean {
+  return wanted.every((name) => list.includes(name) && list.split(/[\t\n\f\r ]+/).includes(name));
+}
+
+function test(_: Run, text: string, pattern: string, flags?: string): boolean {
+  return regExpOf(pattern, flags).test(text);
+}
+
+function match(run: Run, text: string, pattern: string, flags?: string): number[] {
+  const regExp = regExpOf(pattern, flags);
+  const found: (string | undefined)[] = regExp.global
+    ? Array.from(text.matchAll(regExp), ([whole, ...groups]) =>
+        groups.length > 0 ? groups.join("") : whole,
+      )
+    : (regExp.exec(text) ?? []);
+  return Array.from(found, (value = "") => run.addMatch(value));
+}
+
+function replace(_: Run, text: string, pattern: string, flags: string, template: string): string {
+  return text.replace(regExpOf(pattern, flags), replacerOf(template));
 }

@@ -1,85 +1,99 @@
-// The library parses a query and evaluates its operators and functions, but paths are followed
-// here. Its own `following` takes in descendants and its `preceding` ancestors, against XPath 1.0,
-// and it walks a whole axis to find its first node, so `following-sibling::dd[1]` is quadratic.
+import { isElement } from "../../markup/tree.js";
+import { type Evaluate, type Expression, Reads, type TextTest } from "./expression.js";
+import type { Condition } from "./node-tests.js";
+import { isInTree, type Run } from "./run.js";
+import type { Step } from "./steps.js";
 
-import { asciiLowerCase } from "../../markup/ascii-case.js";
-import { AXES } from "./axes.js";
-import { type DomNode, inDocumentOrder } from "./dom.js";
-import type { Context, Expression, Library, Path, Step, Value } from "./library-types.js";
+/** Where a path starts: from the nodes of an expression, or else from the node it is asked of. */
+type Start = Expression | undefined;
 
-/** The axes on which walks from two nodes can meet. Every name with a hyphen is one. */
-const OVERLAPPING_AXIS = /-|^(ancestor|descendant|following)$/;
+export function pathOf(start: Start, steps: Step[]): Expression {
+  const name = steps.at(-1)?.attributeName;
+  const owners = follow(start, steps.slice(0, -1));
+  const attributeValues = name === undefined ? undefined : valuesOf(owners, name);
+  return {
+    type: "nodes",
+    reads: start?.reads ?? Reads.node,
+    evaluate: follow(start, steps),
+    shortcuts: {
+      leading: (count) => follow(start, steps, count),
+      some: (test) => some(start, steps, test),
+      string: () => firstString(start, steps),
+      attributeValues,
+    },
+  };
+}
 
-export function evaluatePath(library: Library, path: Path, context: Context): Value {
-  const { filter, filterPredicates, locationPath } = path;
-  let nodes = [context.contextNode];
-  if (filter) {
-    const value = filter.evaluate(context);
-    if (!filterPredicates?.length && !locationPath) return value;
-    if (!value.nodes) throw new Error("only a set of nodes can be followed by / or [");
-    nodes = applyPredicates(library, filterPredicates ?? [], context, inDocumentOrder(value.nodes));
+function follow(start: Start, steps: Step[], count?: (run: Run) => number): Evaluate<number[]> {
+  const first = (start?.evaluate as Evaluate<number[]> | undefined) ?? ((_, node) => [node]);
+  const last = steps.at(-1);
+  return (run, node, position, size) => {
+    let nodes = first(run, node, position, size);
+    for (const step of steps) {
+      nodes = step.take(run, nodes, count && step === last ? count(run) : Infinity);
+    }
+    return nodes;
+  };
+}
+
+/** `a/b` is asked as `a[b]`, which stops at the first node that leads all the way. */
+function some(start: Start, steps: Step[], test: TextTest | undefined): Evaluate<boolean> {
+  const name = steps.at(-1)?.attributeName;
+  const goal = name === undefined ? test && hasText(test) : hasAttribute(name, test);
+  const leads =
+    steps
+      .slice(0, name === undefined ? undefined : -1)
+      .reduceRight((condition: Condition | undefined, step) => step.leadsTo(condition), goal) ??
+    (() => true);
+  if (!start) return leads;
+  const starts = follow(start, []);
+  return (run, node, position, size) =>
+    starts(run, node, position, size).some((each) => leads(run, each));
+}
+
+function hasText(test: TextTest): Condition {
+  return (run, node) => test(run, run.stringOf(node));
+}
+
+function hasAttribute(name: string, test: TextTest | undefined): Condition {
+  if (!test)
+    return (run, node) => canHaveAttributes(run, node) && run.tree.hasAttribute(node, name);
+  return (run, node) => {
+    const value = attributeOf(run, node, name);
+    return value !== undefined && test(run, value);
+  };
+}
+
+function firstString(start: Start, steps: Step[]): Evaluate<string> {
+  const name = steps.at(-1)?.attributeName;
+  if (!start && steps.length === 0) return (run, node) => run.stringOf(node);
+  if (name === undefined) {
+    const leading = follow(start, steps, () => 1);
+    return (run, node, position, size) => {
+      const first = leading(run, node, position, size)[0];
+      return first === undefined ? "" : run.stringOf(first);
+    };
   }
-  if (locationPath?.absolute) nodes = [context.contextNode.ownerDocument];
-  for (const step of locationPath?.steps ?? []) nodes = takeStep(library, step, context, nodes);
-  return Object.assign(new library.XNodeSet(), { nodes, size: nodes.length });
+  if (!start && steps.length === 1) return (run, node) => attributeOf(run, node, name) ?? "";
+  const values = valuesOf(follow(start, steps.slice(0, -1)), name, 1);
+  return (run, node, position, size) => values(run, node, position, size)[0] ?? "";
 }
 
-/** Takes one step from each of some nodes, which are in document order, as the result is. */
-function takeStep(library: Library, step: Step, context: Context, from: DomNode[]): DomNode[] {
-  const axisName = library.Step.STEPNAMES[step.axis] ?? "";
-  const axis = AXES[axisName];
-  if (!axis) throw new Error('what comes before "::" is not a supported axis');
-  const fits = nodeTest(step, context);
-  const wanted = literalPosition(library, step.predicates[0]);
-  // With no positions to count, a walk that meets an earlier one has nothing more to find.
-  const mayMeet = from.length > 1 && OVERLAPPING_AXIS.test(axisName);
-  const walked = mayMeet && step.predicates.length === 0 ? new Set<DomNode>() : undefined;
-
-  const found = new Set<DomNode>();
-  for (const start of from) {
-    const nodes: DomNode[] = [];
-    axis(start, (node) => {
-      if (walked?.has(node)) return false;
-      walked?.add(node);
-      if (fits(node)) nodes.push(node);
-      return nodes.length < wanted;
-    });
-    for (const node of applyPredicates(library, step.predicates, context, nodes)) found.add(node);
-  }
-  return inDocumentOrder([...found]);
+function valuesOf(owners: Evaluate<number[]>, name: string, limit = Infinity): Evaluate<string[]> {
+  return (run, node, position, size) => {
+    const values = [];
+    for (const owner of owners(run, node, position, size)) {
+      const value = attributeOf(run, owner, name);
+      if (value !== undefined && values.push(value) === limit) break;
+    }
+    return values;
+  };
 }
 
-function nodeTest({ nodeTest: test }: Step, context: Context): (node: DomNode) => boolean {
-  const { name, prefix } = test;
-  if (name === undefined || prefix !== null) return (node) => test.matches(node, context);
-  if (context.contextNode.dom.tree.xml) return (node) => node.nodeName === name;
-  return ({ nodeName }) =>
-    nodeName === name ||
-    (nodeName.length === name.length && asciiLowerCase(nodeName) === asciiLowerCase(name));
+function attributeOf(run: Run, node: number, name: string): string | undefined {
+  return canHaveAttributes(run, node) ? run.tree.attribute(node, name) : undefined;
 }
 
-/** The number in a predicate such as `[1]`, or else infinity. */
-function literalPosition({ XNumber }: Library, predicate: Expression | undefined): number {
-  const literal = (predicate as Path | undefined)?.filter;
-  return literal instanceof XNumber ? literal.numberValue() : Infinity;
-}
-
-function applyPredicates(
-  library: Library,
-  predicates: Expression[],
-  outer: Context,
-  nodes: DomNode[],
-): DomNode[] {
-  if (predicates.length === 0 || nodes.length === 0) return nodes;
-  const context = outer.extend({});
-  let kept = nodes;
-  for (const predicate of predicates) {
-    context.contextSize = kept.length;
-    kept = kept.filter((node, at) => {
-      context.contextNode = node;
-      context.contextPosition = at + 1;
-      return library.PathExpr.predicateMatches(predicate, context);
-    });
-  }
-  return kept;
+function canHaveAttributes({ tree }: Run, node: number): boolean {
+  return isInTree(node) && isElement(tree, node);
 }
