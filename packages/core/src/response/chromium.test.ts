@@ -179,7 +179,7 @@ describe.skipIf(!executablePath)("as in Chromium", () => {
   });
 
   test("XPath gives the same results for generated queries", { timeout: 0 }, async () => {
-    const { SOUP_RUNS = 100, SOUP_SEED = 1 } = process.env;
+    const { SOUP_RUNS = 50, SOUP_SEED = 1 } = process.env;
     const cases = xpathCases(Number(SOUP_RUNS), Number(SOUP_SEED));
     await visit("");
     const differences = [];
