@@ -6,7 +6,7 @@ const NAMES = ["books", "games"];
 test.each([
   [{ output: ["out/items.csv.gz"] }, "-o 'out/items-{name}.csv.gz'"],
   [{ overwrite: ["shop.sqlite"] }, "-O 'shop.sqlite#{name}'"],
-  [{ output: ["postgres://me:hush@db/shop#items"] }, "-o 'postgres://…db/shop#{name}'"],
+  [{ output: ["postgres://me:hush@db/shop#items"] }, "-o 'postgres://…@db/shop#{name}'"],
   [
     { state: "state/", logFile: "{date}.log" },
     "--state 'state/{name}' --log-file '{date}-{name}.log'",

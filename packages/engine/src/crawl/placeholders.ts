@@ -58,8 +58,9 @@ function useOf(option: PathOption, path: string): PathUse {
   if (kind === "job" || !URL_START.test(path)) return { flag, kind, template: path, shown: path };
   // Any other URL is refused when the files are checked.
   if (kind !== "table") return { flag, kind, template: "{name}", shown: "a URL" };
-  const shown = titleOf(addressOf(path));
-  return { flag, kind, template: shown, shown: shown.replace("//", "//…") };
+  const template = titleOf(addressOf(path));
+  const shown = path.includes("@") ? template.replace("//", "//…@") : template;
+  return { flag, kind, template, shown };
 }
 
 /** Throws a `SetupError` for a placeholder that is misspelt or out of place. */
