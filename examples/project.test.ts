@@ -11,7 +11,9 @@ test("the example project is listed, and runs as one crawler", async () => {
   onTestFinished(() => demo.server.close().closeAllConnections());
   const cwd = tempFolder(onTestFinished);
   const crawl = (command, ...flags) =>
-    startCrawl([command, SPIDERS, "-a", `port=${new URL(demo.url("books")).port}`, ...flags], { cwd }).ended;
+    startCrawl([command, SPIDERS, "-a", `port=${new URL(demo.url("books")).port}`, ...flags], {
+      cwd,
+    }).ended;
 
   const listed = await crawl("list");
   expect(listed.stdout.match(/^\S+/gm)).toEqual(["name", "catalogue", "news", "prices"]);
@@ -23,12 +25,23 @@ test("the example project is listed, and runs as one crawler", async () => {
   // There are two days if midnight came between two spiders.
   const files = readdirSync(join(cwd, "out"), { recursive: true, encoding: "utf8" });
   const itemsOf = (name) =>
-    readFileSync(join(cwd, "out", files.find((file) => file.endsWith(`${name}.jsonl`))), "utf8")
+    readFileSync(
+      join(
+        cwd,
+        "out",
+        files.find((file) => file.endsWith(`${name}.jsonl`)),
+      ),
+      "utf8",
+    )
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line));
   expect(["catalogue", "news", "prices"].map((name) => itemsOf(name).length)).toEqual([3, 20, 12]);
-  expect(itemsOf("prices")).toContainEqual({ title: "The Patient Spider", price: 7.5, source: "prices" });
+  expect(itemsOf("prices")).toContainEqual({
+    title: "The Patient Spider",
+    price: 7.5,
+    source: "prices",
+  });
 
   const books = demo.hits.filter(({ host }) => host === "books");
   expect(books.filter(({ path }) => path === "/robots.txt")).toHaveLength(1);

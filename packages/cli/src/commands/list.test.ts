@@ -52,7 +52,7 @@ describe.concurrent("crawl list", () => {
       ["made", "spiders/eu/made.ts", "eu.test"],
       ["Maps", "spiders/two.ts", "maps.test"],
     ]);
-    expect(stderr).toMatch(/^Paged in spiders\/bases.ts is only a base.*\nOld in .*\n$/);
+    expect(stderr).toMatch(/^Paged in spiders\/bases.ts is taken for a base.*\nOld in .*\n$/);
     expect([code, site.visits]).toEqual([0, []]);
   });
 
@@ -79,6 +79,18 @@ describe.concurrent("crawl list", () => {
         '"good" in spiders/good.ts, "GOOD" in spiders/upper.ts',
       ].map((part) => expect.stringContaining(part)),
     );
+  });
+
+  test("outlives files that print, exit or wait for ever", async (t) => {
+    const { crawl } = await project(t, {
+      "spiders/1.ts": `${named("one")} process.exit(0);`,
+      "spiders/2.ts": `${named("two")} await new Promise(() => {});`,
+      "spiders/3.ts": `${named("three")} console.log("noise");`,
+    });
+    const { code, stdout, stderr } = await crawl("list");
+    expect(stdout).toMatch(/^name .*\nthree .*\n$/);
+    expect(stderr).toMatch(/1.ts. It called process.exit.*\n.*2.ts. It awaits/);
+    expect(code).toBe(2);
   });
 
   test("fails if there is no spider", async (t) => {

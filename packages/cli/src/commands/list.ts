@@ -2,7 +2,12 @@ import { stripVTControlCharacters } from "node:util";
 import type { Command } from "commander";
 import { addSpiderFlags, type SpiderFlags } from "../flags/spider-flags.js";
 import { ExitCode } from "../lifecycle/exit.js";
-import { type FoundSpider, surveySpiders, type Unloadable } from "../loader/find-spiders.js";
+import {
+  describeBase,
+  type FoundSpider,
+  surveySpiders,
+  type Unloadable,
+} from "../loader/find-spiders.js";
 import { printError, printNotice, printWarning } from "../terminal/messages.js";
 import { type Column, formatTable } from "../terminal/table.js";
 
@@ -33,7 +38,9 @@ export function addListCommand(program: Command): void {
 }
 
 async function list(paths: string[], flags: SpiderFlags): Promise<number> {
-  const { spiders, unloadable, bases, clashes } = await surveySpiders(paths, flags);
+  const survey = new (await import("../project/survey.js")).Survey();
+  const surveying = surveySpiders(paths, flags, survey.describe);
+  const { spiders, unloadable, bases, clashes } = await surveying.finally(() => survey.close());
   if (spiders.length > 0) {
     // Nothing is cut short or coloured, since scripts read it too.
     const table = formatTable(COLUMNS, spiders, Infinity).join("\n");
@@ -42,10 +49,7 @@ async function list(paths: string[], flags: SpiderFlags): Promise<number> {
 
   const configs = new Set(spiders.flatMap(({ configFile }) => configFile ?? []));
   if (configs.size > 0) printNotice(`Using the settings in ${[...configs].join(", ")}.`);
-  for (const { name, file } of bases)
-    printNotice(
-      `${name} in ${file} is only a base: others extend it, and it has no start of its own.`,
-    );
+  bases.map(describeBase).forEach(printNotice);
   const warnings = spiders.flatMap((spider) =>
     spider.warnings.map((problem) => ({ ...spider, problem })),
   );

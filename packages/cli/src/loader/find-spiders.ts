@@ -1,13 +1,9 @@
 import { SetupError } from "@crawl/core";
 import { nameInPath } from "@crawl/engine/internal";
 import type { SpiderFlags } from "../flags/spider-flags.js";
+import { printNotice } from "../terminal/messages.js";
 import { warnIfOutOfReach } from "./config.js";
-import {
-  type Candidate,
-  describeFile,
-  type FileContents,
-  type FoundSpider,
-} from "./describe-file.js";
+import type { Candidate, FileContents, FoundSpider } from "./describe-file.js";
 import { spiderFiles } from "./spider-files.js";
 
 export type { FoundSpider };
@@ -29,25 +25,31 @@ export interface Findings {
   clashes: string[];
 }
 
-/** Gives a file's contents, perhaps from another thread. It never rejects. */
+/** Gives a file's contents, from `describeFile` on another thread. It never rejects. */
 export type Describe = (file: string, flags: SpiderFlags) => Promise<FileContents>;
 
 /** The spiders in these files and folders. Throws a `SetupError` if two have one name. */
 export async function findSpiders(
   paths: readonly string[],
   flags: SpiderFlags,
-  describe?: Describe,
+  describe: Describe,
 ): Promise<Findings> {
   const findings = await surveySpiders(paths, flags, describe);
   if (findings.clashes.length > 0) throw new SetupError(findings.clashes.join("\n"));
+  // One with no way to start can only be a base. The others may have been meant to run.
+  for (const base of findings.bases) if (base.startsInCode) printNotice(describeBase(base));
   return findings;
+}
+
+export function describeBase({ name, file }: FoundSpider): string {
+  return `${name} in ${file} is taken for a base of other spiders. To run it too, give it a name and a start of its own.`;
 }
 
 /** The same, but throws only if there is nothing to report. */
 export async function surveySpiders(
   paths: readonly string[],
   flags: SpiderFlags,
-  describe: Describe = describeFile,
+  describe: Describe,
 ): Promise<Findings> {
   const unloadable: Unloadable[] = [];
   const byId = new Map<string, Candidate>();
