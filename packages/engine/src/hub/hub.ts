@@ -99,7 +99,8 @@ export class Hub {
         if (file) for (const domain of domains) domain.awaitReader(member);
         resolve(file);
       };
-      this.#robots.get({ member, name, give });
+      const isHeld = (): boolean => domains.some((domain) => domain.isWaitedFor());
+      this.#robots.get({ member, name, isHeld, give });
     });
   }
 

@@ -18,12 +18,14 @@ interface Kept {
 export interface Reader {
   readonly member: Member;
   readonly name: RobotsName;
+  /** Whether the site's own limits keep it from fetching, as they would any other. */
+  isHeld(): boolean;
   /** With no file, the reader is to fetch it. */
   give(file: SharedRobots | undefined): void;
 }
 
 interface Fetch {
-  fetcher: Member;
+  readonly fetcher: Member;
   waiting: Reader[];
   readonly overdue: Alarm;
 }
@@ -45,8 +47,9 @@ export class RobotsFiles {
     if (file) return reader.give(file);
     const fetch = this.#fetches.get(origin);
     if (fetch) return void fetch.waiting.push(reader);
-    const overdue = alarm(() => this.#end(origin));
-    alarms.set(overdue, clock.now() + LONGEST_FETCH_MS);
+    const allowTime = (): void => alarms.set(overdue, clock.now() + LONGEST_FETCH_MS);
+    const overdue = alarm(() => (reader.isHeld() ? allowTime() : this.#end(origin)));
+    allowTime();
     this.#fetches.set(origin, { fetcher: reader.member, waiting: [], overdue });
     reader.give(undefined);
   }

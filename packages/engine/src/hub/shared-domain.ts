@@ -14,12 +14,12 @@ import type { Member } from "./member.js";
 import { Quotas, savedSends } from "./quotas.js";
 import { limitsOf, stricter, type Terms } from "./terms.js";
 
-/** How long a send is kept for a crawl whose turn has come. It may have no slot for it just now. */
-const TURN_KEPT_MS = 100;
+/** How long the others wait for a crawl that has been given robots.txt. */
+const READING_MS = 100;
 /** A crawl is told when its turn comes. It asks again this often all the same, which finds hung crawls. */
 const ASK_AGAIN_MS = 1000;
-/** A crawl that comes later may have a quota that looks back at the sends. */
-const LEAST_KEPT_MS = 60_000;
+/** A domain that was used this recently is likely to be used again. */
+const LEAST_KEPT_MS = 5000;
 
 /** Permission for one send, from when it is given until the answer has been read. */
 export interface Ticket {
@@ -41,7 +41,7 @@ export interface DomainParts {
  */
 export class SharedDomain {
   /** More than one crawl has come to it. Until then, the first one's own throttles are all it needs. */
-  isShared: boolean;
+  isShared = false;
   /** All the terms that have been declared, as one. */
   terms: Terms | undefined;
 
@@ -55,7 +55,8 @@ export class SharedDomain {
   readonly #flying = new Set<Ticket>();
   readonly #unsent = new Set<Ticket>();
   #usedAtMs = NEVER;
-  #sentAtMs = NEVER;
+  /** When the state of its throttles was saved. `Infinity` once they know of this command's sends. */
+  #savedAtMs = NEVER;
 
   /** The crawls that wait, in order, each with its own key for the domain. */
   readonly #line = new Map<Member, string>();
@@ -74,7 +75,6 @@ export class SharedDomain {
     termsLeft?: Terms,
   ) {
     this.#termsLeft = termsLeft;
-    this.isShared = termsLeft !== undefined;
     if (termsLeft) this.#keepTo(termsLeft);
   }
 
@@ -84,7 +84,7 @@ export class SharedDomain {
     if (former === terms || isDeepStrictEqual(former, terms)) return;
     this.#termsOf.set(member, terms);
     member.domains.add(this);
-    this.isShared ||= this.#termsOf.size > 1 || this.#termsLeft !== undefined;
+    this.isShared ||= this.#termsOf.size > 1 || !isDeepStrictEqual(this.#termsLeft ?? terms, terms);
     const all = [...this.#termsOf.values(), ...(this.#termsLeft ? [this.#termsLeft] : [])];
     this.#keepTo(all.reduce(stricter));
   }
@@ -104,8 +104,8 @@ export class SharedDomain {
     const states: Record<string, any> = rewound(throttles as object, theirNowMs, clock.now());
     this.#quotas.addEarlier(savedSends(states).filter((atMs) => atMs < beganAtMs));
     const pausedUntilMs = Math.max(this.#throttles.retryAfterEndsAt, states["Retry-After"].untilMs);
-    if (states.atMs > this.#sentAtMs) {
-      this.#sentAtMs = states.atMs;
+    if (states.atMs > this.#savedAtMs) {
+      this.#savedAtMs = states.atMs;
       this.#throttles.restore(states);
       this.#throttles.setRobotsDelay("", this.terms!.robotsDelayMs);
     }
@@ -114,7 +114,7 @@ export class SharedDomain {
 
   /** Holds the others for a moment, since what the crawl reads may call for a longer gap. */
   awaitReader(member: Member): void {
-    this.#reading.set(member, this.parts.clock.now() + TURN_KEPT_MS);
+    this.#reading.set(member, this.parts.clock.now() + READING_MS);
   }
 
   /** What keeps the crawl from sending now. Asking uses up its turn. */
@@ -124,6 +124,7 @@ export class SharedDomain {
     if (!this.isShared) return undefined;
     for (const ticket of this.#flying) if (ticket.member.isSilent(nowMs)) this.#writeOff(ticket);
     const hasTurn = this.#called.delete(member);
+    if (hasTurn) member.tookTurn();
     const [first = member] = this.#line.keys();
     const hold = this.#hold(nowMs);
     if (!hold && (hasTurn || first === member)) return undefined;
@@ -145,7 +146,8 @@ export class SharedDomain {
   }
 
   sent(ticket: Ticket): void {
-    const nowMs = (this.#usedAtMs = this.#sentAtMs = this.parts.clock.now());
+    const nowMs = (this.#usedAtMs = this.parts.clock.now());
+    this.#savedAtMs = Infinity;
     this.#unsent.delete(ticket);
     this.#throttles.onSend(nowMs);
     this.#quotas.onSend(nowMs);
@@ -178,11 +180,17 @@ export class SharedDomain {
 
   leave(member: Member): void {
     const terms = this.#termsOf.get(member);
+    this.isShared = true;
     if (terms) this.#termsLeft = this.#termsLeft ? stricter(this.#termsLeft, terms) : terms;
     for (const each of [this.#termsOf, this.#guests, this.#line, this.#called, this.#reading])
       each.delete(member);
     for (const ticket of this.#flying) if (ticket.member === member) this.#writeOff(ticket);
     this.#callNext();
+  }
+
+  /** Whether nobody may send to it until some later time. */
+  isWaitedFor(): boolean {
+    return (this.#hold(this.parts.clock.now())?.untilMs ?? Infinity) < Infinity;
   }
 
   /** Whether nothing but its terms would be lost with it. */
@@ -212,8 +220,10 @@ export class SharedDomain {
   }
 
   #hold(nowMs: number): Hold | undefined {
-    for (const times of [this.#called, this.#reading])
-      for (const [member, untilMs] of times) if (untilMs <= nowMs) times.delete(member);
+    for (const [member, untilMs] of this.#called)
+      if (untilMs <= nowMs && this.#called.delete(member)) member.missedTurn();
+    for (const [member, untilMs] of this.#reading)
+      if (untilMs <= nowMs) this.#reading.delete(member);
     const { size: called } = this.#called;
     const load: Load = { inFlight: this.#flying.size + called, unsent: this.#unsent.size + called };
     const hold =
@@ -236,7 +246,7 @@ export class SharedDomain {
         return alarms.set(this.#alarm, atMs);
       }
       this.#line.delete(member);
-      this.#called.set(member, nowMs + TURN_KEPT_MS);
+      this.#called.set(member, nowMs + member.turnKeptMs);
       member.tell({ type: "turn", domain });
     }
     alarms.set(this.#alarm, Infinity);

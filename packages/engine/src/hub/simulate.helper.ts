@@ -18,61 +18,53 @@ function cloning(link) {
 export function command({ reply = () => undefined, connect, clock = new VirtualClock() } = {}) {
   const hub = new Hub(clock);
   const zeroMs = clock.now();
-  const webs = [];
+  const seen = [];
+  let started = 0;
 
   /** Starts a spider after `afterMs`. Its visits bear its name. */
-  async function run(fields, { afterMs = 0, options, link = hub.join() } = {}) {
-    const spider = fields.name ?? `spider${webs.length}`;
+  async function run(fields, { afterMs = 0, link = hub.join() } = {}) {
+    const offsetMs = 60_000 * ++started;
+    const { name: spider = `spider${started}` } = fields;
     const web = new SimulatedWeb(clock, {
       connect,
-      reply: (visit) => reply({ ...visit, spider, startMs: visit.startMs - zeroMs }),
-    });
-    const offsetMs = 60_000 * webs.push({ spider, web });
-    if (afterMs > 0) await clock.sleep(afterMs);
-    const logs = [];
-    const result = await start(
-      spiderWith({ obeyRobots: false, autoThrottle: false, ...fields, name: spider }),
-      options,
-      {
-        clock: { now: () => clock.now() + offsetMs, setTimer: clock.setTimer.bind(clock) },
-        transport: web,
-        logTo: { write: (line) => logs.push(JSON.parse(line)) },
-        hub: cloning(link),
+      reply(visit) {
+        seen.push(Object.assign(visit, { spider }));
+        return reply({ ...visit, startMs: visit.startMs - zeroMs });
       },
-    );
-    return { ...result, logs, endMs: clock.now() - zeroMs };
+    });
+    if (afterMs > 0) await clock.sleep(afterMs);
+    const extras = {
+      clock: { now: () => clock.now() + offsetMs, setTimer: clock.setTimer.bind(clock) },
+      transport: web,
+      random: () => 0.5,
+      logTo: { write() {} },
+      hub: link && cloning(link),
+    };
+    const all = { obeyRobots: false, autoThrottle: false, ...fields, name: spider };
+    return { ...(await start(spiderWith(all), {}, extras)), endMs: clock.now() - zeroMs };
   }
 
   /** What the sites saw, in order. */
-  function visits(host) {
-    return webs
-      .flatMap(({ spider, web }) =>
-        web.visits.map(({ startMs, endMs, ...visit }) => ({
-          ...visit,
-          spider,
-          startMs: startMs - zeroMs,
-          endMs: endMs && endMs - zeroMs,
-        })),
-      )
+  const visits = (host) =>
+    seen
       .filter((visit) => host === undefined || visit.host === host)
-      .sort((a, b) => a.startMs - b.startMs);
-  }
-
-  const together = (...spiders) => clock.run(Promise.all(spiders.map((each) => run(each))));
-  return { hub, clock, run, together, visits };
+      .map((visit) => ({ ...visit, startMs: visit.startMs - zeroMs, endMs: visit.endMs - zeroMs }));
+  const all = (...runs) => clock.run(Promise.all(runs));
+  const together = (...spiders) => all(...spiders.map((each) => run(each)));
+  return { hub, clock, run, all, together, visits };
 }
 
 /** URLs that no other spider has. */
 export const pagesFor = (name, host, count) =>
   Array.from({ length: count }, (_, n) => `http://${host}/${name}/${n}`);
 
-export const gapsOf = (visits) =>
-  visits.slice(1).map((next, at) => next.startMs - visits[at].startMs);
+/** A spider with this many pages of its own on one host. */
+export const on = (name, count, fields, host = "a.test") => ({
+  name,
+  startUrls: pagesFor(name, host, count),
+  ...fields,
+});
 
-export const peakOf = (visits) =>
-  Math.max(
-    ...visits.map(
-      ({ startMs }) =>
-        visits.filter((other) => other.startMs <= startMs && other.endMs > startMs).length,
-    ),
-  );
+export const by = (name, visits) => visits.filter(({ spider }) => spider === name);
+export const sum = (results, stat) => results.reduce((all, { stats }) => all + stats[stat], 0);
+export const lastEndMs = (results) => Math.max(...results.map(({ endMs }) => endMs));

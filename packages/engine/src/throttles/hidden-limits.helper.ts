@@ -5,7 +5,7 @@ import { fixedWindow, leakyBucket, seeded, slidingLog, START_MS } from "./simula
 const TEN_MINUTES_MS = 600_000;
 
 /** A limiter that publishes nothing, and a site behind it with enough pages to meet it often. */
-function generatedSite(seed: number) {
+export function generatedSite(seed: number) {
   const random = seeded(seed);
   const between = (least: number, most: number) => least * (most / least) ** random();
   const kind = ["window", "clock window", "sliding window", "bucket"][seed % 4]!;

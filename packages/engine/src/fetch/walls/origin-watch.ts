@@ -51,6 +51,7 @@ export class OriginWatch {
     const mustWait = origin.parked && !(call.isFromMiddleware && prober.isProbing);
     if (wasDraining || mustWait) return Promise.reject(new Postponed(call.request));
     if (site.wall && !origin.parked) return prober.probeWith(call, () => this.#send(call, true));
+    if (site.othersWall && !origin.parked) return prober.whileParked(() => this.#send(call, false));
     if (!origin.parked) call.isHeldBack = () => origin.parked !== undefined;
     return this.#send(call, false);
   }

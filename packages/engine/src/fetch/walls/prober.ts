@@ -77,7 +77,7 @@ export class Prober {
 
   /** Asks for a page that worked, and raises a wall if that is shut too. */
   test(suspect: Answer): Promise<void> {
-    return this.#whileParked(async () => {
+    return this.whileParked(async () => {
       const answer = await this.#askForTestPage(suspect);
       if (answer && isFromWall(answer, suspect)) {
         const isSure =
@@ -111,8 +111,8 @@ export class Prober {
     const wall = this.site.wall!;
     const isRequestsTurn = wall.failedProbes % 2 === 0 && isIdempotent(request.method ?? "GET");
     if (isRequestsTurn || wall.answer.failure?.isHostWide || !this.canTest(wall.answer))
-      return this.#whileParked(send);
-    return this.#whileParked(async () => {
+      return this.whileParked(send);
+    return this.whileParked(async () => {
       const answer = await this.#askForTestPage(wall.answer, turn);
       if (!answer) wall.failedProbes++;
       else if (this.site.wall) await this.afterProbe(answer);
@@ -193,7 +193,7 @@ export class Prober {
   }
 
   /** Nothing else is sent to the origin meanwhile, but for no longer than one time-out. */
-  async #whileParked<Result>(work: () => Promise<Result>): Promise<Result> {
+  async whileParked<Result>(work: () => Promise<Result>): Promise<Result> {
     const { scheduler, clock, settings } = this.parts;
     const { origin, site } = this;
     const limit = site.wall ? limitNameOf(site.wall.answer) : "wall (testing)";

@@ -1,5 +1,4 @@
 import type { Answer } from "@crawl/core";
-import { every } from "../../lib/clock.js";
 import type { Domain, Origin } from "../../scheduler/domain.js";
 import type { Gate } from "../../scheduler/gate.js";
 import type { Permit } from "../../scheduler/permit.js";
@@ -18,15 +17,13 @@ export class HubGate implements Gate {
   readonly #declared = new WeakSet<Domain>();
   /** The hub's last wait for each domain, which ends early when the crawl's turn comes. */
   readonly #waits = new WeakMap<Domain, Hold>();
+  #tickets = 0;
+  #isRenewing = false;
 
   constructor(
     private readonly parts: ClientParts,
     private readonly inner: Gate,
-  ) {
-    const { clock, link, ending } = parts;
-    const stopRenewing = every(clock, RENEW_EVERY_MS, () => link.renew());
-    ending.signal.addEventListener("abort", stopRenewing);
-  }
+  ) {}
 
   load(domain: Domain): Promise<void> | undefined {
     const loading = this.inner.load(domain);
@@ -87,11 +84,28 @@ export class HubGate implements Gate {
     }
     const { ticket, isShared } = reply;
     if (isShared) domain.throttles.cedeInferred();
+    this.#tickets++;
+    this.#renewWhileHolding();
     return {
       onSent: () => link.sent(ticket),
       onAnswer: (answer) => link.answered(ticket, outcomeOf(answer)),
-      onRelease: () => link.release(ticket),
+      onRelease: () => {
+        this.#tickets--;
+        link.release(ticket);
+      },
     };
+  }
+
+  #renewWhileHolding(): void {
+    if (this.#isRenewing || this.#tickets === 0) return;
+    const { clock, link } = this.parts;
+    const renew = (): void => {
+      this.#isRenewing = false;
+      if (this.#tickets > 0) link.renew();
+      this.#renewWhileHolding();
+    };
+    this.#isRenewing = true;
+    clock.setTimer(renew, RENEW_EVERY_MS, { background: true });
   }
 }
 

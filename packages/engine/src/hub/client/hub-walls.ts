@@ -1,4 +1,4 @@
-import type { Call, FetchStep } from "../../fetch/call.js";
+import type { FetchStep } from "../../fetch/call.js";
 import { Postponed } from "../../fetch/errors.js";
 import { isFromWall, limitNameOf } from "../../fetch/walls/answer.js";
 import type { OriginWatch } from "../../fetch/walls/origin-watch.js";
@@ -44,12 +44,15 @@ export class HubWalls {
     return async (call, next) => {
       const { origin } = call;
       const watch = walls.of(origin);
+      const { site, prober } = watch;
       const standing = this.#byOrigin.get(origin.name);
-      watch.site.othersWall = standing?.wall.answer;
-      const isProbe =
-        standing && !origin.parked && !call.isFromMiddleware && !watch.prober.isGivenUp;
-      if (isProbe) await this.#awaitTurn(call, standing);
-      const { site } = watch;
+      site.othersWall = standing?.wall.answer;
+      const isProbe = standing && !origin.parked && !call.isFromMiddleware && !prober.isGivenUp;
+      if (isProbe && !this.#takeTurn(standing)) {
+        if (!standing.hold && !site.wall) this.#announce(origin);
+        await this.#parkUntilTurn(origin, standing);
+        throw new Postponed(call.request);
+      }
       const { last, wall } = site;
       try {
         return await next(call);
@@ -61,11 +64,14 @@ export class HubWalls {
     };
   }
 
-  /** Unless it is this crawl's turn to probe, parks the origin until it is. */
-  async #awaitTurn({ origin, request }: Call, standing: Standing): Promise<void> {
+  #takeTurn(standing: Standing): boolean {
+    if (this.parts.clock.now() < (standing.probeAtMs ?? Infinity)) return false;
+    standing.probeAtMs = undefined;
+    return true;
+  }
+
+  async #parkUntilTurn(origin: Origin, standing: Standing): Promise<void> {
     const { link, clock, ending } = this.parts;
-    if (clock.now() >= (standing.probeAtMs ?? Infinity))
-      return void (standing.probeAtMs = undefined);
     if (standing.probeAtMs === undefined) {
       this.#park(origin, standing, Infinity);
       const waitMs = await ending.unlessStopped(link.bookProbe(origin.name));
@@ -73,17 +79,16 @@ export class HubWalls {
     }
     if (this.#byOrigin.get(origin.name) === standing)
       this.#park(origin, standing, standing.probeAtMs);
-    throw new Postponed(request);
   }
 
   #park(origin: Origin, standing: Standing, untilMs: number): void {
-    const { scheduler, log } = this.parts;
-    if (!standing.hold) {
-      const message = `Taking turns with the other spiders to probe ${origin.name}, which gives one of them no real answers.`;
-      log.info({ origin: origin.name }, message);
-    }
     standing.hold = { untilMs, limit: standing.wall.limit, isPause: true };
-    scheduler.park(origin, standing.hold);
+    this.parts.scheduler.park(origin, standing.hold);
+  }
+
+  #announce({ name }: Origin): void {
+    const message = `Holding the requests for ${name}, since it gives another spider no real answers.`;
+    this.parts.log.info({ origin: name }, message);
   }
 
   /** Once only: if it stands after another crawl has got through, it is this crawl's alone. */
