@@ -9,23 +9,30 @@ export class FormTies<Node> {
   /** How many ties there were when each node was last moved. */
   readonly #moves = new Map<Node, number>();
 
+  get isEmpty(): boolean {
+    return this.#ties.length === 0;
+  }
+
   tie(control: Node, form: Node): void {
     this.#ties.push([control, form]);
   }
 
   noteMove(node: Node): void {
-    if (this.#ties.length > 0) this.#moves.set(node, this.#ties.length);
+    if (!this.isEmpty) this.#moves.set(node, this.#ties.length);
   }
 
-  /** The form of each control whose tie lasted, as numbers of the finished tree. */
-  lasting(nodes: ArrayLike<Node>, parents: ArrayLike<number>): Map<number, number> {
+  /**
+   * The form of each control whose tie lasted, as numbers of the finished tree. `numberOf` gives
+   * nothing, or 0, for a node that is not in it.
+   */
+  lasting(
+    nodes: ArrayLike<Node>,
+    parents: ArrayLike<number>,
+    numberOf: (node: Node) => number | undefined,
+  ): Map<number, number> {
     const forms = new Map<number, number>();
-    if (this.#ties.length === 0) return forms;
-    const tied = new Set(this.#ties.flat());
-    const numbers = new Map<Node, number>();
-    for (let at = 0; at < nodes.length; at++) if (tied.has(nodes[at]!)) numbers.set(nodes[at]!, at);
-
     const wereParted = (one: number, other: number, tie: number): boolean => {
+      if (this.#moves.size === 0) return false;
       // Each climbs to their common ancestor, which has a lower number than anything inside it.
       while (one !== other) {
         if (one < other) [one, other] = [other, one];
@@ -35,7 +42,7 @@ export class FormTies<Node> {
       return false;
     };
     for (const [tie, pair] of this.#ties.entries()) {
-      const [control, form] = pair.map((node) => numbers.get(node));
+      const [control, form] = pair.map(numberOf);
       if (control && form && !wereParted(control, form, tie)) forms.set(control, form);
     }
     return forms;

@@ -48,7 +48,12 @@ function treeOf(document: Parsed.ParentNode, ties: FormTies<Parsed.Node>): Tree 
     else if ("data" in node) tree.addComment(node.data);
     if (node && written.length < tree.kinds.length) written.push(node);
   }
-  tree.ties = ties.lasting(written, tree.parents);
+  if (ties.isEmpty) return tree;
+  const numbers = new Map<Parsed.Node, number>();
+  for (const [number, node] of written.entries())
+    if (node.nodeName === "form" || CONTROL_NAMES.includes(node.nodeName))
+      numbers.set(node, number);
+  tree.ties = ties.lasting(written, tree.parents, (node) => numbers.get(node));
   return tree;
 }
 

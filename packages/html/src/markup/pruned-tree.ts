@@ -48,6 +48,10 @@ export class PrunedTree implements Tree {
     return this.#whole.hasAttribute(this.#originals[element]!, name);
   }
 
+  attributeHolds(element: number, name: "class" | "id", text: string): boolean {
+    return this.#whole.attributeHolds(this.#originals[element]!, name, text);
+  }
+
   attributes(element: number): readonly Attribute[] {
     return this.#whole.attributes(this.#originals[element]!);
   }

@@ -32,6 +32,8 @@ export interface Tree {
   /** In HTML, `name` is given in lower case and finds SVG's `viewBox` too. */
   attribute(element: number, name: string): string | undefined;
   hasAttribute(element: number, name: string): boolean;
+  /** Whether the value has a text in it, which is quicker to tell than what the value is. */
+  attributeHolds(element: number, name: "class" | "id", text: string): boolean;
   attributes(element: number): readonly Attribute[];
   /** What a text node or a comment says. */
   data(node: number): string;

@@ -55,6 +55,10 @@ export class WrittenTree implements Tree {
     return this.attribute(element, name) !== undefined;
   }
 
+  attributeHolds(element: number, name: string, text: string): boolean {
+    return this.attribute(element, name)?.includes(text) ?? false;
+  }
+
   attributes(element: number): readonly Attribute[] {
     return this.#contents[element] as Attribute[];
   }

@@ -21,7 +21,7 @@ let markdownOf: (selectors: readonly Selector[], options: ReadOptions) => string
 
 /**
  * The strings that a query finds, without a Selector for each: a text or a value as it is, and for
- * an element the first of some attributes that it has, if any.
+ * an element the first of some attributes that it has. They may keep the page in memory.
  */
 export let cssValues: (selector: Selector, query: string, attributes: string[]) => string[];
 /** One attribute, without reading the others. The string may keep the page in memory. */
@@ -77,8 +77,7 @@ export class Selector {
         .map((match) =>
           typeof match === "string" ? match : firstAttribute(selector.#tree, match, attributes),
         )
-        .filter((value) => value !== undefined)
-        .map(detached);
+        .filter((value) => value !== undefined);
     mainOf = (page) => {
       const main = mainContent(page.#tree);
       return new Selector(main, main.top, page.#resolve);

@@ -64,3 +64,28 @@ test("reads another encoding through its text", () => {
   const tree = parseTree({ body, encoding: "windows-1252", xml: false, text: () => "<p>é" });
   expect(outline(tree)).toContain('"é"');
 });
+
+test("a tree is unchanged by the pages that are read after it, be they small or large", () => {
+  const pages = [3, 20_000, 5].map((rows) =>
+    `<form><p id=a${rows} x y z>${rows}<input>`.repeat(rows),
+  );
+  const trees = pages.map((page) => indexHtml(Buffer.from(page))!);
+  for (const [at, page] of pages.entries()) {
+    const reference = parseHtml(page);
+    expect(outline(trees[at]) === outline(reference)).toBe(true);
+    expect(trees[at].formTies().size).toBe(reference.formTies().size);
+  }
+});
+
+test.each([
+  ["x price", "price", true],
+  ["x pric", "price", false],
+  ["pr&#105;ce", "price", true],
+  ["&amp;", "amp", false],
+  ["größe", "öß", true],
+  ["a\r\nb", "a\nb", true],
+  ["pri", 'pri"', false],
+])("the class %j holds %j: %s", (written, text, expected) => {
+  const tree = indexHtml(Buffer.from(`<p class="${written}">`))!;
+  expect(tree.attributeHolds(tree.names.indexOf("p"), "class", text)).toBe(expected);
+});

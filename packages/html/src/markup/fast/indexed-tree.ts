@@ -2,49 +2,53 @@ import type { Token } from "parse5";
 import { asciiLowerCase } from "../ascii-case.js";
 import { parse5 } from "../parse5.js";
 import { type Attribute, Kind, type Tree } from "../tree.js";
-import { decline, MAX_INDEXED_DEPTH } from "./decline.js";
-import type { NodeTable } from "./node-table.js";
+import { AttributeTable } from "./attribute-table.js";
+import { type PageIndex, RAW_TEXT_TAG, textOf } from "./page-index.js";
 
-const BEYOND_ASCII = /[\u0080-\uffff]/;
-
-/** A finished node table, numbered in document order. */
+/** A page's bytes, read through their index. */
 export class IndexedTree implements Tree {
   readonly xml = false;
   readonly kinds: Int32Array;
-  readonly names: string[] = [""];
+  readonly names: string[];
   readonly parents: Int32Array;
   readonly ends: Int32Array;
 
-  readonly #table: NodeTable;
-  /** Where the table keeps each node. */
-  readonly #rows: Int32Array;
-  #formTies: Map<number, number> | undefined;
+  readonly #bytes: Buffer;
+  readonly #index: PageIndex;
+  readonly #spans: Int32Array;
+  readonly #attributes: AttributeTable;
 
-  constructor(table: NodeTable) {
-    const { size } = table;
-    const columns = new Int32Array(size * 4);
-    this.kinds = columns.subarray(0, size);
-    this.parents = columns.subarray(size, size * 2);
-    this.ends = columns.subarray(size * 2, size * 3);
-    this.#rows = columns.subarray(size * 3);
-    this.#table = table;
-    this.#number();
-    // Pieces of text were joined, so there may be fewer nodes than rows.
-    this.kinds = this.kinds.subarray(0, this.names.length);
+  constructor(bytes: Buffer, index: PageIndex) {
+    this.kinds = index.kinds;
+    this.names = namesOf(index);
+    this.parents = index.parents;
+    this.ends = index.ends;
+    this.#bytes = bytes;
+    this.#index = index;
+    this.#spans = index.spans;
+    this.#attributes = new AttributeTable(bytes, index.attributes);
   }
 
   attribute(element: number, name: string): string | undefined {
-    if (!BEYOND_ASCII.test(name)) return this.#table.attribute(this.#rows[element]!, name);
+    const row = this.#find(element, name);
+    if (row !== -1) return this.#attributes.value(row);
+    if (isAscii(name)) return undefined;
     return this.attributes(element).find((each) => asciiLowerCase(each.name) === name)?.value;
   }
 
   hasAttribute(element: number, name: string): boolean {
-    if (BEYOND_ASCII.test(name)) return this.attribute(element, name) !== undefined;
-    return this.#table.findAttribute(this.#rows[element]!, name) !== -1;
+    if (this.#find(element, name) !== -1) return true;
+    return !isAscii(name) && this.attribute(element, name) !== undefined;
+  }
+
+  attributeHolds(element: number, name: "class" | "id", text: string): boolean {
+    const row = this.#find(element, name);
+    return row !== -1 && this.#attributes.holds(row, text);
   }
 
   attributes(element: number): Attribute[] {
-    const token = { attrs: this.#table.attributes(this.#rows[element]!) } as Token.TagToken;
+    const attrs = this.#attributes.all(this.#spans[2 * element]!, this.#spans[2 * element + 1]!);
+    const token = { attrs } as Token.TagToken;
     if (this.kinds[element] === Kind.svgElement) parse5().foreignContent.adjustTokenSVGAttrs(token);
     if (this.kinds[element] === Kind.mathElement)
       parse5().foreignContent.adjustTokenMathMLAttrs(token);
@@ -52,42 +56,31 @@ export class IndexedTree implements Tree {
   }
 
   data(node: number): string {
-    return this.#table.data(this.#rows[node]!);
+    const { joinedTexts, tags } = this.#index;
+    const isRaw = tags[node] === RAW_TEXT_TAG || this.kinds[node] === Kind.comment;
+    return (
+      joinedTexts.get(node) ??
+      textOf(this.#bytes, this.#spans[2 * node]!, this.#spans[2 * node + 1]!, isRaw)
+    );
   }
 
   formTies(): ReadonlyMap<number, number> {
-    return (this.#formTies ??= this.#table.formTies.lasting(this.#rows, this.parents));
+    return this.#index.formTies;
   }
 
-  #number(): void {
-    const { kinds, names, parents, ends } = this;
-    const table = this.#table;
-    const rows = this.#rows;
-    parents[0] = -1;
-    let parent = 0;
-    let depth = 0;
-    let row = table.firstChild(0);
-    while (parent !== -1) {
-      if (!row) {
-        ends[parent] = names.length;
-        row = table.nextSibling(rows[parent]!);
-        parent = parents[parent]!;
-        depth--;
-        continue;
-      }
-      const { kind, name } = table.tag(row);
-      const node = names.push(name) - 1;
-      kinds[node] = kind;
-      parents[node] = parent;
-      rows[node] = row;
-      if (kind === Kind.text) {
-        ends[node] = node + 1;
-        while (table.tag(row).kind === Kind.text) row = table.nextSibling(row);
-      } else {
-        if (++depth > 2 * MAX_INDEXED_DEPTH) decline("the reference enforces the depth limit");
-        parent = node;
-        row = table.firstChild(row);
-      }
-    }
+  #find(element: number, name: string): number {
+    return this.#attributes.find(this.#spans[2 * element]!, this.#spans[2 * element + 1]!, name);
   }
+}
+
+function namesOf({ kinds, tags, tagNames }: PageIndex): string[] {
+  // oxlint-disable-next-line unicorn/no-new-array -- An array that grows is copied many times.
+  const names = new Array<string>(kinds.length);
+  for (let node = 0; node < names.length; node++) names[node] = tagNames[tags[node]!]!;
+  return names;
+}
+
+function isAscii(name: string): boolean {
+  for (let at = 0; at < name.length; at++) if (name.charCodeAt(at) > 0x7f) return false;
+  return true;
 }

@@ -20,6 +20,9 @@ const CLASSES = Uint8Array.from({ length: 256 }, (_, byte) =>
   ),
 );
 
+const CARRIAGE_RETURN = 0x0d;
+export const AMPERSAND = 0x26;
+
 /** Beyond this many bytes, the native `indexOf` is worth the cost of calling it. */
 const NEAR = 128;
 
@@ -27,11 +30,31 @@ export function isOf(classes: number, byte: number): boolean {
   return (CLASSES[byte]! & classes) !== 0;
 }
 
+export function decode(bytes: Buffer, start: number, end: number): string {
+  const text = bytes.toString(undefined, start, end);
+  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+}
+
+/** False only if some bytes, once decoded with their references, cannot have a text in them. */
+export function mayHold(bytes: Uint8Array, start: number, end: number, text: string): boolean {
+  const first = text.charCodeAt(0);
+  for (let at = start; at < end; at++) {
+    const byte = bytes[at]!;
+    if (byte === AMPERSAND || byte === CARRIAGE_RETURN || byte > 0x7f) return true;
+    if (byte !== first) continue;
+    let same = 1;
+    while (same < text.length && bytes[at + same] === text.charCodeAt(same)) same++;
+    if (same === text.length) return true;
+  }
+  return text === "";
+}
+
 /** Whether the bytes at an offset are a lower-case ASCII word, in any case. */
 export function spells(bytes: Uint8Array, start: number, word: string): boolean {
   for (let at = 0; at < word.length; at++) {
     const byte = bytes[start + at]!;
-    if ((byte >= 0x41 && byte <= 0x5a ? byte + 0x20 : byte) !== word.charCodeAt(at)) return false;
+    const lower = byte >= 0x41 && byte <= 0x5a ? byte + 0x20 : byte;
+    if (lower !== word.charCodeAt(at) || byte > 0x7f) return false;
   }
   return true;
 }

@@ -3,6 +3,7 @@ import { Kind } from "../tree.js";
 import { decline } from "./decline.js";
 import type { NodeTable } from "./node-table.js";
 import {
+  AMPERSAND,
   ENDS_NAME,
   ENDS_REFERENCE,
   ENDS_TAG_NAME,
@@ -19,7 +20,6 @@ type TokenType = "text" | "start" | "end" | "comment" | "doctype" | "cdata" | "n
 
 const BANG = 0x21;
 const DOUBLE_QUOTE = 0x22;
-const AMPERSAND = 0x26;
 const QUOTE = 0x27;
 const SLASH = 0x2f;
 const LESS = 0x3c;

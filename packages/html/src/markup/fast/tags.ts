@@ -90,6 +90,8 @@ export class Tag {
   readonly name: string;
   readonly rule: keyof typeof RULES;
   sets = 0;
+  /** Among the tags of the last page that had it. */
+  place = 0;
   #inSvg: Tag | undefined;
   #inMath: Tag | undefined;
 

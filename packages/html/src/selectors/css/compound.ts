@@ -1,5 +1,10 @@
 import type * as CssSelect from "css-select";
-import { type PseudoSelector, type Selector as Token, SelectorType } from "css-what";
+import {
+  type AttributeSelector,
+  type PseudoSelector,
+  type Selector as Token,
+  SelectorType,
+} from "css-what";
 import { loadLibrary } from "../../load-library.js";
 import { childrenOf, isElement, textContent } from "../../markup/tree.js";
 import { type ElementTest, type Search, selectorName } from "./step.js";
@@ -51,13 +56,21 @@ export function compileCompound(
     relativeSelector: false,
     cacheResults: false,
   });
+  const marks = tokens.filter(isClassOrId);
   return (search, element) => {
+    for (const { name, value } of marks)
+      if (!search.tree.attributeHolds(element, name, value)) return false;
     const outer = running;
     running = search;
     const matched = matches(element);
     running = outer;
     return matched;
   };
+}
+
+/** As in `.price` or `#cart`. Most elements fail on these, and need no closer look. */
+function isClassOrId(token: Token): token is AttributeSelector & { name: "class" | "id" } {
+  return token.type === SelectorType.Attribute && token.ignoreCase === "quirks";
 }
 
 /** The name of an element or attribute. `media|title` is the element written `media:title`. */
