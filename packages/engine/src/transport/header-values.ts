@@ -6,13 +6,18 @@ const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 /** The members of a comma-separated header, over all its lines, in lower case. */
 export function membersOf(value: HeaderRecord[string]): string[] {
   if (value === undefined) return [];
-  const members = String(value).toLowerCase().split(",");
+  const text = String(value).toLowerCase();
+  const members = text.includes(",") ? text.split(",") : [text];
   return members.map((member) => member.trim()).filter(Boolean);
 }
 
 /** `trim` would also take byte A0, which may be the end of a UTF-8 character. */
 export function trimmed(value: string): string {
-  return /[^ \t](?:.*[^ \t])?/s.exec(value)?.[0] ?? "";
+  const isBlank = (at: number): boolean => value[at] === " " || value[at] === "\t";
+  let [start, end] = [0, value.length];
+  while (start < end && isBlank(start)) start++;
+  while (start < end && isBlank(end - 1)) end--;
+  return value.slice(start, end);
 }
 
 /** Header values arrive with one character for each byte. This reads them as UTF-8, if they are. */

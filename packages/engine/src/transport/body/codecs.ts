@@ -10,7 +10,8 @@ export interface Decoded {
   used: number;
 }
 
-export type Codec = (input: Buffer, maxBytes: number) => Promise<Decoded>;
+/** If `likelyBytes` is the size of the output, that is written once and not joined from chunks. */
+export type Codec = (input: Buffer, maxBytes: number, likelyBytes?: number) => Promise<Decoded>;
 
 /** Up to here, decoding at once is cheaper than a trip to the thread pool. */
 const SYNC_OUTPUT_BYTES = 1 << 20;
@@ -40,13 +41,24 @@ export const gzip: Codec = async (input, maxBytes) => {
   for (let members = 0; outcome === "ended" && isGzip(input.subarray(used)); members++) {
     if (members === MAX_GZIP_MEMBERS) return { outcome: "corrupt", output: output.join(), used };
     used = gzipHeaderEnd(input, used);
-    const member = await rawDeflate(input.subarray(used), maxBytes - output.length);
+    const member = await rawDeflate(
+      input.subarray(used),
+      maxBytes - output.length,
+      members === 0 ? statedSize(input) : undefined,
+    );
     output.add(member.output);
     outcome = member.outcome;
     used += member.used + GZIP.trailer;
   }
   return { outcome, output: output.join(), used };
 };
+
+/** What the trailer gives as the size of the output. */
+function statedSize(input: Buffer): number | undefined {
+  return input.length > GZIP.header + GZIP.trailer
+    ? input.readUInt32LE(input.length - 4)
+    : undefined;
+}
 
 function gzipHeaderEnd(input: Buffer, start: number): number {
   const flags = input[start + 3] ?? 0;
@@ -64,10 +76,12 @@ function zlibCodec(
   decodeSync: (input: Buffer, options: object) => unknown,
   createStream: (options: object) => ZlibStream,
 ): Codec {
-  return async (input, maxBytes) => {
+  return async (input, maxBytes, likelyBytes = Infinity) => {
     try {
       const maxOutputLength = Math.floor(Math.min(maxBytes, SYNC_OUTPUT_BYTES));
-      const result = decodeSync(input, { maxOutputLength, info: true });
+      // With some room to spare, zlib keeps to its fast loop until the end.
+      const chunkSize = likelyBytes <= maxOutputLength ? likelyBytes + 512 : undefined;
+      const result = decodeSync(input, { maxOutputLength, chunkSize, info: true });
       const { buffer, engine } = result as { buffer: Buffer; engine: ZlibStream };
       return { outcome: "ended", output: buffer, used: engine.bytesWritten };
     } catch {

@@ -188,3 +188,12 @@ test("any damage ends in a body within the cap, or in a failure of a known kind"
   });
   await fc.assert(property, { seed: 1, numRuns: 600 });
 });
+
+test.each([0, 10, 1 << 20, 2 ** 32 - 1])(
+  "gzip that states a size of %i is read whole",
+  async (size) => {
+    const body = Buffer.from(GZIP);
+    body.writeUInt32LE(size, body.length - 4);
+    expect(String(await decode("gzip", body))).toBe(PAGE);
+  },
+);

@@ -102,6 +102,7 @@ export class Http1Connection implements Connection {
 }
 
 function headOf({ method, path, headers }: Outgoing): string {
-  const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
-  return `${method} ${path} HTTP/1.1\r\n${lines.join("")}connection: keep-alive\r\n\r\n`;
+  let head = `${method} ${path} HTTP/1.1\r\n`;
+  for (const name in headers) head += `${name}: ${headers[name]}\r\n`;
+  return `${head}connection: keep-alive\r\n\r\n`;
 }

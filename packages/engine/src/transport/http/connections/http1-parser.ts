@@ -11,6 +11,7 @@ export interface AnswerListener {
 
 const STATUS_LINE = /^.{0,4}HTTP(?:\/\S*)?\s+([1-9]\d\d)(?!\d)/is;
 const LINE_FEED = 10;
+const UNFIT = /[\0\r]/;
 
 /** Reads one HTTP/1.x answer as forgivingly as a browser. Node's and undici's parsers refuse many of those. */
 export class Http1Parser {
@@ -38,11 +39,10 @@ export class Http1Parser {
 
   /** Gives the bytes after the answer. Throws a `TransportError` at what even a browser would refuse. */
   write(bytes: Buffer): Buffer {
-    while (bytes.length > 0 && !this.isDone) {
-      const used = this.#remainingBytes > 0 ? this.#readData(bytes) : this.#readLine(bytes);
-      bytes = bytes.subarray(used);
-    }
-    return bytes;
+    let at = 0;
+    while (at < bytes.length && !this.isDone)
+      at += this.#remainingBytes > 0 ? this.#readData(bytes, at) : this.#readLine(bytes, at);
+    return bytes.subarray(at);
   }
 
   /** The server has closed the connection in good order. */
@@ -51,8 +51,8 @@ export class Http1Parser {
     else if (this.#state === "status" && this.#line && !/HTTP/i.test(this.#line)) throw notHttp();
   }
 
-  #readData(bytes: Buffer): number {
-    const data = bytes.subarray(0, Math.min(this.#remainingBytes, bytes.length));
+  #readData(bytes: Buffer, at: number): number {
+    const data = bytes.subarray(at, Math.min(at + this.#remainingBytes, bytes.length));
     this.#remainingBytes -= data.length;
     this.#lineBytes = 0;
     this.listener.onData(data);
@@ -63,12 +63,12 @@ export class Http1Parser {
     return data.length;
   }
 
-  #readLine(bytes: Buffer): number {
-    const end = bytes.indexOf(LINE_FEED);
-    const used = end < 0 ? bytes.length : end + 1;
+  #readLine(bytes: Buffer, at: number): number {
+    const end = bytes.indexOf(LINE_FEED, at);
+    const used = (end < 0 ? bytes.length : end + 1) - at;
     this.#lineBytes += used;
     if (this.#lineBytes > MAX_HEADER_BYTES) throw headersTooLarge();
-    this.#line += bytes.toString("latin1", 0, used);
+    this.#line += bytes.toString("latin1", at, at + used);
     if (end < 0) return used;
 
     const line = this.#line.slice(0, this.#line.endsWith("\r\n") ? -2 : -1);
@@ -133,18 +133,18 @@ export class Http1Parser {
 
 /** Lines that are no header are left out, and so are the bytes that `Headers` would throw at. */
 function headersOf(lines: readonly string[]): HeaderRecord {
-  const values = new Map<string, string[]>();
+  const values = new Map<string, string | string[]>();
   for (const line of lines) {
     const colon = line.indexOf(":");
     const name = line.slice(0, colon).trim().toLowerCase();
     if (colon < 0 || !HEADER_NAME.test(name)) continue;
-    if (!values.has(name)) values.set(name, []);
-    const value = line.slice(colon + 1).replaceAll("\0", " ");
-    values.get(name)!.push(trimmed(value.replaceAll("\r", " ")));
+    const written = line.slice(colon + 1);
+    const value = trimmed(UNFIT.test(written) ? written.split(UNFIT).join(" ") : written);
+    const earlier = values.get(name);
+    if (Array.isArray(earlier)) earlier.push(value);
+    else values.set(name, earlier === undefined ? value : [earlier, value]);
   }
-  return Object.fromEntries(
-    [...values].map(([name, all]) => [name, all.length > 1 ? all : all[0]]),
-  );
+  return Object.fromEntries(values);
 }
 
 function lengthOf(headers: HeaderRecord): number | undefined {
