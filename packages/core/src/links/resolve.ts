@@ -27,7 +27,9 @@ export function withoutFragment(url: string): string {
 
 /** The fragment, if it is one by which a scripted site names a page: `#/tea/7` or `#!tea`. */
 export function routeOf(url: string): string {
-  const fragment = url.slice(withoutFragment(url).length);
+  const hash = url.indexOf("#");
+  if (hash < 0) return "";
+  const fragment = url.slice(hash);
   return /^#(!?\/.|![^/])/.test(fragment) ? fragment : "";
 }
 

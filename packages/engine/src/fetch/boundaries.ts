@@ -4,6 +4,8 @@ import type { Scheduler } from "../scheduler/scheduler.js";
 import type { FetchStep } from "./call.js";
 import { SkipError } from "./errors.js";
 
+const MOST_REMEMBERED = 2000;
+
 /** Skips a request for another site. One is queued only if an earlier run allowed more domains. */
 export function allowedDomains(boundaries: Boundaries, scheduler: Scheduler): FetchStep {
   return (call, next) => {
@@ -16,6 +18,8 @@ export function allowedDomains(boundaries: Boundaries, scheduler: Scheduler): Fe
 /** Where a crawl may go: `allowedDomains`, and who may lead it to a private address. */
 export class Boundaries {
   readonly #allowed: ReadonlySet<string>;
+  /** The answers for the origins that were asked about lately, since every link is. */
+  readonly #offsite = new Map<string, boolean>();
   /** Origins that the user chose, or that turned out to be on a private network. */
   readonly #private = new Set<string>();
   readonly #chosen: ReadonlySet<string>;
@@ -28,12 +32,12 @@ export class Boundaries {
 
   isOffsite(origin: string): boolean {
     if (this.#allowed.size === 0) return false;
-    for (let host = hostOf(origin); !this.#allowed.has(host);) {
-      const dotAt = host.indexOf(".");
-      if (dotAt < 0) return true;
-      host = host.slice(dotAt + 1);
+    let isOffsite = this.#offsite.get(origin);
+    if (isOffsite === undefined) {
+      if (this.#offsite.size === MOST_REMEMBERED) this.#offsite.clear();
+      this.#offsite.set(origin, (isOffsite = !this.#isAllowed(hostOf(origin))));
     }
-    return false;
+    return isOffsite;
   }
 
   noteResponse(origin: string, isPublic: boolean): void {
@@ -52,5 +56,14 @@ export class Boundaries {
   mayBeSteered({ url, referer }: RequestRecord): boolean {
     if (referer !== undefined) return this.isPublicPage(referer);
     return this.#hasReadPublicPage && this.isPublicPage(url) && !this.#chosen.has(originOf(url));
+  }
+
+  #isAllowed(host: string): boolean {
+    while (!this.#allowed.has(host)) {
+      const dotAt = host.indexOf(".");
+      if (dotAt < 0) return false;
+      host = host.slice(dotAt + 1);
+    }
+    return true;
   }
 }

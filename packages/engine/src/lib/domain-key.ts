@@ -7,12 +7,13 @@ const { getDomain } = createRequire(import.meta.url)("tldts") as typeof import("
 export function originOf(href: string): string {
   const hostAt = href.indexOf("//") + 2;
   const origin = href.slice(0, href.indexOf("/", hostAt));
-  const userEnd = origin.lastIndexOf("@");
-  return userEnd < 0 ? origin : origin.slice(0, hostAt) + origin.slice(userEnd + 1);
+  if (!origin.includes("@")) return origin;
+  return origin.slice(0, hostAt) + origin.slice(origin.lastIndexOf("@") + 1);
 }
 
 export function withoutQuery(url: string): string {
-  return url.split(/[?#]/, 1)[0]!;
+  const end = url.search(/[?#]/);
+  return end < 0 ? url : url.slice(0, end);
 }
 
 export function hostOf(origin: string): string {

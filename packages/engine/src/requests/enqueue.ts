@@ -60,11 +60,11 @@ export class Enqueuer {
     const skip = (reason: SkipReason): undefined => {
       if (!isRepeat) outcomes.skipped(request, reason);
     };
+    const origin = originOf(request.url);
+    if (boundaries.isOffsite(origin)) return skip("offsite");
     const unique = isFiltered(request);
     if (unique && !request.redirects && this.#duplicates.wasQueuedLately(request))
       return skip("duplicate");
-    const origin = originOf(request.url);
-    if (boundaries.isOffsite(origin)) return skip("offsite");
     if ((request.depth ?? 0) > settings.maxDepth) return skip("maxDepth");
 
     const key = this.#duplicates.keyFor(request, unique, visit);

@@ -12,22 +12,64 @@ const HEADING = /<(?:title|h1|h2)\b[^<>]*>([^<]{1,200})|^[^<]{1,200}$/gi;
 /** A match only calls for a test, so a real page with such a title costs one request. */
 const SAYS_CLOSED =
   /maintenance|wartung|mantenimiento|manuten[^ ]{2,5}(?:ne|o)\b|back (?:soon|shortly)|be (?:right )?back|try (?:again )?later|temporarily|service unavailable|too many requests|access denied|just a moment|session (?:has )?expired/i;
-/** What a server writes anew into each copy of one page: a time, a request's id, a nonce. */
-const GENERATED = /\d\d:\d\d(?::\d\d)?(?:\.\d+)?|\b[\da-f][\da-f-]{8,}|\b[\w+-]{22,}/gi;
+
+// What a server writes anew into each copy of one page: a time, a nonce, a request's id.
+const TIME = /\d\d:\d\d(?::\d\d)?(?:\.\d+)?/g;
+const NONCE = runOf(/[\w+-]/, 22);
+const ID = runOf(/[\da-f-]/i, 9);
 
 export interface PageKey {
   readonly key: number | typeof NOTICE;
   readonly checksum?: number;
 }
 
+interface Run {
+  /** 1 for each byte that it may be made of. */
+  readonly members: Uint8Array;
+  readonly least: number;
+}
+
 /** A large page is read only if `isKnownLength` says that another is just as long. */
 export function pageKeyOf(body: Uint8Array, isKnownLength: (length: number) => boolean): PageKey {
-  const { buffer, byteOffset, length } = body;
+  const { length } = body;
   const isSmall = length <= SMALL_BYTES;
   if (!isSmall && !isKnownLength(length)) return { key: length };
-  const text = Buffer.from(buffer, byteOffset, length).toString("latin1", 0, MOST_BYTES_READ);
-  if (isSmall && text.match(HEADING)?.some((heading) => SAYS_CLOSED.test(heading)))
-    return { key: NOTICE };
-  const lasting = text.replace(GENERATED, "");
+  if (isNotice(body)) return { key: NOTICE };
+  const copy = Buffer.from(textOf(body).replace(TIME, ""), "latin1");
+  const lasting = without(ID, without(NONCE, copy));
   return { key: isSmall ? lasting.length : length, checksum: crc32(lasting) };
+}
+
+/** Whether its heading says that the site is closed. */
+export function isNotice(body: Uint8Array): boolean {
+  if (body.length > SMALL_BYTES) return false;
+  return (textOf(body).match(HEADING) ?? []).some((heading) => SAYS_CLOSED.test(heading));
+}
+
+function textOf({ buffer, byteOffset, length }: Uint8Array): string {
+  return Buffer.from(buffer, byteOffset, length).toString("latin1", 0, MOST_BYTES_READ);
+}
+
+function runOf(member: RegExp, least: number): Run {
+  const isMember = (byte: number): number => Number(member.test(String.fromCharCode(byte)));
+  return { members: Uint8Array.from({ length: 256 }, (_, byte) => isMember(byte)), least };
+}
+
+/** Cuts such runs out, in place. It looks back from where the next could end, and so skips most bytes. */
+function without({ members, least }: Run, bytes: Buffer): Buffer {
+  let kept = 0;
+  let keepFrom = 0;
+  for (let start = 0; start + least <= bytes.length;) {
+    let at = start + least - 1;
+    while (at >= start && members[bytes[at]!]) at--;
+    if (at >= start) {
+      start = at + 1;
+      continue;
+    }
+    bytes.copyWithin(kept, keepFrom, start);
+    kept += start - keepFrom;
+    while (start < bytes.length && members[bytes[start]!]) start++;
+    keepFrom = start;
+  }
+  return bytes.copyWithin(kept, keepFrom).subarray(0, kept + bytes.length - keepFrom);
 }
