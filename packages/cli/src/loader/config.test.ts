@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { symlinkSync } from "node:fs";
+import { chmodSync, chownSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
@@ -61,6 +61,16 @@ describe.concurrent("crawl.config.ts", () => {
       expect.stringContaining("b/crawl.config.ts and b/crawl.config.mjs"),
     ]);
     expect(code).toBe(2);
+  });
+
+  test.runIf(process.getuid?.() === 0)("is not run if anyone may have left it", async (t) => {
+    const files = { "crawl.config.ts": agent("Stranger/1"), "a/shop.ts": spider("parse() {}") };
+    const { crawl, cwd, site } = await project(t, files);
+    chmodSync(cwd, 0o1777);
+    chownSync(join(cwd, "crawl.config.ts"), 12_345, 12_345);
+    const { code, stderr } = await crawl("run", "a/shop.ts");
+    expect([code, site.visits]).toEqual([2, []]);
+    expect(stderr).toContain("belongs to another user");
   });
 
   test("gives a spider's secrets to no domain that only it names", async (t) => {

@@ -16,7 +16,7 @@ export function findSpider(exports: Record<string, unknown>, file: string): Spid
   if (leaves.length > 1) {
     const names = leaves.map(({ name }) => name).join(", ");
     throw new SetupError(
-      `${file} exports several spiders (${names}). Make one the default export.`,
+      `${file} exports several spiders (${names}). Make one the default export, or run their folder.`,
     );
   }
   throw new SetupError(

@@ -109,6 +109,14 @@ describe("a project's settings", () => {
     expect(resolve({ userAgent: "Team/1", headers }, {}).userAgent).toBe("Team/1");
   });
 
+  test("are named in a warning of their own", () => {
+    const spider = create(withFields({ timeout: 5000 }), { downloadDelay: 500 });
+    expect(resolveSettings(spider).warnings).toEqual([
+      expect.stringMatching(/^In crawl.config.ts: downloadDelay is in seconds/),
+      expect.stringMatching(/^timeout is in seconds/),
+    ]);
+  });
+
   test("hide no fault of the spider's", () => {
     expect(() => resolve({ downloadDelay: 1 }, { delay: 5 })).toThrow("Did you mean downloadDelay");
     expect(() => resolve({ pipelines: [team] }, { pipelines: other })).toThrow("must be a list");

@@ -9,6 +9,7 @@ import { hostOf } from "./network-checks.js";
 export interface Config {
   file: string;
   settings: ProjectSettings;
+  warnings: readonly string[];
 }
 
 /** What a spider has from its project, and did not declare itself. */

@@ -47,12 +47,15 @@ function resolve(spider: Spider, overrides: SpiderSettings): Resolved {
 
   const name = checked.name ?? (spider.constructor.name || "spider");
   const hasOwnKeys = spider.throttleKey != null;
+  const config = configOf(spider);
   // Whether they must be hosts depends on the spider, so `checkConfig` could not tell.
-  const { file, domains = [] } = (!hasOwnKeys && configOf(spider)) || {};
-  for (const key of domains) host(key, `In ${file}: Each key of domains`);
+  if (config && !hasOwnKeys)
+    for (const key of config.domains) host(key, `In ${config.file}: Each key of domains`);
   const settings = combine(checked, name, hasOwnKeys);
   defineFields(spider, spider.name === name ? changes : { ...changes, name });
-  return { settings, warnings };
+  const placed = (warning: string): string =>
+    config?.warnings.includes(warning) ? `In ${config.file}: ${warning}` : warning;
+  return { settings, warnings: warnings.map(placed) };
 }
 
 /** Checks the default export of a crawl.config.ts, and throws one `SetupError` that lists every fault. */
@@ -63,10 +66,11 @@ export function checkConfig(settings: unknown, file: string): Config {
     );
   }
   const errors = "name" in settings ? ["Each spider has a name of its own. Remove name."] : [];
-  checkValues({}, settings, { errors, warnings: [] });
+  const warnings: string[] = [];
+  checkValues({}, settings, { errors, warnings });
   if (errors.length === 1) throw new SetupError(`In ${file}: ${errors[0]}`);
   if (errors.length > 1) throw new SetupError(listErrors(errors, `The settings in ${file}`));
-  return { file, settings };
+  return { file, settings, warnings };
 }
 
 function checkValues(
