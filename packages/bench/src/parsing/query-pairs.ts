@@ -16,6 +16,8 @@ const PAIRS: [css: string[], xpath: string[]][] = [
   [['div[class="content"] ::text'], ['//div[@class="content"]//text()']],
   [['[class*="title"]::text'], ['//*[contains(@class, "title")]/text()']],
   [['a[href^="http"]::attr(href)'], ['//a[starts-with(@href, "http")]/@href']],
+  [['a[href*="http"]::attr(href)'], ['//a/@href[contains(., "http")]']],
+  [[":is(h1, h2, h3) ::text"], ["//*[self::h1 or self::h2 or self::h3]//text()"]],
   [["div.content p::text"], ['//div[has-class("content")]//p/text()']],
   [
     [".title::text"],

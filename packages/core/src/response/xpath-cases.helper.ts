@@ -32,7 +32,7 @@ const FORMS: Record<string, string[]> = {
   last: forms(`@{attribute}; @{attribute}; @n; @*[2]; attribute::node()[last()]; @*[{near}][1];
     @{attribute}[{near}]; @*[{near}]/..; @{attribute}/{test}; @{attribute}/{test}[{near}]; text(); .`),
   near: forms(`1; 2; last(); position() {C} 2; . {C} {text}; . {C} 2; name() = "id"; {test};
-    {test} {C} .; ../@{attribute}; contains(., {text}); string-length() > 1`),
+    {test} {C} .; ../@{attribute}; contains(., {text}); not(. {C} {text}); string-length() > 1`),
   predicate: forms(`{B}; {B}; {B}; {N}; {S}; {D}; 1; 1; 2; last(); last() - 1; position() {C} {I};
     position() < 3 and {B}; position() = last(); position() mod 2 = 0`),
   B: forms(`{V} {C} {V}; {N} {C} {V}; {N} {C} {N}; {N} = {text}; @* {C} {V}; {V} and {V}; {V} or {V}; not({V});

@@ -25,7 +25,7 @@ const FOR_FUNCTIONS = new Map([
   ["exists", "boolean(nodes)"],
   ["empty", "not(nodes)"],
   ["string-join", "getAll().join() on the result"],
-  ["distinct-values", "new Set() on the result of getAll()"],
+  ["distinct-values", "set:distinct(nodes)"],
 ]);
 
 export function adviceOnToken(query: string, { text }: Token): string | undefined {

@@ -34,15 +34,12 @@ export function compileComparison(
   }
   const compare = COMPARISONS[operator];
   if (left.type !== "nodes") return both(compare, scalar(left), scalar(right));
-  if (right.type === "nodes") return anyText(left, right, matcherOfNodes(operator, right));
+  if (right.type === "nodes") return anyPair(operator, left, right);
 
   const value = scalar(right);
   const byTruth = both(compare, as("boolean", left), value);
   if (right.type === "boolean") return byTruth;
-  const byText = anyText(left, right, (run, node, position, size) => {
-    const wanted = value(run, node, position, size);
-    return (text) => compare(text, wanted);
-  });
+  const byText = anyText(compare, left, right);
   if (right.type !== "scalar") return byText;
   return (run, node, position, size) => {
     const isTruth = typeof value(run, node, position, size) === "boolean";
@@ -69,22 +66,31 @@ function both(
     compare(left(run, node, position, size), right(run, node, position, size));
 }
 
-function anyText(
-  left: Expression,
-  right: Expression,
-  matcherAt: Evaluate<Matcher>,
-): Evaluate<boolean> {
+function anyText(compare: Compare, nodes: Expression, other: Expression): Evaluate<boolean> {
+  const value = scalar(other);
+  if (nodes.shortcuts && !other.reads) {
+    return nodes.shortcuts.some((run, text) => compare(text, value(run, 0, 1, 1)));
+  }
+  const texts = nodes.reads ? stringsOf(nodes) : once(stringsOf(nodes));
+  return (run, node, position, size) => {
+    const wanted = value(run, node, position, size);
+    return texts(run, node, position, size).some((text) => compare(text, wanted));
+  };
+}
+
+function anyPair(operator: Comparison, left: Expression, right: Expression): Evaluate<boolean> {
+  const matcherAt = matcherOf(operator, right);
   const matcher = right.reads ? matcherAt : once(matcherAt);
   if (left.shortcuts && !right.reads) {
     return left.shortcuts.some((run, text) => matcher(run, 0, 1, 1)(text));
   }
-  const texts = left.reads ? stringsOf(left) : once(stringsOf(left));
+  const texts = stringsOf(left);
   return (run, node, position, size) =>
     texts(run, node, position, size).some(matcher(run, node, position, size));
 }
 
 /** Sums up a set of nodes, so that a text need not be compared with each. */
-function matcherOfNodes(operator: Comparison, nodes: Expression): Evaluate<Matcher> {
+function matcherOf(operator: Comparison, nodes: Expression): Evaluate<Matcher> {
   const strings = stringsOf(nodes);
   return (run, node, position, size) => {
     const texts = new Set(strings(run, node, position, size));

@@ -6,8 +6,9 @@ import { parseXpath } from "./parse.js";
 import { pathOf } from "./paths.js";
 import { applyPredicates, type Predicate, predicateOf } from "./predicates.js";
 import { inDocumentOrder, type Run } from "./run.js";
+import { isBare, simplify } from "./simplify.js";
 import { Step } from "./steps.js";
-import type { Arithmetic, AxisName, Operator, StepSyntax, Syntax } from "./syntax.js";
+import type { Arithmetic, Operator, StepSyntax, Syntax } from "./syntax.js";
 import type { Scalar } from "./values.js";
 
 const ARITHMETIC: Record<Arithmetic, (left: number, right: number) => number> = {
@@ -122,7 +123,7 @@ function boundOnPosition(syntax: Syntax): Syntax | undefined {
 
 /** `//a` means the `a` children of every node. It is found in one scan, without listing those. */
 function compileSteps(written: StepSyntax[], xml: boolean): Step[] {
-  const steps = written.filter((step) => !isBare(step, "self"));
+  const steps = simplify(written);
   return steps.flatMap((step, at) => {
     if (isBare(step, "descendant-or-self") && steps[at + 1]?.axis === "child") return [];
     const test = compileNodeTest(step, xml);
@@ -139,8 +140,4 @@ function compileSteps(written: StepSyntax[], xml: boolean): Step[] {
       new Step("child", test, predicates),
     ];
   });
-}
-
-function isBare(step: StepSyntax | undefined, axis: AxisName): boolean {
-  return step?.axis === axis && step.test.type === "node" && step.predicates.length === 0;
 }

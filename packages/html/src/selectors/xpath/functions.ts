@@ -91,6 +91,10 @@ export const FUNCTIONS = new Map(
     "re:replace": define(["string", "string", "string", "string"], "string", replace),
     "set:difference": bySharing(false),
     "set:intersection": bySharing(true),
+    "set:has-same-node": define(["nodes", "nodes"], "boolean", hasSameNode),
+    "set:distinct": define(["nodes"], "nodes", distinct),
+    "set:leading": byCutting((nodes, at) => nodes.slice(0, at)),
+    "set:trailing": byCutting((nodes, at) => nodes.slice(at + 1)),
   }),
 );
 
@@ -104,6 +108,23 @@ function bySharing(isShared: boolean): XpathFunction {
     const shared = new Set(others);
     return nodes.filter((node) => shared.has(node) === isShared);
   });
+}
+
+/** Cuts a set at the first node of another. With no such node it is whole, as EXSLT has it. */
+function byCutting(cut: (nodes: number[], at: number) => number[]): XpathFunction {
+  return define(["nodes", "nodes"], "nodes", (_, nodes, [mark]) => {
+    if (mark === undefined) return nodes;
+    return nodes.includes(mark) ? cut(nodes, nodes.indexOf(mark)) : [];
+  });
+}
+
+function hasSameNode(_: Run, nodes: number[], others: number[]): boolean {
+  return new Set([...nodes, ...others]).size < nodes.length + others.length;
+}
+
+function distinct(run: Run, nodes: number[]): number[] {
+  const firsts = new Map(nodes.toReversed().map((node) => [run.stringOf(node), node]));
+  return inDocumentOrder([...firsts.values()]);
 }
 
 function elementsWithIds(run: Run, lists: string[]): number[] {

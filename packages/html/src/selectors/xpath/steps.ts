@@ -50,6 +50,7 @@ export class Step {
         this.#takeCounting(run, [start]).some((node) => !condition || condition(run, node));
     }
     const test = condition && this.#narrowed(this.#test, condition);
+    if (this.#axisName === "self") return (test ?? this.#test).fits;
     const walk = test ? walkOf(this.#axisName, test) : this.#walk;
     return (run, start) => {
       const found: number[] = [];

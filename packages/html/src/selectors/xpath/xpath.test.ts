@@ -55,9 +55,23 @@ test.each([
   ["string(-0)", ["0"]],
   ["div[@é = 2]/@*[. = 1]/following::text()", ["6"]],
   ["div/@é[. = //div/@é]", ["2"]],
+  ["div/@é[not(. = 1)] | div/@no[not(. = 1)]", ["2"]],
 ])("%s", (query, answer) => {
   const body = html("<div data-x.y=1 é=2>6</div>").css("body");
   expect(body.xpath(query).getAll()).toEqual(answer);
+});
+
+test.each([
+  ["set:distinct(//i)/@id", "124"],
+  ["set:leading(//i, //i[@id > 2])/@id", "12"],
+  ["set:trailing(//i, //i[. = 'b'])/@id", "34"],
+  ["set:trailing(//i, //nothing)/@id", "1234"],
+  ["set:leading(//i, //body)/@id", ""],
+  ["set:has-same-node(//i, //*[@id = 4])", "1"],
+  ["set:has-same-node(//i, //body)", "0"],
+])("%s", (query, answer) => {
+  const page = html("<i id=1>a</i><i id=2>b</i><i id=3>a</i><i id=4>c</i>");
+  expect(page.xpath(query).getAll().join("")).toBe(answer);
 });
 
 describe("a variable", () => {
