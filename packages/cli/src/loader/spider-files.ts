@@ -7,8 +7,6 @@ const OTHER_FOLDER = /^(\..*|node_modules|tests?|__\w+__)$/;
 /** Hidden files, types, tests, and the config of this and of other tools. */
 const OTHER_FILE = /^\.|\.(d|test|spec|config)\.\w+$/;
 
-const byName = new Intl.Collator("en", { numeric: true }).compare;
-
 /** Whether the paths stand for a project, as against one spider's file. */
 export function isProject(paths: readonly string[]): boolean {
   return paths.length > 1 || paths.some(isFolder);
@@ -34,7 +32,7 @@ function entriesOf(folder: string): string[] {
   try {
     return readdirSync(folder)
       .filter((name) => !OTHER_FOLDER.test(name))
-      .sort(byName)
+      .sort(new Intl.Collator("en", { numeric: true }).compare)
       .map((name) => join(folder, name));
   } catch (cause) {
     const { code } = cause as NodeJS.ErrnoException;
