@@ -13,26 +13,31 @@ export type Notes = Map<string, string | undefined>;
 
 export type NoteReader = Pick<Job, "readNote" | "readNotes">;
 
-/** One kind of note. If its name ends in a slash there are many, told apart by an id. */
+/** One kind of note. If its name ends in a slash there are many, told apart by an id, which `suffix` follows. */
 class Note<Value> {
   constructor(
     readonly name: string,
     private readonly codec: Pick<JSON, "parse" | "stringify"> = JSON,
+    private readonly suffix = "",
   ) {}
 
   async read(job: Pick<Job, "readNote">, id = ""): Promise<Value | undefined> {
-    const text = await job.readNote(this.name + id);
+    const text = await job.readNote(this.name + id + this.suffix);
     return text === undefined ? undefined : this.codec.parse(text);
   }
 
   async *readAll(job: Pick<Job, "readNotes">): AsyncIterable<[id: string, value: Value]> {
-    for await (const [name, text] of job.readNotes(this.name))
-      yield [name.slice(this.name.length), this.codec.parse(text)];
+    for await (const [name, text] of job.readNotes(this.name)) {
+      if (!name.endsWith(this.suffix)) continue;
+      const id = name.slice(this.name.length, name.length - this.suffix.length);
+      yield [id, this.codec.parse(text)];
+    }
   }
 
   /** `undefined` deletes it. */
   write(notes: Notes, value: Value | undefined, id = ""): Notes {
-    return notes.set(this.name + id, value === undefined ? undefined : this.codec.stringify(value));
+    const text = value === undefined ? undefined : this.codec.stringify(value);
+    return notes.set(this.name + id + this.suffix, text);
   }
 }
 
@@ -78,10 +83,10 @@ export const NOTES = {
   // Only with `--changes`:
   /** The checkpoint of its file. */
   changesOutput: new Note<string>("changes", TEXT),
-  /** By the digest of an item's key. */
-  item: new Note<ItemNote>("item/"),
+  /** By the digest of an item's key. It and the next sort beside `itemKey`, so one block on disk has all three. */
+  item: new Note<ItemNote>("key/", JSON, "/item"),
   /** By that digest and a request's key: the last pass in which that page gave that item. */
-  sighting: new Note<number>("sighting/"),
+  sighting: new Note<number>("key/", JSON, "/seen"),
   /** By request key. */
   source: new Note<SourceNote>("source/"),
 

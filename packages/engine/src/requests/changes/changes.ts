@@ -36,6 +36,9 @@ export class Changes {
   }
 
   begin(): Promise<void> {
+    // Items outlive young collections while they wait for their commit, and V8 would let that garbage
+    // grow to three times the live heap.
+    process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=30");
     return this.output.begin();
   }
 

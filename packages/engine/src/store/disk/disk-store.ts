@@ -19,10 +19,14 @@ import { keepStatusFile } from "./status-file.js";
 
 /** A job that is saved in a folder, for `--state`. */
 export async function openDiskStore(folder: string, given: StoreOptions): Promise<Store> {
-  const { logFile, failures, stats, cache, retryFailed } = given.options;
+  const { logFile, failures, stats, cache, retryFailed, changes } = given.options;
   checkState(given.spider);
   const companions = [logFile, failures, stats, cache].filter((path) => path !== undefined);
-  const job = await openDiskJob(folder, { create: !retryFailed, companions });
+  const job = await openDiskJob(folder, {
+    create: !retryFailed,
+    companions,
+    holdsItems: changes !== undefined,
+  });
   return storeOf(job, folder, given).catch(async (error) => {
     await job.close();
     throw error;

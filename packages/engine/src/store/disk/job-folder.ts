@@ -3,7 +3,7 @@ import { chmod, mkdir, readdir, readFile, realpath, writeFile } from "node:fs/pr
 import { join, relative, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SetupError } from "@crawl/core";
-import { ClassicLevel } from "classic-level";
+import { ClassicLevel, type DatabaseOptions } from "classic-level";
 import { replaceFile } from "../../items/files/replace-file.js";
 import { Database } from "./database.js";
 import { MARKER, STORE } from "./layout.js";
@@ -23,6 +23,11 @@ const openHere = new Set<string>();
 const RETRY_MS = 100;
 /** LevelDB keeps one key in memory for each block. With its 4 KB blocks that is 10 bytes a URL. */
 const BLOCK_BYTES = 16 * 1024;
+/**
+ * LevelDB maps each open table, and what is read of it stays resident. These are the least that it
+ * allows: 64 tables of 1 MiB. The price is that most reads of a larger job must open a table.
+ */
+const FEW_SMALL_TABLES = { maxOpenFiles: 74, maxFileSize: 1 << 20 };
 
 export interface OpenOptions {
   /** Begin a job if the folder has none. Default `true`. */
@@ -31,6 +36,8 @@ export interface OpenOptions {
   patienceMs?: number;
   /** Other paths that the run writes to. They may lie in the folder, and have been made already. */
   companions?: readonly string[];
+  /** It holds every item and is read all over, so the whole of it would become resident. Default `false`. */
+  holdsItems?: boolean;
 }
 
 export class JobInUseError extends SetupError {
@@ -44,14 +51,16 @@ export class JobInUseError extends SetupError {
 /** Opens a job's database, which no other process can then open. */
 export async function openDatabase(
   folder: string,
-  { create = true, patienceMs = 1000, companions = [] }: OpenOptions,
+  { create = true, patienceMs = 1000, companions = [], holdsItems = false }: OpenOptions,
 ): Promise<Database> {
   try {
     const isNew = await isNewFolder(folder, create, companions);
     if (isNew) await mkdir(folder, { recursive: true });
     if (isNew) await mkdir(join(folder, STORE), { recursive: true, mode: 0o700 });
     if (!isNew || existsSync(join(folder, STORE, "CURRENT"))) await refuseIfDamaged(folder);
-    const level = await lock(folder, isNew, patienceMs);
+    const tables = holdsItems && FEW_SMALL_TABLES;
+    const tuning = { createIfMissing: isNew, blockSize: BLOCK_BYTES, ...tables };
+    const level = await lock(folder, tuning, patienceMs);
     await markAsJob(folder, isNew).catch(async (error) => {
       await level.close();
       throw error;
@@ -112,12 +121,16 @@ async function isNewFolder(
   );
 }
 
-async function lock(folder: string, isNew: boolean, patienceMs: number): Promise<ClassicLevel> {
+async function lock(
+  folder: string,
+  options: DatabaseOptions<string, string>,
+  patienceMs: number,
+): Promise<ClassicLevel> {
   const location = await realpath(join(folder, STORE));
   if (openHere.has(location)) throw new JobInUseError(folder);
 
   openHere.add(location);
-  const level = new ClassicLevel(location, { createIfMissing: isNew, blockSize: BLOCK_BYTES });
+  const level = new ClassicLevel(location, options);
   level.once("closed", () => openHere.delete(location));
   try {
     await level.open();
@@ -128,7 +141,7 @@ async function lock(folder: string, isNew: boolean, patienceMs: number): Promise
     if (patienceMs <= 0) throw new JobInUseError(folder);
   }
   await sleep(RETRY_MS);
-  return lock(folder, isNew, patienceMs - RETRY_MS);
+  return lock(folder, options, patienceMs - RETRY_MS);
 }
 
 async function markAsJob(folder: string, isNew: boolean): Promise<void> {
