@@ -14,7 +14,7 @@ import { FileSink, type SinkParts } from "./file-sink.js";
 import { nameFor } from "./names.js";
 import { type Batches, PartialFile } from "./partial-file.js";
 import { ifIntact, type SavedFiles } from "./saved-files.js";
-import { StandIns } from "./stand-ins.js";
+import { StandIns, startOf } from "./stand-ins.js";
 import { fileIdOf, type Wanted } from "./wanted.js";
 
 export interface FileAttemptParts extends SinkParts, Uses<"pass" | "stats"> {
@@ -116,6 +116,14 @@ export class FileAttempt {
     const refusal = isInMemory && standIns.refusalOf(headerRecordOf(response), body);
     if (refusal) return failure("blocked", refusal, response);
     if (!isInMemory && !sink.whole) return { type: "retry", next: this.call.request };
+    const start = isInMemory ? body : await startOf(sink.whole!.path);
+    const path = await this.#pathFor(response);
+    const lastRefusal = await standIns.refusalToSave(headerRecordOf(response), start, path);
+    if (lastRefusal) {
+      if (!isInMemory) await this.#part.discard();
+      return failure("blocked", lastRefusal, response);
+    }
+
     const note = isInMemory
       ? await this.#keepPage(download)
       : await this.#keep(sink.whole!, response);
@@ -168,15 +176,19 @@ export class FileAttempt {
     await this.#part.write(batches, 0, Infinity);
   }
 
+  async #pathFor(response: Response): Promise<string> {
+    const before = (await this.#last)?.file.path;
+    // A file keeps its name if its type changes. But a page that stood in for it has no say.
+    const kept = before?.endsWith(".html") ? undefined : before;
+    return this.wanted.path ?? kept ?? join(this.wanted.folder, nameFor(this.wanted, response));
+  }
+
   /** Gives a whole file its name, and notes it. */
   async #keep(whole: PartialFile, response: Response): Promise<FileNote> {
     const { saved, pass, ending } = this.parts;
     const sha256 = await whole.sha256(ending.signal);
     const before = (await this.#last)?.file.path;
-    // A file keeps its name if its type changes. But a page that stood in for it has no say.
-    const kept = before?.endsWith(".html") ? undefined : before;
-    const path =
-      this.wanted.path ?? kept ?? join(this.wanted.folder, nameFor(this.wanted, response));
+    const path = await this.#pathFor(response);
     this.claimPath();
     await whole.moveTo(path);
     if (before && before !== path) await rm(before, { force: true });

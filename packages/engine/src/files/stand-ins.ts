@@ -1,6 +1,7 @@
-import { open } from "node:fs/promises";
+import { open, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import type { HeaderRecord, RequestRecord } from "@crawl/core/internal";
+import { withDescriptor } from "../lib/lack-of-files.js";
 import type { FileNote } from "../store/notes.js";
 import { codingsOf } from "./decode.js";
 import { lastSegmentOf, typeOfName } from "./names.js";
@@ -14,6 +15,10 @@ const BEGINS_AS_HTML =
 /** Control bytes that no text has, or the mark of a PDF, which may be all ASCII. */
 // oxlint-disable-next-line no-control-regex
 const SIGN_OF_BINARY = /[\0-\x08\x0e-\x19\x1c-\x1f]|%PDF-/;
+const BEGINS_AS_JSON = /^\s*\{\s*"/;
+/** PDF, zip, gzip, PNG, JPEG and GIF. */
+// oxlint-disable-next-line no-control-regex
+const SIGNATURE = /^(?:%PDF-|PK\x03\x04|\x1f\x8b|\x89PNG|\xff\xd8\xff|GIF8[79]a)/;
 const TEXT_TYPE = /^text\/|[/+](?:json|xml)$/;
 /** Not `.xls`, `.doc` or `.ts`, since real files of those names are often text. */
 const BINARY_TYPES = [
@@ -34,7 +39,7 @@ export class StandIns {
   ): Promise<StandIns> {
     const names = [lastSegmentOf(wanted.url), basename(wanted.path ?? last?.file.path ?? "")];
     const isBinary =
-      names.some((name) => BINARY_TYPES.some((type) => type.test(typeOfName(name) ?? ""))) ||
+      names.some((name) => isBinaryType(typeOfName(name))) ||
       (earlier !== undefined && (await wasBinary(earlier)));
     return new StandIns(names, isBinary, acceptTypes);
   }
@@ -73,6 +78,30 @@ export class StandIns {
     );
   }
 
+  /** Why a whole file may not be put at `path`, whatever its label says. An error text often has the file's. */
+  async refusalToSave(
+    headers: HeaderRecord,
+    start: Uint8Array,
+    path: string,
+  ): Promise<string | undefined> {
+    const [type, text] = [typeOf(headers), sniff(start)];
+    if (SIGN_OF_BINARY.test(text) || this.acceptTypes.some((each) => TEXT_TYPE.test(each)))
+      return undefined;
+    const isMarkup = BEGINS_AS_HTML.test(text) || BEGINS_AS_JSON.test(text);
+    // A proxy may unpack `a.json.gz` and leave its label.
+    const isMislabelled = isMarkup && isBinaryType(type) && !this.isArchive(headers);
+    const present = sniff(await startOf(path));
+    const isOfBinaryType = isBinaryType(type) || isBinaryType(typeOfName(basename(path)));
+    const isOverBinary =
+      SIGNATURE.test(present) || (isOfBinaryType && SIGN_OF_BINARY.test(present));
+    if (!isMislabelled && !isOverBinary) return undefined;
+    const types = JSON.stringify([...new Set([type || "*/*", "text/plain"])]);
+    return (
+      "The server sent text in a binary file's place, so nothing was saved. It may be an error message. " +
+      `To save it, give the request acceptTypes: ${types}.`
+    );
+  }
+
   /** Whether it is HTML, though one of the file's names promises something else. */
   #isPage(headers: HeaderRecord, start: Uint8Array): boolean {
     if (!typeOf(headers).includes("html")) return false;
@@ -83,14 +112,23 @@ export class StandIns {
 }
 
 async function wasBinary({ file, headers }: FileNote): Promise<boolean> {
-  if (TEXT_TYPE.test(typeOf(headers))) return false;
-  const handle = await open(file.path);
+  return !TEXT_TYPE.test(typeOf(headers)) && SIGN_OF_BINARY.test(sniff(await startOf(file.path)));
+}
+
+/** As much of a file as is sniffed. One that is missing has nothing. */
+export async function startOf(path: string): Promise<Uint8Array> {
+  if (!(await stat(path).catch(() => undefined))?.isFile()) return new Uint8Array();
+  const handle = await withDescriptor(() => open(path));
   try {
     const { buffer, bytesRead } = await handle.read(Buffer.alloc(SNIFFED_BYTES));
-    return SIGN_OF_BINARY.test(sniff(buffer.subarray(0, bytesRead)));
+    return buffer.subarray(0, bytesRead);
   } finally {
     await handle.close();
   }
+}
+
+function isBinaryType(type = ""): boolean {
+  return BINARY_TYPES.some((pattern) => pattern.test(type));
 }
 
 function typeOf(headers: HeaderRecord): string {
