@@ -72,5 +72,5 @@ export interface Waiting {
   /** A later run gives the unwritten items again. Only then is a wait ended by `maxWaitMs`. */
   readonly isSaved: boolean;
   readonly maxWaitMs: number;
-  readonly log: Record<"info" | "warn", (message: string) => void>;
+  readonly log: Record<"info" | "warn" | "error", (message: string) => void>;
 }

@@ -94,7 +94,7 @@ class Wait {
     const { isSaved, signal, log } = this.waiting!;
     const outcome = isSaved
       ? "Nothing is lost. Run it again to carry on."
-      : "The table is incomplete. With --state, a run that is ended loses nothing.";
+      : "The table is incomplete. With --state, the next run would carry on.";
     const message = `${this.#problem} The run has stopped waiting for it. ${outcome}`;
     if (!isSaved || !signal?.aborted) return new TableError(message);
     log.warn(message);

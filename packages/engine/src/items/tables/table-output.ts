@@ -6,12 +6,13 @@ import { Batches } from "../batches.js";
 import type { Release } from "../files/file-lock.js";
 import { realPathOf } from "../files/replace-file.js";
 import { fullest } from "../joined-output.js";
-import type { Output, OutputItem, TableOptions, Target } from "../output.js";
+import type { Output, OutputItem, TableOptions, Target, Waiting } from "../output.js";
 import { type Address, addressOf, titleOf } from "./address.js";
 import { cellsOf } from "./cells.js";
 import { explained } from "./connection.js";
 import { databaseAt } from "./database.js";
 import { TableWriter } from "./table-writer.js";
+import { UnstoredItems } from "./unstored-items.js";
 
 interface Checkpoint {
   writer: string;
@@ -52,7 +53,7 @@ export async function openTableOutput(
     await checked.finally(() => writer.disconnect()).catch(throwAsSetupError);
     writers.push(writer);
   }
-  return new TableOutput(writers, start, given.includes(true));
+  return new TableOutput(writers, start, given.includes(true), waiting);
 }
 
 /** Keeps other runs from replacing the table. */
@@ -66,6 +67,7 @@ export async function lockTable(target: string): Promise<Release> {
 /** Gathers items into batches, and gives each batch to every table. */
 class TableOutput implements Output {
   readonly #batches: Batches;
+  readonly #unstored: UnstoredItems | undefined;
   #count: number;
   #begun: Promise<unknown> | undefined;
   #closed: Promise<boolean> | undefined;
@@ -74,7 +76,9 @@ class TableOutput implements Output {
     private readonly writers: readonly TableWriter[],
     private readonly start: Checkpoint,
     readonly replaces: boolean,
+    private readonly waiting: Waiting | undefined,
   ) {
+    if (waiting?.isSaved === false) this.#unstored = new UnstoredItems();
     this.#count = start.count;
     this.#batches = new Batches(JSON.stringify(start), (items) => this.#store(items));
   }
@@ -84,6 +88,7 @@ class TableOutput implements Output {
   }
 
   write(item: OutputItem): Promise<void> | undefined {
+    this.#unstored?.add(item);
     return this.#batches.write(item);
   }
 
@@ -109,6 +114,7 @@ class TableOutput implements Output {
     const rows = items.map((item) => ({ cells: cellsOf(item), key: item.key }));
     const count = ++this.#count;
     await this.#inEveryTable((writer) => writer.write(rows, count));
+    this.#unstored?.drop(items.length);
     return JSON.stringify({ ...this.start, count });
   }
 
@@ -117,6 +123,10 @@ class TableOutput implements Output {
       await this.#batches.end();
       if (await this.#begun) await this.#inEveryTable((writer) => writer.end(this.#count));
       return true;
+    } catch (error) {
+      const news = await this.#unstored?.rescue(this.start.writer);
+      if (news) this.waiting!.log.error(news);
+      throw error;
     } finally {
       await this.#disconnect();
     }
