@@ -45,7 +45,8 @@ export class Callbacks {
     });
     const run = new CallbackRun(this.parts, visit);
     const parse = (): Promise<void> => run.parse(response, isPublic(download));
-    if (!(await this.#run(visit, run, incremental?.watching(visit, parse) ?? parse))) return false;
+    const watched = incremental?.watching(visit, parse) ?? parse;
+    if (!(await this.#run(visit, run, changes?.watching(visit, watched) ?? watched))) return false;
 
     stats.thisRun.pages++;
     if (run.error?.kind === "spider") stats.thisRun.brokenPages++;

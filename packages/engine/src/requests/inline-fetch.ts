@@ -7,12 +7,14 @@ import type { Attempt } from "../fetch/outcome.js";
 import { originOf } from "../lib/domain-key.js";
 import { Stopped } from "../lib/ending.js";
 import type { Uses } from "../store/run-parts.js";
+import type { Changes } from "./changes/changes.js";
 import type { Incremental } from "./incremental.js";
 
 interface Parts extends Uses<"ending" | "scheduler" | "sites" | "stats" | "outcomes" | "log"> {
   boundaries: Boundaries;
   homes: Homes;
   incremental: Incremental | undefined;
+  changes: Changes | undefined;
 }
 
 /** `this.fetch`: the same attempts as a queued request makes, with the waiting done in place. */
@@ -27,7 +29,7 @@ export class InlineFetch {
   ) {}
 
   async fetch(given: Request): Promise<Response> {
-    const { boundaries, homes, incremental, scheduler } = this.parts;
+    const { boundaries, homes, incremental, changes, scheduler } = this.parts;
     const request = { ...recordOf(given) };
     if (boundaries.mayBeSteered(request)) request.publicOnly = true;
     homes.admitFetch(request);
@@ -37,6 +39,7 @@ export class InlineFetch {
       return await this.#follow(request);
     } catch (error) {
       if (error instanceof Stopped) this.wasCutOff = true;
+      if (error instanceof RequestError) changes?.noteFailedFetch(request, error);
       throw error;
     } finally {
       this.active--;

@@ -87,6 +87,8 @@ export const NOTES = {
   item: new Note<ItemNote>("key/", JSON, "/item"),
   /** By that digest and a request's key: the last pass in which that page gave that item. */
   sighting: new Note<number>("key/", JSON, "/seen"),
+  /** By that digest, until the pass ends: a new version, which came after a file had failed. */
+  heldItem: new Note<ItemNote & { page: string }>("held/"),
   /** By request key. */
   source: new Note<SourceNote>("source/"),
 
@@ -274,8 +276,14 @@ export interface SourceNote {
   gainedIn?: number;
   /** It is unread because it redirects to a login or the like, which may yet lead back to it. */
   isGated?: boolean;
+  /** How many of its fetches failed, other than by 404 or 410, and when that number last rose. */
+  failures?: { count: number; since: number; sinceMs: number };
+  /** One of its files failed, in any way. */
+  lacksFile?: boolean;
   /** It led to other pages then. */
   hasLinks?: boolean;
+  /** It is gone, and was a list's next page. */
+  wasNextPage?: boolean;
   /** It has given several items, or none and the first link to some page. */
   isList?: boolean;
 }

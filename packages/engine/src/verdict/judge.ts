@@ -92,7 +92,7 @@ function missedLists(
 }
 
 /** A spider that catches each file's error would otherwise hide that none came. */
-function missedFiles({ evidence: { files } }: Totals, { maxLost }: Expected): Miss[] {
+export function missedFiles({ evidence: { files } }: Totals, { maxLost }: Expected): Miss[] {
   const [all, expected] = [files.saved + files.failed, Math.max(maxLost, MOST_FAILED_FILES_SHARE)];
   if (files.failed < LEAST_FAILED_FILES || files.failed / all <= expected) return [];
   const fact = `${files.failed} of ${all} files failed, which is more than ${percent(expected)}`;

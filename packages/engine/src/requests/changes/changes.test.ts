@@ -1,6 +1,7 @@
 import { join } from "node:path";
+import { tempFolder } from "crawl-testkit";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { DAY_MS, linksTo, savedCrawl } from "../../store/saved-crawl.helper.js";
 
 const PER_PAGE = 3;
@@ -186,6 +187,106 @@ test("a page that fails hides those that only it leads to, and no others", async
   ]);
 });
 
+test("the 404 of a list's last page is believed on the second night, though it has no links", async () => {
+  const shop = await openShop(skusUpTo(6), { isInline: true });
+  await shop.night();
+  shop.broken = { "/1": 404 };
+  expect((await shop.night()).told).toEqual([]);
+  expect((await shop.night()).told).toEqual(["removed s3", "removed s4", "removed s5"]);
+});
+
+describe("a spider that catches its files' errors", () => {
+  const spiders = {
+    "in its callback": (saveTo) => ({
+      async *parse(response) {
+        yield* response.followAll("a");
+        for (const item of response.css("b")) {
+          const request = response.follow(`/f/${item.attrib.id}`, { saveTo });
+          const got = await this.fetch(request).catch(() => undefined);
+          if (got ?? !this.needsFile)
+            yield { sku: item.attrib.id, price: item.text(), file: got?.file.sha256 };
+        }
+      },
+    }),
+    "in an errback": (saveTo) => ({
+      *parse(response) {
+        yield* response.followAll("a");
+        for (const item of response.css("b")) {
+          const meta = { sku: item.attrib.id, price: item.text() };
+          yield response.follow(`/f/${meta.sku}`, {
+            saveTo,
+            meta,
+            callback: "got",
+            errback: "lost",
+          });
+        }
+      },
+      got: ({ meta, file }) => ({ ...meta, file: file.sha256 }),
+      lost({ request }) {
+        return this.needsFile ? undefined : { ...request.meta };
+      },
+    }),
+  };
+
+  describe.each(Object.keys(spiders))("%s", (name) => {
+    const skus = skusUpTo(4);
+    const allFiles = (value) => Object.fromEntries(skus.map((sku) => [`/f/${sku}`, value]));
+    async function shopWithFiles(fields = {}) {
+      const shop = await openShop(skus, {
+        ...spiders[name](`${tempFolder(onTestFinished)}/`),
+        ...fields,
+      });
+      shop.shown = Object.fromEntries(skus.map((sku) => [`/f/${sku}`, sku]));
+      expect((await shop.night()).told).toHaveLength(4);
+      return shop;
+    }
+
+    test.each([
+      [500, false],
+      [404, false],
+      [404, true],
+    ])("reports nothing while all answer %i (drops the item: %s)", async (status, needsFile) => {
+      const shop = await shopWithFiles({ needsFile });
+      shop.broken = allFiles(status);
+      for (const _ of [1, 2])
+        expect(await shop.night()).toMatchObject({ told: [], missed: [{ name: "maxLost" }] });
+      shop.broken = {};
+      shop.prices.set("s1", 11);
+      expect((await shop.night()).told).toEqual(["changed s1"]);
+    });
+
+    test("believes one file's 404 at once, and another failure on the second night", async () => {
+      const shop = await shopWithFiles();
+      shop.broken = { "/f/s0": 404, "/f/s1": 500 };
+      shop.prices.set("s2", 11);
+      expect((await shop.night()).told).toEqual(["changed s0", "changed s2"]);
+      expect((await shop.night()).told).toEqual(["changed s1"]);
+      expect((await shop.night()).told).toEqual([]);
+    });
+
+    test("removes no item that it drops for a file that fails", async () => {
+      const shop = await shopWithFiles({ needsFile: true });
+      shop.broken = { "/f/s1": 500 };
+      shop.prices.delete("s3");
+      expect([(await shop.night()).told, (await shop.night()).told]).toEqual([["removed s3"], []]);
+    });
+  });
+});
+
+test("links that are missing after a caught failure of this.fetch remove nothing", async () => {
+  const shop = await openShop(skusUpTo(2), {
+    async *parse(response) {
+      for (const item of response.css("b")) yield { sku: item.attrib.id };
+      if (response.css("b").length > 0) return;
+      const list = await this.fetch(response.follow("/0")).catch(() => undefined);
+      for (const link of list?.css("a") ?? []) yield response.follow(link);
+    },
+  });
+  expect((await shop.night()).told).toHaveLength(2);
+  shop.broken = { "/0": 500 };
+  expect([(await shop.night()).told, (await shop.night()).told]).toEqual([[], []]);
+});
+
 test("a fall by more than half is exit 3 and no removal, until it is accepted", async () => {
   const shop = await openShop(skusUpTo(12));
   await shop.night();
@@ -237,9 +338,8 @@ test("over generated shops and nights, the changes replay to the shop, and no li
           else if (what === "price") shop.prices.set(sku, number);
           else if (shop.prices.size > 1) shop.prices.delete(sku);
         }
-        // A 404 is evidence from a page that gives items, or once it has come twice. Here it is always a fault.
-        const statusOf = (path, status) =>
-          kind.isInline || path.startsWith("/p/") || hasHad404 ? 500 : status;
+        // A 404 is evidence from a product's page, or once it has come twice. Here it is always a fault.
+        const statusOf = (path, status) => (path.startsWith("/p/") || hasHad404 ? 500 : status);
         shop.broken = Object.fromEntries(
           broken.map(([path, status]) => [path, statusOf(path, status)]),
         );
@@ -265,7 +365,7 @@ test("over generated shops and nights, the changes replay to the shop, and no li
     },
   );
   await fc.assert(property, {
-    seed: 1,
+    seed: Number(process.env.SEED ?? 1),
     numRuns: Number(process.env.SEEDS ?? 8),
     endOnFailure: true,
   });

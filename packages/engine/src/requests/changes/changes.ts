@@ -1,5 +1,7 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { isDeepStrictEqual } from "node:util";
-import { redactUrl, withoutFragment, withoutLogin } from "@crawl/core/internal";
+import type { RequestError } from "@crawl/core";
+import { redactUrl, type RequestRecord, withoutFragment, withoutLogin } from "@crawl/core/internal";
 import { type Answer, isClosedSign, leadsToGate } from "../../fetch/walls/answer.js";
 import { NOTICE, pageKeyOf } from "../../fetch/walls/page-key.js";
 import type { ItemKey } from "../../items/item-key.js";
@@ -7,10 +9,12 @@ import type { Output } from "../../items/output.js";
 import { withoutQuery } from "../../lib/domain-key.js";
 import { NOTES, type Notes, type SourceNote } from "../../store/notes.js";
 import type { Uses } from "../../store/run-parts.js";
+import { missedFiles } from "../../verdict/judge.js";
 import { type Circumstances, hasItsItems } from "../../verdict/verdicts.js";
 import type { CallbackRun } from "../callback-run.js";
 import { isGone } from "../dead-urls.js";
 import type { Visit, VisitOutcome, VisitStep } from "../visit.js";
+import { Doubts } from "./doubts.js";
 import { type Change, ChangeFeed } from "./feed.js";
 import { Gaps } from "./gaps.js";
 import { type RemovalParts, Removals } from "./removals.js";
@@ -21,11 +25,15 @@ interface Reading {
   readonly body: Uint8Array | undefined;
   items: number;
   hasGained: boolean;
+  /** Its fetches that have failed so far, other than by 404 or 410. */
+  failures: number;
+  lacksFile?: true;
 }
 
 /** For `--changes`: compares each item with its last version, and notes what became of each page. */
 export class Changes {
   readonly #readings = new WeakMap<Visit, Reading>();
+  readonly #running = new AsyncLocalStorage<Reading>();
   readonly #feed: ChangeFeed;
 
   constructor(
@@ -42,12 +50,9 @@ export class Changes {
     return this.output.begin();
   }
 
-  /** Writes the removals, if the pass is over and has its items. Tells whether the file is whole. */
+  /** Writes what had to wait for the end of the pass, if it is over. Tells whether the file is whole. */
   async close(timeUp: AbortSignal | undefined): Promise<boolean> {
-    const { ending, stats } = this.parts;
-    const totals = { stats: stats.current(), evidence: stats.evidence, run: stats.thisRun };
-    if (ending.reason === "finished" && (await hasItsItems(totals, this.parts)))
-      await new Removals(this.parts, this.#feed, await Gaps.find(this.parts)).write();
+    if (this.parts.ending.reason === "finished") await this.#endPass();
     return this.output.close(timeUp);
   }
 
@@ -55,25 +60,43 @@ export class Changes {
     const outcome = await next(visit);
     const state = stateOf(outcome);
     if (!state) return outcome;
-    const before = await NOTES.source.read(this.parts.job, visit.lease.key);
+    const { job } = this.parts;
+    const { key, request } = visit.lease;
+    const before = await NOTES.source.read(job, key);
     // Of a callback that is run in two parts, it is not known what the first gave.
-    const items = visit.lease.request.itemsDelivered ?? 0;
+    const items = request.itemsDelivered ?? 0;
     const body = outcome.type === "page" ? outcome.download.response.body : undefined;
-    this.#readings.set(visit, { before, body, items, hasGained: items > 0 });
+    const reading: Reading = { before, body, items, hasGained: items > 0, failures: 0 };
+    this.#readings.set(visit, reading);
+    // Its errback may give the item without the file.
+    if (outcome.type === "failed" && request.saveTo) countFailure(reading, request, outcome.error);
+
     if (before?.parsedIn && isTurnedAway(outcome)) this.#note(visit, "unread", { isGated: true });
-    else this.#note(visit, state, state === "redirected" ? { hasLinks: true, isList: true } : {});
+    else if (state === "redirected") this.#note(visit, state, { hasLinks: true, isList: true });
+    else if (state !== "gone") this.#note(visit, state, {});
+    else this.#note(visit, state, { wasNextPage: (await NOTES.list.read(job, key)) && true });
     return outcome;
   };
 
+  /** The same work, in which a call of `noteFailedFetch` is put down to this page. */
+  watching(visit: Visit, work: () => Promise<void>): () => Promise<void> {
+    return () => this.#running.run(this.#readings.get(visit)!, work);
+  }
+
+  noteFailedFetch(request: RequestRecord, error: RequestError): void {
+    const reading = this.#running.getStore();
+    if (reading) countFailure(reading, request, error);
+  }
+
   /** Its callback has run to its end. Until then, a page counts as unread. */
   notePage(visit: Visit, { loss, requests, hasFoundPage }: CallbackRun): void {
-    const { before, body, items, hasGained } = this.#readings.get(visit)!;
+    const { before, body, items, hasGained, failures } = this.#readings.get(visit)!;
     const { number } = this.parts.pass;
     const gain = hasGained ? { gainedIn: number } : {};
     const isNotice = items === 0 && pageKeyOf(body!, () => false).key === NOTICE;
     if (loss || isNotice) return this.#note(visit, "unread", gain);
     this.#note(visit, "read", {
-      hasLinks: requests.length > 0,
+      hasLinks: requests.length > 0 || (failures > 0 && before?.hasLinks),
       isList: items > 1 || (items === 0 && hasFoundPage) || (before?.isList && !!before.parsedIn),
       parsedIn: number,
       ...gain,
@@ -91,35 +114,58 @@ export class Changes {
     const before = json && (await NOTES.item.read(job, key.digest))?.json;
     let change: Change | undefined;
     if (json && !isSameItem(json, before)) {
-      NOTES.item.write(notes, { key: key.json, json }, key.digest);
-      change = { change: before ? "changed" : "added", key: key.json, item: json, before };
+      const version = { key: key.json, json };
+      if (before && reading.lacksFile) {
+        NOTES.heldItem.write(notes, { ...version, page: visit.lease.key }, key.digest);
+      } else {
+        NOTES.item.write(notes, version, key.digest);
+        change = { change: before ? "changed" : "added", key: key.json, item: json, before };
+      }
     }
     // As an item with no output of its own, it is kept or dropped together with the page's others.
     void visit.transaction.addItem(undefined, () => void this.#feed.commit(notes, change));
   }
 
+  async #endPass(): Promise<void> {
+    const { parts } = this;
+    const { stats, settings } = parts;
+    const totals = { stats: stats.current(), evidence: stats.evidence, run: stats.thisRun };
+    const doubts = new Doubts(parts, missedFiles(totals, settings.expect).length > 0);
+    await doubts.settle(this.#feed);
+    if (await hasItsItems(totals, parts))
+      await new Removals(parts, this.#feed, await Gaps.find(parts, doubts), doubts).write();
+  }
+
   #note(visit: Visit, state: SourceNote["state"], news: Partial<SourceNote>): void {
     const { pass, clock } = this.parts;
-    const { before } = this.#readings.get(visit)!;
+    const { before, failures: count, lacksFile } = this.#readings.get(visit)!;
     const { key, request } = visit.lease;
     // Of several requests for one page, any that failed may have been the one with the item.
     const hasFailed = before?.pass === pass.number && before.state === "unread" && !before.isGated;
     if (hasFailed && !pass.isRetrying) return;
     const isAsBefore = before?.state === state;
+    const now = { since: pass.number, sinceMs: clock.now() };
+    const hasMoreFailures = count > (before?.failures?.count ?? 0);
     const note: SourceNote = {
       ...before,
       isGated: undefined,
+      failures: count > 0 ? { ...(hasMoreFailures ? now : before!.failures!), count } : undefined,
+      lacksFile,
       ...news,
       url: addressOf(request.url),
       referer: request.referer && addressOf(request.referer),
       depth: request.depth,
       pass: pass.number,
       state,
-      since: isAsBefore ? before.since : pass.number,
-      sinceMs: isAsBefore ? before.sinceMs : clock.now(),
+      ...(isAsBefore ? { since: before.since, sinceMs: before.sinceMs } : now),
     };
     visit.transaction.addNotes((notes) => NOTES.source.write(notes, note, key));
   }
+}
+
+function countFailure(reading: Reading, { saveTo }: RequestRecord, error: RequestError): void {
+  if (saveTo) reading.lacksFile = true;
+  if (!isGone(error.response?.status)) reading.failures++;
 }
 
 /** Nothing, if the request is not over or another stands for it. */

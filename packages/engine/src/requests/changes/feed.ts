@@ -10,9 +10,13 @@ export interface Change {
   readonly before?: string;
 }
 
+/** So many changes go in one commit, which bounds their memory. */
+const BATCH_SIZE = 1000;
+
 /** Writes each change in the same commit as the notes that it follows from, so a kill repeats none. */
 export class ChangeFeed {
   readonly #added: OutputItem[] = [];
+  #paced = 0;
 
   constructor(
     output: Output,
@@ -29,6 +33,12 @@ export class ChangeFeed {
   commit(notes: Notes, change?: Change): Promise<void> {
     if (change) this.#added.push(lineOf(change));
     return this.commits.commit({ notes });
+  }
+
+  /** For a long row of commits. It waits only now and then, so end the row with `commit`. */
+  async commitPaced(notes: Notes, change?: Change): Promise<void> {
+    const committed = this.commit(notes, change);
+    if (++this.#paced % BATCH_SIZE === 0) await committed;
   }
 }
 

@@ -1,6 +1,7 @@
 import { withoutQuery } from "../../lib/domain-key.js";
 import { NOTES, type SourceNote } from "../../store/notes.js";
 import type { Uses } from "../../store/run-parts.js";
+import type { Doubts } from "./doubts.js";
 
 type Parts = Uses<"settings" | "clock" | "job" | "pass">;
 
@@ -15,27 +16,32 @@ export class Gaps {
   readonly #since = { any: 0, unknown: 0 };
   /** The URLs of the unread pages that have links, and of all that was reached through them. */
   readonly #cutOff = new Set<string>();
+  /** By URL: the pass from which a page may have left out links, since one of its fetches failed. */
+  readonly #doubted = new Map<string, number>();
 
-  static async find(parts: Parts): Promise<Gaps> {
+  static async find(parts: Parts, doubts: Doubts): Promise<Gaps> {
     const gaps = new Gaps(parts);
     const [lists, neverFound] = [new Set<string>(), [] as SourceNote[]];
     for await (const [, source] of NOTES.source.readAll(parts.job)) {
       if (source.isList) lists.add(listOf(source.url));
+      const doubtedSince = source.hasLinks ? doubts.since(source) : 0;
+      if (doubtedSince > 0) gaps.#doubted.set(source.url, doubtedSince);
       if (source.state === "gone" && !source.parsedIn) neverFound.push(source);
       else gaps.#noteIfUnread(source);
     }
     // Most of these are dead links, but a list that has grown has a page that was never read.
     for (const source of neverFound)
       if (lists.has(listOf(source.url))) gaps.#noteIfUnread({ ...source, hasLinks: true });
-    if (gaps.#lists.size === 0 && gaps.#cutOff.size > 0) await gaps.#findCutOff();
+    if (gaps.#lists.size === 0 && gaps.#cutOff.size + gaps.#doubted.size > 0)
+      await gaps.#findCutOff();
     return gaps;
   }
 
   private constructor(private readonly parts: Parts) {}
 
   /** A list that is missing for one night would take all that is behind it. */
-  isGoneForSure({ state, hasLinks, since }: SourceNote): boolean {
-    return state === "gone" && (!hasLinks || since < this.parts.pass.number);
+  isGoneForSure({ state, hasLinks, wasNextPage, since }: SourceNote): boolean {
+    return state === "gone" && (!(hasLinks || wasNextPage) || since < this.parts.pass.number);
   }
 
   /** Whether a page that was last reached in that pass may still be linked. */
@@ -71,6 +77,7 @@ export class Gaps {
     const unreached = new Map<string, string[]>();
     for await (const [, { url, referer = "", pass: reachedIn }] of NOTES.source.readAll(job)) {
       if (reachedIn === pass.number) continue;
+      if (reachedIn < (this.#doubted.get(referer) ?? 0)) this.#cutOff.add(url);
       if (unreached.has(referer)) unreached.get(referer)!.push(url);
       else unreached.set(referer, [url]);
     }

@@ -2,27 +2,24 @@ import type { Boundaries } from "../../fetch/boundaries.js";
 import { originOf } from "../../lib/domain-key.js";
 import { NOTES, type Notes, type SourceNote } from "../../store/notes.js";
 import type { Uses } from "../../store/run-parts.js";
-import type { Change, ChangeFeed } from "./feed.js";
+import type { Doubts } from "./doubts.js";
+import type { ChangeFeed } from "./feed.js";
 import type { Gaps } from "./gaps.js";
 
 export interface RemovalParts extends Uses<"settings" | "log" | "clock" | "job" | "pass"> {
   boundaries: Boundaries;
 }
 
-/** So many deletions go in one commit, which bounds their memory. */
-const BATCH_SIZE = 1000;
-
 /**
  * The end of a pass under `--changes`. An item is removed only if every page that has given it now
  * shows that it is gone. A run that is killed meanwhile leaves the rest to the next.
  */
 export class Removals {
-  #commits = 0;
-
   constructor(
     private readonly parts: RemovalParts,
     private readonly feed: ChangeFeed,
     private readonly gaps: Gaps,
+    private readonly doubts: Doubts,
   ) {}
 
   async write(): Promise<void> {
@@ -37,13 +34,13 @@ export class Removals {
         NOTES.page.write(notes, undefined, page);
       }
       if (sightings.size === 0) await this.#remove(digest, notes);
-      else if (notes.size > 0) await this.#commit(notes);
+      else if (notes.size > 0) await this.feed.commitPaced(notes);
     }
 
     let unreached = 0;
     for await (const [page, source] of NOTES.source.readAll(job)) {
       if (this.#isUnlinked(source))
-        await this.#commit(NOTES.source.write(new Map(), undefined, page));
+        await this.feed.commitPaced(NOTES.source.write(new Map(), undefined, page));
       else if (source.pass < pass.number) unreached++;
     }
     await this.feed.commit(new Map());
@@ -60,6 +57,7 @@ export class Removals {
     if (!source) return false;
     const { state, since, parsedIn = 0, gainedIn = 0 } = source;
     if (source.pass < this.parts.pass.number) return this.#isUnlinked(source);
+    if (seenIn < this.doubts.since(source)) return false;
     if (state === "redirected") return !gaps.mayHideItem(since - 1);
     if (state !== "read") return gaps.isGoneForSure(source);
     // What a page gains can push an item on to another.
@@ -90,11 +88,9 @@ export class Removals {
     const last = await NOTES.item.read(this.parts.job, digest);
     NOTES.item.write(notes, undefined, digest);
     NOTES.itemKey.write(notes, undefined, digest);
-    await this.#commit(notes, last && { change: "removed", key: last.key, before: last.json });
-  }
-
-  async #commit(notes: Notes, change?: Change): Promise<void> {
-    const committed = this.feed.commit(notes, change);
-    if (++this.#commits % BATCH_SIZE === 0) await committed;
+    await this.feed.commitPaced(
+      notes,
+      last && { change: "removed", key: last.key, before: last.json },
+    );
   }
 }
