@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { RequestError } from "@crawl/core";
 import { redactUrl, type RequestRecord, withoutFragment, withoutLogin } from "@crawl/core/internal";
 import { type Answer, isClosedSign, leadsToGate } from "../../fetch/walls/answer.js";
-import { NOTICE, pageKeyOf } from "../../fetch/walls/page-key.js";
+import { isNotice } from "../../fetch/walls/page-key.js";
 import type { ItemKey } from "../../items/item-key.js";
 import type { Output } from "../../items/output.js";
 import { withoutQuery } from "../../lib/domain-key.js";
@@ -93,8 +93,7 @@ export class Changes {
     const { before, body, items, hasGained, failures } = this.#readings.get(visit)!;
     const { number } = this.parts.pass;
     const gain = hasGained ? { gainedIn: number } : {};
-    const isNotice = items === 0 && pageKeyOf(body!, () => false).key === NOTICE;
-    if (loss || isNotice) return this.#note(visit, "unread", gain);
+    if (loss || (items === 0 && isNotice(body!))) return this.#note(visit, "unread", gain);
     this.#note(visit, "read", {
       hasLinks: requests.length > 0 || (failures > 0 && before?.hasLinks),
       isList: items > 1 || (items === 0 && hasFoundPage) || (before?.isList && !!before.parsedIn),
