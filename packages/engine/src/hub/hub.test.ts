@@ -8,12 +8,12 @@ import { spiderWith } from "../crawl/simulate.helper.js";
 import { Hub } from "./hub.js";
 import { linkOver, serveOver } from "./port.js";
 import { command, on } from "./simulate.helper.js";
-import { termsOf } from "./terms.js";
+import { encodeTerms } from "./terms.js";
 
 const claimOn = (domain, fields = {}) => ({
   domain,
   host: domain,
-  terms: termsOf(resolveSettings(spiderWith(fields)).settings, domain, 0),
+  terms: encodeTerms(resolveSettings(spiderWith(fields)).settings, domain, 0),
 });
 
 function channelTo(hub) {

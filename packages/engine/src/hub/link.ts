@@ -1,7 +1,6 @@
 import type { Answer } from "@crawl/core";
 import type { Answer as WallAnswer } from "../fetch/walls/answer.js";
 import type { Wait } from "../scheduler/shared-limits.js";
-import type { Terms } from "./terms.js";
 
 /**
  * One crawl's line to the hub. All that crosses it can be cloned, and is a length of time rather
@@ -38,7 +37,8 @@ export interface Claim {
   /** The crawl's own key for the domain. Another may group the same host otherwise. */
   readonly domain: string;
   readonly host?: string;
-  readonly terms: Terms;
+  /** Its `Terms` as text, which is far cheaper to clone and to compare. */
+  readonly terms: string;
 }
 
 /** The throttles of a domain as an earlier run left them, and the time by the crawl's clock. */

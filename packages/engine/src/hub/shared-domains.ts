@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Claim } from "./link.js";
 import type { Member } from "./member.js";
 import { type DomainParts, SharedDomain } from "./shared-domain.js";
-import type { Terms } from "./terms.js";
+import { decodeTerms, type Terms } from "./terms.js";
 
 const FIRST_SWEEP_AT = 5000;
 /** Of the hosts and the forgotten domains, the most recent are remembered. */
@@ -26,7 +26,7 @@ export class SharedDomains {
   claim(member: Member, { domain: key, host, terms }: Claim): SharedDomain[] {
     if (this.#byKey.size >= this.#sweepAt) this.#sweep();
     const own = this.#domainOf(key);
-    own.declare(member, terms);
+    own.declare(member, decodeTerms(terms));
     if (host === undefined) return [own];
     let keys = this.#keysOfHost.get(host);
     if (!keys?.includes(key)) this.#keysOfHost.set(host, (keys = [...(keys ?? []), key]));

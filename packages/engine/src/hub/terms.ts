@@ -1,9 +1,11 @@
 import {
   type AutoThrottleSettings,
+  type DomainSettings,
   type Quota,
   type Settings,
   settingsFor,
 } from "@crawl/core/internal";
+import { parse, stringify } from "devalue";
 import { LRUCache } from "lru-cache";
 import { concurrency } from "../throttles/declared/concurrency.js";
 import type { Limit } from "../throttles/limit.js";
@@ -25,11 +27,25 @@ export interface Terms extends Pick<Settings, "delayJitter" | "slowdown" | "maxW
 /** The default of `concurrentRequests`, which is the most that one crawl would put on a site. */
 const USUAL_CAP = 16;
 
-export function termsOf(settings: Settings, domain: string, robotsDelayMs: number): Terms {
-  const { downloadDelayMs, concurrentRequests, quotas, autoThrottle } = settingsFor(
-    settings,
-    domain,
-  );
+/** `setLimits` replaces every domain's settings, so these are never out of date. */
+const lastEncoded = new WeakMap<DomainSettings, { robotsDelayMs: number; text: string }>();
+const decoded = new LRUCache<string, Terms>({ max: 1000, memoMethod: (text) => parse(text) });
+
+export function encodeTerms(settings: Settings, domain: string, robotsDelayMs: number): string {
+  const own = settingsFor(settings, domain);
+  const last = lastEncoded.get(own);
+  if (last?.robotsDelayMs === robotsDelayMs) return last.text;
+  const text = stringify(termsOf(settings, own, robotsDelayMs));
+  lastEncoded.set(own, { robotsDelayMs, text });
+  return text;
+}
+
+export function decodeTerms(text: string): Terms {
+  return decoded.memo(text);
+}
+
+function termsOf(settings: Settings, domain: DomainSettings, robotsDelayMs: number): Terms {
+  const { downloadDelayMs, concurrentRequests, quotas, autoThrottle } = domain;
   const { delayJitter, slowdown, maxWaitMs } = settings;
   return {
     downloadDelayMs,

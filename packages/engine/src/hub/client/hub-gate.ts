@@ -118,6 +118,7 @@ function outcomeOf({
   ownLagMs,
   headers,
 }: Answer): Outcome {
-  const read = Object.entries(headers).filter(([name]) => PACE_HEADER.test(name));
-  return { url, status, failure, blocked, latencyMs, ownLagMs, headers: Object.fromEntries(read) };
+  const read: Record<string, string | undefined> = {};
+  for (const name in headers) if (PACE_HEADER.test(name)) read[name] = headers[name];
+  return { url, status, failure, blocked, latencyMs, ownLagMs, headers: read };
 }
