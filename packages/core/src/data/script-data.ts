@@ -12,6 +12,9 @@ const LEAD_IN = /(?:["'`]\]?)?\s*(?:(?:\|\||\?\?)?=(?![=>])|:|\((?!\s*\)))\s*|\s
 const HAS_LEAD_IN = /[=:(,[]\s*$/;
 /** Some pages keep their data from old browsers, and from XML parsers. */
 const WRAPPER = /^\s*(?:<!--|(?:\/\/\s*)?<!\[CDATA\[)|(?:-->|\]\]>)\s*$/g;
+/** A property, as `.name` or `["name"]`; space after a word or sign; or a character that a RegExp must escape. */
+const MARKER_PART =
+  /(?<=[\w$\]])(?:\.([\w$]+)|\[["']([\w$]+)["']\])|(?<=\S)(\s+)|[\\^$.*+?()[\]{}|]/g;
 const QUOTED_LENGTH = 40;
 
 interface Failure {
@@ -139,6 +142,13 @@ function patternOf(marker: string | RegExp): RegExp {
   if (typeof marker !== "string" || !marker.trim()) {
     reject("scriptData()'s marker", 'a string such as "window.STATE", or a RegExp', marker);
   }
-  const literal = marker.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  return new RegExp(/^[\w$]/.test(marker) ? `(?<![\\w$])${literal}` : literal, "g");
+  const source = marker.replace(MARKER_PART, sourceOf);
+  return new RegExp(/^[\w$]/.test(marker) ? `(?<![\\w$])${source}` : source, "g");
+}
+
+/** A property and a space match however a minifier or a template has spelt them. */
+function sourceOf(part: string, dotted?: string, quoted?: string, space?: string): string {
+  const name = (dotted ?? quoted)?.replaceAll("$", "\\$");
+  if (name) return String.raw`\s*(?:\.\s*${name}|\[\s*["'\x60]${name}["'\x60]\s*\])`;
+  return space ? String.raw`(?:\s+|(?<![\s\w$])|(?![\s\w$]))` : `\\${part}`;
 }
