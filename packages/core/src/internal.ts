@@ -11,7 +11,7 @@ export { boolean, type Check, oneOrMany, text, unknownName, when } from "./check
 export { HEADER_NAME, HEADER_VALUE, isHttpUrl } from "./checks/http-syntax.js";
 export { messageOf } from "./checks/message-of.js";
 export { isPlainObject } from "./checks/plain-object.js";
-export { isRedacted, redactText, redactUrl } from "./checks/redact.js";
+export { isRedacted, MASK, redactData, redactText, redactUrl } from "./checks/redact.js";
 export { parseJson, stringifyJson } from "./json/exact-json.js";
 export { routeOf, withoutFragment } from "./links/resolve.js";
 export type { HeaderRecord } from "./response/header-record.js";

@@ -1,6 +1,6 @@
 import { unescape } from "node:querystring";
 
-const MASK = "***";
+export const MASK = "***";
 const USERINFO = /(:\/\/)[^/?#]*@/g;
 /** A value ends at a question mark too, since it may be a URL with parameters of its own. */
 const PARAMETER = /([?&;#])([^=?&;#]*)=([^?&;#]+)/g;
@@ -17,6 +17,8 @@ const REFUSED_HEADER = /(Headers\.\w+: ").*?(" is an invalid header)/gs;
 const SECRET_NAME = /^(key|auth|pass|pwd|sig|sid|jwt|otp|bearer|hmac)$/;
 const SECRET_ENDING =
   /(token|secret|passw(or)?d|passphrase|signature|credentials?|authorization|sess(ion)?id|(api|app|access|auth|secret|private|license|subscription)key(id)?)$/;
+/** Among a program's own data, `key`, `pass` and `sid` are as often no secret. */
+const SECRET_FIELD = /^(auth|pwd|jwt|otp|bearer|cookies?)$/;
 /** A name such as `pageToken` is a position in a listing and no secret, so logs keep its value. */
 const CURSOR = /page|next|continuation|cursor|pagination/;
 
@@ -29,6 +31,19 @@ export function redactUrl(url: string): string {
 /** The same for the message of an error that some other code has worded. */
 export function redactText(text: string): string {
   return text.replace(REFUSED_HEADER, `$1${MASK}$2`).replace(URL_IN_TEXT, redactUrl);
+}
+
+/** The same for JSON data. `secrets` are masked wherever they stand. */
+export function redactData(data: unknown, secrets: readonly string[]): unknown {
+  if (typeof data === "string")
+    return secrets.reduce((text, secret) => text.replaceAll(secret, MASK), redactText(data));
+  if (typeof data !== "object" || data === null) return data;
+  if (Array.isArray(data)) return data.map((value) => redactData(value, secrets));
+  const fields = Object.entries(data).map(([name, value]) => {
+    const isMasked = value && value !== true && isSecret(name, SECRET_FIELD);
+    return [name, isMasked ? MASK : redactData(value, secrets)];
+  });
+  return Object.fromEntries(fields);
 }
 
 /** Whether a secret of this URL has been replaced, so that it no longer leads where it did. */
@@ -70,7 +85,7 @@ function redactEscaped(part: string, layers: number): string {
   return part.slice(0, start) + encodeURIComponent(Buffer.from(redacted.slice(1)).toString());
 }
 
-function isSecret(name: string): boolean {
+function isSecret(name: string, wholeNames = SECRET_NAME): boolean {
   const letters = name.toLowerCase().replace(/%[\da-f]{2}|[^a-z]/g, "");
-  return SECRET_NAME.test(letters) || (SECRET_ENDING.test(letters) && !CURSOR.test(letters));
+  return wholeNames.test(letters) || (SECRET_ENDING.test(letters) && !CURSOR.test(letters));
 }

@@ -46,6 +46,8 @@ export interface RequestRecord extends KeptOptions {
   headersOrigin?: string;
   /** Whose token it carries, or the last request with one that led to it. Empty for the first user. */
   user?: string;
+  /** Of a failure: its run had logged in to its site, so a replay must have too. */
+  needsLogin?: boolean;
   /** A public page led here, so only a public address may be contacted. */
   publicOnly?: boolean;
   /** The URLs that redirected here, the first one first. */

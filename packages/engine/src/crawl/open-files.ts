@@ -47,7 +47,9 @@ export async function openFiles(
   const changesOutput = changes ? await store.openChanges!(changes, waiting) : undefined;
   closers.add(() => changesOutput?.close());
   const append = store.isResumed && !options.retryFailed;
-  const failuresFile = failures === undefined ? undefined : new FailuresFile(failures, { append });
+  const { headers } = settings;
+  const failuresFile =
+    failures === undefined ? undefined : new FailuresFile(failures, { append, headers });
   closers.add(() => failuresFile?.close());
   return { output, hasOutput: targets.length > 0, changesOutput, failuresFile };
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Request } from "@crawl/core";
 import { tempFolder } from "crawl-testkit";
@@ -311,4 +311,39 @@ test("a failure names the page that linked to it, and is replayed as it was sent
   expect(replay.told).toEqual([links[0]]);
   expect(replay.warnings).toContainEqual(expect.stringContaining("--retry-failed"));
   expect(replay.failed.filter(({ referer }) => referer === `${HOME}/`)).toHaveLength(2);
+});
+
+describe("a failure is never replayed as a guest's", () => {
+  const gone = ({ pathname }) => (pathname === "/gone" ? { status: 404 } : undefined);
+  const login = () => new Request(`${HOME}/enter`, { form: { password: "hush" } });
+
+  test("if it had secret headers of its own, until they are put back", async () => {
+    const parse = () => new Request(`${AWAY}/gone`, { headers });
+    const first = await crawl({ startUrls: [HOME], parse }, gone);
+    const replay = await crawl(await replaying({}, first), gone);
+    expect([replay.sent, first.written.includes("hush")]).toEqual([[], false]);
+    expect(replay.warnings).toContainEqual(expect.stringContaining("its header x-code"));
+
+    writeFileSync(first.failures, JSON.stringify(first.failed[0]).replace("***", "hush"));
+    expect((await crawl(await replaying({}, first), gone)).told).toEqual([`${AWAY}/gone`]);
+  });
+
+  test("and a header that only repeats the spider's is no hindrance", async () => {
+    const fields = { headers, startRequests: () => [new Request(`${HOME}/gone`, { headers })] };
+    const replay = await crawl(await replaying(fields, await crawl(fields, gone)), gone);
+    expect(replay.told).toEqual([`${HOME}/gone`]);
+  });
+
+  test("if it came after a login, unless the spider logs in first", async () => {
+    const parse = () => [`${HOME}/gone`, `${AWAY}/gone`].map((url) => new Request(url));
+    const first = await crawl({ startRequests: () => [login()], parse }, gone);
+    const replay = await crawl(await replaying({}, first), gone);
+    expect(replay.sent.map(({ url }) => url)).toEqual([`${AWAY}/gone`]);
+
+    async function onStart() {
+      await this.fetch(login());
+    }
+    const again = await crawl(await replaying({ onStart }, replay), gone);
+    expect(again.sent.map(({ url }) => url)).toContain(`${HOME}/gone`);
+  });
 });

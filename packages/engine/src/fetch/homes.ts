@@ -7,9 +7,10 @@ import {
 } from "@crawl/core/internal";
 import { LRUCache } from "lru-cache";
 import type { Logger } from "pino";
-import { domainKeyOf, originOf } from "../lib/domain-key.js";
+import { domainKeyOf, hostOf, originOf, registrableDomainOf } from "../lib/domain-key.js";
 import { insecureTwinOf, isHarmless, NO_HOME, onlyHarmless } from "../transport/credentials.js";
-import type { FetchStep } from "./call.js";
+import type { Call, FetchStep } from "./call.js";
+import { isLogin } from "./login.js";
 
 /** A request knows its own home, so forgetting one costs only the links from other sites to it. */
 const MOST_REMEMBERED = 10_000;
@@ -26,6 +27,8 @@ export class Homes {
   readonly #started = new LRUCache<string, true>({ max: MOST_REMEMBERED });
   /** By origin. Empty where the user gave several, since any choice could be the wrong account. */
   readonly #logins = new LRUCache<string, string>({ max: MOST_REMEMBERED });
+  /** The sites that this run has sent a login form to. */
+  readonly #loggedIn = new LRUCache<string, true>({ max: MOST_REMEMBERED });
   readonly #warnedOf = new Set<string>();
 
   constructor(
@@ -44,8 +47,12 @@ export class Homes {
     if (turn) this.#started.set(request.homeOrigin ?? origin.name, true);
     this.#noteLogin(request);
     this.settle(request);
-    return next(call);
+    return request.body ? next(call).finally(() => this.#noteLoginForm(call)) : next(call);
   };
+
+  isLoggedIn({ url }: RequestRecord): boolean {
+    return this.#loggedIn.size > 0 && this.#loggedIn.has(siteOf(url));
+  }
 
   /** Marks a request as at home, if it has reached any of them. */
   settle(request: RequestRecord): void {
@@ -53,6 +60,13 @@ export class Homes {
   }
 
   admitStart(request: RequestRecord): void {
+    if (request.needsLogin && !this.isLoggedIn(request)) {
+      throw new Error(
+        "It failed after a login, and would now get what a guest sees. Log in from onStart(), " +
+          'use a saved job and --retry-failed, or take "needsLogin" out of its line.',
+      );
+    }
+    delete request.needsLogin;
     // A site chose a link's origin, so it makes no home.
     if (request.referer !== undefined) request.homeOrigin ??= NO_HOME;
     this.#started.set(request.homeOrigin ?? originOf(request.url), true);
@@ -118,6 +132,11 @@ export class Homes {
     this.warnOfWithheld("A link's headers", secret, origin, fix);
   }
 
+  /** A middleware that logs in does so in any run. */
+  #noteLoginForm({ request, isFromMiddleware }: Call): void {
+    if (!isFromMiddleware && isLogin(request)) this.#loggedIn.set(siteOf(request.url), true);
+  }
+
   /** A link at home may be all that a resumed job has left of its start URL's login. */
   #noteLogin({ url, referer, redirects, homeOrigin }: RequestRecord): void {
     const login = loginOf(url);
@@ -128,4 +147,8 @@ export class Homes {
     if (known === undefined) this.#logins.set(origin, login);
     else if (known !== login && isNew) this.#logins.set(origin, "");
   }
+}
+
+function siteOf(url: string): string {
+  return registrableDomainOf(hostOf(originOf(url)));
 }

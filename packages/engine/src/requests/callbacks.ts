@@ -105,11 +105,15 @@ export class Callbacks {
   }
 
   #noteFailure(visit: Visit, run: CallbackRun, error: RequestError, isLost: boolean): void {
-    const { stats, clock, failuresFile, deadUrls } = this.parts;
+    const { stats, clock, failuresFile, deadUrls, homes } = this.parts;
     const { request } = visit.lease;
     visit.transaction.whenKept(() => {
       if (isLost) stats.totals.lostRequestsCount++;
-      failuresFile?.write(request, error, clock.now());
+      failuresFile?.write(
+        { ...request, needsLogin: homes.isLoggedIn(request) },
+        error,
+        clock.now(),
+      );
     });
     deadUrls.noteFailure(visit, { ...request, ...run.positions.callbackMarks }, error);
   }

@@ -1,11 +1,14 @@
 import { Request } from "@crawl/core";
-import { isHttpUrl, isRedacted, recordOf } from "@crawl/core/internal";
+import { isHttpUrl, isRedacted, MASK, recordOf, stringifyJson } from "@crawl/core/internal";
 import { metaOf } from "../items/files/failures-file.js";
 import { NO_HOME } from "../transport/credentials.js";
 
 /** Throws for a URL that was copied from a log or a failures file, and lost a secret there. */
 export function checkNotMasked(url: string, what = "its URL"): void {
-  if (!isRedacted(url)) return;
+  if (isRedacted(url)) refuseMasked(what);
+}
+
+function refuseMasked(what: string): never {
   throw new Error(
     `A secret in ${what} was masked as ***, so it cannot be sent. ` +
       "Put the secret back, or use a saved job and --retry-failed, which keeps requests whole.",
@@ -23,6 +26,10 @@ export function fromFailure(url: string, failure: any): Request {
   }
   checkNotMasked(url);
   if (options?.proxy) checkNotMasked(options.proxy, "its proxy");
+  for (const [name, value] of Object.entries(options?.headers ?? {}))
+    if (value === MASK || isRedacted(String(value))) refuseMasked(`its header ${name}`);
+  if (failure.isMetaMasked && stringifyJson(failure.meta ?? {}).includes(MASK))
+    refuseMasked("its meta");
   const request = new Request(url, {
     ...options,
     meta: metaOf(failure),
@@ -34,6 +41,9 @@ export function fromFailure(url: string, failure: any): Request {
   record.homeOrigin = home?.origin ?? NO_HOME;
   if (referer) record.referer = isRedacted(referer.href) ? `${referer.origin}/` : referer.href;
   if (first && first.origin !== origin) record.redirects = [first.href];
+  // Any secret among its headers was put there by the user, for this URL.
+  if (options?.headers) record.headersOrigin = origin;
+  if (failure.needsLogin) record.needsLogin = true;
   record.publicOnly = kind === "privateAddress";
   return request;
 }

@@ -199,7 +199,10 @@ test("a failures file gives back its callbacks and meta", async () => {
 
 function failuresOf(...records) {
   const file = join(tempFolder(onTestFinished), "failed.jsonl");
-  const failures = new FailuresFile(file, { append: false });
+  const failures = new FailuresFile(file, {
+    append: false,
+    headers: { "x-spider": "Key spiderhush1" },
+  });
   const error = new RequestError("status", "400", { request: new Request(A) });
   for (const record of records) failures.write({ url: A, ...record }, error, 0);
   failures.close();
@@ -208,11 +211,8 @@ function failuresOf(...records) {
 
 test("a failure is asked for in the same language, jar and way, and never around its proxy", async () => {
   const options = { cookieJar: "eur", label: "shop", render: true, proxy: "http://p.test:1" };
-  const headers = { "accept-language": "de" };
-  const text = failuresOf(
-    { ...options, headers: { ...headers, "x-code": "hush" } },
-    { proxy: "http://me:hush@p.test:1" },
-  );
+  const headers = { "accept-language": "de", "user-agent": "phone" };
+  const text = failuresOf({ ...options, headers }, { proxy: "http://me:hush@p.test:1" });
   const { requests, bad } = await read(text);
   expect(text).not.toContain("hush");
   expect(requests.map(recordOf)).toMatchObject([{ ...options, headers }]);
@@ -226,6 +226,21 @@ test("a failure's meta comes back as it was, unless its line was edited", async 
   expect((await read(text)).requests.map((request) => request.meta)).toEqual([meta, { id: 1 }]);
   const edited = await read(text.replace('"text":"7"', '"text":"8"'));
   expect(edited.requests[0].meta).toMatchObject({ text: "8" });
+});
+
+test.each([
+  [{ meta: { accessToken: "hush", at: new Date(0) } }],
+  [{ meta: { users: [{ name: "ann", password: "hush" }] } }],
+  [{ meta: new Map([["credentials", { pin: "hush" }]]) }],
+  [{ meta: { next: "https://a.test/?api_key=hush" } }],
+  [{ meta: { key: "spiderhush1" } }],
+  [{ meta: { t: "its ownhush12" }, headers: { authorization: "Bearer ownhush12" } }],
+])("the secret in %j is masked, and its line is not sent", async (record) => {
+  const text = failuresOf(record, { meta: { key: "k", stars: "***", pageToken: "p" } });
+  const { requests, bad } = await read(text);
+  expect([text.includes("hush"), text.includes("exactMeta")]).toEqual([false, false]);
+  expect(bad).toEqual({ 1: expect.stringContaining("--retry-failed") });
+  expect(requests.map(({ meta }) => meta)).toEqual([{ key: "k", stars: "***", pageToken: "p" }]);
 });
 
 test("a missing file or a folder is refused at once", async () => {

@@ -4,6 +4,7 @@ import { type CookieJars, cookieKeyOf } from "../../cookies/cookie-jars.js";
 import type { Uses } from "../../store/run-parts.js";
 import { withoutCredentials } from "../../transport/credentials.js";
 import type { CookieWatcher } from "../call.js";
+import { isLogin } from "../login.js";
 import { headersFor } from "../request-headers.js";
 import type { WholeResponse } from "../../transport/transport.js";
 import type { Cache, CacheEntry } from "./cache-folder.js";
@@ -12,9 +13,6 @@ import { type Moment, CookieSession, type SessionState } from "./sessions.js";
 /** These differ from run to run, and say nothing of who asks or for what. */
 const INCIDENTAL =
   /^(referer|if-none-match|if-modified-since|traceparent|(x-)?(request|correlation)-id)$/;
-const LOGIN_PATH = /(log|sign)[-_]?(in|on|out|off)\b|\b(auth|sessions?)\b/i;
-const LOGIN_FIELD = /(passw(or)?d|\bpass|\bpwd)("\s|["\]]?[=:]|%5D=)/i;
-const LOGIN_QUERY = /[?&](user\w*|name|email|token|code)=/i;
 
 /** One request's dealings with the cache, from the look-up until it has an answer or none. */
 export interface Lookup extends CookieWatcher {
@@ -152,12 +150,4 @@ export class Replays {
     if (!this.#sessions.has(key)) this.#sessions.set(key, new CookieSession());
     return this.#sessions.get(key)!;
   }
-}
-
-/** Whether a request plainly logs in or out. A link to a login form does not. */
-function isLogin({ url, method = "GET", body }: RequestRecord): boolean {
-  const { pathname, search } = new URL(url);
-  const fields = search + Buffer.from(body?.subarray(0, 65_536) ?? []).toString("latin1");
-  if (LOGIN_FIELD.test(fields)) return true;
-  return LOGIN_PATH.test(pathname) && (method !== "GET" || LOGIN_QUERY.test(search));
 }

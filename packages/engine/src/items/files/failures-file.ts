@@ -1,18 +1,31 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { RequestError, RequestOptions } from "@crawl/core";
-import { parseJson, redactUrl, type RequestRecord } from "@crawl/core/internal";
+import {
+  MASK,
+  parseJson,
+  redactData,
+  redactText,
+  redactUrl,
+  type RequestRecord,
+} from "@crawl/core/internal";
 import { decodeValue, encodeValue } from "../../lib/value-codec.js";
-import { NO_HOME } from "../../transport/credentials.js";
+import { isHarmless, NO_HOME } from "../../transport/credentials.js";
 import { encodeItem } from "../encode-item.js";
 
-const KEPT_HEADER = /^(accept(-language)?|range|x-requested-with)$/;
+type HeaderValues = Readonly<Record<string, string>>;
+
+const SEPARATOR = /[\s;,="]/;
+/** A word that would not stand in `meta` by chance. */
+const UNLIKELY = /^(?=.*\d).{8}|^.{16}/;
 
 /** The requests that failed for good, as JSON Lines that `--urls` can read back. */
 export class FailuresFile {
   readonly #descriptor: number;
+  readonly #spiderHeaders: HeaderValues;
 
-  constructor(file: string, { append }: { append: boolean }) {
+  constructor(file: string, { append, headers }: { append: boolean; headers: HeaderValues }) {
+    this.#spiderHeaders = headers;
     this.#descriptor = openSync(file, append ? "a" : "w");
   }
 
@@ -31,9 +44,11 @@ export class FailuresFile {
       attempts: (request.failedAttempts ?? 0) + 1,
       failedAt: new Date(nowMs).toISOString(),
       callback: typeof request.callback === "string" ? request.callback : undefined,
-      options: optionsOf(request),
+      options: optionsOf(request, this.#spiderHeaders),
+      needsLogin: request.needsLogin || undefined,
     };
-    writeFileSync(this.#descriptor, `${withMeta(failure, request.meta)}\n`);
+    const secrets = [request.headers ?? {}, this.#spiderHeaders].flatMap(secretsIn);
+    writeFileSync(this.#descriptor, `${withMeta(failure, request.meta, secrets)}\n`);
   }
 
   close(): void {
@@ -41,11 +56,19 @@ export class FailuresFile {
   }
 }
 
-/** Those that decide which page a request gets and how it is read, and that hold no secret. */
-function optionsOf(request: RequestRecord): RequestOptions | undefined {
+/** Those that decide which page a request gets and how it is read. */
+function optionsOf(
+  request: RequestRecord,
+  spiderHeaders: HeaderValues,
+): RequestOptions | undefined {
   const { label, encoding, cookieJar, handleStatuses, acceptTypes, render, errback, proxy } =
     request;
-  const headers = Object.entries(request.headers ?? {}).filter(([name]) => KEPT_HEADER.test(name));
+  // A replay at home gets the spider's headers anyway.
+  const headers = Object.entries(request.headers ?? {})
+    .filter(
+      ([name, value]) => isHarmless(name) || request.homeOrigin || value !== spiderHeaders[name],
+    )
+    .map(([name, value]) => [name, isHarmless(name) ? redactText(value) : MASK]);
   const options = {
     label,
     encoding,
@@ -61,9 +84,20 @@ function optionsOf(request: RequestRecord): RequestOptions | undefined {
   return Object.values(options).some((value) => value !== undefined) ? options : undefined;
 }
 
-function withMeta(failure: object, meta: unknown): string {
+function secretsIn(headers: HeaderValues): string[] {
+  return Object.entries(headers).flatMap(([name, value]) =>
+    isHarmless(name) ? [] : value.split(SEPARATOR).filter((word) => UNLIKELY.test(word)),
+  );
+}
+
+function withMeta(failure: object, meta: unknown, secrets: readonly string[]): string {
+  if (meta === undefined) return encodeItem(failure);
   try {
-    return encodeItem({ ...failure, meta, exactMeta: exactOf(meta) });
+    const plain = asJson(meta);
+    const masked = redactData(plain, secrets);
+    return isDeepStrictEqual(masked, plain)
+      ? encodeItem({ ...failure, meta, exactMeta: exactOf(meta) })
+      : encodeItem({ ...failure, meta: masked, isMetaMasked: true });
   } catch {
     return encodeItem(failure); // A `meta` with a cycle in it is no reason to lose the line.
   }
@@ -71,7 +105,7 @@ function withMeta(failure: object, meta: unknown): string {
 
 /** JSON has no BigInt, Date or Map, so a `meta` that holds one is written in a second form too. */
 function exactOf(meta: unknown): string | undefined {
-  if (meta === undefined || isDeepStrictEqual(asJson(meta), meta)) return undefined;
+  if (isDeepStrictEqual(asJson(meta), meta)) return undefined;
   try {
     return encodeValue(meta, "meta");
   } catch {
