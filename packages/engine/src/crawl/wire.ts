@@ -25,6 +25,7 @@ import { CrashGuard } from "../requests/crash-guard.js";
 import { DeadUrls } from "../requests/dead-urls.js";
 import { deliverWith } from "../requests/deliver.js";
 import { Detours } from "../requests/detours/detours.js";
+import { Notices } from "../requests/detours/notices.js";
 import { Dispatcher } from "../requests/dispatcher.js";
 import { reasonForSeen } from "../requests/duplicates.js";
 import { Enqueuer } from "../requests/enqueue.js";
@@ -134,9 +135,10 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
   const parts = { ...base, ...steps, walls, middleware, itemCap };
 
   // The spider's code
-  const inline = new InlineFetch(parts, attempt);
+  const notices = new Notices();
+  const inline = new InlineFetch({ ...parts, notices }, attempt);
   const enqueuer = new Enqueuer(parts);
-  const hops = new Hops(parts, enqueuer);
+  const hops = new Hops({ ...parts, notices }, enqueuer);
   const pipelines = new Pipelines(context);
   const deliver = deliverWith({ ...parts, pipelines });
   const callbacks = new Callbacks({ ...parts, inline, enqueuer, deliver });

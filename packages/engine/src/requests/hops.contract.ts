@@ -66,6 +66,44 @@ export function hopsContract(optionsFor: () => object | Promise<object>, isSaved
     expect((await run()).pages).toEqual(["/", ...numbered(20)]);
   });
 
+  describe.each([
+    ["a form", ({ url }) => new Request(new URL("/yes", url), { form: { agree: 1 } })],
+    ["a link", (response) => response.follow("/yes")],
+    [
+      "this.fetch",
+      (response, spider) => spider.fetch(response.follow("/yes", { form: {} })).then(() => {}),
+    ],
+  ])("a notice that is passed by %s", (_, agree) => {
+    test.each([1, 16])(
+      "costs none of the pages behind it, %i at once",
+      async (concurrentRequests) => {
+        let back = "/";
+        const run = await siteWith((path, { cookie }) => {
+          if (path === "/") return { links: numbered(10) };
+          if (path === "/yes") return { to: back, cookie: "ok=1" };
+          return path === "/notice" || cookie ? undefined : ((back = path), { to: "/notice" });
+        });
+        const pages = [] as string[];
+        function parse(response) {
+          pages.push(new URL(response.url).pathname);
+          return pages.at(-1) === "/notice" ? agree(response, this) : response.followAll("a");
+        }
+        await run({ parse, concurrentRequests });
+        expect(pages.sort()).toEqual(["/", "/notice", ...numbered(10)]);
+      },
+    );
+  });
+
+  test("the one page that led to a login form is not given to the form's callback again", async () => {
+    const run = await siteWith((path, { cookie }) => {
+      if (path === "/enter") return { to: "/welcome", cookie: "ok=1" };
+      return path === "/" && !cookie ? { to: "/form" } : undefined;
+    });
+    const parse = () => new Request(run.url("/enter"), { form: { a: 1 }, callback: "arrive" });
+    const { asked } = await run({ parse, arrive() {} });
+    expect(asked).toEqual(["/", "/enter", "/form", "/welcome"]);
+  });
+
   describe.each(Object.keys(GATES))("a gate that keeps one way back %s", (name) => {
     async function gatedSite() {
       const [reply, items] = [gated(GATES[name]), [] as string[]];

@@ -3,6 +3,7 @@ import { deferred, type Deferred } from "../lib/deferred.js";
 import type { Uses } from "../store/run-parts.js";
 import type { Session } from "../store/store.js";
 import { isGone } from "./dead-urls.js";
+import type { Notices } from "./detours/notices.js";
 import { isFiltered, reasonForSeen, returnsToChain } from "./duplicates.js";
 import type { Enqueuer } from "./enqueue.js";
 import type { Visit, VisitOutcome, VisitStep } from "./visit.js";
@@ -16,7 +17,7 @@ export class Hops {
   readonly #underWay = new Map<string, Deferred | undefined>();
 
   constructor(
-    private readonly parts: Uses<"commits"> & { session: Session },
+    private readonly parts: Uses<"commits"> & { session: Session; notices: Notices },
     private readonly enqueuer: Enqueuer,
   ) {}
 
@@ -27,11 +28,14 @@ export class Hops {
     const isFirst = !this.#underWay.has(key);
     if (isFirst) this.#underWay.set(key, undefined);
     try {
-      if (isJudged && (await this.#isDuplicate(visit)))
+      if (isJudged && (await this.#isDuplicate(visit))) {
+        this.parts.notices.noteEnd(request);
         return { type: "skipped", reason: reasonForSeen(request) };
+      }
       const outcome = await next(visit);
       if (outcome.type === "redirect") visit.transaction.addMark("open", key);
       else if (endsChain(request, outcome)) visit.transaction.addMark("given", key);
+      if (outcome.type === "page") this.parts.notices.noteEnd(request);
       return outcome;
     } finally {
       if (isFirst) {
@@ -51,6 +55,13 @@ export class Hops {
     const isOpen = await this.parts.session.hasMark("open", entry.key);
     const request = isOpen ? hop : { ...hop, wasSeen: true };
     visit.transaction.addRequest({ ...entry, unique: false, request });
+  }
+
+  /** Queues the hops back to the URLs behind a notice that has been passed, if there are any. */
+  enqueueDue(visit: Visit): Promise<unknown> | undefined {
+    const { due } = this.parts.notices;
+    if (due.length === 0) return undefined;
+    return Promise.all(due.splice(0).map((hop) => this.enqueue(visit, hop)));
   }
 
   async #waitForOther({ lease: { key }, turn }: Visit): Promise<void> {

@@ -8,11 +8,13 @@ import { originOf } from "../lib/domain-key.js";
 import { Stopped } from "../lib/ending.js";
 import type { Uses } from "../store/run-parts.js";
 import type { Changes } from "./changes/changes.js";
+import type { Notices } from "./detours/notices.js";
 import type { Incremental } from "./incremental.js";
 
 interface Parts extends Uses<"ending" | "scheduler" | "sites" | "stats" | "outcomes" | "log"> {
   boundaries: Boundaries;
   homes: Homes;
+  notices: Notices;
   incremental: Incremental | undefined;
   changes: Changes | undefined;
 }
@@ -56,6 +58,7 @@ export class InlineFetch {
       switch (outcome.type) {
         case "page":
           stats.evidence.fetches++;
+          this.parts.notices.noteExit(request);
           logTo(outcome.download.response, this.parts.log);
           return outcome.download.response;
         case "redirect":

@@ -66,6 +66,8 @@ export async function processRequest(
         outcomes.skipped(lease.request, outcome.reason);
     }
 
+    const enqueueing = isWhole && hops.enqueueDue(visit);
+    if (enqueueing) await enqueueing;
     activity.enter("output");
     await (isWhole ? transaction.commit() : transaction.commitPending());
     crashGuard?.finished(visit);
