@@ -114,7 +114,7 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
     transportFor,
     render,
   });
-  const oneAttempt = saveFiles(base, attemptWith(chain, walls, context));
+  const oneAttempt = saveFiles(base, attemptWith(chain, walls, base));
   const { attempt } = new Detours({ ...base, middleware }, oneAttempt);
 
   // The queue's own steps

@@ -222,6 +222,18 @@ test("a new request keeps its own headers, and so may the links within its origi
   expect(warnings).toEqual([expect.stringMatching(/third\.test do not get: x-code.*new Request/)]);
 });
 
+test("its own headers and login follow a request from http to https, and the log tells where they stop", async () => {
+  const web = webOf({
+    "http://home.test/": redirectTo(HOME),
+    [`${HOME}/`]: redirectTo("http://home.test/back"),
+  });
+  const startRequests = () => [new Request("http://me:pw@home.test/", { headers })];
+  const { told, sent, warnings } = await crawl({ startRequests }, web);
+  expect(told).toEqual(["http://me:pw@home.test/", "https://me:pw@home.test/"]);
+  expect(sent.at(-1).url).toBe("http://home.test/back");
+  expect(warnings).toEqual([expect.stringContaining("do not get: x-code")]);
+});
+
 test("what a middleware adds is left out only on a redirect to another origin", async () => {
   const middleware = [
     (request, next) => next(request.replace({ headers, query: { code: "hush" } })),

@@ -98,6 +98,15 @@ export class Homes {
     return request;
   }
 
+  /** For a redirect, which may have taken a request's own headers from it. */
+  noteHop({ headers = {} }: RequestRecord, hop: RequestRecord): void {
+    const lost = Object.keys(headers).filter(
+      (name) => hop.headers?.[name] === undefined && !name.startsWith("content-"),
+    );
+    const fix = "To send them, ask for the URL that it redirects to, or put them in domains.";
+    this.warnOfWithheld("A redirected request's headers", lost, originOf(hop.url), fix);
+  }
+
   /** Says once for each `source` of headers that some were left out. */
   warnOfWithheld(source: string, names: readonly string[], origin: string, fix: string): void {
     if (names.length === 0 || this.#warnedOf.has(source)) return;

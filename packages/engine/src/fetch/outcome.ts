@@ -3,6 +3,7 @@ import type { RequestRecord } from "@crawl/core/internal";
 import { TransportError } from "../transport/transport.js";
 import { type Call, type Download, type Fetch, isPublic } from "./call.js";
 import { Postponed, SkipError } from "./errors.js";
+import type { Homes } from "./homes.js";
 import { redirectFrom } from "./redirect.js";
 import { refreshesSlowly } from "./refresh.js";
 import {
@@ -38,7 +39,11 @@ export type Attempt = (call: Call, headers?: Record<string, string>) => Promise<
 
 export const LATER: Outcome = { type: "later" };
 
-export function attemptWith(fetch: Fetch, walls: Walls, parts: RetryParts): Attempt {
+export function attemptWith(
+  fetch: Fetch,
+  walls: Walls,
+  parts: RetryParts & { homes: Homes },
+): Attempt {
   const { settings } = parts;
 
   function retry(
@@ -60,6 +65,7 @@ export function attemptWith(fetch: Fetch, walls: Walls, parts: RetryParts): Atte
     const isPage = !isBlocked && isHandled(status, request, settings);
     const redirect =
       isBlocked || isPage ? undefined : redirectOf(request, download, settings.maxRedirects);
+    if (redirect?.type === "redirect") parts.homes.noteHop(request, redirect.next);
     if (redirect) return redirect;
     if (!isBlocked && status >= 200 && status < 300) return { type: "page", download };
 

@@ -1,6 +1,6 @@
 import type { Response } from "@crawl/core";
 import { headerRecordOf, isHttpUrl, redactUrl, type RequestRecord } from "@crawl/core/internal";
-import { onlyHarmless, traceHome } from "../transport/credentials.js";
+import { insecureTwinOf, onlyHarmless, traceHome } from "../transport/credentials.js";
 import { isRedirect, urlTextOf } from "../transport/header-values.js";
 import { refreshTargetOf } from "./refresh.js";
 import { TransportError } from "../transport/transport.js";
@@ -40,7 +40,7 @@ function badRedirect(message: string): TransportError {
 export function hopTo(target: URL, request: RequestRecord): RequestRecord {
   const { failedAttempts: _attempts, notBeforeMs: _notBefore, ...hop } = request;
   const from = new URL(request.url);
-  if (target.origin !== from.origin) {
+  if (target.origin !== from.origin && insecureTwinOf(target.origin) !== from.origin) {
     if (hop.headers) hop.headers = onlyHarmless(hop.headers);
   } else if (!target.username && !target.password) {
     // A browser stays logged in to the origin, even if the Location is absolute.
