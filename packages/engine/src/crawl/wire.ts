@@ -109,7 +109,8 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
     middleware,
     replays,
     robotsFiles: session.robotsFiles,
-    shareRobots: hub?.shareRobots,
+    // A cache needs its own copy, to replay the crawl with no network, and that may be of any age.
+    shareRobots: cache ? undefined : hub?.shareRobots,
     shareWalls: hub?.walls.around(walls),
     transportFor,
     render,

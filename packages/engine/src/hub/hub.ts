@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { Alarms } from "../lib/alarms.js";
 import { type Clock, SystemClock } from "../lib/clock.js";
 import type { Wait } from "../scheduler/shared-limits.js";
@@ -7,6 +8,8 @@ import { RobotsFiles } from "./robots-files.js";
 import type { Ticket } from "./shared-domain.js";
 import { SharedDomains } from "./shared-domains.js";
 import { SharedWalls } from "./shared-walls.js";
+
+const MOST_RELEASED_KEPT = 256;
 
 /** Makes the crawls of one command one crawler to each site. It has a timer only while one of them waits. */
 export class Hub {
@@ -34,6 +37,8 @@ export class Hub {
   join(): HubLink {
     const member = new Member();
     const tickets = new Map<number, Ticket>();
+    // An async `isBlocked` gives its verdict after the release.
+    const released = new LRUCache<number, Ticket>({ max: MOST_RELEASED_KEPT });
     this.#members.add(member);
     for (const news of this.#walls.news()) member.tell(news);
 
@@ -59,12 +64,13 @@ export class Hub {
         ticket?.domains.forEach((domain) => domain.sent(ticket));
       },
       answered: (id, outcome) => {
-        const ticket = ticketOf(id);
+        const ticket = ticketOf(id) ?? released.get(id);
         ticket?.domains.forEach((domain) => domain.answered(ticket, outcome));
       },
       release: (id) => {
         const ticket = ticketOf(id);
         tickets.delete(id);
+        released.set(id, ticket);
         ticket?.domains.forEach((domain) => domain.release(ticket));
       },
       renew: () => void heard(),

@@ -99,3 +99,27 @@ describe("a wall", () => {
     expect(sum(results, "failedRequestsCount")).toBe(0);
   });
 });
+
+test("a block page that an async isBlocked finds slows all the spiders", async () => {
+  async function sendsIn(isBlocked) {
+    const reply = ({ startMs }) => ({
+      body: startMs > 300 && startMs < 60_000 ? "wait" : `${startMs}`,
+    });
+    const { together, visits } = command({ reply });
+    await together(...split(400, 4, { isBlocked, parse() {} }));
+    return visits().filter(({ startMs }) => startMs > 300 && startMs < 60_000).length;
+  }
+  const isBlocked = ({ text }) => text === "wait";
+  const atOnce = await sendsIn(isBlocked);
+  expect(await sendsIn(async (response) => isBlocked(response))).toBeLessThanOrEqual(atOnce + 4);
+});
+
+test.each([429, 503, 403])(
+  "a spider that always gets %i costs the other no page",
+  async (status) => {
+    const reply = ({ spider, path }) =>
+      spider === "s0" ? { status } : { body: path, latencyMs: 50 };
+    const results = await command({ reply }).together(...split(400, 2, { parse() {} }));
+    expect([results[1].reason, results[1].stats.pagesCount]).toEqual(["finished", 200]);
+  },
+);

@@ -27,8 +27,6 @@ const NO_FILE = new Uint8Array();
 export interface FetchedFile extends RobotsFile {
   /** The site may have answered so because of who asked, as with a 403. */
   readonly isPersonal?: boolean;
-  /** It came from the crawl's cache, and may be of any age. */
-  readonly isReplayed?: boolean;
 }
 
 /** Gives the file that another crawl has fetched, or calls `fetch` to get it for all. */
@@ -185,7 +183,7 @@ export class Robots {
     };
     robotsFiles?.put(origin.name, file);
     const isPlain = status === 404 || status === 410 || (status < 300 && !isMarkup(body));
-    return { ...file, isPersonal: !last || !isPlain, isReplayed: last?.ageMs !== undefined };
+    return { ...file, isPersonal: !last || !isPlain };
   }
 
   /** Gives the last answer after any redirects, unless that cannot be read. */

@@ -30,8 +30,8 @@ export function hubRobots({ link, settings, scheduler, clock }: ClientParts): Ro
     let own: SharedRobots | undefined;
     try {
       const file = await fetch();
-      const { body, freshUntilMs, isPersonal = false, isReplayed } = file;
-      if (!isReplayed) own = { body, isPersonal, freshForMs: freshUntilMs - clock.now() };
+      const { body, freshUntilMs, isPersonal = false } = file;
+      own = { body, isPersonal, freshForMs: freshUntilMs - clock.now() };
       return file;
     } finally {
       link.putRobots(name, own);
