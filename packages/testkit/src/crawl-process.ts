@@ -20,11 +20,11 @@ export interface CrawlProcess {
 /** Starts the built `crawl` command. It is killed after a minute, in case its test has failed. */
 export function startCrawl(
   args: string[],
-  options: Pick<SpawnOptions, "cwd" | "env"> = {},
+  options: Pick<SpawnOptions, "cwd" | "env" | "timeout"> = {},
 ): CrawlProcess {
   const child = spawn(process.execPath, [CRAWL_BIN, ...args], {
-    ...options,
     timeout: 60_000,
+    ...options,
     killSignal: "SIGKILL",
   });
   const output = { stdout: "", stderr: "" };

@@ -1,11 +1,7 @@
 // Where each of a project's threads begins.
-import module from "node:module";
 import { workerData } from "node:worker_threads";
 import { registerHooks } from "../loader/register-hooks.js";
 import type { ThreadData } from "./messages.js";
-
-// Each thread has to ask. Node 20 and its types lack it.
-(module as any).enableCompileCache?.();
 
 const { task, pulse, compiler }: ThreadData = workerData;
 const beat = (): void => void Atomics.store(pulse, 0, 1);

@@ -6,7 +6,7 @@ import { describeError } from "../terminal/describe-error.js";
 import type { Task, ThreadData } from "./messages.js";
 
 /** V8's default is 48 MB or more, which a thread soon fills, however little it keeps. */
-const YOUNG_GENERATION_MB = 6;
+const YOUNG_GENERATION_MB = 3;
 const TICK_MS = 1000;
 
 initialize({ ownPackages: ownPackages() });

@@ -52,7 +52,9 @@ export const headerValue: Check<string> = (value, path) => {
 const FRAMING_HEADERS = ["content-length", "expect", "keep-alive", "transfer-encoding", "upgrade"];
 
 export const headers: Check<Readonly<Record<string, string>>> = (value, path) => {
-  const given = value instanceof Headers ? Object.fromEntries(value) : value;
+  // Merely naming `Headers` loads all of Node's `fetch`, which takes megabytes.
+  const given =
+    !isPlainObject(value) && value instanceof Headers ? Object.fromEntries(value) : value;
   if (!isPlainObject(given)) {
     throw new BadValueError(`${path} must be an object such as { "Accept-Language": "en" }.`);
   }
