@@ -4,13 +4,13 @@ import type { Figures, Log, Snapshot } from "@crawl/engine/internal";
 import { projectLog } from "../terminal/log-lines.js";
 import { formatSeconds } from "../terminal/units.js";
 import type { FromSpider, SpiderTask, ToSpider } from "./messages.js";
-import { failure, type Outcome } from "./outcome.js";
+import { failure, notBegun, type Outcome } from "./outcome.js";
 import { Thread } from "./thread.js";
 
 /** The bound on loading, before the spider's own `maxWait` is known. The survey has loaded it once. */
 const FIRST_PATIENCE_MS = 300_000;
-/** For a thread that has been told to stop, or has nothing left to do. Docker waits for 10 s. */
-const LAST_PATIENCE_MS = 5000;
+/** All that a thread gets once it has been told to stop, or has nothing left to do. Docker waits 10 s. */
+const LEAST_PATIENCE_MS = 5000;
 const WARN_AFTER_MS = 60_000;
 /** A thread that takes longer is busy, and its last figures are served. */
 const SCRAPE_MS = 1000;
@@ -24,7 +24,8 @@ export class RunningSpider {
 
   readonly #thread: Thread;
   readonly #events = new EventEmitter().setMaxListeners(0);
-  #patienceMs = FIRST_PATIENCE_MS;
+  /** Known once its crawl is open. */
+  #patienceMs: number | undefined;
   #isStopping = false;
   #outcome: Outcome | undefined;
 
@@ -41,13 +42,12 @@ export class RunningSpider {
     worker.stdout.on("data", (chunk) => process.stdout.write(chunk));
     worker.stderr.on("data", (chunk) => process.stderr.write(chunk));
     worker.on("message", (message: FromSpider) => this.#receive(message));
-    this.ended = this.#thread.ended.then(
-      (cause) => this.#outcome ?? { ...failure(this.name, cause), wasCutShort: this.#isStopping },
-    );
+    this.ended = this.#thread.ended.then((cause) => this.#outcome ?? this.#endedEarly(cause));
   }
 
+  /** A thread that is still loading has no pulse yet. */
   get silentMs(): number {
-    return this.#thread.silentMs;
+    return this.#patienceMs === undefined ? 0 : this.#thread.silentMs;
   }
 
   stop(): void {
@@ -73,7 +73,7 @@ export class RunningSpider {
   #receive(message: FromSpider): void {
     switch (message.type) {
       case "opened":
-        this.#patienceMs = message.patienceMs;
+        this.#patienceMs = Math.max(message.patienceMs, LEAST_PATIENCE_MS);
         break;
       case "log":
         projectLog.write(message.line);
@@ -95,12 +95,18 @@ export class RunningSpider {
     }
   }
 
+  #endedEarly(cause: string): Outcome {
+    if (this.#isStopping && this.#patienceMs === undefined) return notBegun(this.name);
+    return { ...failure(this.name, cause), wasCutShort: this.#isStopping };
+  }
+
   #onSilence(silentMs: number): void {
     const problem =
       `Its code has kept its thread busy for ${formatSeconds(silentMs / 1000)}. ` +
       "Look for an endless loop, or a regular expression that backtracks.";
     const isLast = this.#isStopping || this.#outcome !== undefined;
-    if (silentMs >= (isLast ? LAST_PATIENCE_MS : this.#patienceMs)) this.#thread.kill(problem);
+    const patienceMs = isLast ? LEAST_PATIENCE_MS : (this.#patienceMs ?? FIRST_PATIENCE_MS);
+    if (silentMs >= patienceMs) this.#thread.kill(problem);
     else if (silentMs === WARN_AFTER_MS) this.log.warn({ spider: this.name }, problem);
   }
 }

@@ -15,12 +15,10 @@ export class Survey {
   /** Takes the answer, or else why the thread has ended. */
   #settle: (answer: FileContents | string) => void = () => {};
 
-  constructor(private readonly longestLoadMs = LONGEST_LOAD_MS) {}
-
   readonly describe = async (file: string, flags: SpiderFlags): Promise<FileContents> => {
     const isAlone = !this.#thread;
     const thread = (this.#thread ??= this.#start());
-    const boundMs = Math.min(this.longestLoadMs, isAlone ? Infinity : LONGEST_SHARED_LOAD_MS);
+    const boundMs = isAlone ? LONGEST_LOAD_MS : LONGEST_SHARED_LOAD_MS;
     const tooSlow = `It took longer than ${formatSeconds(boundMs / 1000)}. Move slow work into onStart().`;
     thread.onSilence = (silentMs) => silentMs >= boundMs && thread.kill(tooSlow);
 
