@@ -57,6 +57,7 @@ export class BodyPipe implements BodyStream {
 
   cancel(): void {
     this.#state = "done";
+    this.#reader = undefined;
     this.#waiting.length = 0;
     this.source.cancel();
   }
@@ -70,5 +71,7 @@ export class BodyPipe implements BodyStream {
     if (this.#state !== "flowing" || !this.#outcome) return;
     this.#state = "done";
     this.#reader!.onEnd(this.#outcome === "whole" ? undefined : this.#outcome);
+    // What the transport leaves behind may wait long to be collected, and must not keep the body.
+    this.#reader = undefined;
   }
 }

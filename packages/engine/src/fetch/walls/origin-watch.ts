@@ -30,6 +30,8 @@ export class OriginWatch {
   readonly #goodPages: GoodPages;
   readonly #held: HeldAnswers;
   readonly #nextPages = new NextPages();
+  /** Made once, since V8 puts a function that is assigned to a property among the long-lived objects. */
+  readonly #isParked = (): boolean => this.origin.parked !== undefined;
   #recalling: Promise<void> | undefined;
 
   constructor(
@@ -52,7 +54,7 @@ export class OriginWatch {
     if (wasDraining || mustWait) return Promise.reject(new Postponed(call.request));
     if (site.wall && !origin.parked) return prober.probeWith(call, () => this.#send(call, true));
     if (site.othersWall && !origin.parked) return prober.whileParked(() => this.#send(call, false));
-    if (!origin.parked) call.isHeldBack = () => origin.parked !== undefined;
+    if (!origin.parked) call.isHeldBack = this.#isParked;
     return this.#send(call, false);
   }
 

@@ -8,7 +8,8 @@ const LONGEST_HOLD_MS = 120_000;
 
 /** Lets work on a domain go side by side, or one piece of it go alone. */
 export class DomainLocks {
-  readonly #underWay = new Map<string, Set<Promise<unknown>>>();
+  /** Only the ends of the work: a `Set`'s discarded tables would keep its pages in memory. */
+  readonly #underWay = new Map<string, Set<Promise<void>>>();
   /** By domain: the end of the last that has asked to go alone. */
   readonly #lastInLine = new Map<string, Promise<void>>();
 
@@ -20,15 +21,16 @@ export class DomainLocks {
     work: () => Promise<Result>,
   ): Promise<Result> {
     for (let line; (line = this.#lineOf(domains));) await this.#wait(line, turn);
-    const working = work();
+    const done = deferred();
     for (const domain of domains)
-      this.#underWay.set(domain, (this.#underWay.get(domain) ?? new Set()).add(working));
+      this.#underWay.set(domain, (this.#underWay.get(domain) ?? new Set()).add(done.promise));
     try {
-      return await working;
+      return await work();
     } finally {
+      done.resolve();
       for (const domain of domains) {
         const all = this.#underWay.get(domain)!;
-        all.delete(working);
+        all.delete(done.promise);
         if (all.size === 0) this.#underWay.delete(domain);
       }
     }
@@ -59,7 +61,7 @@ export class DomainLocks {
   /** Waits for the shared work that is under way now. */
   async settled(domain: string): Promise<void> {
     const all = this.#underWay.get(domain);
-    if (all) await this.#wait(this.#bounded(Promise.allSettled(all)));
+    if (all) await this.#wait(this.#bounded(Promise.all(all)));
   }
 
   #lineOf(domains: readonly string[]): Promise<void> | undefined {

@@ -18,6 +18,7 @@ export class Http1Connection implements Connection {
   #exchange: { transfer: Transfer; parser: Http1Parser } | undefined;
   #answers = 0;
   #lastUsedMs = 0;
+  readonly #abandon = (): void => this.destroy();
 
   constructor(
     readonly route: string,
@@ -40,7 +41,7 @@ export class Http1Connection implements Connection {
   carry(transfer: Transfer): void {
     this.#exchange = { transfer, parser: new Http1Parser(transfer) };
     transfer.flow = this.#socket.ref().setTimeout(0);
-    transfer.abandon = () => this.destroy();
+    transfer.abandon = this.#abandon;
     // Some servers close after an answer without saying so. A moment's wait lets that be seen.
     const mayBeClosing = this.#answers === 1 || (this.#answers > 1 && !transfer.isIdempotent);
     if (mayBeClosing) setTimeout(() => this.#write(transfer), 1);
