@@ -4,7 +4,9 @@ export {
   decode,
   formatOf,
   indexHtml,
+  indexPage,
   MarkupTooLargeError,
+  type PageIndex,
   parseDocument,
 } from "@crawl/html";
 export { boolean, type Check, oneOrMany, text, unknownName, when } from "./checks/check.js";
@@ -24,7 +26,7 @@ export {
   type RequestRecord,
 } from "./request/request-record.js";
 export { recordOf, requestOf } from "./request/request.js";
-export { headerRecordOf, isHtml, logTo, noteAsked } from "./response/response.js";
+export { headerRecordOf, isHtml, logTo, noteAsked, offerIndex } from "./response/response.js";
 export type { AutoThrottleSettings, Quota } from "./settings/limit-checks.js";
 export { OwnCode } from "./settings/own-code.js";
 export { type Config, configOf, createWithConfig } from "./settings/config.js";

@@ -31,6 +31,7 @@ export type { ReadOptions } from "./selectors/without.js";
 export type { XpathOptions } from "./selectors/xpath/run.js";
 
 // The two HTML parsers by themselves, for the conformance checks and the benchmarks.
-export { indexHtml } from "./markup/fast/index-html.js";
+export { indexHtml, indexPage } from "./markup/fast/index-html.js";
+export type { PageIndex } from "./markup/fast/page-index.js";
 export { outline } from "./markup/outline.js";
 export { parseHtml } from "./markup/parse-html.js";

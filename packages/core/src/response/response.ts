@@ -70,6 +70,9 @@ export let logTo: (response: Response, log: Pick<Logger, "warn">) => void;
 /** Tells a response what its request was before any middleware, whose changes links must not inherit. */
 export let noteAsked: (response: Response, asked: RequestRecord) => void;
 
+/** Tells a response where to ask for the index of its body, before making one. */
+export let offerIndex: (response: Response, takeIndex: DocumentSource["takeIndex"]) => void;
+
 /** A downloaded page. Its text and its tree are made on first use. */
 export class Response<Meta = any> {
   /** The URL that gave this response, after any redirects. It holds no `user:password@`. */
@@ -99,12 +102,14 @@ export class Response<Meta = any> {
   #log: Pick<Logger, "warn"> | undefined;
   #hasReadJsonLd = false;
   #asked: RequestRecord | undefined;
+  #takeIndex: DocumentSource["takeIndex"];
 
   static {
     logTo = (response, log) => void (response.#log = log);
     headerRecordOf = (response) => response.#headerRecord;
     isHtml = (response) => response.#format === "html";
     noteAsked = (response, asked) => void (response.#asked = asked);
+    offerIndex = (response, takeIndex) => void (response.#takeIndex = takeIndex);
   }
 
   /** Makes a response by hand, for middleware that answers a request itself. */
@@ -241,7 +246,8 @@ export class Response<Meta = any> {
 
   get #source(): DocumentSource {
     const { body, encoding } = this;
-    return { body, encoding, xml: this.#format === "xml", text: () => this.text };
+    const xml = this.#format === "xml";
+    return { body, encoding, xml, text: () => this.text, takeIndex: this.#takeIndex };
   }
 
   get #document(): Selector {

@@ -12,6 +12,8 @@ import {
 import { configOf, resolveSettings } from "@crawl/core/internal";
 import type { DestinationStream } from "pino";
 import { Cache } from "../fetch/cache/cache-folder.js";
+import { startPageThread } from "../fetch/page-thread/page-thread.js";
+import { Unpacker } from "../fetch/page-thread/unpacker.js";
 import type { HubLink } from "../hub/link.js";
 import { type Consumer, consumerOf } from "../items/consumers.js";
 import { checkIncremental } from "../items/open-output.js";
@@ -21,6 +23,7 @@ import type { MetricsServer } from "../monitor/metrics/server.js";
 import { lazyRenderer } from "../render/lazy-renderer.js";
 import { restoreStats } from "../store/pass.js";
 import { createHttpTransport } from "../transport/http/http-transport.js";
+import { unpackHere } from "../transport/read-body.js";
 import type { Transport } from "../transport/transport.js";
 import { conclude } from "./conclude.js";
 import { type Context, createContext } from "./context.js";
@@ -131,6 +134,10 @@ async function open<Item>(
       warn: (message) => log.warn(message),
     });
   closers.add(() => transport.close());
+  // A project's spiders have the other cores already, and a virtual clock cannot wait for a thread.
+  const unpacker =
+    extras.isInProject || extras.clock ? undefined : new Unpacker(() => startPageThread(log));
+  closers.add(() => unpacker?.close());
   const renderer = lazyRenderer({ userAgent: settings.userAgent, warn: (text) => log.warn(text) });
   closers.add(() => renderer.close());
   const cache = options.cache === undefined ? undefined : await Cache.open(options.cache, spider);
@@ -176,6 +183,7 @@ async function open<Item>(
   const run = await wire(context, {
     store,
     transport,
+    unpack: unpacker?.unpack ?? unpackHere,
     renderer,
     ...files,
     consumer,

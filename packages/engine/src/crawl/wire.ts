@@ -38,6 +38,7 @@ import { digestOfCode } from "../requests/spider-code.js";
 import { WaitingRoom } from "../requests/waiting-room.js";
 import { CommitLog } from "../store/commit-log.js";
 import type { Store } from "../store/store.js";
+import type { Unpack } from "../transport/read-body.js";
 import type { Transport } from "../transport/transport.js";
 import type { Context } from "./context.js";
 import { Run } from "./run.js";
@@ -50,6 +51,7 @@ import { Starts } from "./starts.js";
 export interface Resources {
   store: Store;
   transport: Transport;
+  unpack: Unpack;
   renderer: Renderer;
   output: Output;
   hasOutput: boolean;

@@ -5,6 +5,7 @@ import type { Origin } from "../scheduler/domain.js";
 import type { Permit, PermitWatcher } from "../scheduler/permit.js";
 import type { Turn } from "../scheduler/scheduler.js";
 import type { Activity } from "../stats/activities.js";
+import type { Unpacked } from "../transport/read-body.js";
 import type { Exchange, WholeResponse, WireResponse } from "../transport/transport.js";
 
 /** One request on its way down the fetch chain. */
@@ -54,7 +55,7 @@ export interface BodySink {
   receive(head: WireResponse, onFlowing: () => void): Promise<Received>;
 }
 
-export type Received = Pick<WholeResponse, "body" | "wireBytes"> & Pick<Download, "isStreamed">;
+export type Received = Unpacked & Pick<WholeResponse, "wireBytes"> & Pick<Download, "isStreamed">;
 
 export interface CookieWatcher {
   /** The request takes the cookies as they are now. */

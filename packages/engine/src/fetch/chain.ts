@@ -9,29 +9,30 @@ import type { Replays } from "./cache/replays.js";
 import type { Fetch, FetchStep } from "./call.js";
 import { cookies } from "./cookies.js";
 import { count } from "./count.js";
-import type { Homes } from "./homes.js";
 import type { UserMiddleware } from "./middleware.js";
 import { permit } from "./permit.js";
 import { Robots, type RobotsSharing } from "./robots/robots.js";
-import { acceptTypes, type ChooseTransport, send } from "./send.js";
+import { acceptTypes, send, type SendParts } from "./send.js";
 import type { Walls } from "./walls/walls.js";
 
-export interface ChainParts extends Uses<
-  | "spider"
-  | "settings"
-  | "log"
-  | "clock"
-  | "ending"
-  | "scheduler"
-  | "sites"
-  | "stats"
-  | "events"
-  | "activities"
-  | "cookies"
-> {
+export interface ChainParts
+  extends
+    SendParts,
+    Uses<
+      | "spider"
+      | "settings"
+      | "log"
+      | "clock"
+      | "ending"
+      | "scheduler"
+      | "sites"
+      | "stats"
+      | "events"
+      | "activities"
+      | "cookies"
+    > {
   gate: Gate;
   boundaries: Boundaries;
-  homes: Homes;
   walls: Walls;
   middleware: UserMiddleware;
   replays: Replays | undefined;
@@ -39,7 +40,6 @@ export interface ChainParts extends Uses<
   /** These two are for a crawl that is one of several under one command. */
   shareRobots?: RobotsSharing;
   shareWalls?: FetchStep;
-  transportFor: ChooseTransport;
   /** Makes the step that renders pages, from the way that their own requests are to take. */
   render: (fetch: Fetch) => FetchStep;
 }
@@ -60,7 +60,7 @@ export function fetchChain(parts: ChainParts): Fetch {
       blockPages(spider, parts.stats),
       ...receiving,
     ],
-    send(parts.transportFor, settings, parts.homes),
+    send(parts),
   );
 
   const robots = settings.obeyRobots ? new Robots(parts, lower).step : undefined;

@@ -1,14 +1,16 @@
 import { type Answer, Response } from "@crawl/core";
 import {
   type HeaderRecord,
+  offerIndex,
   requestOf,
   type RequestRecord,
   type Settings,
   settingsFor,
 } from "@crawl/core/internal";
 import { hostOf } from "../lib/domain-key.js";
+import type { Uses } from "../store/run-parts.js";
 import { isRefusal } from "../throttles/refusal.js";
-import { readBody } from "../transport/read-body.js";
+import { readBody, type Unpack } from "../transport/read-body.js";
 import {
   CalmDownError,
   type Exchange,
@@ -22,12 +24,19 @@ import { DownloadError, SkipError } from "./errors.js";
 import type { Homes } from "./homes.js";
 import { headersFor } from "./request-headers.js";
 
-export type ChooseTransport = (request: RequestRecord) => Transport;
+type ChooseTransport = (request: RequestRecord) => Transport;
+
+export interface SendParts extends Uses<"settings"> {
+  homes: Homes;
+  transportFor: ChooseTransport;
+  unpack: Unpack;
+}
 
 const NO_BODY: Received = { body: new Uint8Array(), wireBytes: 0 };
 
 /** The end of the chain: one exchange with the request's transport. */
-export function send(transportFor: ChooseTransport, settings: Settings, homes: Homes): Fetch {
+export function send(parts: SendParts): Fetch {
+  const { transportFor, settings, homes } = parts;
   return async (call) => {
     const { request, origin, purpose } = call;
     const permit = call.permit!;
@@ -40,7 +49,7 @@ export function send(transportFor: ChooseTransport, settings: Settings, homes: H
       homes.warnOfWithheld("The spider's headers", withheld, origin.name, fix);
     }
     try {
-      return await receive(call, await transportFor(request).send(exchange), settings);
+      return await receive(call, await transportFor(request).send(exchange), parts);
     } catch (cause) {
       if (!(cause instanceof TransportError)) throw cause;
       const { kind, message, recovery } = cause;
@@ -88,7 +97,11 @@ function exchangeFor(call: Call, settings: Settings): Exchange {
   };
 }
 
-async function receive(call: Call, head: WireResponse, settings: Settings): Promise<Download> {
+async function receive(
+  call: Call,
+  head: WireResponse,
+  { settings, unpack }: SendParts,
+): Promise<Download> {
   const { request, origin, purpose, permit } = call;
   const { status, isPublic } = head;
   const headers = joinedHeaders(head.headers);
@@ -109,10 +122,12 @@ async function receive(call: Call, head: WireResponse, settings: Settings): Prom
   let received = NO_BODY;
   if (isDeclined) head.body.cancel();
   else if (sink && status < 300 && !refusal) received = await sink.receive(head, tell);
-  else received = await readBody(head, { maxBytes, truncate: purpose === "robots" });
-  const { body, wireBytes, isStreamed } = received;
+  else received = await readBody(head, { maxBytes, truncate: purpose === "robots" }, unpack);
+  const { body, wireBytes, isStreamed, takeIndex } = received;
   const wire = { status, headers: head.headers, isPublic, body, wireBytes };
-  return { response: responseOf(request, wire), wire, refusal, isDeclined, isStreamed };
+  const response = responseOf(request, wire);
+  offerIndex(response, takeIndex);
+  return { response, wire, refusal, isDeclined, isStreamed };
 }
 
 export function responseOf(

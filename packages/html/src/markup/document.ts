@@ -1,4 +1,5 @@
 import { indexHtml } from "./fast/index-html.js";
+import type { PageIndex } from "./fast/page-index.js";
 import { parseHtml } from "./parse-html.js";
 import { parseXml } from "./parse-xml.js";
 import type { Tree } from "./tree.js";
@@ -13,11 +14,19 @@ export interface DocumentSource {
   readonly xml: boolean;
   /** The decoded body. It is called only if the bytes cannot be parsed as they are. */
   text(): string;
+  /** Gives what `indexPage` made of the body, if that has been done. */
+  takeIndex?(): PageIndex | undefined;
 }
 
 export function parseTree(source: DocumentSource): Tree {
   if (source.xml) return parseXml(source.text());
-  return indexHtml(utf8Of(source)) ?? parseHtml(source.text());
+  const bytes = utf8Of(source);
+  const index = source.takeIndex?.();
+  // Text in ASCII is the same in UTF-8.
+  const isOfTheseBytes =
+    bytes.length === source.body.length &&
+    (source.encoding === "utf-8" || bytes.equals(source.body));
+  return indexHtml(bytes, isOfTheseBytes ? index : undefined) ?? parseHtml(source.text());
 }
 
 /** The text in UTF-8, which most bodies are already. */

@@ -18,7 +18,7 @@ const ENDS_JSON = /[\]}]\s*$/;
 /** What a script may print by accident before its compressed output begins. */
 const STRAY_START = /^(\xef\xbb\xbf|[ \t\r\n])*/;
 
-interface Limit extends BodyLimit {
+export interface UnpackLimit extends BodyLimit {
   /** The input is only the start of what was sent. */
   isPartial: boolean;
 }
@@ -31,7 +31,7 @@ export function isCompressed(body: Buffer, headers: HeaderRecord): boolean {
 export async function decompress(
   body: Buffer,
   headers: HeaderRecord,
-  limit: Limit,
+  limit: UnpackLimit,
 ): Promise<Buffer> {
   const codings = membersOf(headers["content-encoding"]).filter((name) => CODINGS.has(name));
   if (codings.length > MAX_LAYERS) {
@@ -50,7 +50,7 @@ function isGzippedPage(body: Buffer, headers: HeaderRecord): boolean {
   return isGzip(body) && /html|json/i.test(String(headers["content-type"]));
 }
 
-async function undoCoding(input: Buffer, coding: string, limit: Limit): Promise<Buffer> {
+async function undoCoding(input: Buffer, coding: string, limit: UnpackLimit): Promise<Buffer> {
   const decoded = input.length > 0 ? await decode(input, coding, limit.maxBytes) : undefined;
   if (!decoded) return input;
   const { outcome, output } = decoded;

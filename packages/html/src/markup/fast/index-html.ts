@@ -12,17 +12,22 @@ import type { Tree } from "../tree.js";
 import { Declined, decline } from "./decline.js";
 import { IndexedTree } from "./indexed-tree.js";
 import { NodeTable } from "./node-table.js";
-import { numberNodes } from "./page-index.js";
+import { numberNodes, type PageIndex } from "./page-index.js";
 import { buildDocument } from "./tree-rules.js";
 
 /** The tree of a page in UTF-8 with no byte order mark, or `undefined` if it is left to parse5. */
-export function indexHtml(bytes: Buffer): Tree | undefined {
+export function indexHtml(bytes: Buffer, index = indexPage(bytes)): Tree | undefined {
+  return index && new IndexedTree(bytes, index);
+}
+
+/** The costly part of `indexHtml`, which another thread can do. */
+export function indexPage(bytes: Buffer): PageIndex | undefined {
   try {
     if (bytes.length > 2 ** 28) decline("offsets must fit in 32 bits");
     if (bytes.includes(0)) decline("each insertion mode treats NUL in its own way");
     const table = new NodeTable(bytes);
     buildDocument(table);
-    return new IndexedTree(bytes, numberNodes(table));
+    return numberNodes(table);
   } catch (error) {
     if (error instanceof Declined) return undefined;
     throw error;

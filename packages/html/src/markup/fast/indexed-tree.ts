@@ -1,5 +1,6 @@
 import type { Token } from "parse5";
 import { asciiLowerCase } from "../ascii-case.js";
+import { interned } from "../interned.js";
 import { parse5 } from "../parse5.js";
 import { type Attribute, Kind, type Tree } from "../tree.js";
 import { AttributeTable } from "./attribute-table.js";
@@ -74,9 +75,10 @@ export class IndexedTree implements Tree {
 }
 
 function namesOf({ kinds, tags, tagNames }: PageIndex): string[] {
+  const distinct = tagNames.map(interned);
   // oxlint-disable-next-line unicorn/no-new-array -- An array that grows is copied many times.
   const names = new Array<string>(kinds.length);
-  for (let node = 0; node < names.length; node++) names[node] = tagNames[tags[node]!]!;
+  for (let node = 0; node < names.length; node++) names[node] = distinct[tags[node]!]!;
   return names;
 }
 
