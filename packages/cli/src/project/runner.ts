@@ -27,11 +27,17 @@ interface Parts {
   metrics: ProjectMetrics | undefined;
 }
 
+/** A thread's start takes far more processor and memory than its crawl, and would slow those that run. */
+const MOST_STARTING = 4;
+/** One that takes longer is waiting for something else. */
+const LONGEST_START_MS = 10_000;
+
 /** Runs spiders, each in a thread of its own, a number of them at a time. */
 export class Runner {
   readonly running = new Set<RunningSpider>();
   /** In the order in which the spiders ended. */
   readonly outcomes: Outcome[] = [];
+  readonly #starting = new Set<Promise<unknown>>();
   readonly #hub = new Hub();
   readonly #items = itemStream();
 
@@ -46,6 +52,7 @@ export class Runner {
     const waiting = (turns?.inOrder(spiders) ?? spiders).values();
     const takeTurns = async (): Promise<void> => {
       for (const spider of waiting) {
+        while (this.#starting.size >= MOST_STARTING) await Promise.race(this.#starting);
         if (interrupts.signal.aborted) this.outcomes.push(notBegun(spider.name));
         else await this.#run(spider);
       }
@@ -65,6 +72,10 @@ export class Runner {
     const { turns, metrics, log } = this.parts;
     const spider = new RunningSpider(this.#taskFor(found), this.#items, log);
     this.running.add(spider);
+    const start = spider
+      .untilOpen(LONGEST_START_MS)
+      .then((): unknown => this.#starting.delete(start));
+    this.#starting.add(start);
     metrics?.onBegin(found.name, () => spider.scrape());
     const outcome = await spider.ended;
     this.running.delete(spider);

@@ -50,6 +50,11 @@ export class RunningSpider {
     return this.#patienceMs === undefined ? 0 : this.#thread.silentMs;
   }
 
+  /** Resolves once its crawl is open, it has ended, or this time is up. */
+  async untilOpen(mostMs: number): Promise<void> {
+    await Promise.race([this.#next("opened", mostMs), this.ended]);
+  }
+
   stop(): void {
     this.#isStopping = true;
     this.#post({ type: "stop" });
@@ -62,8 +67,12 @@ export class RunningSpider {
 
   async scrape(): Promise<Figures> {
     this.#post({ type: "scrape" });
-    await once(this.#events, "figures", { signal: AbortSignal.timeout(SCRAPE_MS) }).catch(() => {});
+    await this.#next("figures", SCRAPE_MS);
     return this.figures;
+  }
+
+  async #next(type: FromSpider["type"], mostMs: number): Promise<void> {
+    await once(this.#events, type, { signal: AbortSignal.timeout(mostMs) }).catch(() => {});
   }
 
   #post(message: ToSpider): void {
@@ -88,11 +97,11 @@ export class RunningSpider {
         break;
       case "figures":
         this.figures = message.figures;
-        this.#events.emit("figures");
         break;
       case "ended":
         this.#outcome = message.outcome;
     }
+    this.#events.emit(message.type);
   }
 
   #endedEarly(cause: string): Outcome {
