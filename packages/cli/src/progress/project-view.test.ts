@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
 import { projectView } from "./project-view.js";
 
@@ -21,8 +20,7 @@ const now = {
   ],
   ended: [{ exitCode: 0, totals: { items: 7 } }, { exitCode: 1 }],
 };
-const view = (columns, rows, state = now) =>
-  projectView(state, columns, rows).map((line) => line.replaceAll(/\x1b\[\d+m/g, ""));
+const view = (columns, rows, state = now) => projectView(state, columns, rows);
 
 test("each running spider has a row that says what holds it", () => {
   const [title, , ...rows] = view(80, 24, { ...now, running: now.running.slice(0, 2) });
@@ -37,9 +35,7 @@ test("it fits a terminal of any size, and passes on no control character", () =>
   for (let columns = 2; columns < 100; columns++) {
     for (let rows = 1; rows < 12; rows++) {
       const lines = view(columns, rows);
-      const misfits = lines.filter(
-        (line) => line.length >= columns || line !== stripVTControlCharacters(line),
-      );
+      const misfits = lines.filter((line) => line.length >= columns || /\p{Cc}/u.test(line));
       expect([misfits, lines.length < rows]).toEqual([[], true]);
     }
   }

@@ -80,7 +80,7 @@ describe.concurrent("crawl run with a project", () => {
     );
     const { code, stdout, stderr } = await crawl("run", "spiders", "-acolour=red", "-asize=9");
 
-    const texts = stdout.split(/(?<=\n)/).map((line) => JSON.parse(line).text);
+    const texts: string[] = stdout.split(/(?<=\n)/).map((line) => JSON.parse(line).text);
     expect(texts.toSorted().join("")).toBe("a".repeat(2e6) + "b".repeat(2e6));
     const greetings = jsonLines(stderr).filter(({ msg }) => msg.startsWith("hello"));
     expect(greetings.map((line) => `${line.spider}: ${line.msg}`).toSorted()).toEqual([

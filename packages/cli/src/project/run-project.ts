@@ -31,7 +31,8 @@ export async function runProject(command: ProjectCommand): Promise<number> {
   const { logger: log } = openLog({ logLevel: options.logLevel }, projectLog);
   // Whoever gives --log-file wants no chatter on standard error.
   if (options.logFile && log.isLevelEnabled("info")) log.level = "warn";
-  const turns = options.state === undefined ? undefined : await Turns.open(paths, options.state);
+  const { state, recrawl } = options;
+  const turns = state ? await Turns.open(paths, state, { ...flags, recrawl }) : undefined;
   const { spiders, unloadable } = await findAndCheck(command);
   const unloaded = unloadable.map(({ name, file, problem }) =>
     failure(name ?? file, problem, "cannot be loaded"),
@@ -42,14 +43,14 @@ export async function runProject(command: ProjectCommand): Promise<number> {
     options.metrics === undefined
       ? undefined
       : await (await loadProjectMetrics()).ProjectMetrics.open(options.metrics, total, log);
-  const interrupts = watchInterrupts(Boolean(options.state ?? options.redis));
+  const interrupts = watchInterrupts(Boolean(state ?? options.redis));
   limitHeapGrowth();
   const runner = new Runner({ flags, options, interrupts, log, turns, metrics });
   for (const outcome of unloaded) runner.record(outcome);
 
   const atOnce = Math.min(parallel, spiders.length);
   log.info(`Running ${counted(spiders.length, "spider")}, ${atOnce} at a time.`);
-  const carriedOn = spiders.filter(({ name }) => options.recrawl && turns?.isTaken(name)).length;
+  const carriedOn = spiders.filter(({ name }) => recrawl && turns?.isTaken(name)).length;
   if (carriedOn > 0)
     log.info(`Carrying on a run that was cut short. Spiders that get no new pass: ${carriedOn}.`);
   const stopView = hasLiveView(options) ? showLiveView(runner, total) : undefined;

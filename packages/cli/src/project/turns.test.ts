@@ -8,8 +8,8 @@ test("a turn spares its spider a new pass for twelve hours, and then only puts i
   const folder = tempFolder(onTestFinished);
   const spiders = [{ name: "a" }, { name: "b" }];
   mkdirSync(join(folder, "a"));
-  const turns = await Turns.open(["spiders"], join(folder, "{name}"));
-  const another = await Turns.open(["spiders/a.ts", "c.ts"], join(folder, "{name}"));
+  const turns = await Turns.open(["spiders"], join(folder, "{name}"), {});
+  const another = await Turns.open(["spiders/a.ts", "c.ts"], join(folder, "{name}"), {});
   turns.note("a");
   expect([turns.isTaken("a"), turns.isTaken("b"), another.isTaken("a")]).toEqual([
     true,

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { rmSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { SetupError } from "@crawl/core";
 import { nameInPath, tryLock } from "@crawl/engine/internal";
@@ -8,7 +8,7 @@ import { nameInPath, tryLock } from "@crawl/engine/internal";
 const CARRIES_ON_FOR_MS = 12 * 3_600_000;
 
 /**
- * Which spiders have had their turn in a command that has not come to its end. Each leaves an empty
+ * Which spiders have had their turn in a command that has not come to its end. Each leaves a
  * file in its job's folder, which outlasts a kill, and all are removed once every one has had its turn.
  */
 export class Turns {
@@ -17,11 +17,13 @@ export class Turns {
     private readonly commandId: string,
   ) {}
 
-  /** Throws if the same command is running already. The two would each keep limits of their own. */
-  static async open(paths: readonly string[], state: string): Promise<Turns> {
-    const command = JSON.stringify([state, ...paths.toSorted()].map((path) => resolve(path)));
-    const id = createHash("sha256").update(command).digest("hex").slice(0, 16);
-    if (await tryLock(`project-${id}`)) return new Turns(state, id);
+  /**
+   * Throws if these jobs are being run already, since the two commands would each keep limits of
+   * their own. A command with other `flags` carries nothing on.
+   */
+  static async open(paths: readonly string[], state: string, flags: object): Promise<Turns> {
+    const jobs = digestOf([resolve(state), paths.map((path) => resolve(path)).toSorted()]);
+    if (await tryLock(`project-${jobs}`)) return new Turns(state, digestOf([jobs, flags]));
     throw new SetupError(
       `Another crawl is running ${paths.join(", ")} with --state ${state}. Let that one end.`,
     );
@@ -40,7 +42,7 @@ export class Turns {
 
   note(name: string): void {
     try {
-      if (!this.isTaken(name)) writeFileSync(this.#fileOf(name), "");
+      if (!this.isTaken(name)) writeFileSync(this.#fileOf(name), this.commandId);
     } catch {
       // It then gets a new pass. A full disk is for the job to report.
     }
@@ -53,7 +55,8 @@ export class Turns {
   /** 0 if it has had no turn. */
   #endedAtMs(name: string): number {
     try {
-      return statSync(this.#fileOf(name)).mtimeMs;
+      const file = this.#fileOf(name);
+      return readFileSync(file, "utf8") === this.commandId ? statSync(file).mtimeMs : 0;
     } catch {
       return 0;
     }
@@ -61,6 +64,10 @@ export class Turns {
 
   #fileOf(name: string): string {
     const folder = this.state.replaceAll("{name}", () => nameInPath(name));
-    return join(folder, `turn-${this.commandId}`);
+    return join(folder, "turn");
   }
+}
+
+function digestOf(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 32);
 }
