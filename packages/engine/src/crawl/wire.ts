@@ -138,9 +138,9 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
   const parts = { ...base, ...steps, walls, middleware, itemCap };
 
   // The spider's code
-  const notices = new Notices();
-  const inline = new InlineFetch({ ...parts, notices }, attempt);
   const enqueuer = new Enqueuer(parts);
+  const notices = new Notices(parts, enqueuer);
+  const inline = new InlineFetch({ ...parts, notices }, attempt);
   const hops = new Hops({ ...parts, notices }, enqueuer);
   const pipelines = new Pipelines(context);
   const deliver = deliverWith({ ...parts, pipelines });
@@ -156,6 +156,7 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
       ...parts,
       fetch: queueSteps({ ...parts, hops }, attempt),
       hops,
+      notices,
       callbacks,
       enqueuer,
     }),

@@ -94,6 +94,30 @@ export function hopsContract(optionsFor: () => object | Promise<object>, isSaved
     );
   });
 
+  test.runIf(isSaved).each([
+    ["a form", (response) => response.follow("/yes", { form: { agree: 1 }, priority: -1 })],
+    ["a link", (response) => response.follow("/yes", { priority: -1 })],
+  ])("a notice that a later run passes by %s costs no page either", async (_, agree) => {
+    let [back, hasAgreed] = ["/", false];
+    const run = await siteWith((path) => {
+      if (path === "/yes") return ((hasAgreed = true), { to: back });
+      if (path === "/notice" || path === "/stop" || hasAgreed) return undefined;
+      return ((back = path), { to: "/notice" });
+    });
+    const pages = [] as string[];
+    function* parse(response) {
+      pages.push(new URL(response.url).pathname);
+      if (pages.at(-1) !== "/notice") return;
+      yield response.follow("/stop", { priority: -1 });
+      yield agree(response);
+    }
+    const fields = { startUrls: numbered(10).map(run.url), parse, concurrentRequests: 1 };
+    const { asked } = await run({ ...fields, maxPages: 2 });
+    expect(asked).toEqual(["/notice", ...numbered(10), "/stop"]);
+    await run(fields);
+    expect(pages.sort()).toEqual(["/notice", ...numbered(10), "/stop"]);
+  });
+
   test("the one page that led to a login form is not given to the form's callback again", async () => {
     const run = await siteWith((path, { cookie }) => {
       if (path === "/enter") return { to: "/welcome", cookie: "ok=1" };

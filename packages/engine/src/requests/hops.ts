@@ -29,13 +29,14 @@ export class Hops {
     if (isFirst) this.#underWay.set(key, undefined);
     try {
       if (isJudged && (await this.#isDuplicate(visit))) {
-        this.parts.notices.noteEnd(request);
+        await this.parts.notices.noteEnd(visit);
         return { type: "skipped", reason: reasonForSeen(request) };
       }
       const outcome = await next(visit);
       if (outcome.type === "redirect") visit.transaction.addMark("open", key);
       else if (endsChain(request, outcome)) visit.transaction.addMark("given", key);
-      if (outcome.type === "page") this.parts.notices.noteEnd(request);
+      const noting = outcome.type === "page" && this.parts.notices.noteEnd(visit);
+      if (noting) await noting;
       return outcome;
     } finally {
       if (isFirst) {
@@ -55,13 +56,6 @@ export class Hops {
     const isOpen = await this.parts.session.hasMark("open", entry.key);
     const request = isOpen ? hop : { ...hop, wasSeen: true };
     visit.transaction.addRequest({ ...entry, unique: false, request });
-  }
-
-  /** Queues the hops back to the URLs behind a notice that has been passed, if there are any. */
-  enqueueDue(visit: Visit): Promise<unknown> | undefined {
-    const { due } = this.parts.notices;
-    if (due.length === 0) return undefined;
-    return Promise.all(due.splice(0).map((hop) => this.enqueue(visit, hop)));
   }
 
   async #waitForOther({ lease: { key }, turn }: Visit): Promise<void> {

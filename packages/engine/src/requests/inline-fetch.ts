@@ -58,7 +58,7 @@ export class InlineFetch {
       switch (outcome.type) {
         case "page":
           stats.evidence.fetches++;
-          this.parts.notices.noteExit(request);
+          await this.parts.notices.noteExit(request);
           logTo(outcome.download.response, this.parts.log);
           return outcome.download.response;
         case "redirect":

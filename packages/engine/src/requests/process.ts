@@ -4,6 +4,7 @@ import type { Uses } from "../store/run-parts.js";
 import type { Session } from "../store/store.js";
 import type { Callbacks } from "./callbacks.js";
 import type { CrashGuard } from "./crash-guard.js";
+import type { Notices } from "./detours/notices.js";
 import type { Enqueuer } from "./enqueue.js";
 import type { Hops } from "./hops.js";
 import type { Visit, VisitOutcome } from "./visit.js";
@@ -16,6 +17,7 @@ export interface ProcessParts extends Uses<"job" | "outcomes"> {
   callbacks: Callbacks;
   enqueuer: Enqueuer;
   hops: Hops;
+  notices: Notices;
   waitingRoom: WaitingRoom;
   crashGuard: CrashGuard | undefined;
 }
@@ -66,8 +68,7 @@ export async function processRequest(
         outcomes.skipped(lease.request, outcome.reason);
     }
 
-    const enqueueing = isWhole && hops.enqueueDue(visit);
-    if (enqueueing) await enqueueing;
+    parts.notices.enqueueDue();
     activity.enter("output");
     await (isWhole ? transaction.commit() : transaction.commitPending());
     crashGuard?.finished(visit);

@@ -76,6 +76,10 @@ export const NOTES = {
   /** By request key: the last pass in which a redirect's hop was free to give its page, and in which one did. */
   open: new Note<number>("open/"),
   given: new Note<number>("given/"),
+  /** By a digest of its jar and URL. */
+  notice: new Note<NoticeNote>("notice/"),
+  /** By that digest, a slash and its place among the arrivals: a chain's last hop, by `encodeRecord`. */
+  behindNotice: new Note<{ pass: number; request: string }>("behind/"),
 
   /** By the digest of an item's key: the last pass that had such an item. In a shared job, also which request gave it. */
   itemKey: new Note<string>("key/", TEXT),
@@ -208,6 +212,19 @@ interface NotedAnswer {
 export interface GoodPagesNote {
   pass: number;
   pages: { request: string; answer: NotedAnswer }[];
+}
+
+/** A page that chains of redirects have ended at, which may be a consent or login page. */
+export interface NoticeNote {
+  pass: number;
+  /** Rises with each change. */
+  revision: number;
+  chains: number;
+  /** Digests of the URLs that its links were redirected to. */
+  exits: string[];
+  /** Several URLs led to it. A lone one may be the spider's way to a login form, which it wants only once. */
+  isShared?: boolean;
+  isPassed?: boolean;
 }
 
 export interface FailureNote {

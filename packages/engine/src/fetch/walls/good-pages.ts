@@ -44,7 +44,7 @@ export class GoodPages {
 
   /** One whose answer was not this one. */
   otherThan(suspect: Answer): RequestRecord | undefined {
-    // What failed before may well fail again, which is no reason to doubt the site.
+    // `--retry-failed` asks only for what failed. That it fails again casts no doubt on the site, until a page has come.
     if (suspect.failure && this.parts.pass.isRetrying && this.#count === 0) return undefined;
     const isOther = ({ request, answer }: GoodPage): boolean =>
       !isSame(answer, suspect) && withoutQuery(request.url) !== suspect.key;

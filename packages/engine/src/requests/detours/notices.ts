@@ -1,24 +1,34 @@
+import { hash } from "node:crypto";
 import type { RequestRecord } from "@crawl/core/internal";
 import { LRUCache } from "lru-cache";
 import { hopTo } from "../../fetch/redirect.js";
 import { canonicalUrl } from "../../store/fingerprint.js";
+import type { Entry } from "../../store/job.js";
+import { NOTES, type Notes, type NoticeNote } from "../../store/notes.js";
+import { decodeRecord, encodeRecord } from "../../store/record-codec.js";
+import type { Uses } from "../../store/run-parts.js";
 import { isFiltered, returnsToChain } from "../duplicates.js";
+import type { Enqueuer } from "../enqueue.js";
 import { withoutSessionId } from "../traps.js";
+import type { Visit } from "../visit.js";
 import { plain, spellingsOf } from "./routes.js";
 
+/** In memory, for one notice. A saved job has them all. */
 const MOST_HOPS = 50_000;
+/** So that the largest notice is not pushed out by the site's ordinary redirects. */
+const MOST_HOPS_OF_ALL = 60_000;
 /** A notice has few links. */
 const MOST_EXITS = 100;
 
 /** A page that chains of redirects have ended at. */
 interface Notice {
-  /** Their last hops, by the URL that each began with, until they are asked for again. */
-  readonly hops: Map<string, RequestRecord>;
-  /** Where its links were redirected to. */
-  readonly exits: Set<string>;
-  /** A lone chain may be the spider's way to a login form, which it wants only once. */
-  chains: number;
-  isPassed: boolean;
+  readonly note: NoticeNote;
+  /** Their last hops, by their order of arrival, until they are asked for again. */
+  readonly hops: Map<number, RequestRecord>;
+  /** The digests of the URLs that those began with. */
+  readonly starts: Set<string>;
+  /** How many of them this run has asked for again. */
+  readonly released: number;
 }
 
 /**
@@ -26,58 +36,135 @@ interface Notice {
  * so its callback gets it once. When the spider has got past it, those URLs are asked for again.
  */
 export class Notices {
-  /** Hops back to those URLs, for the queue to take. */
-  readonly due: RequestRecord[] = [];
-  readonly #notices = new LRUCache<string, Notice>({ maxSize: MOST_HOPS });
+  readonly #notices = new LRUCache<string, Notice>({ maxSize: MOST_HOPS_OF_ALL });
+  /** The last hops of the chains to ask for again, by the ids of their notes. */
+  readonly #due = new Map<string, RequestRecord>();
+
+  constructor(
+    private readonly parts: Uses<"job" | "pass" | "commits">,
+    private readonly enqueuer: Enqueuer,
+  ) {}
 
   /** For a queued request that gave a page, or was its duplicate. */
-  noteEnd(request: RequestRecord): void {
-    this.noteExit(request);
-    if (request.redirects) this.#noteArrival(request);
+  noteEnd(visit: Visit): Promise<unknown> | undefined {
+    const { request } = visit.lease;
+    const exiting = this.noteExit(request);
+    const isArrival = request.redirects && isFiltered(request) && !returnsToChain(request);
+    return isArrival ? Promise.all([exiting, this.#noteArrival(visit)]) : exiting;
   }
 
   /** The same for `this.fetch`. One from a notice has passed it if it posted, or was led back. */
-  noteExit(request: RequestRecord): void {
-    const { url, referer, redirects, method = "GET", unfilteredChain } = request;
-    const hasPosted = method !== "GET" || unfilteredChain;
-    if (!referer || !(hasPosted || redirects) || this.#notices.size === 0) return;
-    const name = nameOf(referer, request);
-    const notice = this.#notices.get(name);
-    if (!notice) return;
-    const exits = spellingsOf(plain(url));
-    if (notice.exits.size < MOST_EXITS) for (const exit of exits) notice.exits.add(exit);
-    notice.isPassed ||= hasPosted || exits.some((exit) => notice.hops.has(exit));
-    this.#update(name, notice);
+  noteExit(request: RequestRecord): Promise<void> | undefined {
+    const { referer, redirects, method = "GET", unfilteredChain } = request;
+    const hasPosted = method !== "GET" || unfilteredChain === true;
+    if (!referer || !(hasPosted || redirects)) return undefined;
+    return this.#noteExit(idOf(referer, request), request.url, hasPosted);
   }
 
-  #noteArrival(hop: RequestRecord): void {
-    if (!isFiltered(hop) || returnsToChain(hop)) return;
-    const [name, start] = [nameOf(hop.url, hop), plain(hop.redirects![0]!)];
-    const known = this.#notices.get(name);
-    const notice = known ?? { hops: new Map(), exits: new Set(), chains: 0, isPassed: false };
-    notice.chains++;
-    notice.isPassed ||= notice.exits.has(start);
-    if (notice.hops.size < MOST_HOPS - 1) notice.hops.set(start, hop);
-    this.#update(name, notice);
-  }
-
-  #update(name: string, notice: Notice): void {
-    if (notice.isPassed && notice.chains > 1) {
-      for (const hop of notice.hops.values()) this.due.push(backToStart(hop));
-      notice.hops.clear();
+  /** Queues the URLs behind the notices that have been passed, in one commit with the end of their notes. */
+  enqueueDue(): void {
+    if (this.#due.size === 0) return;
+    const [added, notes]: [Entry[], Notes] = [[], new Map()];
+    for (const [id, hop] of this.#due) {
+      const entry = this.enqueuer.entryFor(backToStart(hop));
+      if (entry) added.push({ ...entry, unique: false });
+      NOTES.behindNotice.write(notes, undefined, id);
     }
+    this.#due.clear();
+    void this.parts.commits.commit({ added, notes });
+  }
+
+  async #noteExit(id: string, url: string, hasPosted: boolean): Promise<void> {
+    await this.#recall(id);
+    const notice = this.#notices.get(id);
+    if (!notice) return;
+    const { note, starts } = notice;
+    const exits = [...new Set(spellingsOf(plain(url)))].map(digestOf);
+    if (note.exits.length < MOST_EXITS) note.exits.push(...exits);
+    note.isPassed ||= hasPosted || exits.some((exit) => starts.has(exit));
+    await this.#update(id, notice);
+  }
+
+  async #noteArrival({ lease: { request: hop }, transaction }: Visit): Promise<void> {
+    const [id, start, pass] = [idOf(hop.url, hop), startOf(hop), this.parts.pass.number];
+    await this.#recall(id);
+    const notice = this.#notices.get(id) ?? noticeOf({ pass, revision: 0, chains: 0, exits: [] });
+    const { note, hops, starts } = notice;
+    const place = note.chains++;
+    if (hops.size < MOST_HOPS) {
+      hops.set(place, hop);
+      starts.add(start);
+    }
+    note.isShared ||= starts.size > 1;
+    note.isPassed ||= note.exits.includes(start);
+    transaction.addNotes((notes) => {
+      if (note.isPassed && note.isShared) return;
+      NOTES.behindNotice.write(notes, { pass, request: encodeRecord(hop) }, `${id}/${place}`);
+    });
+    await this.#update(id, notice);
+  }
+
+  async #update(id: string, notice: Notice): Promise<void> {
+    const { note, hops, starts } = notice;
+    note.revision++;
+    void this.parts.commits.commit({ notes: NOTES.notice.write(new Map(), note, id) });
+    if (!note.isPassed || !note.isShared) return this.#keep(id, notice);
+
+    const { chains } = note;
+    this.#keep(id, { note, hops: new Map(), starts, released: chains });
+    starts.clear();
+    for (let place = notice.released; place < chains; place++) {
+      const hop = hops.get(place) ?? (await this.#savedHop(id, place));
+      if (hop) this.#due.set(`${id}/${place}`, hop);
+    }
+  }
+
+  /** An earlier run, or another worker, may know more of it. */
+  async #recall(id: string): Promise<void> {
+    const note = await NOTES.notice.read(this.parts.job, id);
+    if (note?.pass !== this.parts.pass.number) return;
+    const isNews = (): boolean => note.revision > (this.#notices.get(id)?.note.revision ?? 0);
+    const notice = noticeOf(note);
+    for (let place = 0; place < Math.min(note.chains, MOST_HOPS) && isNews(); place++) {
+      const hop = await this.#savedHop(id, place);
+      if (!hop) continue;
+      notice.hops.set(place, hop);
+      notice.starts.add(startOf(hop));
+    }
+    if (isNews()) this.#keep(id, notice);
+  }
+
+  async #savedHop(id: string, place: number): Promise<RequestRecord | undefined> {
+    const note = await NOTES.behindNotice.read(this.parts.job, `${id}/${place}`);
+    return note?.pass === this.parts.pass.number ? decodeRecord(note.request) : undefined;
+  }
+
+  #keep(id: string, notice: Notice): void {
     // The cache counts an entry's size anew only if it is a new value.
-    this.#notices.set(name, { ...notice }, { size: notice.hops.size + 1 });
+    this.#notices.set(id, { ...notice }, { size: notice.hops.size + 1 });
   }
 }
 
-function nameOf(url: string, { cookieJar = "default" }: RequestRecord): string {
-  return `${cookieJar} ${canonicalUrl(withoutSessionId(plain(url)))}`;
+function noticeOf(note: NoticeNote): Notice {
+  return { note, hops: new Map(), starts: new Set(), released: 0 };
+}
+
+function idOf(url: string, { cookieJar = "default" }: RequestRecord): string {
+  return digestOf(`${cookieJar} ${canonicalUrl(withoutSessionId(plain(url)))}`);
+}
+
+function startOf({ redirects }: RequestRecord): string {
+  return digestOf(plain(redirects![0]!));
+}
+
+function digestOf(text: string): string {
+  return hash("sha256", text, "base64url").slice(0, 16);
 }
 
 function backToStart({
   itemsDelivered: _count,
   itemsLost: _lost,
+  wasSeen: _earlier,
   ...hop
 }: RequestRecord): RequestRecord {
   const redirects = hop.redirects!;
