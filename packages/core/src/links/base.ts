@@ -4,6 +4,7 @@ import { browserHref } from "./browser-href.js";
 /** What a page's relative links are resolved against. */
 export interface Base {
   readonly url: string;
+  readonly withoutFragment: string;
   /** Such as `https:`. */
   readonly protocol: string;
   /** All that comes before the path. */
@@ -16,7 +17,9 @@ export interface Base {
 export function baseOf(pageUrl: string, href: string | undefined): Base {
   const declared = href === undefined ? null : URL.parse(href, pageUrl);
   const chosen = isHttpUrl(declared) ? declared : new URL(pageUrl);
-  const { href: url, protocol, pathname } = new URL(browserHref(chosen));
+  const spelt = browserHref(chosen);
+  const { href: url, protocol, pathname } = spelt === chosen.href ? chosen : new URL(spelt);
   const root = url.slice(0, url.indexOf("/", protocol.length + 2));
-  return { url, protocol, root, folder: root + pathname.slice(0, pathname.lastIndexOf("/") + 1) };
+  const folder = root + pathname.slice(0, pathname.lastIndexOf("/") + 1);
+  return { url, withoutFragment: url.split("#", 1)[0]!, protocol, root, folder };
 }

@@ -7,6 +7,7 @@ const HOST = String.raw`https?://(?:(?!xn--)[a-z\d-]+\.)+[a-z]+`;
 const PATH = String.raw`(?:/(?!\.|%2[eE])[${KEPT}]*)+(?:[?#][${KEPT}/?#]*)?$`;
 const PLAIN_URL = new RegExp(HOST + PATH, "y");
 const PLAIN_PATH = new RegExp(PATH, "y");
+const PLAIN_FRAGMENT = new RegExp(`#[${KEPT}/?#]*$`, "y");
 const RELATIVE_PATH = /^\w[^:]*$/;
 /** Few real links are longer. On millions of segments, the patterns would overflow the stack. */
 const MAX_LENGTH = 2048;
@@ -21,6 +22,10 @@ export function resolvePlain(href: string, page: Page): string | undefined {
     const { protocol, root } = page.base();
     if (href[1] === "/") return matching(PLAIN_URL, protocol + href, 0);
     return matching(PLAIN_PATH, root + href, root.length);
+  }
+  if (href[0] === "#") {
+    const { withoutFragment } = page.base();
+    return matching(PLAIN_FRAGMENT, withoutFragment + href, withoutFragment.length);
   }
   // Split and joined again, so that `matching` copies an absolute link too.
   if (href.startsWith("http")) return matching(PLAIN_URL, `h${href.slice(1)}`, 0);

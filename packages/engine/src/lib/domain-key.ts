@@ -3,11 +3,15 @@ import { createRequire } from "node:module";
 // Loaded as CommonJS: importing it as a module makes Node scan its whole suffix list for exports.
 const { getDomain } = createRequire(import.meta.url)("tldts") as typeof import("tldts");
 
+/** A page's links come in runs to one origin, and one string is hashed only once, however often it is looked up. */
+let lastOrigin = "";
+
 /** The origin of a URL in the form that `URL.href` gives, without the cost of parsing it. */
 export function originOf(href: string): string {
   const hostAt = href.indexOf("//") + 2;
   const origin = href.slice(0, href.indexOf("/", hostAt));
-  if (!origin.includes("@")) return origin;
+  if (origin === lastOrigin) return lastOrigin;
+  if (!origin.includes("@")) return (lastOrigin = origin);
   return origin.slice(0, hostAt) + origin.slice(origin.lastIndexOf("@") + 1);
 }
 

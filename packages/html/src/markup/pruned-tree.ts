@@ -1,5 +1,5 @@
 import { BLOCKS, CELLS } from "./layout.js";
-import { type Attribute, Kind, type Tree } from "./tree.js";
+import { type Attribute, Kind, seekByName, type Tree } from "./tree.js";
 
 /** To unwrap an element is to keep only what is inside it. */
 export type Fate = "keep" | "unwrap" | "drop";
@@ -38,6 +38,10 @@ export class PrunedTree implements Tree {
       }
     }
     this.ends[0] = this.kinds.length;
+  }
+
+  seek(name: string, from: number, end: number): number {
+    return seekByName(this, name, from, end);
   }
 
   attribute(element: number, name: string): string | undefined {

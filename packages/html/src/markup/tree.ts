@@ -1,3 +1,5 @@
+import { asciiLowerCase } from "./ascii-case.js";
+
 /** What a node is. The three kinds of element come last, so that one comparison finds them. */
 export const Kind = {
   /** The document, or the content of a `<template>`, which hangs below that element. */
@@ -29,6 +31,11 @@ export interface Tree {
   readonly parents: ArrayLike<number>;
   /** For each node, the first number after its descendants. */
   readonly ends: ArrayLike<number>;
+  /**
+   * The first node from `from` on that has a name, or is a template's content, or else `end`.
+   * In HTML, `name` is given in lower case and finds SVG's `clipPath` too.
+   */
+  seek(name: string, from: number, end: number): number;
   /** In HTML, `name` is given in lower case and finds SVG's `viewBox` too. */
   attribute(element: number, name: string): string | undefined;
   hasAttribute(element: number, name: string): boolean;
@@ -39,6 +46,22 @@ export interface Tree {
   data(node: number): string;
   /** The form to which the parser tied each control, wherever the two are in the tree. */
   formTies(): ReadonlyMap<number, number>;
+}
+
+/** `Tree.seek`, for a tree that has no quicker way. */
+export function seekByName(
+  { kinds, names }: Tree,
+  name: string,
+  from: number,
+  end: number,
+): number {
+  let node = from;
+  for (; node < end && names[node] !== name; node++) {
+    const kind = kinds[node];
+    if (kind === Kind.root) break;
+    if (kind === Kind.svgElement && asciiLowerCase(names[node]!) === name) break;
+  }
+  return node;
 }
 
 export function isElement(tree: Tree, node: number): boolean {

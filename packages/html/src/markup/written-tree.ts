@@ -1,6 +1,6 @@
 import { asciiLowerCase } from "./ascii-case.js";
 import { checkDepth, MAX_DEPTH } from "./depth-limit.js";
-import { type Attribute, Kind, type Tree } from "./tree.js";
+import { type Attribute, Kind, seekByName, type Tree } from "./tree.js";
 
 /** A tree of ready-made strings, written node by node in document order. */
 export class WrittenTree implements Tree {
@@ -39,6 +39,10 @@ export class WrittenTree implements Tree {
 
   addComment(text: string): void {
     this.#add(Kind.comment, "", text);
+  }
+
+  seek(name: string, from: number, end: number): number {
+    return seekByName(this, name, from, end);
   }
 
   attribute(element: number, name: string): string | undefined {

@@ -4,7 +4,7 @@ import type { Logger } from "pino";
 import type { Job, Result } from "./messages.js";
 
 /** With more waiting, the main thread would sooner do a page itself. */
-const MOST_WAITING = 16;
+const MOST_WAITING = 32;
 
 /** Nothing if there is no second core, or threads are not allowed. */
 export function startPageThread(log: Logger): PageThread | undefined {

@@ -4,7 +4,7 @@ import { interned } from "../interned.js";
 import { parse5 } from "../parse5.js";
 import { type Attribute, Kind, type Tree } from "../tree.js";
 import { AttributeTable } from "./attribute-table.js";
-import { type PageIndex, RAW_TEXT_TAG, textOf } from "./page-index.js";
+import { type PageIndex, RAW_TEXT_TAG, ROOT_TAG, textOf } from "./page-index.js";
 
 /** A page's bytes, read through their index. */
 export class IndexedTree implements Tree {
@@ -18,6 +18,8 @@ export class IndexedTree implements Tree {
   readonly #index: PageIndex;
   readonly #spans: Int32Array;
   readonly #attributes: AttributeTable;
+  /** For each name that has been sought, 1 at the tags where `seek` stops. */
+  readonly #stops = new Map<string, number[]>();
 
   constructor(bytes: Buffer, index: PageIndex) {
     this.kinds = index.kinds;
@@ -28,6 +30,14 @@ export class IndexedTree implements Tree {
     this.#index = index;
     this.#spans = index.spans;
     this.#attributes = new AttributeTable(bytes, index.attributes);
+  }
+
+  seek(name: string, from: number, end: number): number {
+    const { tags } = this.#index;
+    const stops = this.#stopsFor(name);
+    let node = from;
+    while (node < end && stops[tags[node]!] === 0) node++;
+    return node;
   }
 
   attribute(element: number, name: string): string | undefined {
@@ -67,6 +77,16 @@ export class IndexedTree implements Tree {
 
   formTies(): ReadonlyMap<number, number> {
     return this.#index.formTies;
+  }
+
+  #stopsFor(name: string): number[] {
+    let stops = this.#stops.get(name);
+    if (stops) return stops;
+    const isStop = (own: string, tag: number): boolean =>
+      tag === ROOT_TAG || (own.length === name.length && asciiLowerCase(own) === name);
+    stops = this.#index.tagNames.map((own, tag) => Number(isStop(own, tag)));
+    this.#stops.set(name, stops);
+    return stops;
   }
 
   #find(element: number, name: string): number {

@@ -3,14 +3,14 @@ import { Kind } from "../tree.js";
 import { decline, MAX_INDEXED_DEPTH } from "./decline.js";
 import { type NodeTable, USUAL_NODES } from "./node-table.js";
 import { decode } from "./page-bytes.js";
-import { RAW_TEXT, type Tag } from "./tags.js";
+import { RAW_TEXT, ROOT, type Tag } from "./tags.js";
 
 /** A finished node table, numbered in document order. It is plain data, which a thread can hand on. */
 export interface PageIndex {
   readonly kinds: Int32Array;
   readonly parents: Int32Array;
   readonly ends: Int32Array;
-  /** For each node, the place of its tag in `tagNames`. The first is that of raw text. */
+  /** For each node, the place of its tag in `tagNames`. */
   readonly tags: Int32Array;
   readonly tagNames: string[];
   /** For each node, where its bytes or its rows of `attributes` start and end. */
@@ -21,7 +21,9 @@ export interface PageIndex {
   readonly formTies: Map<number, number>;
 }
 
-export const RAW_TEXT_TAG = 0;
+// The places of two tags that have no name to tell them by.
+export const ROOT_TAG = 0;
+export const RAW_TEXT_TAG = 1;
 
 /** The row of each node, while a page is being numbered. */
 const sharedRows = new Int32Array(USUAL_NODES);
@@ -33,7 +35,8 @@ export function numberNodes(table: NodeTable): PageIndex {
     columns.subarray(size * at, size * (at + width));
   const [kinds, parents, ends, tags] = [column(0), column(1), column(2), column(3)];
   const spans = column(4, 2);
-  const seenTags = [RAW_TEXT];
+  const seenTags: Tag[] = [];
+  for (const tag of [ROOT, RAW_TEXT]) placeOf(tag, seenTags);
   const joinedTexts = new Map<number, string>();
   const rows = size <= sharedRows.length ? sharedRows : new Int32Array(size);
 

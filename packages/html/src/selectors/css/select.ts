@@ -8,9 +8,6 @@ import { fits, type Search, type Step } from "./step.js";
 const compileForHtml = cacheQueries((query) => compileCss(query, false));
 const compileForXml = cacheQueries((query) => compileCss(query, true));
 
-/** As bits: a template's content is left out, and an SVG element's name may have capitals. */
-const UNUSUAL_KINDS = (1 << Kind.root) | (1 << Kind.svgElement);
-
 export function compiledCss(query: string, xml: boolean): Path[] {
   try {
     if (typeof query !== "string") throw new Error("it must be a string");
@@ -90,17 +87,16 @@ function take(search: Search, step: Step, from: number[]): number[] {
 }
 
 function descend(search: Search, step: Step, from: number[]): number[] {
-  const { ends, kinds, names } = search.tree;
+  const { tree } = search;
+  const { ends, kinds } = tree;
   const { name } = step;
   const found = [];
   let node = 0;
   for (const element of from) {
     node = Math.max(node, step.axis === "descendant" ? element + 1 : element);
     for (const end = ends[element]!; node < end; node++) {
-      const kind = kinds[node]!;
-      // Nearly every node is passed over here, by tests that the processor predicts well.
-      if (name !== undefined && names[node] !== name && !((1 << kind) & UNUSUAL_KINDS)) continue;
-      if (kind === Kind.root && node > search.scope + 1) node = ends[node]! - 1;
+      if (name !== undefined && (node = tree.seek(name, node, end)) === end) break;
+      if (kinds[node] === Kind.root && node > search.scope + 1) node = ends[node]! - 1;
       else if (fits(search, step, node)) found.push(node);
     }
   }

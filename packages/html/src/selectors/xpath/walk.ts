@@ -136,14 +136,15 @@ class ChainWalk implements Walk {
 
 /** The hot path, for a chain in document order: it passes over most nodes without a call. */
 function scan(run: Run, test: NodeTest, from: number, end: number): number {
-  const { ends, kinds, names } = run.tree;
+  const { tree } = run;
+  const { ends, kinds } = tree;
   const { name, kinds: wanted, fits } = test;
   let node = from;
   for (; node < end; node++) {
+    if (name !== undefined && (node = tree.seek(name, node, end)) === end) break;
     const kind = kinds[node]!;
     if (kind === Kind.root) node = ends[node]! - 1;
     else if ((wanted & (1 << kind)) === 0) continue;
-    else if (name !== undefined && kind === Kind.element && names[node] !== name) continue;
     else if (fits(run, node)) break;
   }
   return node;
