@@ -33,7 +33,7 @@ describe.concurrent("crawl.config.ts", () => {
     });
     expect((await crawl("parse", "spiders/shop.ts", site.url())).code).toBe(0);
     await crawl("shell", site.url(), "-c", "1");
-    expect(agentsOf(site)).toEqual(["Near/1", "crawl/0.1"]);
+    expect(agentsOf(site)).toEqual(["Near/1", "crawl/0.2"]);
   });
 
   test("is not read from two folders up, and the warning says so", async (t) => {
@@ -43,7 +43,7 @@ describe.concurrent("crawl.config.ts", () => {
     expect(stderr).toContain(
       'write a/crawl.config.ts with: export { default } from "../crawl.config"',
     );
-    expect(agentsOf(site)).toEqual(["crawl/0.1"]);
+    expect(agentsOf(site)).toEqual(["crawl/0.2"]);
   });
 
   test("is refused if it is bad or one of two, once for all its spiders", async (t) => {

@@ -60,7 +60,7 @@ export function combine(checked: CheckedSettings, name: string, hasOwnKeys: bool
   return {
     ...crawlWide,
     name,
-    userAgent: checked.userAgent ?? agentHeader ?? "crawl/0.1",
+    userAgent: checked.userAgent ?? agentHeader ?? "crawl/0.2",
     headers,
     perDomain,
     domains: domainsByKey(checked.domains, perDomain, hasOwnKeys),
