@@ -58,6 +58,14 @@ async function check(project, sources, url) {
   writeFileSync(join(project, "types.mts"), TYPES);
   await npx("tsc", ...STRICT, "--module", "nodenext", "spider.ts", "types.mts");
 
+  await npx("crawl", "new", "one", url, "--project");
+  await npx("crawl", "run", "spiders", "-O", "out/{name}.json");
+  assert.deepEqual(JSON.parse(readFileSync(join(project, "out/one.json"), "utf8")), items);
+
+  await npx("crawl", "read", url, "--follow", "-O", "site.json");
+  const [{ markdown }] = JSON.parse(readFileSync(join(project, "site.json"), "utf8"));
+  assert.match(markdown, /Tea/);
+
   writeFileSync(join(project, "script.mjs"), SCRIPT);
   const printed = await run(project, process.execPath, "script.mjs", url);
   assert.deepEqual(JSON.parse(printed), [{ title: "Installed" }]);
@@ -85,7 +93,7 @@ try {
   for (const [way, sources] of Object.entries(ways)) {
     await check(join(scratch, way), sources, site.url());
     console.log(
-      `Installed from ${way}: the command, a script, SQLite, rendering and the types all work.`,
+      `Installed from ${way}: the command, a project, a script, SQLite, rendering and the types all work.`,
     );
   }
 } finally {
