@@ -17,6 +17,7 @@ import { Invalid } from "../items/pipelines.js";
 import { nextTurn } from "../lib/clock.js";
 import { Stopped } from "../lib/ending.js";
 import type { Uses } from "../store/run-parts.js";
+import type { Changes } from "./changes/changes.js";
 import { CAPPED, type Deliver } from "./deliver.js";
 import type { Enqueuer } from "./enqueue.js";
 import { ItemPositions } from "./item-positions.js";
@@ -30,6 +31,7 @@ export interface CallbackRunParts extends Uses<
   homes: Homes;
   enqueuer: Enqueuer;
   deliver: Deliver;
+  changes: Changes | undefined;
 }
 
 /** A callback that never awaits would otherwise keep signals, timers and the queue waiting. */
@@ -55,6 +57,8 @@ export class CallbackRun {
   /** The items that were delivered, and the requests that were given. Only `incremental` keeps them all. */
   readonly items: object[] = [];
   readonly requests: RequestRecord[] = [];
+  /** For `--changes`: those of its requests that lie beyond `maxDepth`. */
+  readonly deepRequests: RequestRecord[] = [];
   readonly positions: ItemPositions;
   hasYielded = false;
   /** It led to a page that no other had lately. */
@@ -157,7 +161,10 @@ export class CallbackRun {
     const isForOwnCallback = callbackOf(request) === callbackOf(this.#source);
     if (isForOwnCallback && this.#nextPage !== null)
       this.#nextPage = !this.#nextPage || this.#nextPage.url === request.url ? request : null;
-    if (!enqueuer.follow(this.visit, request)) return;
+    if (!enqueuer.follow(this.visit, request)) {
+      if (this.parts.changes?.isBeyondDepth(request)) this.deepRequests.push(request);
+      return;
+    }
     this.hasFoundPage = true;
     if (this.#response && repeatsSegment(request))
       request.refererOutline = this.#outline ??= outlineOf(this.#response);

@@ -7,7 +7,6 @@ import { Stopped } from "../lib/ending.js";
 import type { Gate } from "../scheduler/gate.js";
 import type { Uses } from "../store/run-parts.js";
 import { CallbackRun, type CallbackRunParts } from "./callback-run.js";
-import type { Changes } from "./changes/changes.js";
 import type { CrashGuard } from "./crash-guard.js";
 import { type DeadUrls, isGone } from "./dead-urls.js";
 import type { Incremental } from "./incremental.js";
@@ -20,7 +19,6 @@ interface Parts extends CallbackRunParts, Uses<"stats" | "activities"> {
   inline: InlineFetch;
   deadUrls: DeadUrls;
   incremental: Incremental | undefined;
-  changes: Changes | undefined;
   crashGuard: CrashGuard | undefined;
   failuresFile: FailuresFile | undefined;
 }

@@ -36,7 +36,7 @@ export function deliverWith(parts: Parts): Deliver {
   /** Whether it is the first of this pass with its key. */
   async function isFirst(visit: Visit, json: string, key: ItemKey): Promise<boolean> {
     const isNew = await visit.transaction.claimKey(key.digest);
-    await changes?.noteItem(visit, key, isNew ? json : undefined);
+    await changes?.noteItem(visit, key, json, isNew);
     return isNew;
   }
 

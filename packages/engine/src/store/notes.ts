@@ -89,10 +89,8 @@ export const NOTES = {
   changesOutput: new Note<string>("changes", TEXT),
   /** By the digest of an item's key. It and the next sort beside `itemKey`, so one block on disk has all three. */
   item: new Note<ItemNote>("key/", JSON, "/item"),
-  /** By that digest and a request's key: the last pass in which that page gave that item. */
-  sighting: new Note<number>("key/", JSON, "/seen"),
-  /** By that digest, until the pass ends: a new version, which came after a file had failed. */
-  heldItem: new Note<ItemNote & { page: string }>("held/"),
+  /** By that digest and a request's key. */
+  sighting: new Note<SightingNote>("key/", JSON, "/seen"),
   /** By request key. */
   source: new Note<SourceNote>("source/"),
 
@@ -278,6 +276,18 @@ export interface ItemNote {
   json: string;
 }
 
+/** For `--changes`: that a page has given an item. */
+export interface SightingNote {
+  /** The last pass in which it did. */
+  pass: number;
+  /** A digest of the last version from this page that was believed. */
+  version?: string;
+  /** What it gave, if that was not the reported version. */
+  item?: ItemNote;
+  /** A fetch had failed by then. */
+  isDoubted?: boolean;
+}
+
 /** For `--changes`: what became of a page in the last pass that reached it. */
 export interface SourceNote {
   url: string;
@@ -293,12 +303,19 @@ export interface SourceNote {
   gainedIn?: number;
   /** It is unread because it redirects to a login or the like, which may yet lead back to it. */
   isGated?: boolean;
-  /** How many of its fetches failed, other than by 404 or 410, and when that number last rose. */
-  failures?: { count: number; since: number; sinceMs: number };
+  /**
+   * Its fetches that failed, other than by 404 or 410: how many, a checksum of their URLs, the pass
+   * from which they have been the same ones, and when their number last rose.
+   */
+  failures?: { count: number; checksum: number; since: number; sinceMs: number };
   /** One of its files failed, in any way. */
   lacksFile?: boolean;
   /** It led to other pages then. */
   hasLinks?: boolean;
+  /** By URL: its links that lie beyond `maxDepth`, and the pass from which it has had each. */
+  deepLinks?: Record<string, number>;
+  /** It is a list, and this is its one link for its own callback. */
+  nextPage?: string;
   /** It is gone, and was a list's next page. */
   wasNextPage?: boolean;
   /** It has given several items, or none and the first link to some page. */

@@ -136,6 +136,49 @@ describe.each([{}, { incremental: true }])("with %j", (fields) => {
     expect((await shop.night()).told).toEqual(["removed 10"]);
   });
 
+  test("follows one of two pages that disagree, whichever comes first", async () => {
+    const shop = await openShop([], { ...fields, concurrentRequests: 1 });
+    const night = async (prices) => {
+      shop.shown = { "/": linksTo(...Object.keys(prices)) };
+      for (const [path, price] of Object.entries<number>(prices))
+        shop.shown[path] = `<b id=k>${price}</b>`;
+      return (await shop.night()).changes.map(({ item }) => item?.price);
+    };
+    expect(await night({ "/p/a": 1, "/p/b": 2 })).toEqual([1]);
+    expect(await night({ "/p/b": 2, "/p/a": 1 })).toEqual([]);
+    expect(await night({ "/p/b": 3, "/p/a": 1 })).toEqual([]);
+    expect(await night({ "/p/b": 3, "/p/a": 4 })).toEqual([4]);
+    shop.broken = { "/p/a": 500 };
+    expect(await night({ "/p/b": 3, "/p/a": 4 })).toEqual([]);
+    shop.broken = {};
+    expect(await night({ "/p/b": 3 })).toEqual([3]);
+    expect(await night({ "/p/b": 3, "/p/c": 3 })).toEqual([]);
+    expect(await night({ "/p/b": 3, "/p/c": 5 })).toEqual([5]);
+    expect(await night({ "/p/b": 3, "/p/c": 5 })).toEqual([]);
+  });
+
+  test.each([true, false])(
+    "keeps an item that moves beyond maxDepth (on the list itself: %s)",
+    async (isInline) => {
+      const shop = await openShop(skusUpTo(isInline ? 9 : 3), { ...fields, isInline, maxDepth: 1 });
+      await shop.night();
+      shop.prices = new Map([["new", 10], ...shop.prices]);
+      const { told, logged } = await shop.night();
+      expect([told, (await shop.night()).told]).toEqual([["added new"], []]);
+      expect(logged.join()).toContain("beyond maxDepth");
+      shop.prices.delete("s2");
+      expect((await shop.night()).told).toEqual(["removed s2"]);
+    },
+  );
+
+  test("links beyond maxDepth keep only what they may lead to", async () => {
+    const shop = await openShop(skusUpTo(3), { ...fields, maxDepth: 1 });
+    shop.shown = { "/p/s0": `<b id=s0>10</b>${linksTo("/", "/p/s1", "/reviews")}` };
+    await shop.night();
+    shop.shown["/"] = linksTo("/p/s0");
+    expect((await shop.night()).told).toEqual(["removed s2"]);
+  });
+
   test("reports what changed in a pass that ran without it", async () => {
     const shop = await openShop(skusUpTo(2), fields);
     await shop.night();
@@ -255,13 +298,21 @@ describe("a spider that catches its files' errors", () => {
       expect((await shop.night()).told).toEqual(["changed s1"]);
     });
 
-    test("believes one file's 404 at once, and another failure on the second night", async () => {
+    test("believes one file's 404 at once, and another failure after a month", async () => {
       const shop = await shopWithFiles();
       shop.broken = { "/f/s0": 404, "/f/s1": 500 };
       shop.prices.set("s2", 11);
       expect((await shop.night()).told).toEqual(["changed s0", "changed s2"]);
-      expect((await shop.night()).told).toEqual(["changed s1"]);
       expect((await shop.night()).told).toEqual([]);
+      shop.clock.aheadMs = 31 * DAY_MS;
+      expect((await shop.night()).told).toEqual(["changed s1"]);
+    });
+
+    test("reports a new price on the second night of its file's failure", async () => {
+      const shop = await shopWithFiles();
+      shop.broken = { "/f/s1": 500 };
+      shop.prices.set("s1", 11);
+      expect([(await shop.night()).told, (await shop.night()).told]).toEqual([[], ["changed s1"]]);
     });
 
     test("removes no item that it drops for a file that fails", async () => {
@@ -271,6 +322,39 @@ describe("a spider that catches its files' errors", () => {
       expect([(await shop.night()).told, (await shop.night()).told]).toEqual([["removed s3"], []]);
     });
   });
+});
+
+describe("a list whose items each need a this.fetch, and which catches its errors", () => {
+  async function shopWithStock(needsStock) {
+    const shop = await openShop(skusUpTo(3), {
+      isInline: true,
+      async *parse(response) {
+        for (const { attrib } of response.css("b")) {
+          const got = await this.fetch(response.follow(`/stock/${attrib.id}`)).catch(() => {});
+          if (got ?? !needsStock) yield { sku: attrib.id, stock: got?.text ?? null };
+        }
+      },
+    });
+    shop.shown = { "/stock/s0": "1", "/stock/s1": "1", "/stock/s2": "1" };
+    await shop.night();
+    return shop;
+  }
+
+  test.each([false, true])("reports no failure (drops the item: %s)", async (needsStock) => {
+    const shop = await shopWithStock(needsStock);
+    for (const sku of ["s0", "s0", "s1", "none"]) {
+      shop.broken = { [`/stock/${sku}`]: 500 };
+      expect((await shop.night()).told).toEqual([]);
+    }
+  });
+});
+
+test("neither the order of fields nor a page's second item of one key is a change", async () => {
+  const shop = await openShop([]);
+  const night = async (...items) => (await shop.night({ parse: () => items })).told;
+  await night({ sku: "k", size: { x: 1, y: 2 } }, { sku: "k" });
+  expect(await night({ size: { y: 2, x: 1 }, sku: "k" }, { sku: "k" })).toEqual([]);
+  expect(await night({ size: { y: 1, x: 2 }, sku: "k" }, { sku: "k" })).toEqual(["changed k"]);
 });
 
 test("links that are missing after a caught failure of this.fetch remove nothing", async () => {

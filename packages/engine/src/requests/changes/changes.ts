@@ -1,13 +1,13 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { isDeepStrictEqual } from "node:util";
+import { crc32 } from "node:zlib";
 import type { RequestError } from "@crawl/core";
 import { redactUrl, type RequestRecord, withoutFragment, withoutLogin } from "@crawl/core/internal";
 import { type Answer, isClosedSign, leadsToGate } from "../../fetch/walls/answer.js";
 import { isNotice } from "../../fetch/walls/page-key.js";
 import type { ItemKey } from "../../items/item-key.js";
 import type { Output } from "../../items/output.js";
-import { withoutQuery } from "../../lib/domain-key.js";
-import { NOTES, type Notes, type SourceNote } from "../../store/notes.js";
+import { originOf, withoutQuery } from "../../lib/domain-key.js";
+import { NOTES, type SourceNote } from "../../store/notes.js";
 import type { Uses } from "../../store/run-parts.js";
 import { missedFiles } from "../../verdict/judge.js";
 import { type Circumstances, hasItsItems } from "../../verdict/verdicts.js";
@@ -15,32 +15,38 @@ import type { CallbackRun } from "../callback-run.js";
 import { isGone } from "../dead-urls.js";
 import type { Visit, VisitOutcome, VisitStep } from "../visit.js";
 import { Doubts } from "./doubts.js";
-import { type Change, ChangeFeed } from "./feed.js";
+import { ChangeFeed } from "./feed.js";
 import { Gaps } from "./gaps.js";
 import { type RemovalParts, Removals } from "./removals.js";
+import { Sightings } from "./sightings.js";
+import { Versions } from "./versions.js";
 
 /** What is known of a page while its request is under way. */
 interface Reading {
   readonly before: SourceNote | undefined;
   readonly body: Uint8Array | undefined;
   items: number;
+  /** The digests of their keys. */
+  readonly keys: Set<string>;
   hasGained: boolean;
   /** Its fetches that have failed so far, other than by 404 or 410. */
-  failures: number;
+  readonly failures: { count: number; checksum: number };
   lacksFile?: true;
 }
 
-/** For `--changes`: compares each item with its last version, and notes what became of each page. */
+/** For `--changes`: notes what became of each page and its items, and writes what follows from that. */
 export class Changes {
   readonly #readings = new WeakMap<Visit, Reading>();
   readonly #running = new AsyncLocalStorage<Reading>();
   readonly #feed: ChangeFeed;
+  readonly #versions: Versions;
 
   constructor(
     private readonly parts: RemovalParts & Circumstances & Uses<"commits" | "stats">,
     private readonly output: Output,
   ) {
     this.#feed = new ChangeFeed(output, parts.commits);
+    this.#versions = new Versions(parts);
   }
 
   begin(): Promise<void> {
@@ -66,13 +72,23 @@ export class Changes {
     // Of a callback that is run in two parts, it is not known what the first gave.
     const items = request.itemsDelivered ?? 0;
     const body = outcome.type === "page" ? outcome.download.response.body : undefined;
-    const reading: Reading = { before, body, items, hasGained: items > 0, failures: 0 };
+    const failures = { count: 0, checksum: 0 };
+    const reading = {
+      before,
+      body,
+      items,
+      keys: new Set<string>(),
+      hasGained: items > 0,
+      failures,
+    };
     this.#readings.set(visit, reading);
-    // Its errback may give the item without the file.
-    if (outcome.type === "failed" && request.saveTo) countFailure(reading, request, outcome.error);
+    // Its errback may give an item that lacks what it should have brought.
+    if (outcome.type === "failed") countFailure(reading, request, outcome.error);
 
     if (before?.parsedIn && isTurnedAway(outcome)) this.#note(visit, "unread", { isGated: true });
     else if (state === "redirected") this.#note(visit, state, { hasLinks: true, isList: true });
+    else if (outcome.type === "unchanged")
+      this.#note(visit, state, { deepLinks: this.#deepLinks(outcome.requests, before) });
     else if (state !== "gone") this.#note(visit, state, {});
     else this.#note(visit, state, { wasNextPage: (await NOTES.list.read(job, key)) && true });
     return outcome;
@@ -88,67 +104,95 @@ export class Changes {
     if (reading) countFailure(reading, request, error);
   }
 
+  /** Whether only `maxDepth` keeps it from being followed. */
+  isBeyondDepth({ url, depth = 0, saveTo, callback }: RequestRecord): boolean {
+    const { settings, boundaries } = this.parts;
+    const givesNothing = saveTo && !callback;
+    return depth > settings.maxDepth && !givesNothing && !boundaries.isOffsite(originOf(url));
+  }
+
   /** Its callback has run to its end. Until then, a page counts as unread. */
-  notePage(visit: Visit, { loss, requests, hasFoundPage }: CallbackRun): void {
+  notePage(visit: Visit, run: CallbackRun): void {
     const { before, body, items, hasGained, failures } = this.#readings.get(visit)!;
     const { number } = this.parts.pass;
     const gain = hasGained ? { gainedIn: number } : {};
-    if (loss || (items === 0 && isNotice(body!))) return this.#note(visit, "unread", gain);
+    if (run.loss || (items === 0 && isNotice(body!))) return this.#note(visit, "unread", gain);
+    const deepLinks = this.#deepLinks(run.deepRequests, before);
+    const isList =
+      items > 1 || (items === 0 && run.hasFoundPage) || (before?.isList && !!before.parsedIn);
+    // A list may have handed its items on to the new pages that it links to.
+    if (isList && Object.values(deepLinks ?? {}).includes(number)) gain.gainedIn = number;
     this.#note(visit, "read", {
-      hasLinks: requests.length > 0 || (failures > 0 && before?.hasLinks),
-      isList: items > 1 || (items === 0 && hasFoundPage) || (before?.isList && !!before.parsedIn),
+      hasLinks: run.requests.length > 0 || (failures.count > 0 && before?.hasLinks),
+      isList,
+      deepLinks,
+      nextPage: isList && run.nextPage ? addressOf(run.nextPage.url) : undefined,
       parsedIn: number,
       ...gain,
     });
   }
 
-  /** A page gives an item. Without `json` it is a duplicate, which still shows that the item is there. */
-  async noteItem(visit: Visit, key: ItemKey, json: string | undefined): Promise<void> {
+  /** A page gives an item. Unless it `isFirst` it is a duplicate, which still shows that the item is there. */
+  async noteItem(visit: Visit, key: ItemKey, json: string, isFirst: boolean): Promise<void> {
     const { job, pass } = this.parts;
     const reading = this.#readings.get(visit)!;
-    const sighting = `${key.digest}/${visit.lease.key}`;
+    const [page, sightings] = [visit.lease.key, new Sightings(key.digest)];
     reading.items++;
-    reading.hasGained ||= (await NOTES.sighting.read(job, sighting)) === undefined;
-    const notes: Notes = NOTES.sighting.write(new Map(), pass.number, sighting);
-    const before = json && (await NOTES.item.read(job, key.digest))?.json;
-    let change: Change | undefined;
-    if (json && !isSameItem(json, before)) {
-      const version = { key: key.json, json };
-      if (before && reading.lacksFile) {
-        NOTES.heldItem.write(notes, { ...version, page: visit.lease.key }, key.digest);
-      } else {
-        NOTES.item.write(notes, version, key.digest);
-        change = { change: before ? "changed" : "added", key: key.json, item: json, before };
-      }
-    }
+    const before = await sightings.read(job, page);
+    // Of a page's own items with one key, the first counts.
+    if (reading.keys.has(key.digest) || (before?.pass === pass.number && !pass.isRetrying)) return;
+    reading.keys.add(key.digest);
+    reading.hasGained ||= !before;
+    const item = { key: key.json, json };
+    const isDoubted = reading.lacksFile ?? reading.failures.count > 0;
+    const change = await this.#versions.note(sightings, { page, item, before, isFirst, isDoubted });
     // As an item with no output of its own, it is kept or dropped together with the page's others.
+    const { notes } = sightings;
     void visit.transaction.addItem(undefined, () => void this.#feed.commit(notes, change));
   }
 
+  /** A run that is killed meanwhile leaves the rest to the next. */
   async #endPass(): Promise<void> {
     const { parts } = this;
-    const { stats, settings } = parts;
+    const { job, stats, settings } = parts;
     const totals = { stats: stats.current(), evidence: stats.evidence, run: stats.thisRun };
     const doubts = new Doubts(parts, missedFiles(totals, settings.expect).length > 0);
-    await doubts.settle(this.#feed);
-    if (await hasItsItems(totals, parts))
-      await new Removals(parts, this.#feed, await Gaps.find(parts, doubts), doubts).write();
+    const removals = (await hasItsItems(totals, parts))
+      ? new Removals(parts, await Gaps.find(parts, doubts), doubts)
+      : undefined;
+    for await (const sightings of Sightings.ofEachItem(job)) {
+      await removals?.dropLost(sightings);
+      const change = await this.#versions.settle(sightings, doubts);
+      if (sightings.notes.size > 0) await this.#feed.commitPaced(sightings.notes, change);
+    }
+    await removals?.forgetUnlinked(this.#feed);
+    await this.#feed.commit(new Map());
+  }
+
+  #deepLinks(
+    requests: readonly RequestRecord[],
+    before: SourceNote | undefined,
+  ): SourceNote["deepLinks"] {
+    const urls = requests
+      .filter((each) => this.isBeyondDepth(each))
+      .map(({ url }) => addressOf(url));
+    const sinceOf = (url: string): number => before?.deepLinks?.[url] ?? this.parts.pass.number;
+    return urls.length > 0 ? Object.fromEntries(urls.map((url) => [url, sinceOf(url)])) : undefined;
   }
 
   #note(visit: Visit, state: SourceNote["state"], news: Partial<SourceNote>): void {
     const { pass, clock } = this.parts;
-    const { before, failures: count, lacksFile } = this.#readings.get(visit)!;
+    const { before, failures, lacksFile } = this.#readings.get(visit)!;
     const { key, request } = visit.lease;
     // Of several requests for one page, any that failed may have been the one with the item.
     const hasFailed = before?.pass === pass.number && before.state === "unread" && !before.isGated;
     if (hasFailed && !pass.isRetrying) return;
     const isAsBefore = before?.state === state;
     const now = { since: pass.number, sinceMs: clock.now() };
-    const hasMoreFailures = count > (before?.failures?.count ?? 0);
     const note: SourceNote = {
       ...before,
       isGated: undefined,
-      failures: count > 0 ? { ...(hasMoreFailures ? now : before!.failures!), count } : undefined,
+      failures: failuresNote(failures, before?.failures, now),
       lacksFile,
       ...news,
       url: addressOf(request.url),
@@ -162,9 +206,23 @@ export class Changes {
   }
 }
 
-function countFailure(reading: Reading, { saveTo }: RequestRecord, error: RequestError): void {
+function countFailure(reading: Reading, { url, saveTo }: RequestRecord, error: RequestError): void {
   if (saveTo) reading.lacksFile = true;
-  if (!isGone(error.response?.status)) reading.failures++;
+  if (isGone(error.response?.status)) return;
+  reading.failures.count++;
+  // A file's query is often a signature, which is new in each pass.
+  reading.failures.checksum += crc32(saveTo ? withoutQuery(url) : url);
+}
+
+function failuresNote(
+  { count, checksum }: Reading["failures"],
+  before: SourceNote["failures"],
+  now: { since: number; sinceMs: number },
+): SourceNote["failures"] {
+  if (count === 0) return undefined;
+  const since = checksum === before?.checksum ? before.since : now.since;
+  const sinceMs = before && count <= before.count ? before.sinceMs : now.sinceMs;
+  return { count, checksum, since, sinceMs };
 }
 
 /** Nothing, if the request is not over or another stands for it. */
@@ -195,9 +253,4 @@ function isTurnedAway(outcome: VisitOutcome): boolean {
 
 function addressOf(url: string): string {
   return redactUrl(withoutFragment(withoutLogin(url)));
-}
-
-/** The order of an item's fields is no change. */
-function isSameItem(json: string, before: string | undefined): boolean {
-  return json === before || (!!before && isDeepStrictEqual(JSON.parse(json), JSON.parse(before)));
 }

@@ -1,11 +1,11 @@
-import { NOTES, type SourceNote } from "../../store/notes.js";
+import { type ItemNote, NOTES, type SourceNote } from "../../store/notes.js";
 import type { Uses } from "../../store/run-parts.js";
-import type { ChangeFeed } from "./feed.js";
+import { isPartOf } from "./compare.js";
 
 type Parts = Uses<"settings" | "clock" | "job" | "pass">;
 
 /**
- * A spider that catches a failed fetch gives an item without its file, or no item. That is our
+ * A spider that catches a failed fetch gives an item without some part, or no item. That is our
  * failure, and no change of the site's.
  */
 export class Doubts {
@@ -25,20 +25,14 @@ export class Doubts {
     return isRecent ? failures.since : 0;
   }
 
-  /** Writes the changes that were held back, unless their doubt is new in this pass. */
-  async settle(feed: ChangeFeed): Promise<void> {
+  /** Whether a page's failed fetches may be all that has changed its item. */
+  async mayExplain(page: string, item: ItemNote, last: ItemNote): Promise<boolean> {
     const { job, pass } = this.parts;
-    for await (const [digest, { key, json, page }] of NOTES.heldItem.readAll(job)) {
-      const notes = NOTES.heldItem.write(new Map(), undefined, digest);
-      const source = await NOTES.source.read(job, page);
-      if (source?.pass !== pass.number || this.since(source) === pass.number) {
-        await feed.commitPaced(notes);
-        continue;
-      }
-      const before = (await NOTES.item.read(job, digest))?.json;
-      NOTES.item.write(notes, { key, json }, digest);
-      await feed.commitPaced(notes, { change: "changed", key, item: json, before });
-    }
-    await feed.commit(new Map());
+    const source = await NOTES.source.read(job, page);
+    if (source?.pass !== pass.number) return true;
+    const since = this.since(source);
+    // A failure that lasts must not hide a new price, so from its second pass only a gap is doubted.
+    if (since === 0 || since === pass.number) return since > 0;
+    return isPartOf(JSON.parse(item.json), JSON.parse(last.json));
   }
 }

@@ -1,6 +1,7 @@
 import { withoutQuery } from "../../lib/domain-key.js";
 import { NOTES, type SourceNote } from "../../store/notes.js";
 import type { Uses } from "../../store/run-parts.js";
+import { type DeepPage, findDeepPages } from "./depth-limit.js";
 import type { Doubts } from "./doubts.js";
 
 type Parts = Uses<"settings" | "clock" | "job" | "pass">;
@@ -22,7 +23,9 @@ export class Gaps {
   static async find(parts: Parts, doubts: Doubts): Promise<Gaps> {
     const gaps = new Gaps(parts);
     const [lists, neverFound] = [new Set<string>(), [] as SourceNote[]];
+    let hasDeepLinks = false;
     for await (const [, source] of NOTES.source.readAll(parts.job)) {
+      if (source.deepLinks) hasDeepLinks = true;
       if (source.isList) lists.add(listOf(source.url));
       const doubtedSince = source.hasLinks ? doubts.since(source) : 0;
       if (doubtedSince > 0) gaps.#doubted.set(source.url, doubtedSince);
@@ -32,6 +35,9 @@ export class Gaps {
     // Most of these are dead links, but a list that has grown has a page that was never read.
     for (const source of neverFound)
       if (lists.has(listOf(source.url))) gaps.#noteIfUnread({ ...source, hasLinks: true });
+    if (hasDeepLinks)
+      for (const [url, page] of await findDeepPages(parts, (each) => lists.has(listOf(each))))
+        gaps.#noteDeepPage(url, page);
     if (gaps.#lists.size === 0 && gaps.#cutOff.size + gaps.#doubted.size > 0)
       await gaps.#findCutOff();
     return gaps;
@@ -70,6 +76,16 @@ export class Gaps {
     if (isList && clock.now() < sinceMs + settings.rememberFailuresMs) this.#lists.add(listOf(url));
     this.#since.any = Math.max(this.#since.any, since);
     if (isList || !parsedIn) this.#since.unknown = Math.max(this.#since.unknown, since);
+  }
+
+  /** It holds removals back for as long as it is linked, since it is not broken. */
+  #noteDeepPage(url: string, { since, isList, isKnown }: DeepPage): void {
+    if (isList || !this.example) this.example = `${url} (beyond maxDepth)`;
+    this.#cutOff.add(url);
+    if (isList) this.#lists.add(listOf(url));
+    if (isKnown) return;
+    this.#since.any = Math.max(this.#since.any, since);
+    this.#since.unknown = Math.max(this.#since.unknown, since);
   }
 
   async #findCutOff(): Promise<void> {
