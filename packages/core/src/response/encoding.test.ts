@@ -1,3 +1,4 @@
+import { encodeBytes } from "@crawl/html";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Request } from "../request/request.js";
@@ -87,6 +88,57 @@ test.each([
   ["windows-1252", "caf\xE9 \x80.", "café €."],
 ])("undeclared %s is recognised", (_, octets, text) => {
   expect(textOf(`<p>${octets}`)).toBe(text);
+});
+
+describe("a legacy encoding that nothing declares", () => {
+  const script = `<script>${"document.title = String(Date.now());".repeat(500)}</script>`;
+  const pageIn = (encoding: string, text: string) =>
+    encodeBytes(`${script}<p>${text}</p>`, encoding);
+  const CHINESE = "我们的商店出售各种绿茶和红茶，欢迎您在网上选购，今天下单明天就可以送到。";
+  const JAPANESE = "当店では日本各地のお茶を販売しています。ご注文は明日までにお届けします。";
+  const RUSSIAN = "В нашем магазине можно купить зелёный и чёрный чай с доставкой на дом.";
+
+  test.each([
+    ["gbk", CHINESE],
+    ["big5", "我們的商店出售各種綠茶和紅茶，歡迎您在網路上選購，今天下單明天就可以送到。"],
+    ["shift_jis", JAPANESE],
+    ["euc-jp", JAPANESE],
+    ["euc-kr", "저희 가게에서는 여러 가지 녹차와 홍차를 판매하고 있습니다. 오늘 주문하세요."],
+    ["windows-1251", RUSSIAN],
+    ["koi8-r", RUSSIAN],
+    [
+      "windows-1250",
+      "Nasz sklep sprzedaje herbatę, którą można zamówić już dziś. Wysyłka jest bezpłatna, jeśli zapłacą państwo z góry.",
+    ],
+    ["windows-1253", "Στο κατάστημά μας θα βρείτε πράσινο και μαύρο τσάι από όλο τον κόσμο."],
+    ["windows-1256", "يمكنك شراء الشاي الأخضر والشاي الأسود من المتجر مع التوصيل إلى المنزل."],
+    ["windows-874", "ร้านของเราจำหน่ายชาเขียวและชาดำ สามารถสั่งซื้อได้ทุกวัน"],
+  ])("%s is detected", (encoding, text) => {
+    expect(textOf(pageIn(encoding, text))).toBe(text);
+  });
+
+  test("a character that the site has cut in two does not mislead", () => {
+    const cut = Buffer.from("<p>\xD6\xD0\xCE...", "latin1");
+    expect(textOf(Buffer.concat([pageIn("gbk", `${CHINESE}<br>欢迎光临`), cut]))).toBe(CHINESE);
+  });
+
+  test.each([
+    "Ø 20 mm",
+    "× × × × × × × × × × × ×",
+    "ÄÖÜäöüß",
+    "© Café “Zoë” – ½ price, £3 · 25°C ™",
+    "AÇÃO E INFORMAÇÕES ÚTEIS SOBRE CHÁ E CAFÉ",
+    "Notre thé préféré coûte très peu, même à Noël, et ça plaît.",
+    "Þórður á góða búð í bænum.",
+  ])("western text stays windows-1252: %s", (text) => {
+    expect(textOf(pageIn("windows-1252", text))).toBe(text);
+  });
+
+  test("so does a western page with a part in UTF-8", () => {
+    const text = "Informações úteis: o chá é ótimo, você não vai querer outro.";
+    const body = Buffer.concat([pageIn("windows-1252", text), Buffer.from(`<p>${text}`)]);
+    expect(textOf(body)).toBe(text);
+  });
 });
 
 test("any bytes have a text", () => {

@@ -1,6 +1,7 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { metaEncoding, xmlEncoding } from "./declared.js";
 import { decode } from "./decode.js";
+import { legacyEncoding } from "./detect.js";
 import { type Format, formatOf } from "./format.js";
 import { encodingNamed } from "./labels.js";
 
@@ -59,5 +60,5 @@ export function guessedEncoding(body: Uint8Array): string {
   const sample = decode(body.subarray(0, SAMPLED_BYTES), "utf-8").slice(0, -1);
   const invalid = sample.split("\uFFFD").length - 1;
   const valid = sample.replace(/[^\x80-\uFFFC]+/g, "").length;
-  return valid > 2 * invalid ? "utf-8" : "windows-1252";
+  return valid > 2 * invalid ? "utf-8" : legacyEncoding(body);
 }
