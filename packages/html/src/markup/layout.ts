@@ -12,10 +12,16 @@ export const BLOCKS = new Set(
 
 export const HEADINGS = new Set("h1 h2 h3 h4 h5 h6".split(" "));
 
+/** Of several `display`s in one style, the last counts. */
+const DISPLAY_NONE = /(?:^|;)\s*display\s*:\s*none\b(?!.*?;\s*display\s*:)/is;
+
 export function isUnseen(tree: Tree, node: number): boolean {
-  if (UNSEEN.has(tree.names[node]!)) return true;
-  if (tree.kinds[node] !== Kind.element || !tree.hasAttribute(node, "hidden")) return false;
-  // A page hides its whole body only until a script has run, and `until-found` only folds text away.
-  const isPage = tree.names[node] === "body" || tree.names[node] === "html";
-  return !isPage && tree.attribute(node, "hidden")!.toLowerCase() !== "until-found";
+  const name = tree.names[node]!;
+  if (UNSEEN.has(name)) return true;
+  // A page hides its whole body only until a script has run.
+  if (!name || name === "body" || name === "html" || tree.showsHidden) return false;
+  if (DISPLAY_NONE.test(tree.attribute(node, "style") ?? "")) return true;
+  const hidden = tree.kinds[node] === Kind.element ? tree.attribute(node, "hidden") : undefined;
+  // `until-found` only folds text away.
+  return hidden !== undefined && hidden.toLowerCase() !== "until-found";
 }

@@ -10,6 +10,7 @@ const GAP = -1;
 /** One node of a tree, less some of what is inside it. Texts and attributes are read from there. */
 export class PrunedTree implements Tree {
   readonly xml: boolean;
+  readonly showsHidden: boolean | undefined;
   readonly kinds: number[] = [];
   readonly names: string[] = [];
   readonly parents: number[] = [];
@@ -21,8 +22,14 @@ export class PrunedTree implements Tree {
   /** The number that each node has in the whole tree. */
   readonly #originals: number[] = [];
 
-  constructor(whole: Tree, top: number, fateOf: (node: number) => Fate) {
+  constructor(
+    whole: Tree,
+    top: number,
+    fateOf: (node: number) => Fate,
+    { showsHidden = whole.showsHidden } = {},
+  ) {
     this.xml = whole.xml;
+    this.showsHidden = showsHidden;
     this.#whole = whole;
     let parent = top === 0 ? -1 : this.#add(0, -1);
     this.top = parent + 1;

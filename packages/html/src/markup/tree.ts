@@ -24,6 +24,8 @@ export interface Attribute {
  */
 export interface Tree {
   readonly xml: boolean;
+  /** Its hidden elements are read like any other. */
+  readonly showsHidden?: boolean;
   readonly kinds: ArrayLike<number>;
   /** The name of each element, and `""` for other nodes. */
   readonly names: readonly string[];

@@ -88,6 +88,10 @@ describe("text()", () => {
     ["<table><tr><td>a<td><table><tr><td><p>b<td><p>c<tr><td>d</table>", "a\nb c\nd"],
     ["<div>a<p hidden>x</p>b<i HIDDEN=false>y</i></div>c", "ab\nc"],
     ["<body hidden><p hidden=until-found>a", "a"],
+    ["£<i style='display:none'>9</i>3<b style='top:0; DISPLAY : None !important'>9</b>", "£3"],
+    ["a<svg style=display:none><text>x</text></svg>", "a"],
+    ["<i style='display:none;display:inline'>a</i><i style='--display:none'>b</i>", "ab"],
+    ["<body style=display:none>a", "a"],
     ["<p>a</p><pre>\n  b\n    c\n</pre>d  e", "a\n  b\n    c\nd e"],
   ])("of %j", (markup, text) => {
     expect(html(markup).text()).toBe(text);

@@ -53,6 +53,7 @@ test.each(
     "a price that is written twice": `${ARTICLE}<i class=sr-only>no</i><span aria-hidden=true>yes</span>
       <i class=material-icons aria-hidden=true>no</i>`,
     "folded panels": `${ARTICLE}<h3><button>yes</button></h3><div role=tabpanel hidden>yes</div>`,
+    "panels that a style folds": `${ARTICLE}<div class=tab-pane style="display: none">yes</div>`,
     "a page that is streamed": `<nav>no</nav><div hidden id="S:0">${ARTICLE}</div>`,
     "a page for readers with no scripts": `<div id=app></div><noscript>${ARTICLE}</noscript>`,
     "a title in the banner": `<title>yes | Teas</title><header><h1>yes</h1>no</header><main>${prose("yes")}`,

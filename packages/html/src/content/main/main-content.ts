@@ -1,6 +1,6 @@
 // Finds a page's main content by general rules, in time that grows in step with the page.
 
-import { HEADINGS, isUnseen } from "../../markup/layout.js";
+import { HEADINGS } from "../../markup/layout.js";
 import { checkCount, MAX_OBJECT_NODES } from "../../markup/node-limit.js";
 import { type Fate, PrunedTree } from "../../markup/pruned-tree.js";
 import { holds, type Tree } from "../../markup/tree.js";
@@ -31,17 +31,19 @@ function cutOut(page: WeighedPage, parts: number[]): PrunedTree {
   const { tree } = page;
   let top = parts[0]!;
   while (!parts.every((part) => holds(tree, top, part))) top = tree.parents[top]!;
-  return new PrunedTree(tree, top, (node) => {
+  const fateOf = (node: number): Fate => {
     const isContent = !page.isDropped(node) && parts.some((part) => holds(tree, part, node));
     if (isContent) return fateOfContent(tree, node);
     return parts.some((part) => holds(tree, node, part)) ? "unwrap" : "drop";
-  });
+  };
+  // What is hidden and has been kept, such as a folded panel, is content.
+  return new PrunedTree(tree, top, fateOf, { showsHidden: true });
 }
 
-/** What was hidden and has been kept is shown, and a heading's link to itself is just its text. */
+/** A heading's link to itself is just its text. */
 function fateOfContent(tree: Tree, node: number): Fate {
   const { names, parents } = tree;
   const isInHeading = names[node] === "a" && HEADINGS.has(names[parents[node]!]!);
   const isSelfLink = isInHeading && tree.attribute(node, "href")?.startsWith("#");
-  return isSelfLink || isUnseen(tree, node) ? "unwrap" : "keep";
+  return isSelfLink ? "unwrap" : "keep";
 }

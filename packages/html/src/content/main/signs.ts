@@ -28,7 +28,7 @@ const VAGUE_WORD = "widget";
 const NOT_A_NAME = /(?<!\S)(?:(?:has|with|no|is|js|tag|category|topic)-|[^\s:[]*[:[])\S*/g;
 const FOR_SCREEN_READERS = /(?<!\S)(?:sr-only|visually-?hidden|screen-?reader(?:-text)?)(?!\S)/;
 const ICON = /icon|symbol/;
-const HIDING_STYLE = /display: *none|visibility: *hidden/;
+const INVISIBLE = /visibility: *hidden/;
 /** Content that is hidden only until it is asked for. */
 const FOLDED = /tab-?(?:pane|content)|accordion|collaps|^region/i;
 /** React sends the late parts of a page hidden, with such an id, and a script shows them. */
@@ -140,7 +140,7 @@ function isHidden(tree: Tree, element: number, classes: string): boolean {
   const attribute = (name: string): string => tree.attribute(element, name) ?? "";
   const isIcon = ICON.test(classes) && attribute("aria-hidden") === "true";
   if (isIcon || FOR_SCREEN_READERS.test(classes)) return true;
-  if (!isUnseen(tree, element) && !HIDING_STYLE.test(attribute("style"))) return false;
+  if (!isUnseen(tree, element) && !INVISIBLE.test(attribute("style"))) return false;
   return !FOLDED.test(`${attribute("role")} ${classes}`) && !STREAMED.test(attribute("id"));
 }
 
