@@ -15,8 +15,10 @@ export { messageOf } from "./checks/message-of.js";
 export { isPlainObject } from "./checks/plain-object.js";
 export { isRedacted, MASK, redactData, redactText, redactUrl } from "./checks/redact.js";
 export { parseJson, stringifyJson } from "./json/exact-json.js";
+export { namesToken, productTokenOf } from "./links/product-token.js";
 export { routeOf, withoutFragment } from "./links/resolve.js";
 export type { HeaderRecord } from "./response/header-record.js";
+export type { Reader } from "./response/reader.js";
 export { loginOf, withLogin, withLoginOf, withoutLogin } from "./request/login.js";
 export {
   ACCEPT_JSON,
@@ -26,7 +28,7 @@ export {
   type RequestRecord,
 } from "./request/request-record.js";
 export { recordOf, requestOf } from "./request/request.js";
-export { headerRecordOf, isHtml, logTo, noteAsked, offerIndex } from "./response/response.js";
+export { headerRecordOf, isHtml, noteAsked, noteReader, offerIndex } from "./response/response.js";
 export type { AutoThrottleSettings, Quota } from "./settings/limit-checks.js";
 export { OwnCode } from "./settings/own-code.js";
 export { type Config, configOf, createWithConfig } from "./settings/config.js";

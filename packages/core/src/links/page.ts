@@ -8,6 +8,8 @@ export interface Page {
   readonly isRendered: boolean;
   /** The request that led to it. */
   request(): RequestRecord;
+  /** The `User-Agent` that asked for it, unless no crawl did. */
+  userAgent(): string | undefined;
   headerLines(name: string): string[];
   root(): Selector;
   isMarkup(): boolean;

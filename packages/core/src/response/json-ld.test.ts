@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { logTo, Response } from "./response.js";
+import { noteReader, Response } from "./response.js";
 
 function read(...scripts: string[]) {
   const body = scripts.map((text) => `<script type="application/ld+json">${text}</script>`);
   const response = new Response("https://a.test/", { body: body.join("") });
   const warnings: string[] = [];
-  logTo(response, { warn: (_fields, message) => warnings.push(message) });
+  noteReader(response, { log: { warn: (_fields, message) => warnings.push(message) } });
   response.jsonLd();
   return { objects: response.jsonLd(), warnings };
 }

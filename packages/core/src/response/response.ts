@@ -13,7 +13,6 @@ import {
   sniffEncoding,
   type XpathOptions,
 } from "@crawl/html";
-import type { Logger } from "pino";
 import { scriptDataOf } from "../data/script-data.js";
 import { structuredDataOf } from "../data/structured-data.js";
 import { type Base, baseOf } from "../links/base.js";
@@ -24,6 +23,7 @@ import { type Followable, followLink, followLinks } from "../links/follow.js";
 import { contentTypeOf, type HeaderRecord, toHeaderRecord, toHeaders } from "./header-record.js";
 import { jsonLdOf } from "./json-ld.js";
 import { parseJsonBody } from "./json.js";
+import type { Reader } from "./reader.js";
 import { redactUrl } from "../checks/redact.js";
 import { withoutLogin } from "../request/login.js";
 import type { RequestRecord } from "../request/request-record.js";
@@ -65,8 +65,8 @@ const NOT_RENDERED: readonly Response[] = Object.freeze([]);
 export let headerRecordOf: (response: Response) => HeaderRecord;
 /** Whether its body is HTML, whatever it is labelled. */
 export let isHtml: (response: Response) => boolean;
-/** Gives a response the log in which to report what it cannot read. */
-export let logTo: (response: Response, log: Pick<Logger, "warn">) => void;
+/** Tells a response which crawl reads it. */
+export let noteReader: (response: Response, reader: Reader) => void;
 /** Tells a response what its request was before any middleware, whose changes links must not inherit. */
 export let noteAsked: (response: Response, asked: RequestRecord) => void;
 
@@ -99,13 +99,13 @@ export class Response<Meta = any> {
   #cheerio: CheerioAPI | undefined;
   #base: Base | undefined;
   #knownPage: Page | undefined;
-  #log: Pick<Logger, "warn"> | undefined;
+  #reader: Reader | undefined;
   #hasReadJsonLd = false;
   #asked: RequestRecord | undefined;
   #takeIndex: DocumentSource["takeIndex"];
 
   static {
-    logTo = (response, log) => void (response.#log = log);
+    noteReader = (response, reader) => void (response.#reader = reader);
     headerRecordOf = (response) => response.#headerRecord;
     isHtml = (response) => response.#format === "html";
     noteAsked = (response, asked) => void (response.#asked = asked);
@@ -169,7 +169,7 @@ export class Response<Meta = any> {
 
   /** The objects in the page's JSON-LD, with lists and `@graph`s flattened. */
   jsonLd<Value = any>(): Value[] {
-    const log = this.#hasReadJsonLd ? undefined : this.#log;
+    const log = this.#hasReadJsonLd ? undefined : this.#reader?.log;
     this.#hasReadJsonLd = true;
     return jsonLdOf(this.#document, (message) => log?.warn({ url: redactUrl(this.url) }, message));
   }
@@ -259,6 +259,7 @@ export class Response<Meta = any> {
       url: this.url,
       isRendered: this.fetched !== NOT_RENDERED,
       request: () => this.#asked ?? recordOf(this.request),
+      userAgent: () => this.#reader?.userAgentOf(recordOf(this.request)),
       headerLines: (name) => [this.#headerRecord[name] ?? []].flat(),
       root: () => this.#document,
       isMarkup: () => this.#format === "html" || this.#format === "xml",

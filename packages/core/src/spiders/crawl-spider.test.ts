@@ -136,6 +136,33 @@ describe("nofollow", () => {
     expect(follows(header)).toBe(isFollowed);
   });
 
+  test.each([
+    [{}, "crawl: nofollow", "", false],
+    [{}, "crawl4ai: nofollow", "", true],
+    [{ userAgent: "TeaBot/2" }, "crawl: nofollow", "", true],
+    [{ userAgent: "TeaBot/2" }, "otherbot: noindex, TeaBot: noindex, nofollow", "", false],
+    [{ userAgent: "TeaBot/2" }, "teabot: noindex, otherbot: nofollow", "", true],
+    [{ userAgent: "TeaBot/2" }, "", "<meta name=TeaBot content=nofollow>", false],
+    [{ userAgent: "TeaBot/2" }, "", "<meta name=otherbot content=nofollow>", true],
+    [
+      { domains: { "127.0.0.1": { headers: { "user-agent": "TeaBot" } } } },
+      "teabot: none",
+      "",
+      false,
+    ],
+  ])(
+    "whether a spider with %j follows links under %j %s is %s",
+    async (fields, tag, head, isFollowed) => {
+      const site = await startSite((_, response) =>
+        response.writeHead(200, { "x-robots-tag": tag }).end(`<html>${head}<a href="/a">a</a>`),
+      );
+      onTestFinished(() => site.close());
+      const spider = shopWith({ startUrls: [site.url("/")], rules: [{}], ...fields });
+      const { stats } = await spider.start({ logLevel: "silent" });
+      expect(stats.requestsCount).toBe(isFollowed ? 2 : 1);
+    },
+  );
+
   test("rules obey the robots <meta> unless told not to, and a link's rel only if told to", () => {
     const meta = '<meta name="robots" content="index, nofollow">';
     expect(follows([], meta)).toBe(false);

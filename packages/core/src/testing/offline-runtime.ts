@@ -1,7 +1,9 @@
 import { pino } from "pino";
 import { RequestError } from "../request/request-error.js";
 import { recordOf, type Request } from "../request/request.js";
-import { logTo, Response, type ResponseInit } from "../response/response.js";
+import type { RequestRecord } from "../request/request-record.js";
+import type { Reader } from "../response/reader.js";
+import { noteReader, Response, type ResponseInit } from "../response/response.js";
 import type { Settings } from "../settings/settings.js";
 import type { CookieJar, Runtime } from "../spider/runtime.js";
 import { emptyStats } from "../spider/stats.js";
@@ -10,7 +12,7 @@ import { emptyStats } from "../spider/stats.js";
 export type SavedResponse = Omit<ResponseInit, "request">;
 
 /** Stands in for a running crawl in a test. */
-export class OfflineRuntime implements Runtime {
+export class OfflineRuntime implements Runtime, Reader {
   readonly stats = emptyStats();
   readonly log = pino({ base: null }, { write: (line) => this.logs.push(JSON.parse(line).msg) });
   readonly #jars = new Map<string, CookieJar>();
@@ -37,11 +39,15 @@ export class OfflineRuntime implements Runtime {
       throw new Error(`A test has no network. Give the answer as fetches: { ${url}: { body } }.`);
     }
     const response = new Response(request.url, { ...answer, request });
-    logTo(response, this.log);
+    noteReader(response, this);
     const { status } = response;
     const handled = recordOf(request).handleStatuses ?? this.settings.handleStatuses;
     if ((status >= 200 && status < 300) || handled.includes(status)) return response;
     throw new RequestError("status", `The server answered ${status}.`, { request, response });
+  }
+
+  userAgentOf({ headers }: RequestRecord): string {
+    return headers?.["user-agent"] ?? this.settings.userAgent;
   }
 
   stop(): void {

@@ -1,7 +1,7 @@
 import { checkOptionNames } from "../checks/check.js";
 import type { RequestOptions } from "../request/request-options.js";
 import { recordOf, Request } from "../request/request.js";
-import { logTo, Response } from "../response/response.js";
+import { noteReader, Response } from "../response/response.js";
 import { resolveSettings } from "../settings/resolve-settings.js";
 import { callHandler, namedHandler } from "../spider/handlers.js";
 import { checkResult, resultsOf } from "../spider/results.js";
@@ -43,7 +43,7 @@ export async function runCallback<Item>(
   runtime.begin(page.fetches ?? {});
   const request = requestFor(page, runtime.settings.startUrls[0]);
   const response = new Response(request.url, { ...page, request });
-  logTo(response, runtime.log);
+  noteReader(response, runtime);
 
   const items: Item[] = [];
   const requests: Request[] = [];

@@ -1,5 +1,4 @@
-import { configOf } from "@crawl/core/internal";
-import { attachRuntime } from "@crawl/core/internal";
+import { attachRuntime, configOf, type Reader } from "@crawl/core/internal";
 import { CookieJars } from "../cookies/cookie-jars.js";
 import { Boundaries } from "../fetch/boundaries.js";
 import type { Cache } from "../fetch/cache/cache-folder.js";
@@ -8,6 +7,7 @@ import { fetchChain } from "../fetch/chain.js";
 import { Homes } from "../fetch/homes.js";
 import { UserMiddleware } from "../fetch/middleware.js";
 import { attemptWith } from "../fetch/outcome.js";
+import { userAgentFor } from "../fetch/request-headers.js";
 import { Stalls } from "../fetch/walls/stalls.js";
 import { Walls } from "../fetch/walls/walls.js";
 import { saveFiles } from "../files/save-files.js";
@@ -17,6 +17,7 @@ import type { Consumer } from "../items/consumers.js";
 import type { FailuresFile } from "../items/files/failures-file.js";
 import type { Output } from "../items/output.js";
 import { Pipelines } from "../items/pipelines.js";
+import { originOf } from "../lib/domain-key.js";
 import { renderStep } from "../render/render-step.js";
 import type { Renderer } from "../render/renderer.js";
 import { Callbacks } from "../requests/callbacks.js";
@@ -138,13 +139,18 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
   const parts = { ...base, ...steps, walls, middleware, itemCap };
 
   // The spider's code
+  const reader: Reader = {
+    log: context.log,
+    userAgentOf: (request) =>
+      userAgentFor(request, settings, sites.domainOf(originOf(request.url)).key),
+  };
   const enqueuer = new Enqueuer(parts);
   const notices = new Notices(parts, enqueuer);
-  const inline = new InlineFetch({ ...parts, notices }, attempt);
+  const inline = new InlineFetch({ ...parts, reader, notices }, attempt);
   const hops = new Hops({ ...parts, notices }, enqueuer);
   const pipelines = new Pipelines(context);
   const deliver = deliverWith({ ...parts, pipelines });
-  const callbacks = new Callbacks({ ...parts, inline, enqueuer, deliver });
+  const callbacks = new Callbacks({ ...parts, reader, inline, enqueuer, deliver });
   attachRuntime(spider, runtimeOf(context, inline, cookies));
 
   return new Run({

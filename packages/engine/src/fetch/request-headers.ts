@@ -1,4 +1,4 @@
-import { ACCEPT_JSON, type RequestRecord, type Settings } from "@crawl/core/internal";
+import { ACCEPT_JSON, type RequestRecord, type Settings, settingsFor } from "@crawl/core/internal";
 import { onlyHarmless } from "../transport/credentials.js";
 import type { Call } from "./call.js";
 
@@ -24,6 +24,16 @@ export function headersFor(
   if (cookie) headers.cookie = cookie;
   else if (headers.cookie) delete headers.cookie;
   return headers;
+}
+
+/** The `User-Agent` among those headers. */
+export function userAgentFor(
+  { headers }: RequestRecord,
+  settings: Settings,
+  domain: string,
+): string {
+  const ofDomain = settingsFor(settings, domain).headers["user-agent"];
+  return headers?.["user-agent"] ?? ofDomain ?? settings.userAgent;
 }
 
 /** The spider's secrets are for the origins that the user named, not those that sites name. */

@@ -3,8 +3,9 @@ import {
   callbackOf,
   checkResult,
   type Handler,
-  logTo,
   MarkupTooLargeError,
+  noteReader,
+  type Reader,
   recordOf,
   type RequestRecord,
   requestOf,
@@ -25,10 +26,11 @@ import { outlineOf, repeatsSegment } from "./traps.js";
 import type { Visit } from "./visit.js";
 
 export interface CallbackRunParts extends Uses<
-  "spider" | "settings" | "clock" | "ending" | "commits" | "outcomes" | "log"
+  "spider" | "settings" | "clock" | "ending" | "commits" | "outcomes"
 > {
   boundaries: Boundaries;
   homes: Homes;
+  reader: Reader;
   enqueuer: Enqueuer;
   deliver: Deliver;
   changes: Changes | undefined;
@@ -93,7 +95,7 @@ export class CallbackRun {
 
   async parse(response: Response, isPublic: boolean): Promise<void> {
     this.#response = response;
-    logTo(response, this.parts.log);
+    noteReader(response, this.parts.reader);
     this.#isFromPublicPage = isPublic;
     const callback = callbackOf(this.#source);
     if (callback) await this.#call(callback, response);
@@ -105,7 +107,7 @@ export class CallbackRun {
   async handle(error: RequestError): Promise<void> {
     const { spider, boundaries } = this.parts;
     this.#response = error.response;
-    if (error.response) logTo(error.response, this.parts.log);
+    if (error.response) noteReader(error.response, this.parts.reader);
     this.positions.endCallback();
     if (error.response) this.#isFromPublicPage ||= boundaries.isPublicPage(error.response.url);
     const handler = this.#source.errback ?? (spider.onError && "onError");

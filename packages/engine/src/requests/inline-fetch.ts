@@ -1,5 +1,5 @@
 import { type Request, RequestError, type Response } from "@crawl/core";
-import { logTo, recordOf, type RequestRecord } from "@crawl/core/internal";
+import { noteReader, type Reader, recordOf, type RequestRecord } from "@crawl/core/internal";
 import type { Boundaries } from "../fetch/boundaries.js";
 import { SkipError } from "../fetch/errors.js";
 import type { Homes } from "../fetch/homes.js";
@@ -11,9 +11,10 @@ import type { Changes } from "./changes/changes.js";
 import type { Notices } from "./detours/notices.js";
 import type { Incremental } from "./incremental.js";
 
-interface Parts extends Uses<"ending" | "scheduler" | "sites" | "stats" | "outcomes" | "log"> {
+interface Parts extends Uses<"ending" | "scheduler" | "sites" | "stats" | "outcomes"> {
   boundaries: Boundaries;
   homes: Homes;
+  reader: Reader;
   notices: Notices;
   incremental: Incremental | undefined;
   changes: Changes | undefined;
@@ -59,7 +60,7 @@ export class InlineFetch {
         case "page":
           stats.evidence.fetches++;
           await this.parts.notices.noteExit(request);
-          logTo(outcome.download.response, this.parts.log);
+          noteReader(outcome.download.response, this.parts.reader);
           return outcome.download.response;
         case "redirect":
           request = outcome.next;

@@ -1,4 +1,4 @@
-import { requestOf, type RequestRecord, settingsFor } from "@crawl/core/internal";
+import { requestOf, type RequestRecord } from "@crawl/core/internal";
 import { originOf } from "../../lib/domain-key.js";
 import type { Origin } from "../../scheduler/domain.js";
 import type { Turn } from "../../scheduler/scheduler.js";
@@ -9,6 +9,7 @@ import type { Call, Download, Fetch, FetchStep } from "../call.js";
 import { DownloadError, Postponed, SkipError } from "../errors.js";
 import type { Homes } from "../homes.js";
 import { redirectOf } from "../outcome.js";
+import { userAgentFor } from "../request-headers.js";
 import { parseRobots, type RobotsRules } from "./rules/parse.js";
 
 /** The longest that RFC 9309 allows. */
@@ -136,7 +137,7 @@ export class Robots {
   #rulesFor(origin: Origin, request: RequestRecord): RobotsRules {
     const { name, domain } = origin;
     const known = this.#known.get(origin)!;
-    const agent = this.#agentOf(origin, request);
+    const agent = userAgentFor(request, this.parts.settings, domain.key);
     let rules = known.rules.get(agent);
     if (rules) return rules;
     if (known.rules.size >= MOST_AGENTS) known.rules.clear();
@@ -148,14 +149,6 @@ export class Robots {
     return rules;
   }
 
-  #agentOf({ domain }: Origin, { headers }: RequestRecord): string {
-    const { settings } = this.parts;
-    const ofDomain = settingsFor(settings, domain.key).headers["user-agent"];
-    return (
-      headers?.["user-agent"] ?? ofDomain ?? settings.headers["user-agent"] ?? settings.userAgent
-    );
-  }
-
   /** By the route that the call's request would take. */
   #requestFor(origin: Origin, { request: sent, asked = sent }: Call): RequestRecord {
     return {
@@ -163,7 +156,7 @@ export class Robots {
       timeoutMs: Math.min(this.parts.settings.timeoutMs, LONGEST_TIMEOUT_MS),
       maxResponseSize: MOST_BYTES,
       acceptTypes: [],
-      headers: { "user-agent": this.#agentOf(origin, sent) },
+      headers: { "user-agent": userAgentFor(sent, this.parts.settings, origin.domain.key) },
       proxy: sent.proxy,
       publicOnly: sent.publicOnly,
       homeOrigin: asked.homeOrigin,

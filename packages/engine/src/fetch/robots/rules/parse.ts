@@ -1,7 +1,7 @@
+import { namesToken, productTokenOf } from "@crawl/core/internal";
 import { crawlDelayMs, requestRateMs } from "./delays.js";
 import { type Field, linesOf } from "./lines.js";
 import { matches, patternOf, targetOf } from "./path-pattern.js";
-import { namesToken, productTokenOf } from "./product-token.js";
 
 /** What one robots.txt asks of one crawler. */
 export interface RobotsRules {

@@ -19,7 +19,7 @@ export function productTokenOf(userAgent: string): string {
 }
 
 /**
- * Whether the value of a User-agent line, such as `MyBot/2.1`, names this token. RFC 9309 ends a name
+ * Whether a name in robots.txt or in a page, such as `MyBot/2.1`, names this token. RFC 9309 ends a name
  * at its first digit, but real files list `MJ12bot` and `Crawl4AI`, and mean neither `MJ` nor `Crawl`.
  */
 export function namesToken(value: string, token: string): boolean {
