@@ -3,8 +3,8 @@ import type { UnpackLimit } from "../../transport/body/decompress.js";
 
 export interface Job {
   readonly id: number;
-  /** The body as it came. It fills its buffer. */
-  readonly bytes: Uint8Array<ArrayBuffer>;
+  /** The body as it came. */
+  readonly bytes: Uint8Array;
   readonly headers: HeaderRecord;
   readonly limit: UnpackLimit;
   readonly wantsIndex: boolean;
@@ -15,4 +15,9 @@ export interface Result {
   /** Missing if anything went wrong. The main thread then tries, and so meets the error itself. */
   readonly body?: Uint8Array;
   readonly index?: PageIndex;
+}
+
+/** A `Buffer` arrives in another thread as a plain array. */
+export function asBuffer({ buffer, byteOffset, length }: Uint8Array): Buffer {
+  return Buffer.from(buffer, byteOffset, length);
 }

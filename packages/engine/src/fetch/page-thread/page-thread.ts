@@ -44,10 +44,9 @@ export class PageThread {
     return this.#isReady && this.#waiting.length < MOST_WAITING;
   }
 
-  /** The job's bytes are handed over, and are of no use afterwards. */
   run(job: Omit<Job, "id">): Promise<Result> {
     const id = ++this.#lastId;
-    this.#worker.postMessage({ id, ...job }, [job.bytes.buffer]);
+    this.#worker.postMessage({ id, ...job });
     return new Promise((resolve) => this.#waiting.push({ id, resolve }));
   }
 

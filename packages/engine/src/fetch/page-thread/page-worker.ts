@@ -1,7 +1,7 @@
 import { parentPort } from "node:worker_threads";
 import { indexPage } from "@crawl/core/internal";
 import { decompress, isCompressed } from "../../transport/body/decompress.js";
-import type { Job, Result } from "./messages.js";
+import { asBuffer, type Job, type Result } from "./messages.js";
 
 // The second thread itself. It does nothing that the main thread could not do in its place.
 
@@ -9,7 +9,7 @@ import type { Job, Result } from "./messages.js";
 const MOST_INDEXED_BYTES = 2 << 20;
 
 async function unpack({ id, bytes, headers, limit, wantsIndex }: Job): Promise<Result> {
-  const given = Buffer.from(bytes.buffer);
+  const given = asBuffer(bytes);
   const body = isCompressed(given, headers) ? await decompress(given, headers, limit) : given;
   const index = wantsIndex && body.length <= MOST_INDEXED_BYTES ? indexPage(body) : undefined;
   // A small Buffer is part of a pool, which cannot be handed on.

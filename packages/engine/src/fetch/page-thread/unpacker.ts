@@ -1,7 +1,7 @@
 import type { HeaderRecord, PageIndex } from "@crawl/core/internal";
 import type { UnpackLimit } from "../../transport/body/decompress.js";
 import { type Unpack, unpackHere } from "../../transport/read-body.js";
-import type { Result } from "./messages.js";
+import { asBuffer, type Result } from "./messages.js";
 import type { PageThread } from "./page-thread.js";
 
 /** How many pages each look at the load covers. A short crawl never gets to the first. */
@@ -55,7 +55,7 @@ export class Unpacker {
     const wantsIndex = this.#wantsIndex && /html/i.test(String(type));
     if (!this.#thread?.hasRoom || !(coding || wantsIndex)) return undefined;
     const headers = { "content-type": type, ...(coding && { "content-encoding": coding }) };
-    return this.#thread.run({ bytes: new Uint8Array(raw), headers, limit, wantsIndex });
+    return this.#thread.run({ bytes: raw, headers, limit, wantsIndex });
   }
 
   #look(): void {
@@ -77,8 +77,4 @@ function loadMeter(): () => number {
     last = performance.eventLoopUtilization();
     return utilization;
   };
-}
-
-function asBuffer({ buffer, byteOffset, length }: Uint8Array): Buffer {
-  return Buffer.from(buffer, byteOffset, length);
 }

@@ -19,7 +19,7 @@ export class IndexedTree implements Tree {
   readonly #spans: Int32Array;
   readonly #attributes: AttributeTable;
   /** For each name that has been sought, 1 at the tags where `seek` stops. */
-  readonly #stops = new Map<string, number[]>();
+  readonly #stops = new Map<string, Uint8Array>();
 
   constructor(bytes: Buffer, index: PageIndex) {
     this.kinds = index.kinds;
@@ -79,12 +79,17 @@ export class IndexedTree implements Tree {
     return this.#index.formTies;
   }
 
-  #stopsFor(name: string): number[] {
+  #stopsFor(name: string): Uint8Array {
     let stops = this.#stops.get(name);
     if (stops) return stops;
-    const isStop = (own: string, tag: number): boolean =>
-      tag === ROOT_TAG || (own.length === name.length && asciiLowerCase(own) === name);
-    stops = this.#index.tagNames.map((own, tag) => Number(isStop(own, tag)));
+    const { tagNames } = this.#index;
+    stops = new Uint8Array(tagNames.length);
+    stops[ROOT_TAG] = 1;
+    for (let tag = 0; tag < tagNames.length; tag++) {
+      const own = tagNames[tag]!;
+      if (own === name || (own.length === name.length && asciiLowerCase(own) === name))
+        stops[tag] = 1;
+    }
     this.#stops.set(name, stops);
     return stops;
   }
