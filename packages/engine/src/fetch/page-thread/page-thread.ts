@@ -6,15 +6,16 @@ import type { Job, Result } from "./messages.js";
 /** With more waiting, the main thread would sooner do a page itself. */
 const MOST_WAITING = 32;
 
-/** Nothing if there is no second core, or threads are not allowed. */
+/** Nothing if there is no second core, or the system allows no more threads. */
 export function startPageThread(log: Logger): PageThread | undefined {
-  if (availableParallelism() < 2 || process.permission?.has("worker") === false) return undefined;
-  return new PageThread(new URL("page-worker.js", import.meta.url), (err) =>
-    log.debug(
-      { err },
-      "The thread that unpacks pages has failed, so the main thread does its work.",
-    ),
-  );
+  if (availableParallelism() < 2) return undefined;
+  const onError = (err: unknown): undefined =>
+    void log.debug({ err }, "The thread that unpacks pages failed, so the main one does its work.");
+  try {
+    return new PageThread(new URL("page-worker.js", import.meta.url), onError);
+  } catch (error) {
+    return onError(error);
+  }
 }
 
 /** The main thread's handle on the second one. If that fails, its jobs come back undone. */
