@@ -45,7 +45,7 @@ describe.concurrent("crawl run with a project", () => {
 
     expect(tableOf(stderr), stderr).toEqual({
       a_good: "3 finished",
-      exits: "- failed",
+      exits: "0 failed",
       hoards: "- failed",
       loops: "- failed",
       "spiders/ends.ts": "- cannot be loaded",
@@ -70,6 +70,52 @@ describe.concurrent("crawl run with a project", () => {
     expect(stderr).toMatch(/tick\n +at .*timer\.ts:4:/);
     expect([code, JSON.parse(read("z_good.json")).length]).toEqual([1, 3]);
   }, 130_000);
+
+  test("process.exit() ends its spider with whole outputs, and loses no request", async (t) => {
+    const leaves = `async *parse(response) {
+      if (response.url.endsWith("/b") && !existsSync("go")) { exit(7); yield { isPastExit: true }; }
+      yield { url: response.url };
+      yield* response.followAll("a");
+    }`;
+    const files = spiders({ a: `concurrentRequests = 1; ${leaves}` });
+    files["spiders/a.ts"] +=
+      `import { existsSync } from "node:fs"; import { exit } from "node:process";`;
+    const { cwd, crawl, read, site } = await project(t, files);
+    const args = "run spiders -o a.json --state s".split(" ");
+    const urls = () => JSON.parse(read("a.json")).map(({ url }) => url);
+
+    const { code, stderr } = await crawl(...args);
+    expect(stderr).toMatch(/error: a: It called process\.exit\(7\).*\n +at .*a\.ts:5:/);
+    expect([code, urls()]).toEqual([1, [site.url("/"), site.url("/a")]]);
+
+    writeFileSync(join(cwd, "go"), "");
+    expect((await crawl(...args)).code).toBe(0);
+    expect(urls()).toEqual(["/", "/a", "/b"].map((path) => site.url(path)));
+  });
+
+  test("a file that hangs as it is imported gets 30 s, and the others run", async (t) => {
+    // The command counts a thread's silence in ticks of a second. Here they race once it hangs.
+    const clock = `const { existsSync, rmSync } = require("node:fs");
+      const every = setInterval;
+      if (require("node:worker_threads").isMainThread) globalThis.setInterval = (tick, ms) => {
+        if (ms !== 1000) return every(tick, ms);
+        rmSync("hangs", { force: true });
+        return every(() => existsSync("hangs") && tick(), 5);
+      };`;
+    const { cwd } = await project(t, {
+      ...spiders({ a: PARSE, z: PARSE }),
+      "spiders/hangs.ts": `import fs from "node:fs"; export {}; fs.writeFileSync("hangs", ""); for (;;);`,
+      "clock.cjs": clock,
+    });
+    const env = { ...process.env, NODE_OPTIONS: "--require ./clock.cjs" };
+    const { code, stderr } = await startCrawl(["run", "spiders"], { cwd, env }).ended;
+
+    expect(stderr).toMatch(/error: .*hangs\.ts\. It took longer than 30s\./);
+    expect([code, tableOf(stderr)]).toEqual([
+      1,
+      { a: "3 finished", "spiders/hangs.ts": "- cannot be loaded", z: "3 finished" },
+    ]);
+  });
 
   test("items share stdout by whole lines, the log names each spider, and a miss is exit 3", async (t) => {
     const many = `*parse() { this.log.info("hello " + this.name);

@@ -18,6 +18,7 @@ import type { SpiderTask } from "../messages.js";
 import { failure, type Outcome } from "../outcome.js";
 import { CommandLink } from "./command-link.js";
 import { unlessDeadlocked } from "./deadlock.js";
+import { ExitTrap } from "./exit-trap.js";
 
 /** Several to each of the command's looks at the pulse. */
 const BEAT_MS = 250;
@@ -25,15 +26,21 @@ const BEAT_MS = 250;
 /** Runs one spider of a project, tells the command how it did, and ends the thread. */
 export async function runTask(task: SpiderTask, beat: () => void): Promise<never> {
   const link = new CommandLink();
-  const outcome = await run(task, link, beat).catch((error) =>
+  const trap = new ExitTrap();
+  const outcome = await run(task, link, trap, beat).catch((error) =>
     failure(task.spider.name, describeError(error)),
   );
   for (const stream of [link.items, process.stdout, process.stderr]) await flush(stream);
   link.post({ type: "ended", outcome });
-  process.exit();
+  return trap.endThread();
 }
 
-async function run(task: SpiderTask, link: CommandLink, beat: () => void): Promise<Outcome> {
+async function run(
+  task: SpiderTask,
+  link: CommandLink,
+  trap: ExitTrap,
+  beat: () => void,
+): Promise<Outcome> {
   const { file, exportName } = task.spider;
   const loading = loadSpider(file, task.flags, exportName);
   const { spider, settings, args } = await unlessDeadlocked(file, loading);
@@ -52,6 +59,7 @@ async function run(task: SpiderTask, link: CommandLink, beat: () => void): Promi
       hub: linkOver(task.hub),
     },
   );
+  trap.crawl = crawl;
   link.post({ type: "opened", patienceMs: patienceMs(crawl.context.settings) });
 
   const readFigures = metrics?.watchFigures(crawl.context);
