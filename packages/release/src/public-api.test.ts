@@ -1,6 +1,6 @@
 // ../promised/README.md says what is promised, and when these lists may change.
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "./workspace.mjs";
@@ -25,7 +25,7 @@ test("every promised name exists", () => {
   const { stdout, status } = run(
     "node_modules/typescript/bin/tsc",
     ...options,
-    join(PROMISED, "api.ts"),
+    ...readdirSync(join(PROMISED, "api")).map((file) => join(PROMISED, "api", file)),
   );
   expect({ stdout, status }).toEqual({ stdout: "", status: 0 });
 });
