@@ -28,6 +28,13 @@ const KINDS: Record<string, string> = {
     `const xhr = new XMLHttpRequest(); xhr.open("GET", "/api", false); xhr.send(); show(xhr.response)`,
   ),
   "a late timer": furnished("setTimeout(load, 2900)"),
+  "a slow timer": furnished("setTimeout(load, 12_000)"),
+  "a slow interval": furnished("setInterval(load, 5000)"),
+  "a slow timer that leads away": furnished(`load(); setTimeout(() => (location = "/me"), 8000)`),
+  "a slow timer that takes the content away": furnished(
+    `load(); setTimeout(() => (show("Subscribe"), story.remove()), 8000)`,
+    `<p id="story">${"Tea. ".repeat(10)}</p>`,
+  ),
   "a very late timer, while it is empty": shell("setTimeout(load, 8000)"),
   "a countdown": furnished(
     `let left = 7; const id = setInterval(() => --left ? show(left) : (clearInterval(id), load()), 1000)`,

@@ -29,7 +29,10 @@ export interface Snapshot {
 }
 
 /** What we can ask of a page. */
-export interface Agent extends Pick<PageDom, "scroll" | "loadLazyImages"> {
+export interface Agent
+  extends
+    Pick<PageDom, "shownLength" | "scroll" | "loadLazyImages">,
+    Pick<PageClock, "lastTimerMs"> {
   step(step: Step): Promise<PageState>;
   snapshot(): Snapshot;
 }
@@ -88,6 +91,7 @@ function createAgent(makeClock: () => PageClock, makeDom: () => PageDom): Agent 
   return {
     ...dom,
     snapshot,
+    lastTimerMs: (leastMs, mostMs) => clock.lastTimerMs(leastMs, mostMs),
     async step({ advanceMs, isSkipped, heldMs, awaitsCalm, waitFor }) {
       clock.takeBack(heldMs);
       await clock.advance(advanceMs, isSkipped);

@@ -3,10 +3,19 @@
 export interface PageClock {
   /** How long until the next timer is due. */
   nextTimerMs(): number | undefined;
+  /** How long until all the timers that were set for a delay in this range have fired once. */
+  lastTimerMs(leastMs: number, mostMs: number): number;
   /** Fires what falls due in this time, in order. If the time is skipped, the page's `Date` skips too. */
   advance(ms: number, isSkipped: boolean): Promise<void>;
   /** Takes real time that has passed off the page's `Date`. */
   takeBack(ms: number): void;
+}
+
+interface Timer {
+  setAtMs: number;
+  dueMs: number;
+  everyMs?: number;
+  fire: () => void;
 }
 
 /**
@@ -18,14 +27,15 @@ export function installClock(): PageClock {
   /** As in browsers, so that a timer that sets itself again lets time pass. */
   const LEAST_NESTED_MS = 4;
 
-  const timers = new Map<number, { dueMs: number; everyMs?: number; fire: () => void }>();
+  const timers = new Map<number, Timer>();
   const nativeNow = performance.now.bind(performance);
   const [postTask, report] = [scheduler.postTask.bind(scheduler), reportError.bind(window)];
   let [nowMs, offsetMs, lastId, isFiring] = [0, 0, 0, false];
 
   function add(fire: () => void, delay: unknown, repeats = false): number {
     const delayMs = Math.max(Number(delay) | 0, isFiring || repeats ? LEAST_NESTED_MS : 0);
-    timers.set(++lastId, { dueMs: nowMs + delayMs, everyMs: repeats ? delayMs : undefined, fire });
+    const everyMs = repeats ? delayMs : undefined;
+    timers.set(++lastId, { setAtMs: nowMs, dueMs: nowMs + delayMs, everyMs, fire });
     return lastId;
   }
   const remove = (id: unknown): void => void timers.delete(Number(id));
@@ -93,6 +103,14 @@ export function installClock(): PageClock {
     nextTimerMs() {
       const id = earliest();
       return id === undefined ? undefined : timers.get(id)!.dueMs - nowMs;
+    },
+    lastTimerMs(leastMs, mostMs) {
+      let lastMs = nowMs;
+      for (const { setAtMs, dueMs, everyMs } of timers.values()) {
+        const delayMs = everyMs ?? dueMs - setAtMs;
+        if (delayMs >= leastMs && delayMs <= mostMs) lastMs = Math.max(lastMs, setAtMs + delayMs);
+      }
+      return lastMs - nowMs;
     },
     takeBack: (ms) => void (offsetMs -= Math.min(ms, nativeNow() + offsetMs)),
     async advance(ms, isSkipped) {

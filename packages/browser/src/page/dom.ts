@@ -5,6 +5,8 @@ export interface PageDom {
   matches(css: string): boolean;
   /** Two numbers that tell growth, and any change of the text. */
   measure(): { size: number; checksum: number };
+  /** How much text a visitor sees. It costs a layout. */
+  shownLength(): number;
   /** Moves down by a screen, and tells whether there was anywhere to go. */
   scroll(): boolean;
   loadLazyImages(): void;
@@ -65,6 +67,10 @@ export function readDom(): PageDom {
       }
       return { size, checksum };
     },
+    shownLength: () =>
+      roots()
+        .flatMap((root) => [...root.children])
+        .reduce((sum, child) => sum + ((child as Partial<HTMLElement>).innerText?.length ?? 0), 0),
     scroll: () => scrollDown(document.scrollingElement) || scrollDown(largestPane()),
     loadLazyImages() {
       for (const image of document.images) image.loading = "eager";

@@ -43,9 +43,15 @@ export class Interceptor {
 
   #pageUrl: string;
   #count = 0;
+  #mayLeave = true;
 
   constructor(private readonly parts: Parts) {
     this.#pageUrl = parts.job.url;
+  }
+
+  /** From now on, the page cannot go on to another document. */
+  stay(): void {
+    this.#mayLeave = false;
   }
 
   /** Rejects if the page is to fail. */
@@ -86,6 +92,7 @@ export class Interceptor {
 
     const chunks = postDataEntries?.map(({ bytes }) => Buffer.from(bytes!, "base64"));
     const kind = kindOf(paused, headers, mainFrameId);
+    if (kind === "page" && !this.#mayLeave) return undefined;
     const body = chunks && Buffer.concat(chunks);
     return this.#fetch({ kind, url, method, headers, body }, paused.networkId);
   }

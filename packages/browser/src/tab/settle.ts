@@ -5,8 +5,10 @@ import type { Traffic } from "./traffic.js";
 
 // These times are on the page's own clock, and mostly skipped.
 
-/** A page that makes no progress for this long has settled. Later timers are mostly time-outs and popups. */
+/** A page that makes no progress for this long has settled. */
 const QUIET_MS = 3000;
+/** A timer that is set for longer is a time-out or a refresh, and is not waited for. */
+const LONGEST_TIMER_MS = 15_000;
 /** The same, between two screens. It outlasts a scroll handler's debounce. */
 const QUIET_IN_SCROLL_MS = 400;
 /** Text that changes may be a countdown, but is a clock if it goes on for longer. */
@@ -41,6 +43,24 @@ export class Settling {
     await this.#whileEmpty();
     await this.untilSettled();
     return this.#snapshot();
+  }
+
+  /**
+   * Lets a settled page's slow timers fire. They may bring content, or take it away, as a paywall or
+   * the end of a session does. Then the page counts as it was.
+   */
+  async afterSlowTimers(settled: Snapshot, onBegin: () => void): Promise<Snapshot> {
+    const { driver, traffic } = this;
+    // Its time is real, so the wait would be too.
+    if (traffic.isPolling) return settled;
+    const leftMs = await driver.ask("lastTimerMs", QUIET_MS, LONGEST_TIMER_MS);
+    if (!leftMs) return settled;
+    onBegin();
+    const shownBefore = (await driver.ask("shownLength")) ?? 0;
+    await this.#untilQuiet(leftMs);
+    const later = await this.#snapshot();
+    const shown = (await driver.ask("shownLength")) ?? 0;
+    return later.url === settled.url && shown >= shownBefore / 2 ? later : settled;
   }
 
   async untilSettled(): Promise<void> {

@@ -99,7 +99,7 @@ export class Visit {
     if (screenshot) await this.#driver.ask("loadLazyImages");
     if (screenshot && waitFor) await settling.untilSettled();
     if (waitFor) this.#awaited = `show ${JSON.stringify(waitFor)}`;
-    const snapshot = await (waitFor ? settling.untilShown(waitFor) : settling.untilFilled());
+    const snapshot = await (waitFor ? settling.untilShown(waitFor) : this.#untilWhole(settling));
     if (!/^https?:/.test(snapshot.url))
       throw new RenderError(
         "render",
@@ -112,6 +112,10 @@ export class Visit {
       ...snapshot,
       screenshot: screenshot ? await page.screenshot({ fullPage: true }) : undefined,
     };
+  }
+
+  async #untilWhole(settling: Settling): Promise<Snapshot> {
+    return settling.afterSlowTimers(await settling.untilFilled(), () => this.interceptor.stay());
   }
 
   #startDeadline(): NodeJS.Timeout {
