@@ -6,6 +6,7 @@ import type { Attempt, Outcome } from "../fetch/outcome.js";
 import { hopTo } from "../fetch/redirect.js";
 import { Stopped } from "../lib/ending.js";
 import type { Uses } from "../store/run-parts.js";
+import { removeAbandonedParts } from "./abandoned-parts.js";
 import { cannotSave, isFaultOfPath, UnusablePath } from "./disk-errors.js";
 import { FileAttempt, type FileAttemptParts } from "./file-attempt.js";
 import { FileLocks } from "./file-locks.js";
@@ -32,6 +33,7 @@ export class FileSaver {
   /** By path: the file that this run has put there. */
   readonly #owners = new LRUCache<string, Wanted>({ max: 10_000 });
   readonly #counted = new LRUCache<string, "saved" | "failed">({ max: 10_000 });
+  readonly #sweptFolders = new LRUCache<string, true>({ max: 10_000 });
 
   constructor(
     parts: SaverParts,
@@ -71,6 +73,7 @@ export class FileSaver {
   async #save(call: Call, wanted: Wanted): Promise<Outcome> {
     const { request } = call;
     const { clock } = this.#parts;
+    await this.#sweepOnce(wanted.folder);
     const attempt = new FileAttempt(this.#parts, call, wanted, () =>
       this.#claimPath(request, wanted),
     );
@@ -84,6 +87,12 @@ export class FileSaver {
     if (outcome.type === "redirect" || status === 404 || status === 410)
       this.#answers.set(name, { outcome, atMs: clock.now() });
     return outcome;
+  }
+
+  async #sweepOnce(folder: string): Promise<void> {
+    if (this.#sweptFolders.get(folder)) return;
+    this.#sweptFolders.set(folder, true);
+    await removeAbandonedParts(folder);
   }
 
   /** A picture that every page shows is one file, and must not outweigh the others. */

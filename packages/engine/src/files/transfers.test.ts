@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, utimesSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -19,6 +19,22 @@ const ONCE = { settings: { maxAttempts: 1 } };
 const LOGIN = answer("<!doctype html><title>Log in</title>");
 
 describe("a transfer that breaks", () => {
+  test("has its part removed by a later run, once nothing has been added for weeks", async () => {
+    const broken = await serve("HTTP/1.1", file(OLD, { cutAfter: 70_000 }));
+    const good = await serve("HTTP/1.1", file(NEW));
+    const { run, names, saveTo } = disk();
+    const age = (some) => some.forEach((name) => utimesSync(saveTo + name, 1, 1));
+    await run(broken.url("/old.bin"), ONCE);
+    writeFileSync(`${saveTo}mine.part`, "");
+    const abandoned = names().filter((name) => name !== "mine.part");
+    await run(broken.url("/recent.bin"), ONCE);
+    const kept = names().filter((name) => !abandoned.includes(name));
+    expect([abandoned.length, kept.length]).toEqual([2, 3]);
+    age([...abandoned, "mine.part", ...kept.filter((name) => name.endsWith(".json"))]);
+    await run(good.url("/z.bin"));
+    expect(names()).toEqual([...kept, expect.stringMatching(/^z-/)]);
+  });
+
   test.each(["HTTP/1.1", "HTTP/2"] as const)(
     "carries on however often, over %s",
     async (protocol) => {
