@@ -110,29 +110,41 @@ describe.skipIf(!initdb)("with PostgreSQL", () => {
     );
   });
 
-  test("with no saved job, the items that wait for it outlive a signal", async (context) => {
-    const { site, start, read } = await project(context, files, tree({ size: 4000 }));
-    const [server, table] = [postgres.server(), postgres.table()];
-    const { child, output, ended } = start(
-      "run",
-      "spider.js",
-      "-o",
-      table.target,
-      "-o",
-      "all.jsonl",
-    );
-    await afterVisits(40, site, child);
-    await server.kill();
-    await expect.poll(() => output.stderr, { timeout: 20_000 }).toContain("The crawl waits for it");
-    child.kill("SIGTERM");
-    const { code, stderr } = await ended;
-    await server.restart();
+  test.for([
+    ["a signal", ["SIGTERM"], 1],
+    ["a forced end", ["SIGINT", "SIGINT"], 130],
+  ] as const)(
+    "with no saved job, the items that wait for it outlive %s",
+    async ([, signals, exitCode], context) => {
+      const { site, start, read } = await project(context, files, tree({ size: 4000 }));
+      const [server, table] = [postgres.server(), postgres.table()];
+      const { child, output, ended } = start(
+        "run",
+        "spider.js",
+        "-o",
+        table.target,
+        "-o",
+        "all.jsonl",
+      );
+      await afterVisits(40, site, child);
+      await server.kill();
+      await expect
+        .poll(() => output.stderr, { timeout: 20_000 })
+        .toContain("The crawl waits for it");
+      for (const signal of signals) {
+        child.kill(signal);
+        await expect.poll(() => output.stderr, { timeout: 20_000 }).toContain("Stopping on");
+        await sleep(200); // Signals that are closer together count as one.
+      }
+      const { code, stderr } = await ended;
+      await server.restart();
 
-    const numbersOf = (file) => jsonLines(read(file)).map(({ n }) => n);
-    const kept = numbersOf(/kept in .*(crawl-unstored-\w+\.jsonl)/.exec(stderr)[1]);
-    const found = new Set([...((await numbersIn(table)) ?? []), ...kept]);
-    expect([code, sorted([...found])]).toEqual([1, sorted(numbersOf("all.jsonl"))]);
-  });
+      const numbersOf = (file) => jsonLines(read(file)).map(({ n }) => n);
+      const kept = numbersOf(/kept in .*(crawl-unstored-\w+\.jsonl)/.exec(stderr)[1]);
+      const found = new Set([...((await numbersIn(table)) ?? []), ...kept]);
+      expect([code, sorted([...found])]).toEqual([exitCode, sorted(numbersOf("all.jsonl"))]);
+    },
+  );
 
   test("a wrong password is named before any request, and is not shown", async (context) => {
     const { site, crawl } = await project(context, files);

@@ -73,4 +73,6 @@ export interface Waiting {
   readonly isSaved: boolean;
   readonly maxWaitMs: number;
   readonly log: Record<"info" | "warn" | "error", (message: string) => void>;
+  /** Is called again and again while a wait lasts. */
+  readonly onWait?: () => void;
 }

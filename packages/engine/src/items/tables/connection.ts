@@ -107,10 +107,12 @@ class Wait {
 
   #look(): void {
     if (!this.waiting || (this.isLong && !this.cause)) return;
-    const { signal, endsAtMs, isSaved, maxWaitMs, log } = this.waiting;
+    const { signal, endsAtMs, isSaved, maxWaitMs, log, onWait } = this.waiting;
     const nowMs = performance.now();
     const waitedMs = nowMs - this.#startedAtMs;
-    if (waitedMs >= (this.cause ? QUIET_MS : SLOW_MS) && nowMs - this.#warnedAtMs >= REMINDER_MS) {
+    const isWaiting = waitedMs >= (this.cause ? QUIET_MS : SLOW_MS);
+    if (isWaiting || signal?.aborted) onWait?.();
+    if (isWaiting && nowMs - this.#warnedAtMs >= REMINDER_MS) {
       this.#warnedAtMs = nowMs;
       log.warn(`${this.#problem} The crawl waits for it.`);
     }

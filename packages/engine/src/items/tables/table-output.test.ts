@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { SetupError } from "@crawl/core";
 import { tempFolder } from "crawl-testkit";
@@ -335,6 +335,8 @@ describe.skipIf(!initdb)("PostgreSQL alone", () => {
     await output.close();
     expect(await numbersIn(table)).toEqual([1, 2, 3]);
     expect(String(log.warn.mock.calls)).not.toContain(server.password);
+    const [, copy] = /kept in (.*?\.jsonl)/.exec(String(log.warn.mock.calls));
+    expect(existsSync(copy)).toBe(false);
   });
 });
 

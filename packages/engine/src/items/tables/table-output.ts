@@ -6,7 +6,7 @@ import { Batches } from "../batches.js";
 import type { Release } from "../files/file-lock.js";
 import { realPathOf } from "../files/replace-file.js";
 import { fullest } from "../joined-output.js";
-import type { Output, OutputItem, TableOptions, Target, Waiting } from "../output.js";
+import type { Output, OutputItem, TableOptions, Target } from "../output.js";
 import { type Address, addressOf, titleOf } from "./address.js";
 import { cellsOf } from "./cells.js";
 import { explained } from "./connection.js";
@@ -43,17 +43,20 @@ export async function openTableOutput(
     : fresh;
   if (!job?.isFinished) checkSameTables(start.labels, labels);
 
+  const unstored =
+    waiting?.isSaved === false ? new UnstoredItems(start.writer, waiting.log) : undefined;
+  const watched = waiting && { ...waiting, onWait: () => unstored?.onWait() };
   const writers: TableWriter[] = [];
   for (const [at, address] of addresses.entries()) {
     // A pass that began by adding to a table must not replace it with the rest of its items.
     const replaces = given[at]! && start.replaced.includes(labels[at]!);
     const writing = { writer: start.writer, isSaved: Boolean(job), pass, replaces };
-    const writer = new TableWriter(await databaseAt(address), address, writing, waiting);
+    const writer = new TableWriter(await databaseAt(address), address, writing, watched);
     const checked = writer.check(job?.isFinished ? 0 : start.count);
     await checked.finally(() => writer.disconnect()).catch(throwAsSetupError);
     writers.push(writer);
   }
-  return new TableOutput(writers, start, given.includes(true), waiting);
+  return new TableOutput(writers, start, given.includes(true), unstored);
 }
 
 /** Keeps other runs from replacing the table. */
@@ -67,7 +70,6 @@ export async function lockTable(target: string): Promise<Release> {
 /** Gathers items into batches, and gives each batch to every table. */
 class TableOutput implements Output {
   readonly #batches: Batches;
-  readonly #unstored: UnstoredItems | undefined;
   #count: number;
   #begun: Promise<unknown> | undefined;
   #closed: Promise<boolean> | undefined;
@@ -76,9 +78,8 @@ class TableOutput implements Output {
     private readonly writers: readonly TableWriter[],
     private readonly start: Checkpoint,
     readonly replaces: boolean,
-    private readonly waiting: Waiting | undefined,
+    private readonly unstored: UnstoredItems | undefined,
   ) {
-    if (waiting?.isSaved === false) this.#unstored = new UnstoredItems();
     this.#count = start.count;
     this.#batches = new Batches(JSON.stringify(start), (items) => this.#store(items));
   }
@@ -88,7 +89,7 @@ class TableOutput implements Output {
   }
 
   write(item: OutputItem): Promise<void> | undefined {
-    this.#unstored?.add(item);
+    this.unstored?.add(item);
     return this.#batches.write(item);
   }
 
@@ -114,7 +115,7 @@ class TableOutput implements Output {
     const rows = items.map((item) => ({ cells: cellsOf(item), key: item.key }));
     const count = ++this.#count;
     await this.#inEveryTable((writer) => writer.write(rows, count));
-    this.#unstored?.drop(items.length);
+    this.unstored?.drop(items.length);
     return JSON.stringify({ ...this.start, count });
   }
 
@@ -124,8 +125,7 @@ class TableOutput implements Output {
       if (await this.#begun) await this.#inEveryTable((writer) => writer.end(this.#count));
       return true;
     } catch (error) {
-      const news = await this.#unstored?.rescue(this.start.writer);
-      if (news) this.waiting!.log.error(news);
+      this.unstored?.onFailure();
       throw error;
     } finally {
       await this.#disconnect();
