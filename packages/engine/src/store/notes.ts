@@ -310,6 +310,8 @@ export interface SourceNote {
   failures?: { count: number; checksum: number; since: number; sinceMs: number };
   /** One of its files failed, in any way. */
   lacksFile?: boolean;
+  /** A `this.fetch` of its callback answered 404 or 410. */
+  hasGoneFetch?: boolean;
   /** It led to other pages then. */
   hasLinks?: boolean;
   /** By URL: its links that lie beyond `maxDepth`, and the pass from which it has had each. */

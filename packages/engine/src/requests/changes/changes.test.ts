@@ -349,6 +349,24 @@ describe("a list whose items each need a this.fetch, and which catches its error
   });
 });
 
+test("a caught 404 of this.fetch is believed, unless most pages have one", async () => {
+  const shop = await openShop(skusUpTo(3), {
+    async *parse(response) {
+      yield* response.followAll("a");
+      for (const { attrib } of response.css("b")) {
+        const got = await this.fetch(response.follow(`/p/stock/${attrib.id}`)).catch(() => {});
+        yield { sku: attrib.id, stock: got?.text };
+      }
+    },
+  });
+  shop.shown = { "/p/stock/s0": "1", "/p/stock/s1": "1", "/p/stock/s2": "1" };
+  await shop.night();
+  shop.shown = {};
+  expect((await shop.night()).told).toEqual([]);
+  shop.shown = { "/p/stock/s0": "1", "/p/stock/s1": "1" };
+  expect((await shop.night()).told).toEqual(["changed s2"]);
+});
+
 test("neither the order of fields nor a page's second item of one key is a change", async () => {
   const shop = await openShop([]);
   const night = async (...items) => (await shop.night({ parse: () => items })).told;

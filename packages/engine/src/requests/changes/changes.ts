@@ -32,6 +32,7 @@ interface Reading {
   /** Its fetches that have failed so far, other than by 404 or 410. */
   readonly failures: { count: number; checksum: number };
   lacksFile?: true;
+  hasGoneFetch?: true;
 }
 
 /** For `--changes`: notes what became of each page and its items, and writes what follows from that. */
@@ -101,7 +102,9 @@ export class Changes {
 
   noteFailedFetch(request: RequestRecord, error: RequestError): void {
     const reading = this.#running.getStore();
-    if (reading) countFailure(reading, request, error);
+    if (!reading) return;
+    countFailure(reading, request, error);
+    if (isGone(error.response?.status)) reading.hasGoneFetch = true;
   }
 
   /** Whether only `maxDepth` keeps it from being followed. */
@@ -144,7 +147,7 @@ export class Changes {
     reading.keys.add(key.digest);
     reading.hasGained ||= !before;
     const item = { key: key.json, json };
-    const isDoubted = reading.lacksFile ?? reading.failures.count > 0;
+    const isDoubted = reading.lacksFile ?? reading.hasGoneFetch ?? reading.failures.count > 0;
     const change = await this.#versions.note(sightings, { page, item, before, isFirst, isDoubted });
     // As an item with no output of its own, it is kept or dropped together with the page's others.
     const { notes } = sightings;
@@ -182,7 +185,7 @@ export class Changes {
 
   #note(visit: Visit, state: SourceNote["state"], news: Partial<SourceNote>): void {
     const { pass, clock } = this.parts;
-    const { before, failures, lacksFile } = this.#readings.get(visit)!;
+    const { before, failures, lacksFile, hasGoneFetch } = this.#readings.get(visit)!;
     const { key, request } = visit.lease;
     // Of several requests for one page, any that failed may have been the one with the item.
     const hasFailed = before?.pass === pass.number && before.state === "unread" && !before.isGated;
@@ -194,6 +197,7 @@ export class Changes {
       isGated: undefined,
       failures: failuresNote(failures, before?.failures, now),
       lacksFile,
+      hasGoneFetch,
       ...news,
       url: addressOf(request.url),
       referer: request.referer && addressOf(request.referer),

@@ -4,11 +4,16 @@ import { isPartOf } from "./compare.js";
 
 type Parts = Uses<"settings" | "clock" | "job" | "pass">;
 
+/** Fewer pages than this may well lose something on one night. */
+const LEAST_PAGES_FOR_OUTAGE = 3;
+
 /**
  * A spider that catches a failed fetch gives an item without some part, or no item. That is our
  * failure, and no change of the site's.
  */
 export class Doubts {
+  #isOutage: Promise<boolean> | undefined;
+
   constructor(
     private readonly parts: Parts,
     /** Nearly all files have failed in this pass, so even their 404s are no evidence. */
@@ -31,8 +36,21 @@ export class Doubts {
     const source = await NOTES.source.read(job, page);
     if (source?.pass !== pass.number) return true;
     const since = this.since(source);
+    if (since === pass.number) return true;
     // A failure that lasts must not hide a new price, so from its second pass only a gap is doubted.
-    if (since === 0 || since === pass.number) return since > 0;
-    return isPartOf(JSON.parse(item.json), JSON.parse(last.json));
+    if (!isPartOf(JSON.parse(item.json), JSON.parse(last.json))) return false;
+    return since > 0 || (!!source.hasGoneFetch && (await (this.#isOutage ??= this.#areMostGone())));
+  }
+
+  /** If a fetch answers 404 on most pages, it is an API that is missing, and not what each page asks of it. */
+  async #areMostGone(): Promise<boolean> {
+    const { job, pass } = this.parts;
+    let [pages, gone] = [0, 0];
+    for await (const [, source] of NOTES.source.readAll(job)) {
+      if (source.pass !== pass.number || source.state !== "read") continue;
+      pages++;
+      if (source.hasGoneFetch) gone++;
+    }
+    return gone >= LEAST_PAGES_FOR_OUTAGE && gone > pages / 2;
   }
 }
