@@ -1,3 +1,4 @@
+import { redactUrl } from "@crawl/core/internal";
 import { describe } from "../fetch/walls/answer.js";
 import type { Stalls } from "../fetch/walls/stalls.js";
 import type { Walls } from "../fetch/walls/walls.js";
@@ -103,11 +104,23 @@ export class StallWatch {
     }
   }
 
+  /** A limit's name alone does not tell what the site did. */
+  #lastFailureOf(domain: string): string {
+    const { sites, walls } = this.parts;
+    for (const origin of sites.origins.values()) {
+      const failure = origin.domain.key === domain && walls.of(origin).site.lastFailure;
+      if (failure) return ` Its last failure was at ${redactUrl(failure.url)}: ${failure.message}`;
+    }
+    return "";
+  }
+
   #stall({ hold: { untilMs, limit }, who, answer }: Wait): Error {
     const { job, settings } = this.parts;
     const until = untilMs === Infinity ? "with no end" : `until ${new Date(untilMs).toISOString()}`;
     const state = limit === "outage" ? "is down" : "gives no real answers";
-    const cause = answer ? `${who} ${state}. ${answer}` : `${limit} holds ${who} ${until}.`;
+    const cause = answer
+      ? `${who} ${state}. ${answer}`
+      : `${limit} holds ${who} ${until}.${this.#lastFailureOf(who)}`;
     const fix = job.saved
       ? "Run it again later to go on"
       : "With --state, a later run would go on from here";

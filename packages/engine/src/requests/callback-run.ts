@@ -63,6 +63,8 @@ export class CallbackRun {
   readonly deepRequests: RequestRecord[] = [];
   readonly positions: ItemPositions;
   hasYielded = false;
+  /** Even if none was delivered. */
+  hasItems = false;
   /** It led to a page that no other had lately. */
   hasFoundPage = false;
   /** `maxItems` left no room for the next item. */
@@ -189,6 +191,7 @@ export class CallbackRun {
   }
 
   async #takeItem(given: object): Promise<void> {
+    this.hasItems = true;
     if (this.positions.passesOver()) return;
     try {
       const item = await this.parts.deliver(this.visit, given);

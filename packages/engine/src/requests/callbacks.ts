@@ -1,5 +1,5 @@
-import type { RequestError } from "@crawl/core";
-import type { RequestRecord } from "@crawl/core/internal";
+import { RequestError } from "@crawl/core";
+import { redactUrl, type RequestRecord } from "@crawl/core/internal";
 import { type Download, isPublic } from "../fetch/call.js";
 import type { Walls } from "../fetch/walls/walls.js";
 import type { FailuresFile } from "../items/files/failures-file.js";
@@ -48,6 +48,7 @@ export class Callbacks {
 
     stats.thisRun.pages++;
     if (run.error?.kind === "spider") stats.thisRun.brokenPages++;
+    run.loss ??= this.#lossToNotice(visit, download, run);
     if (run.loss) this.#noteFailure(visit, run, run.loss, true);
     if (refresh) run.requests.push(refresh);
     deadUrls.noteLeads(visit, run);
@@ -89,6 +90,19 @@ export class Callbacks {
     }
     lease.request = { ...lease.request, ...run.positions.marks };
     return false;
+  }
+
+  /** Walls cannot test a site's first page. One that says it is closed, and gives nothing, is taken at its word. */
+  #lossToNotice(visit: Visit, download: Download, run: CallbackRun): RequestError | undefined {
+    const { walls, log } = this.parts;
+    const { depth, url } = visit.lease.request;
+    if (depth || run.hasItems || run.hasFoundPage) return undefined;
+    if (!walls.of(visit.origin).isUntestedNotice(download)) return undefined;
+    const message =
+      "The start page gave nothing, and its heading is that of a challenge, or of a notice that the site is closed.";
+    log.warn({ url: redactUrl(url), kind: "blocked" }, message);
+    const { response } = download;
+    return new RequestError("blocked", message, { request: response.request, response });
   }
 
   /** The web is full of them, and nothing was there to lose. */

@@ -18,6 +18,7 @@ import {
 import { GoodPages } from "./good-pages.js";
 import { HeldAnswers } from "./held-answers.js";
 import { NextPages, type Reading } from "./next-pages.js";
+import { isNotice, NOTICE } from "./page-key.js";
 import { Prober, type WallParts } from "./prober.js";
 import { ROUTE_TEST_MS } from "./routes.js";
 import { Site } from "./site.js";
@@ -65,6 +66,11 @@ export class OriginWatch {
     return answer && this.prober.canTest(answer) ? this.#held.hold(answer, true) : undefined;
   }
 
+  /** Whether a page says that the site is closed, with no other page to test that by. */
+  isUntestedNotice({ response: { status, body } }: Download): boolean {
+    return status < 300 && !this.prober.canTest({ type: "page", key: NOTICE }) && isNotice(body);
+  }
+
   async #send(call: Call, isProbe: boolean): Promise<Download> {
     const { site, prober } = this;
     const { request } = call;
@@ -79,6 +85,7 @@ export class OriginWatch {
     this.#held.callEnds();
 
     const answer = download ? this.#answerOf(request, download) : answerOfError(error);
+    if (answer?.failure) site.lastFailure = { url: request.url, message: answer.failure.message };
     if (isOfOwnProxy(answer)) await this.#holdForProxy(request, answer!);
     else if (answer) {
       if (site.wall && isProbe) await prober.afterProbe(answer);

@@ -167,7 +167,7 @@ test("a run of broken pages on a healthy host fails, and is not taken for an out
 
 test("a pause that is known to outlast maxWait ends the crawl at once", async () => {
   const reply = () => ({ status: 429, headers: { "retry-after": "7200" } });
-  const { reason, tookMs, stats } = await simulate(
+  const { reason, tookMs, stats, error } = await simulate(
     { startUrls: pagesOf("a.com", 3), concurrentRequests: 1 },
     { reply },
   );
@@ -176,4 +176,5 @@ test("a pause that is known to outlast maxWait ends the crawl at once", async ()
     pending: 3,
   });
   expect(tookMs).toBeLessThan(1000);
+  expect(error.message).toContain("at http://a.com/0: It answers with status 429.");
 });

@@ -26,6 +26,8 @@ export class Site {
   wall: Wall | undefined;
   hasServed = false;
   last: Answer | undefined;
+  /** For the message of a run that stalls. */
+  lastFailure: { url: string; message: string } | undefined;
   /** What its last wall answered, in this run or an earlier one. One such answer is suspect. */
   lastWall: Answer | undefined;
   /** The answer of a wall that another crawl is behind now. One such answer is suspect too. */

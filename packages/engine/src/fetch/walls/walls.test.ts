@@ -173,6 +173,23 @@ test("an outage does not take the last page, at whichever moment it ends", async
   }
 });
 
+describe("a start page that says that the site is closed", () => {
+  const body = '<title>Just a moment...</title><a href="http://help.com/">Why?</a>';
+  const fields = { startUrls: ["http://a.com/"], allowedDomains: ["a.com"] };
+  const crawl = (parse) => simulate({ ...fields, parse }, { reply: () => ({ body }) });
+
+  test("is lost if it gives nothing, and the log says why", async () => {
+    const { stats, missed, logs } = await crawl((response) => response.followAll("a"));
+    expect([stats.lostRequestsCount, missed[0].name]).toEqual([1, "maxLost"]);
+    expect(logs.find(({ kind }) => kind === "blocked")).toMatchObject({ url: "http://a.com/" });
+  });
+
+  test("is real if it gives an item", async () => {
+    const { stats, missed } = await crawl(() => ({ isUp: false }));
+    expect([stats.lostRequestsCount, missed]).toEqual([0, []]);
+  });
+});
+
 test("real pages that speak of maintenance arrive once each, for a few tests", async () => {
   const reply = ({ path }) => page(path === "/0" ? path : `${path}: pot maintenance`);
   const result = await simulate({ startUrls: pagesOf("a.com", 100), parse }, { reply });
