@@ -13,7 +13,7 @@ import type { Incremental } from "./incremental.js";
 import type { InlineFetch } from "./inline-fetch.js";
 import type { Visit } from "./visit.js";
 
-interface Parts extends CallbackRunParts, Uses<"stats" | "activities"> {
+interface Parts extends CallbackRunParts, Uses<"stats" | "activities" | "log"> {
   gate: Gate;
   walls: Walls;
   inline: InlineFetch;

@@ -1,4 +1,5 @@
-import type { RequestRecord } from "@crawl/core/internal";
+import { isDeepStrictEqual } from "node:util";
+import { callbackOf, type RequestRecord } from "@crawl/core/internal";
 import { deferred, type Deferred } from "../lib/deferred.js";
 import type { Uses } from "../store/run-parts.js";
 import type { Session } from "../store/store.js";
@@ -7,6 +8,8 @@ import type { Notices } from "./detours/notices.js";
 import { isFiltered, reasonForSeen, returnsToChain } from "./duplicates.js";
 import type { Enqueuer } from "./enqueue.js";
 import type { Visit, VisitOutcome, VisitStep } from "./visit.js";
+
+const DUPLICATE: VisitOutcome = { type: "skipped", reason: "duplicate" };
 
 /**
  * The hops of redirects. One is a duplicate only of a request that gave a page, or waits to: many
@@ -33,10 +36,13 @@ export class Hops {
         return { type: "skipped", reason: reasonForSeen(request) };
       }
       const outcome = await next(visit);
+      const noting = outcome.type === "page" && this.parts.notices.noteEnd(visit);
+      const waiting = noting && (await noting);
+      // With no mark, the request that first asked for this page gets it, for its own callback or `meta`.
+      if (waiting && callbackOf(waiting) !== callbackOf(request)) return outcome;
+      if (waiting && !isDeepStrictEqual(waiting.meta, request.meta)) return DUPLICATE;
       if (outcome.type === "redirect") visit.transaction.addMark("open", key);
       else if (endsChain(request, outcome)) visit.transaction.addMark("given", key);
-      const noting = outcome.type === "page" && this.parts.notices.noteEnd(visit);
-      if (noting) await noting;
       return outcome;
     } finally {
       if (isFirst) {

@@ -220,8 +220,8 @@ export interface NoticeNote {
   chains: number;
   /** Digests of the URLs that its links were redirected to. */
   exits: string[];
-  /** Several URLs led to it. A lone one may be the spider's way to a login form, which it wants only once. */
-  isShared?: boolean;
+  /** The URLs behind it are to be asked for again. A lone one may be only the spider's way to a login form. */
+  isWanted?: boolean;
   isPassed?: boolean;
 }
 

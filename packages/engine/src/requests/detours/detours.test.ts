@@ -155,6 +155,45 @@ describe("a POST that meets a gate", () => {
   });
 });
 
+describe("a notice whose form is posted", () => {
+  function noticeSite(noticeOf, wayBack) {
+    let [back, hasAgreed] = ["/", false];
+    return siteOf((path) => {
+      if (path === "/yes") return ((hasAgreed = true), { to: wayBack(back) });
+      return path.startsWith("/p/") && !hasAgreed ? { to: noticeOf((back = path)) } : undefined;
+    });
+  }
+  const agreeing = (count, options = {}) => ({
+    ...queued(count),
+    parse(response) {
+      if (pageOf(response) === "/notice") return response.follow("/yes", { form: {}, ...options });
+      return pageOf(response) === "/" ? undefined : queued(count).parse(response);
+    },
+  });
+
+  test("and leads back to one page, gives that page its own meta", async () => {
+    const reply = noticeSite(() => "/notice", String);
+    expect((await crawl(agreeing(10), reply)).got).toEqual(ownPages(10));
+  });
+
+  test("with a callback of its own, gives that page to both callbacks", async () => {
+    const reply = noticeSite(() => "/notice", String);
+    const { got } = await crawl(agreeing(10, { callback: () => ({ got: "agreed" }) }), reply);
+    expect(got).toEqual([...ownPages(10), "agreed"]);
+  });
+
+  test.each([1, 10])(
+    "and forgets the way back that it was told, costs none of %i",
+    async (count) => {
+      const reply = noticeSite(
+        (path) => `/notice?next=${encodeURIComponent(path)}`,
+        () => "/",
+      );
+      expect((await crawl(agreeing(count), reply)).got).toEqual(ownPages(count));
+    },
+  );
+});
+
 test("a run from the cache gives each request its own page too", async () => {
   const options = { cache: join(tempFolder(onTestFinished), "cache") };
   const gate = gated({});

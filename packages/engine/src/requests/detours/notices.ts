@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { RequestRecord } from "@crawl/core/internal";
+import { callbackOf, type RequestRecord } from "@crawl/core/internal";
 import { LRUCache } from "lru-cache";
 import { hopTo } from "../../fetch/redirect.js";
 import { canonicalUrl } from "../../store/fingerprint.js";
@@ -11,7 +11,7 @@ import { isFiltered, returnsToChain } from "../duplicates.js";
 import type { Enqueuer } from "../enqueue.js";
 import { withoutSessionId } from "../traps.js";
 import type { Visit } from "../visit.js";
-import { plain, spellingsOf } from "./routes.js";
+import { missesWayBack, plain, spellingsOf, wayBackIn, withoutWayBack } from "./routes.js";
 
 /** In memory, for one notice. A saved job has them all. */
 const MOST_HOPS = 50_000;
@@ -25,8 +25,8 @@ interface Notice {
   readonly note: NoticeNote;
   /** Their last hops, by their order of arrival, until they are asked for again. */
   readonly hops: Map<number, RequestRecord>;
-  /** The digests of the URLs that those began with. */
-  readonly starts: Set<string>;
+  /** The same, by the digest of the URL that each began with. */
+  readonly starts: Map<string, RequestRecord>;
   /** How many of them this run has asked for again. */
   readonly released: number;
 }
@@ -45,20 +45,21 @@ export class Notices {
     private readonly enqueuer: Enqueuer,
   ) {}
 
-  /** For a queued request that gave a page, or was its duplicate. */
-  noteEnd(visit: Visit): Promise<unknown> | undefined {
+  /**
+   * For a queued request that gave a page, or was its duplicate. If it has been led back to a URL that
+   * is to be asked for again, this gives the request that waits for that page.
+   */
+  noteEnd(visit: Visit): Promise<RequestRecord | undefined> | undefined {
     const { request } = visit.lease;
     const exiting = this.noteExit(request);
-    const isArrival = request.redirects && isFiltered(request) && !returnsToChain(request);
-    return isArrival ? Promise.all([exiting, this.#noteArrival(visit)]) : exiting;
+    if (!request.redirects || !isFiltered(request) || returnsToChain(request)) return exiting;
+    return Promise.all([exiting, this.#noteArrival(visit)]).then(([waiting]) => waiting);
   }
 
   /** The same for `this.fetch`. One from a notice has passed it if it posted, or was led back. */
-  noteExit(request: RequestRecord): Promise<void> | undefined {
-    const { referer, redirects, method = "GET", unfilteredChain } = request;
-    const hasPosted = method !== "GET" || unfilteredChain === true;
-    if (!referer || !(hasPosted || redirects)) return undefined;
-    return this.#noteExit(idOf(referer, request), request.url, hasPosted);
+  noteExit(request: RequestRecord): Promise<RequestRecord | undefined> | undefined {
+    const mayPass = request.referer && (request.redirects || hasPosted(request));
+    return mayPass ? this.#noteExit(request) : undefined;
   }
 
   /** Queues the URLs behind the notices that have been passed, in one commit with the end of their notes. */
@@ -74,15 +75,23 @@ export class Notices {
     void this.parts.commits.commit({ added, notes });
   }
 
-  async #noteExit(id: string, url: string, hasPosted: boolean): Promise<void> {
+  async #noteExit(exit: RequestRecord): Promise<RequestRecord | undefined> {
+    const id = idOf(exit.referer!, exit);
     await this.#recall(id);
     const notice = this.#notices.get(id);
-    if (!notice) return;
+    if (!notice) return undefined;
     const { note, starts } = notice;
-    const exits = [...new Set(spellingsOf(plain(url)))].map(digestOf);
-    if (note.exits.length < MOST_EXITS) note.exits.push(...exits);
-    note.isPassed ||= hasPosted || exits.some((exit) => starts.has(exit));
+    const digests = [...new Set(spellingsOf(plain(exit.url)))].map(digestOf);
+    if (note.exits.length < MOST_EXITS) note.exits.push(...digests);
+    note.isPassed ||= hasPosted(exit) || digests.some((digest) => starts.has(digest));
+    if (hasPosted(exit) && missesWayBack(exit)) {
+      const [first] = starts.values();
+      // A callback that takes both the form and what it leads to will know the page behind it too.
+      note.isWanted ||= starts.size > 1 || (first && callbackOf(first) === callbackOf(exit));
+    }
+    const waiting = note.isWanted && exit.redirects ? starts.get(digests[0]!) : undefined;
     await this.#update(id, notice);
+    return waiting;
   }
 
   async #noteArrival({ lease: { request: hop }, transaction }: Visit): Promise<void> {
@@ -93,12 +102,13 @@ export class Notices {
     const place = note.chains++;
     if (hops.size < MOST_HOPS) {
       hops.set(place, hop);
-      starts.add(start);
+      starts.set(start, hop);
     }
-    note.isShared ||= starts.size > 1;
+    // A notice that is told the way back reaches the callback for each URL, and may lead back to each.
+    note.isWanted ||= starts.size > 1 && wayBackIn(hop.url) === undefined;
     note.isPassed ||= note.exits.includes(start);
     transaction.addNotes((notes) => {
-      if (note.isPassed && note.isShared) return;
+      if (note.isPassed && note.isWanted) return;
       NOTES.behindNotice.write(notes, { pass, request: encodeRecord(hop) }, `${id}/${place}`);
     });
     await this.#update(id, notice);
@@ -108,7 +118,7 @@ export class Notices {
     const { note, hops, starts } = notice;
     note.revision++;
     void this.parts.commits.commit({ notes: NOTES.notice.write(new Map(), note, id) });
-    if (!note.isPassed || !note.isShared) return this.#keep(id, notice);
+    if (!note.isPassed || !note.isWanted) return this.#keep(id, notice);
 
     const { chains } = note;
     this.#keep(id, { note, hops: new Map(), starts, released: chains });
@@ -129,7 +139,7 @@ export class Notices {
       const hop = await this.#savedHop(id, place);
       if (!hop) continue;
       notice.hops.set(place, hop);
-      notice.starts.add(startOf(hop));
+      notice.starts.set(startOf(hop), hop);
     }
     if (isNews()) this.#keep(id, notice);
   }
@@ -145,12 +155,16 @@ export class Notices {
   }
 }
 
+function hasPosted({ method = "GET", unfilteredChain }: RequestRecord): boolean {
+  return method !== "GET" || unfilteredChain === true;
+}
+
 function noticeOf(note: NoticeNote): Notice {
-  return { note, hops: new Map(), starts: new Set(), released: 0 };
+  return { note, hops: new Map(), starts: new Map(), released: 0 };
 }
 
 function idOf(url: string, { cookieJar = "default" }: RequestRecord): string {
-  return digestOf(`${cookieJar} ${canonicalUrl(withoutSessionId(plain(url)))}`);
+  return digestOf(`${cookieJar} ${canonicalUrl(withoutSessionId(withoutWayBack(plain(url))))}`);
 }
 
 function startOf({ redirects }: RequestRecord): string {

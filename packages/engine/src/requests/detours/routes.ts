@@ -2,6 +2,9 @@ import { unescape } from "node:querystring";
 import { type RequestRecord, withoutFragment, withoutLogin } from "@crawl/core/internal";
 import { hostOf, originOf, registrableDomainOf, withoutQuery } from "../../lib/domain-key.js";
 
+/** A parameter that holds a path or a URL, as in `?next=/tea`. */
+const WAY_BACK = /(?<=[?&])[^=&]+=((?:\/|%2F|https?(?::|%3A))[^&]*)/i;
+
 /** URLs of one chain of redirects, up to its next hop. Those between the first and the last are its stops. */
 export type Route = readonly string[];
 
@@ -37,6 +40,22 @@ export function fallsBack(route: Route, referer: string | undefined): boolean {
   const isFallback =
     later.pop() === "/" || spellingsOf(plain(route.at(-1)!)).includes(plain(referer ?? ""));
   return isFallback && later.some((path) => !path.includes(first!));
+}
+
+/** The path that a page such as `/login?next=/tea` is told to lead back to. */
+export function wayBackIn(url: string): string | undefined {
+  const told = WAY_BACK.exec(url)?.[1];
+  return told && URL.parse(unescape(told), url)?.pathname;
+}
+
+export function withoutWayBack(url: string): string {
+  return url.replace(WAY_BACK, "");
+}
+
+/** Whether it came from a page that was told a way back, and has gone another way. */
+export function missesWayBack({ url, redirects = [], referer = "" }: RequestRecord): boolean {
+  const told = wayBackIn(referer);
+  return told !== undefined && ![...redirects, url].some((each) => new URL(each).pathname === told);
 }
 
 /** On the way back a site may add a parameter, such as `consent=1`, or a slash. */
