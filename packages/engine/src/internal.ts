@@ -10,6 +10,7 @@ export { type Log, openLog } from "./crawl/log.js";
 export { checkOptions } from "./crawl/options.js";
 export { patienceMs } from "./crawl/watchdog.js";
 export { tryLock } from "./items/files/file-lock.js";
+export { collectGarbageSooner } from "./lib/heap-growth.js";
 export type { Figures, ProjectMetrics } from "./monitor/metrics/project-metrics.js";
 export { checkStarts } from "./crawl/start-source.js";
 export { Hub, type HubLink, linkOver, serveOver } from "./hub.js";

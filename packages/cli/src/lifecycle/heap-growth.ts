@@ -1,16 +1,14 @@
+import { collectGarbageSooner } from "@crawl/engine/internal";
+
 const CHECK_EVERY_MS = 500;
 /** Below this size, the memory saved is not worth the processor time. */
 const LARGE_PROCESS_BYTES = 224 * 1024 * 1024;
 
-/**
- * V8 lets the heap grow to four times its live size before it collects, and until then finished
- * responses keep their bodies. Once the process is large, this makes it collect after 30% growth.
- */
+/** Finished responses keep their bodies until a full collection, so a large process has those sooner. */
 export function limitHeapGrowth(): void {
-  const timer = setInterval(async () => {
+  const timer = setInterval(() => {
     if (process.memoryUsage.rss() < LARGE_PROCESS_BYTES) return;
     clearInterval(timer);
-    const { setFlagsFromString } = await import("node:v8");
-    setFlagsFromString("--heap-growing-percent=30");
+    collectGarbageSooner();
   }, CHECK_EVERY_MS).unref();
 }

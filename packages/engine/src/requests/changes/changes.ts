@@ -7,6 +7,7 @@ import { isNotice } from "../../fetch/walls/page-key.js";
 import type { ItemKey } from "../../items/item-key.js";
 import type { Output } from "../../items/output.js";
 import { originOf, withoutQuery } from "../../lib/domain-key.js";
+import { collectGarbageSooner } from "../../lib/heap-growth.js";
 import { NOTES, type SourceNote } from "../../store/notes.js";
 import type { Uses } from "../../store/run-parts.js";
 import { missedFiles } from "../../verdict/judge.js";
@@ -51,9 +52,8 @@ export class Changes {
   }
 
   begin(): Promise<void> {
-    // Items outlive young collections while they wait for their commit, and V8 would let that garbage
-    // grow to three times the live heap.
-    process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=30");
+    // Items outlive young collections while they wait for their commit.
+    collectGarbageSooner();
     return this.output.begin();
   }
 
