@@ -13,6 +13,8 @@ import { type Moment, CookieSession, type SessionState } from "./sessions.js";
 /** These differ from run to run, and say nothing of who asks or for what. */
 const INCIDENTAL =
   /^(referer|if-none-match|if-modified-since|traceparent|(x-)?(request|correlation)-id)$/;
+/** Nor does the version in our own `User-Agent`, or each upgrade would empty every cache. */
+const OWN_VERSION = /(?<=^user-agent:crawl)\/[\d.]+$/;
 
 /** One request's dealings with the cache, from the look-up until it has an answer or none. */
 export interface Lookup extends CookieWatcher {
@@ -124,7 +126,8 @@ export class Replays {
     // A page that leads to itself has its turn in its depth, which a resumed job still knows.
     const round =
       record.dontFilter && record.referer === withoutLogin(record.url) ? record.depth : 0;
-    const text = JSON.stringify([telling.map((pair) => pair.join(":")).sort(), round]);
+    const lines = telling.map((pair) => pair.join(":").replace(OWN_VERSION, ""));
+    const text = JSON.stringify([lines.sort(), round]);
     return {
       variant: hash("sha256", text).slice(0, 24),
       hasCredentials: withoutCredentials(headers) !== headers,
