@@ -62,7 +62,7 @@ function formatStatus(status: JobStatus): string {
   const lines = [
     `Pass ${pass} ${PHASES[phase]}.`,
     ...(status.workers ?? []).map(
-      ({ name, domains }) => `worker   ${name}, holding ${formatCount(domains)} domains`,
+      ({ name, domains }) => `worker   ${name}, holding ${counted(domains, "domain")}`,
     ),
     ...verdictLines(status),
     `done     ${counted(pages, "page")}, ${counted(items, "item")}, ${formatCount(status.lost)} lost`,

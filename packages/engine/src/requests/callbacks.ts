@@ -49,7 +49,10 @@ export class Callbacks {
     stats.thisRun.pages++;
     if (run.error?.kind === "spider") stats.thisRun.brokenPages++;
     run.loss ??= this.#lossToNotice(visit, download, run);
-    if (run.loss) this.#noteFailure(visit, run, run.loss, true);
+    if (run.loss) {
+      visit.transaction.whenKept(() => stats.evidence.lostPages++);
+      this.#noteFailure(visit, run, run.loss, true);
+    }
     if (refresh) run.requests.push(refresh);
     deadUrls.noteLeads(visit, run);
     incremental?.notePage(visit, download, run);

@@ -24,6 +24,8 @@ export interface Evidence {
   badStarts: number;
   /** Requests that got no page because a middleware or hook threw. */
   brokenRequests: number;
+  /** Pages that count as parsed, but whose callback threw or lost an item. */
+  lostPages: number;
   /** Calls of `this.fetch` that got their response. */
   fetches: number;
   /** The files of `saveTo`, whatever the spider made of their failures. */
@@ -49,6 +51,7 @@ export function emptyEvidence(): Evidence {
     starts: 0,
     badStarts: 0,
     brokenRequests: 0,
+    lostPages: 0,
     fetches: 0,
     files: { saved: 0, failed: 0 },
     vanishedLists: 0,

@@ -14,14 +14,13 @@ interface Parts {
   settings: Settings;
 }
 
-/** What a retry of the failures starts from, so that the stats tell how many still fail. */
-export function beforeRetry({ badStarts }: Pick<Evidence, "badStarts">): Partial<CrawlStats> {
-  return {
-    failedRequestsCount: 0,
-    lostRequestsCount: badStarts,
-    spiderErrorsCount: 0,
-    failures: {},
-  };
+/** Takes back what a retry of the failures will count again, so that the stats tell how many still fail. */
+export function uncountFailures(stats: Omit<SavedStats, "evidence">, evidence: Evidence): void {
+  stats.pagesCount -= evidence.lostPages;
+  stats.failedRequestsCount = stats.spiderErrorsCount = 0;
+  stats.lostRequestsCount = evidence.badStarts;
+  stats.failures = {};
+  evidence.lostPages = evidence.brokenRequests = 0;
 }
 
 /** A job that the first release saved has no evidence. */

@@ -162,12 +162,12 @@ export interface Baseline {
 }
 
 export interface DomainLimitsNote extends LimitsNote {
-  /** `answered` counts only in this pass: an origin that has died since is not waited for. */
+  /** The one in which `answered` counts. */
   pass: number;
 }
 
 /**
- * What the holders of a domain in a shared job pass on: `limits`, a `LimitsNote` as JSON; its
+ * What the holders of a domain in a shared job pass on: `limits`, a `DomainLimitsNote` as JSON; its
  * `cookies/` notes; and `orphaned`, which the server sets if the last holder died.
  */
 export type DomainNotes = Record<string, string>;

@@ -1,8 +1,9 @@
 import { type RunOptions, SetupError } from "@crawl/core";
 import { originOf } from "../lib/domain-key.js";
-import { beforeRetry } from "../stats/stats.js";
+import type { LimitsNote } from "../scheduler/saved-limits.js";
+import { uncountFailures } from "../stats/stats.js";
 import type { Entry } from "./job.js";
-import { NOTES, type Notes, type Pass } from "./notes.js";
+import { type DomainLimitsNote, NOTES, type Notes, type Pass } from "./notes.js";
 import { decodeRecord } from "./record-codec.js";
 import type { RunParts } from "./store.js";
 
@@ -57,9 +58,15 @@ export async function requeueFailures(
     if (request.redirects)
       NOTES.given.write(NOTES.open.write(notes, pass.number, key), undefined, key);
   }
-  Object.assign(stats.totals, beforeRetry(stats.evidence));
+  uncountFailures(stats.totals, stats.evidence);
+  pass.pagesBefore = stats.totals.pagesCount;
   pass.areStartsDone = true;
   await commits.commit({ added, notes });
+}
+
+/** Limits outlast a pass, but who has answered does not: an origin that has died since is not waited for. */
+export function limitsInPass(note: DomainLimitsNote | undefined, pass: number): LimitsNote {
+  return note?.pass === pass ? note : { unsent: 0, ...note, answered: [] };
 }
 
 /** Carries on the stats of the pass's earlier runs. */

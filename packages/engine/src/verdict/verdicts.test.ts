@@ -150,6 +150,20 @@ describe("expect", () => {
   });
 });
 
+test("a page that is retried counts once", async () => {
+  const { run } = await shop(9);
+  function* parse(response) {
+    if (response.url.endsWith("/0")) throw new Error("A bug.");
+    yield* response.followAll("a");
+  }
+  const parseAll = (response) => response.followAll("a");
+  const figures = ({ stats, missed }) => [stats.pagesCount, missed[0]?.actual];
+  expect(figures(await run({ parse }))).toEqual([10, 0.1]);
+  for (const _ of [1, 2]) await run({ parse }, { retryFailed: true });
+  expect(figures(await run({ parse }))[0]).toBe(10);
+  expect(figures(await run({ parse: parseAll }, { retryFailed: true }))).toEqual([10, undefined]);
+});
+
 describe("files whose errors are caught", () => {
   test.each([
     ["all refused", 10, () => 400, ["maxLost"]],

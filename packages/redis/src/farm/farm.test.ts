@@ -67,7 +67,13 @@ describe.skipIf(!findProgram("redis-server"))("a farm", () => {
       const authorization = `Bearer ${tokenAt(new URL(url).hostname)}`;
       return new Request(shops.url("/me"), { headers: { authorization } });
     }
-    await farm(2, { startUrls: shops.startUrls, obeyRobots: false, parse }, { redis });
+    // A worker that had the job to itself would take both domains.
+    async function startRequests() {
+      const workers = async () => (await readFarmStatus(redis, "walker")).workers;
+      await expect.poll(workers, { timeout: 20_000 }).toHaveLength(2);
+      return shops.startUrls;
+    }
+    await farm(2, { startRequests, obeyRobots: false, parse }, { redis });
 
     const visitsTo = (path) => shops.visits.filter((visit) => visit.path === path);
     expect(agentsOf(visitsTo("/0")).size).toBe(2);
@@ -194,6 +200,19 @@ describe.skipIf(!findProgram("redis-server"))("a farm", () => {
       JSON.stringify({ ...JSON.parse(note), atMs: JSON.parse(note).atMs - 12 * 3_600_000 }),
     );
     expect(await reasonOf(4)).toBe("finished");
+  });
+
+  test("does not wait for an origin that answered only in an earlier pass", async () => {
+    const [{ url: redis }, shop, mirror] = await Promise.all([
+      redisForTest(),
+      serveShops(1, 1),
+      serveShops(1, 1),
+    ]);
+    const fields = { startUrls: [...shop.startUrls, ...mirror.startUrls], maxWait: 1 };
+    expect((await work(fields, { redis })).items).toHaveLength(2);
+    await mirror.close();
+    const { reason, stats } = await work(fields, { redis, recrawl: true });
+    expect([reason, stats.failedRequestsCount]).toEqual(["finished", 1]);
   });
 
   test("caps a domain's pages over all its holders, whatever else ends their runs", async () => {

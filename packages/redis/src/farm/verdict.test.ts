@@ -19,6 +19,16 @@ describe.skipIf(!findProgram("redis-server"))("the verdict on a farm", () => {
     expect((await work(fields(20), { redis })).missed).toEqual([]);
   });
 
+  test("counts a page once, however often it is retried", async () => {
+    const [{ url: redis }, { startUrls }] = await Promise.all([redisForTest(), serveShops(2, 1)]);
+    const parse = ({ url }) =>
+      url === startUrls[0] ? Promise.reject(new Error("A bug.")) : { url };
+    for (const retryFailed of [false, true, true]) {
+      const { stats, missed } = await work({ startUrls, parse }, { redis, retryFailed });
+      expect([stats.pagesCount, missed[0].actual]).toEqual([2, 0.5]);
+    }
+  });
+
   test("lets an older pass's items go from the file of a worker that had nothing to do", async () => {
     const [{ url: redis }, shops] = await Promise.all([redisForTest(), serveShops(1, 3)]);
     const folder = tempFolder(onTestFinished);

@@ -5,6 +5,7 @@ import type { Permit } from "../../scheduler/permit.js";
 import { restoreLimits, saveLimits } from "../../scheduler/saved-limits.js";
 import type { Turn } from "../../scheduler/scheduler.js";
 import { NOTES, type Notes } from "../notes.js";
+import { limitsInPass } from "../pass.js";
 import type { RunParts } from "../store.js";
 
 type Parts = Pick<RunParts, "settings" | "job" | "commits" | "scheduler" | "clock" | "ending">;
@@ -75,8 +76,7 @@ export class SavedLimits implements Gate {
 
   async #load(domain: Domain): Promise<void> {
     const { job, scheduler } = this.parts;
-    const note = (await NOTES.domainLimits.read(job, domain.key)) ?? { unsent: 0, pass: 0 };
-    if (note.pass !== this.run.pass) note.answered = [];
+    const note = limitsInPass(await NOTES.domainLimits.read(job, domain.key), this.run.pass);
     // A delay needs no record of the last send: it is enough to assume one just before the crash.
     if (this.run.followsCrash && !this.#hasQuota(domain)) note.unsent++;
     scheduler.change(domain, () => {

@@ -3,10 +3,18 @@ import { cookieDomainOf } from "../../cookies/cookie.js";
 import type { Domain } from "../../scheduler/domain.js";
 import type { Gate } from "../../scheduler/gate.js";
 import type { Permit } from "../../scheduler/permit.js";
-import { type LimitsNote, restoreLimits, saveLimits } from "../../scheduler/saved-limits.js";
+import { restoreLimits, saveLimits } from "../../scheduler/saved-limits.js";
 import type { Turn } from "../../scheduler/scheduler.js";
 import type { Tally } from "../../scheduler/tallies.js";
-import { COUNTS, type Counts, type DomainNotes, NOTES, type SharedTally } from "../notes.js";
+import {
+  COUNTS,
+  type Counts,
+  type DomainLimitsNote,
+  type DomainNotes,
+  NOTES,
+  type SharedTally,
+} from "../notes.js";
+import { limitsInPass } from "../pass.js";
 import type { Uses } from "../run-parts.js";
 import { tallyFrom } from "./summary.js";
 
@@ -17,7 +25,7 @@ export interface DomainGrant {
   notes: DomainNotes;
 }
 
-interface Parts extends Uses<"settings" | "scheduler" | "sites" | "clock" | "cookies"> {
+interface Parts extends Uses<"settings" | "scheduler" | "sites" | "clock" | "cookies" | "pass"> {
   clockErrorMs: number;
   /** Nothing, unless this worker holds the domain. */
   grantOf(domain: string): DomainGrant | undefined;
@@ -81,13 +89,14 @@ export class Handover implements Gate {
   }
 
   takeChanges(): DomainChange[] {
-    const { cookies, clock, clockErrorMs } = this.parts;
+    const { cookies, clock, clockErrorMs, pass } = this.parts;
     const changedCookies = cookies.takeChanges();
     const changes = [...this.#changed].map((domain) => {
       const change = { domain: domain.key, counts: this.#takeCounts(domain.tally) };
       const grant = this.parts.grantOf(domain.key);
       if (!grant || this.#loadedFrom.get(domain) !== grant) return change;
-      grant.notes = { limits: JSON.stringify({ ...saveLimits(domain), clockErrorMs }) };
+      const limits: DomainLimitsNote = { ...saveLimits(domain), clockErrorMs, pass: pass.number };
+      grant.notes = { limits: JSON.stringify(limits) };
       const { delayMs, limit: delaySetBy = null } = domain.throttles.pace(clock.now());
       const { peakConcurrency, minGapMs, heldMs } = domain.tally;
       const rest = JSON.stringify({ peakConcurrency, minGapMs, heldMs, delayMs, delaySetBy });
@@ -98,8 +107,8 @@ export class Handover implements Gate {
   }
 
   #loadLimits(domain: Domain, { limits, orphaned }: DomainNotes): void {
-    const { scheduler, clock, clockErrorMs } = this.parts;
-    const note: LimitsNote = limits ? JSON.parse(limits) : { unsent: 0 };
+    const { scheduler, clock, clockErrorMs, pass } = this.parts;
+    const note = limitsInPass(limits ? JSON.parse(limits) : undefined, pass.number);
     if (limits) note.clockErrorMs = (note.clockErrorMs ?? 0) + clockErrorMs;
     // Every send that a dead holder may have made without saving it counts as made now.
     note.unsent = orphaned ? note.unsent + (this.mostUnsavedSends(domain.key) ?? 1) : 0;

@@ -2,7 +2,7 @@ import { emptyStats, isPlainObject } from "@crawl/core/internal";
 import { emptyTally, type Tally } from "../../scheduler/tallies.js";
 import { emptyEvidence, type Totals } from "../../stats/evidence.js";
 import { sharesOf } from "../../stats/field-fill.js";
-import { beforeRetry, domainStats, paceStats } from "../../stats/stats.js";
+import { domainStats, paceStats, uncountFailures } from "../../stats/stats.js";
 import type { NoteReader, Pass, SharedTally, WorkerStatsNote } from "../notes.js";
 import { newPass } from "../pass.js";
 import { type JobStatus, liveStatus, readNotedStatus } from "../status.js";
@@ -55,8 +55,8 @@ export function totalsOf({ job, runs, domains }: JobSummary): Totals {
   for (const { startedAtMs, stats: saved } of notes.sort((a, b) => a.startedAtMs - b.startedAtMs)) {
     const { evidence: own = emptyEvidence(), ...run } = saved;
     // Failures that have been queued again count only if they fail again.
-    const wasRetried = job.pass.isRetrying && startedAtMs < job.roundBeganAtMs;
-    addUp(stats, { ...run, ...(wasRetried && beforeRetry(own)) });
+    if (job.pass.isRetrying && startedAtMs < job.roundBeganAtMs) uncountFailures(run, own);
+    addUp(stats, run);
     addUp(evidence, own);
     const { downloadDelay, concurrentRequests, concurrentRequestsPerDomain } = run;
     Object.assign(stats, { downloadDelay, concurrentRequests, concurrentRequestsPerDomain });
