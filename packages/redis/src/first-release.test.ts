@@ -1,16 +1,11 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import fs from "node:fs";
-import { hostname } from "node:os";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { findProgram, startCrawl, startSite, tempFolder } from "crawl-testkit";
 import { expect, onTestFinished, test } from "vitest";
 import { redisForTest } from "./farm.helper.js";
-import { dumpKeys, restoreKeys } from "./keys.helper.js";
+import { restoreKeys } from "./keys.helper.js";
 
 // Each fixture is what the command of the first release left behind when it was killed in mid-pass.
-// They were written by the first test, with FIRST_RELEASE naming that build's `crawl` script.
 const FIXTURES = join(import.meta.dirname, "fixtures/first-release");
 const PLACES = findProgram("redis-server") ? ["state", "redis"] : ["state"];
 
@@ -23,9 +18,9 @@ export default class extends Spider {
 }`;
 const PATHS = ["/1", "/2", "/3", "/4"];
 
-async function shop(place, isAnswered = (_url) => true) {
+async function shop(place) {
   const site = await startSite(({ url }, response) => {
-    if (isAnswered(url)) response.end(`<a href="/1"></a><a href="${url.replace(/x?$/, "x")}"></a>`);
+    response.end(`<a href="/1"></a><a href="${url.replace(/x?$/, "x")}"></a>`);
   });
   onTestFinished(() => site.close());
   const cwd = tempFolder(onTestFinished);
@@ -39,20 +34,6 @@ async function shop(place, isAnswered = (_url) => true) {
   command.push(...(redis ? ["--redis", redis, "--job", "default"] : ["--state", "job"]));
   return { site, cwd, redis, command, env: { ...process.env, SITE: site.url("") } };
 }
-
-test.runIf(process.env.FIRST_RELEASE).each(PLACES)("writes the %s fixture", async (place) => {
-  const { site, cwd, redis, command, env } = await shop(place, (url) => !url.endsWith("/3"));
-  const child = spawn(process.execPath, [process.env.FIRST_RELEASE, ...command], { cwd, env });
-  await expect.poll(() => site.visits.at(-1)?.path, { timeout: 20_000 }).toMatch(/3$/);
-  await setTimeout(2000);
-  child.kill("SIGKILL");
-  await once(child, "close");
-  const keys = redis && JSON.stringify(await dumpKeys(redis), null, 2);
-  // A worker's name begins with its machine's.
-  if (keys) fs.writeFileSync(join(cwd, "keys.json"), keys.replaceAll(hostname(), "host"));
-  const filter = (file) => !/(LOG|LOCK|shop\.js|urls\.txt)$/.test(file);
-  fs.cpSync(cwd, join(FIXTURES, place), { recursive: true, filter });
-});
 
 test.each(PLACES)("a job that the first release left under --%s is carried on", async (place) => {
   const { site, cwd, redis, command, env } = await shop(place);

@@ -4,6 +4,7 @@ import { noteReader } from "./job/notes.js";
 import { SUMMARY } from "./job/protocol.js";
 import { Connection } from "./server/connection.js";
 import { jobPrefix } from "./server/keys.js";
+import type { Script } from "./server/script.js";
 
 /** Describes a job on Redis, running or not. */
 export const readFarmStatus: RedisPackage["readFarmStatus"] = (url, name) =>
@@ -14,9 +15,23 @@ export const readFarmJob: RedisPackage["readFarmJob"] = async (url, name) => {
   return (await summarize(connection).finally(() => connection.close()))?.job;
 };
 
+/** Runs a script that begins by checking the job's format. */
+export async function runIfReadable<Reply>(
+  connection: Connection,
+  script: Script,
+  input: object,
+): Promise<Reply> {
+  const reply = await connection.run<Reply & { newerFormat?: number }>(script, input);
+  if (!reply.newerFormat) return reply;
+  throw new SetupError(
+    `The job on ${connection.label} was saved by a newer version of crawl (format ${reply.newerFormat}). ` +
+      "Upgrade crawl, or give this job another name with --job.",
+  );
+}
+
 /** Nothing, if there is no such job. */
 export async function summarize(connection: Connection): Promise<JobSummary | undefined> {
-  const summary = await connection.run<JobSummary>(SUMMARY, {});
+  const summary = await runIfReadable<JobSummary>(connection, SUMMARY, {});
   return summary.job && summary;
 }
 
@@ -31,13 +46,14 @@ export function removeFarmJob(url: string, name: string, { force = false } = {})
       );
     }
     const { prefix } = connection;
+    // These go last, so that a removal that was cut short can be done again.
+    const last = [`${prefix}job`, `${prefix}record`];
     await connection.use(async (client) => {
       for await (const keys of client.scanStream({ match: `${prefix}*`, count: 1000 })) {
-        const others = (keys as string[]).filter((key) => key !== `${prefix}job`);
+        const others = (keys as string[]).filter((key) => !last.includes(key));
         if (others.length > 0) await client.unlink(others);
       }
-      // Last, so that a removal that was cut short can be done again.
-      await client.unlink(`${prefix}job`);
+      await client.unlink(last);
     });
   });
 }

@@ -1,20 +1,19 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Request } from "@crawl/core";
 import { findProgram, startSite } from "crawl-testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { redisForTest, work } from "./farm.helper.js";
 import { readFarmStatus } from "./internal.js";
-import { callerOf, dumpKeys, restoreKeys } from "./keys.helper.js";
+import { callerOf, restoreKeys } from "./keys.helper.js";
 
-// Users' servers hold these keys. If a change breaks a test here, it needs a new version in
-// server/keys.ts, a migration, and a fixture of its own. A released fixture is never written again.
+// Users' servers hold these keys. If a change breaks a test here, it needs a new format in
+// lua/job/format.lua, and a fixture of its own. A released fixture is never written again.
 const FIXTURE = join(import.meta.dirname, "fixtures/layout-v1.json");
+const JOB_KEY = "crawl:v1:job:{walker}:job";
 const KINDS =
   "busiest busy domain flying free held holders inbox job line loads notes nudge origins queue " +
-  "rations seen sent taken tallies terms unsent used worker workers";
-/** A job may lack these, as the fixture does. */
-const OPTIONAL_FIELDS = ["owner", "openedAtMs", "passWithVariants"];
+  "rations record seen sent taken tallies terms unsent used worker workers";
 
 const META = { at: new Date(1), big: 2n ** 70n };
 const DAY = { requests: 100, per: "1d" };
@@ -22,10 +21,8 @@ const DAY = { requests: 100, per: "1d" };
 async function shop() {
   const { url } = await redisForTest();
   const call = callerOf(url);
-  const hooks = { beforeA: async () => {} };
-  const site = await startSite(async ({ url: target, headers }, response) => {
+  const site = await startSite(({ url: target, headers }, response) => {
     if (target.endsWith("/robots.txt")) return response.end("User-agent: *\nDisallow: /no");
-    if (target.endsWith("/a")) await hooks.beforeA();
     const status = target.endsWith("/gone") ? 404 : headers["if-none-match"] ? 304 : 200;
     response.writeHead(status, { etag: '"1"', "set-cookie": "session=1" });
     response.end('<a href="/">.</a><a href="/a">.</a><a href="/no">.</a>');
@@ -51,25 +48,7 @@ async function shop() {
   };
   const run = (options, more = {}, extras = {}) =>
     work({ ...fields, ...more }, options, { leaseMs: 2000, ...extras });
-  return { url, call, site, hooks, run };
-}
-
-/** The keys of a job whose worker has a request on the wire, and those of `--shared-limits`. */
-async function written() {
-  const { url, call, hooks, run } = await shop();
-  await run({ sharedLimits: url }, { incremental: false });
-  let keys;
-  hooks.beforeA = async () => {
-    const tally = () => call("HGET", "crawl:v1:job:{walker}:tallies", "requests/shop.test");
-    const pending = async () => (await readFarmStatus(url, "walker")).pending;
-    await expect.poll(() => tally().then(String), { timeout: 20_000 }).toBe("3");
-    await expect.poll(pending, { timeout: 20_000 }).toBe(23);
-    ({ keys } = await dumpKeys(url));
-  };
-  await run({ redis: url });
-  const worker = keys["crawl:v1:job:{walker}:workers"][1];
-  const name = new RegExp(worker.replaceAll("/", "\\\\*/"), "g"); // Lua escapes its slashes.
-  return { atMs: Date.now(), keys: JSON.parse(JSON.stringify(keys).replace(name, "WORKER")) };
+  return { url, call, site, run };
 }
 
 /** A server on which the fixture was written a minute ago. */
@@ -79,18 +58,7 @@ async function restored() {
   return parts;
 }
 
-/** Each key's name and type, and the names of a hash's fields, unless they are requests. */
-function shapeOf({ keys }) {
-  return Object.entries<string[]>(keys).map(([key, [type, ...values]]) => {
-    const fields =
-      type === "hash" && !key.includes(":taken:") ? values.filter((_, at) => at % 2 === 0) : [];
-    return [key, type, ...fields.filter((field) => !OPTIONAL_FIELDS.includes(field)).sort()].join(
-      " ",
-    );
-  });
-}
-
-test("the scripts use the keys of version 1", () => {
+test("the scripts use the keys of format 2", () => {
   const folder = join(import.meta.dirname, "../lua");
   const kinds = readdirSync(folder, { recursive: true, encoding: "utf8" })
     .filter((file) => file.endsWith(".lua"))
@@ -98,15 +66,7 @@ test("the scripts use the keys of version 1", () => {
   expect([...new Set(kinds)].sort().join(" ")).toBe(KINDS);
 });
 
-describe.skipIf(!findProgram("redis-server"))("version 1 of the keys", () => {
-  test("is what a worker writes", async () => {
-    const now = await written();
-    if (process.env.WRITE_FIXTURE) writeFileSync(FIXTURE, JSON.stringify(now, null, 2));
-    // A job is whole without these notes.
-    const needed = shapeOf(now).filter((key) => !/:notes:(answered|vital|good|list) /.test(key));
-    expect(needed).toEqual(shapeOf(JSON.parse(readFileSync(FIXTURE, "utf8"))));
-  });
-
+describe.skipIf(!findProgram("redis-server"))("format 1", () => {
   test("holds a dead worker's job, which is finished and crawled again", async () => {
     const { url: redis, site, run } = await restored();
     expect(await readFarmStatus(redis, "walker")).toMatchObject({
@@ -129,6 +89,14 @@ describe.skipIf(!findProgram("redis-server"))("version 1 of the keys", () => {
     expect([skipped.unchanged, skipped.failedBefore]).toEqual([2, undefined]);
   });
 
+  test("is raised by a worker, so that the first release's scripts fail on it", async () => {
+    const { url: redis, call, run } = await restored();
+    await readFarmStatus(redis, "walker");
+    expect(await call("HGETALL", JOB_KEY)).not.toEqual([]);
+    await run({ redis, signal: AbortSignal.abort() });
+    await expect(call("HGETALL", JOB_KEY)).rejects.toThrow("WRONGTYPE");
+  });
+
   test.each([
     ["redis", "rateLimit"],
     ["redis", "rateLimitPerDomain"],
@@ -144,4 +112,12 @@ describe.skipIf(!findProgram("redis-server"))("version 1 of the keys", () => {
     expect(said).toContain(`for ${limit}`);
     expect(site.visits).toEqual([]);
   });
+});
+
+test.skipIf(!findProgram("redis-server"))("a job of a newer format is left alone", async () => {
+  const { url: redis, call, run } = await shop();
+  await call("SET", JOB_KEY, 99);
+  await expect(run({ redis })).rejects.toThrow("newer version of crawl (format 99)");
+  await expect(readFarmStatus(redis, "walker")).rejects.toThrow("newer version");
+  expect((await call("KEYS", "*")).map(String)).toEqual([JOB_KEY]);
 });

@@ -45,14 +45,6 @@ async function shop(nowMs) {
   };
 }
 
-// Never write it again once its format has been released. Add a folder for a new format instead.
-test.runIf(process.env.WRITE_FIXTURE)("writes the fixture", async () => {
-  const { run, folder } = await shop(WRITTEN_AT_MS);
-  expect((await run({ maxPages: 1 })).stats.pendingRequestsCount).toBe(2);
-  fs.rmSync(FIXTURE, { recursive: true, force: true });
-  fs.cpSync(folder, FIXTURE, { recursive: true, filter: (file) => !/(LOG|LOCK)$/.test(file) });
-});
-
 test("a job that was saved in format 1 is finished, and crawled again", async () => {
   const { run, folder, state, items } = await shop(WRITTEN_AT_MS + HOUR_MS);
   fs.cpSync(FIXTURE, folder, { recursive: true });
@@ -62,7 +54,10 @@ test("a job that was saved in format 1 is finished, and crawled again", async ()
     latestFailures: [{ url: "http://shop.test/gone", status: 404 }],
   });
 
+  const marker = () => fs.readFileSync(join(state, "crawl-job.json"), "utf8");
+  expect(marker()).toContain('"format":1');
   const { visits, stats } = await run();
+  expect(marker()).toContain('"format":2');
   expect(visits.map(({ method, path, headers }) => [method, path, headers.cookie])).toEqual([
     ["GET", "http://shop.test/a", "session=1"],
     ["POST", "http://shop.test/search", "session=1"],

@@ -258,7 +258,7 @@ describe("a saved job refuses", () => {
     const { run, state } = await savedCrawl(hub());
     await run({}, { logFile: join(state, "crawl.log") });
     expect(fs.statSync(state).mode & 0o777).toBe(0o700);
-    fs.writeFileSync(join(state, "crawl-job.json"), '{"format":2}');
+    fs.writeFileSync(join(state, "crawl-job.json"), '{"format":99}');
     await expect(run()).rejects.toThrow("newer version");
   });
 });

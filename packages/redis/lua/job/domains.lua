@@ -42,6 +42,6 @@ local function removeWorker(worker, isOrderly)
     release(worker, domain)
   end
   call("DEL", key("worker", worker), key("inbox", worker))
-  if call("HGET", key("job"), "reader") == worker then call("HDEL", key("job"), "reader") end
+  if call("HGET", key("record"), "reader") == worker then call("HDEL", key("record"), "reader") end
 end
 

@@ -1,6 +1,6 @@
 -- All that a worker and its job have to tell each other, in one step. It renews the worker's lease.
 local me = input.worker
-local stored = call("HMGET", key("job"), "id", "round", "pending", "lastId", "syncedAtMs", "mercyUntilMs")
+local stored = call("HMGET", key("record"), "id", "round", "pending", "lastId", "syncedAtMs", "mercyUntilMs")
 if stored[1] ~= input.jobId then return cjson.encode({ status = "gone" }) end
 local job = { pending = tonumber(stored[3]), lastId = tonumber(stored[4]) }
 local isCurrent = tonumber(stored[2]) == input.round
@@ -38,7 +38,7 @@ fillReply(me, reply)
 call(input.isBusy and "SADD" or "SREM", key("busy"), me)
 reply.othersBusy = call("SCARD", key("busy")) - (input.isBusy and 1 or 0)
 if isCurrent then reply.starts, reply.pending = updateStarts(me, job.pending), job.pending end
-call("HSET", key("job"), "pending", job.pending, "lastId", job.lastId, "syncedAtMs", now, "mercyUntilMs", graceUntilMs)
+call("HSET", key("record"), "pending", job.pending, "lastId", job.lastId, "syncedAtMs", now, "mercyUntilMs", graceUntilMs)
 
 local text = cjson.encode(reply)
 call("HSET", key("worker", me), "step", input.step, "reply", text)

@@ -3,7 +3,7 @@ import { openSharedStore, type RedisPackage, type SharedRun } from "@crawl/engin
 import { OPEN } from "../job/protocol.js";
 import { type RedisJob, redisJob } from "../job/redis-job.js";
 import { LEASE_MS, Worker } from "../job/worker.js";
-import { summarize } from "../jobs.js";
+import { runIfReadable, summarize } from "../jobs.js";
 import { RedisSendLog } from "../limits/send-log.js";
 import { Connection } from "../server/connection.js";
 import { checkKeepsKeys } from "../server/eviction.js";
@@ -19,7 +19,7 @@ export const openFarm: RedisPackage["openFarm"] = async (url, given) => {
   const connection = new Connection(url, jobPrefix(options.job ?? settings.name), log);
   const newId = randomUUID();
   const open = (request: object): Promise<never> =>
-    connection.run(OPEN, { ...request, newId, leaseMs });
+    runIfReadable(connection, OPEN, { ...request, newId, leaseMs });
 
   const closeAndThrow = (error: unknown): never => {
     connection.close();

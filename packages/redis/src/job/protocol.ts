@@ -5,9 +5,9 @@ import { scriptOf } from "../server/script.js";
 // What the scripts in lua/job take and give.
 
 const FRONTIER = ["inbox", "frontier", "domains"];
-export const OPEN = scriptOf("job", "record", "open");
+export const OPEN = scriptOf("job", "format", "record", "open");
 export const CLAIM = scriptOf("job", "claim");
-export const SUMMARY = scriptOf("job", "record", "notes", "summary");
+export const SUMMARY = scriptOf("job", "format", "record", "notes", "summary");
 export const LEAVE = scriptOf("job", ...FRONTIER, "leave");
 export const SYNC = scriptOf(
   "job",

@@ -71,7 +71,7 @@ describe.skipIf(!findProgram("redis-server"))("a job on Redis", () => {
     const [[, syncedAtMs], [, endsAtMs]] = await connection.use((client) =>
       client
         .multi()
-        .hget(`${prefix}job`, "syncedAtMs")
+        .hget(`${prefix}record`, "syncedAtMs")
         .zscore(`${prefix}workers`, worker.name)
         .exec(),
     );

@@ -1,4 +1,7 @@
-/** Changes whenever the layout does, so that two versions never misread each other's keys. */
+/**
+ * Every version keeps it, or an old worker and a new one would each crawl the job by itself, with
+ * limits of its own. A job's format is in lua/job/format.lua.
+ */
 const ROOT = "crawl:v1";
 
 /** The braces make a hash tag, which keeps all of a job's keys on one node of a cluster. */

@@ -110,7 +110,7 @@ describe("the folder", () => {
     await (await open(folder)).close();
     fs.rmSync(join(folder, "crawl-store"), { recursive: true });
     await expectRefusal(folder, "crawl-store is missing");
-    fs.writeFileSync(join(folder, "crawl-job.json"), '{"format":2}');
+    fs.writeFileSync(join(folder, "crawl-job.json"), '{"format":99}');
     await expectRefusal(folder, "newer version");
   });
 });

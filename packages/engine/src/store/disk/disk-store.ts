@@ -13,6 +13,7 @@ import { savedSession } from "../saved-session.js";
 import { SavedState } from "../saved-state.js";
 import { type RunParts, soleWorker, type Store, type StoreOptions } from "../store.js";
 import { type DiskJob, handlersOf, openDiskJob } from "./disk-job.js";
+import { raiseFormat } from "./job-folder.js";
 import { STORE } from "./layout.js";
 import { SavedLimits } from "./saved-limits.js";
 import { keepStatusFile } from "./status-file.js";
@@ -82,6 +83,7 @@ async function storeOf(job: DiskJob, folder: string, given: StoreOptions): Promi
         pass: { id, isRetrying },
         waiting,
       });
+      if (!pass.isFinished) await raiseFormat(folder);
       if (isNew) await beginPass(job, pass, owner, await output.checkpoint());
       return output;
     },

@@ -11,7 +11,7 @@ import { explainDamage, explainFailure } from "./store-errors.js";
 import { findDamage } from "./find-damage.js";
 
 /** Raise it when an older version would misread what this one writes, in the database or beside it. */
-const FORMAT = 1;
+const FORMAT = 2;
 /** A folder with only these counts as empty: a start that was cut short, logs, and system files. */
 const HARMLESS =
   /^(crawl-store|\.crawl-job\.json.*|.*\.log|lost\+found|\.DS_Store|\.git(keep|ignore)|\.keep)$/;
@@ -97,10 +97,7 @@ async function isNewFolder(
     throw error;
   });
   if (names.includes(MARKER)) {
-    const marker = join(folder, MARKER);
-    const format = Number(/"format":\s*(\d+)/.exec(await readFile(marker, "utf8"))?.[1]);
-    if (!format)
-      throw new SetupError(`${marker} is damaged. Delete it; the same command then carries on.`);
+    const format = await readFormat(folder);
     if (format <= FORMAT) return false;
     throw new SetupError(
       `The job in ${folder} was saved by a newer version of crawl (format ${format}; this one ` +
@@ -147,6 +144,22 @@ async function lock(
 async function markAsJob(folder: string, isNew: boolean): Promise<void> {
   // This fails on a mounted volume that another user owns. The database is private all the same.
   await chmod(folder, 0o700).catch(() => {});
+  if (isNew) await writeFormat(folder);
+}
+
+/** Call it before a run first writes, so that older versions refuse the job from then on. */
+export async function raiseFormat(folder: string): Promise<void> {
+  if ((await readFormat(folder)) < FORMAT) await writeFormat(folder);
+}
+
+async function readFormat(folder: string): Promise<number> {
+  const marker = join(folder, MARKER);
+  const format = Number(/"format":\s*(\d+)/.exec(await readFile(marker, "utf8"))?.[1]);
+  if (format) return format;
+  throw new SetupError(`${marker} is damaged. Delete it; the same command then carries on.`);
+}
+
+function writeFormat(folder: string): Promise<void> {
   const marker = `${JSON.stringify({ format: FORMAT })}\n`;
-  if (isNew) await replaceFile(join(folder, MARKER), (file) => writeFile(file, marker));
+  return replaceFile(join(folder, MARKER), (file) => writeFile(file, marker));
 }

@@ -5,7 +5,7 @@
 //   j                  the job's `Totals`, as JSON
 //   k KEY              the number of the last pass that saw this key
 //   n NAME             a note (see notes.ts). Notes and their fields may be added without a new
-//                      format, if their absence means what it did before
+//                      format, if a version that ignores them would still crawl the job rightly
 //   q QUEUE            for a queue with pending requests: its first PLACE, then how many it has
 //
 // A PLACE sorts as requests are to be taken: 16 hex digits for the priority, and 12 for the id.
