@@ -71,6 +71,16 @@ describe("a crawl", () => {
     expect([[...items], stats.failedRequestsCount]).toEqual([[{ path: "/p/1" }], 0]);
   });
 
+  test.each(["Sitemap: /sitemap.xml", undefined])("fetches robots.txt once: %s", async (file) => {
+    const paths: string[] = [];
+    const site = await serve((path) => {
+      paths.push(path);
+      return path === "/robots.txt" ? file : urlset(["/p/1"]);
+    });
+    await shopWith({ sitemapUrls: [site.url("/")] }).start(quiet);
+    expect(paths).toEqual(["/robots.txt", "/sitemap.xml", "/p/1"]);
+  });
+
   test.each([400, 405, 451])("tries /sitemap.xml if robots.txt answers %i", async (status) => {
     const site = await startSite(({ url }, response) =>
       response.writeHead(url === "/robots.txt" ? status : 200).end(urlset(["/p/1"])),

@@ -47,8 +47,9 @@ export interface ChainParts
 /** The way of every request, from the queue or from `this.fetch`, to the wire and back. */
 export function fetchChain(parts: ChainParts): Fetch {
   const { spider, settings, scheduler, walls, middleware, replays } = parts;
+  const counting = count(parts);
   // A response from the cache passes these two as well.
-  const receiving = [count(parts), cookies(parts.cookies, settings)];
+  const receiving = [counting, cookies(parts.cookies, settings)];
 
   // robots.txt is fetched by a step above, and enters here.
   const lower = compose(
@@ -63,7 +64,7 @@ export function fetchChain(parts: ChainParts): Fetch {
     send(parts),
   );
 
-  const robots = settings.obeyRobots ? new Robots(parts, lower).step : undefined;
+  const robots = settings.obeyRobots ? new Robots(parts, lower, counting).step : undefined;
   // Walls judge a rendered page as a whole, and not each of its own requests.
   const render = parts.render(compose([middleware.step, robots], lower));
   // Answers are judged after the middleware, and a wall's tests and probes pass it too.

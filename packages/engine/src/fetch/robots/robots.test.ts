@@ -30,6 +30,18 @@ test("it is fetched once for each origin, and stays out of the stats", async () 
   });
 });
 
+test("a spider that asks for the file itself gets the answer that gave the rules, once", async () => {
+  const url = "http://a.com/robots.txt";
+  const texts = [];
+  let version = 0;
+  async function parse(response) {
+    texts.push(response.text, (await this.fetch(url)).text);
+  }
+  const { stats } = await obeying({ startUrls: [url], parse }, () => ({ body: `# ${++version}` }));
+  expect(texts).toEqual(["# 1", "# 2"]);
+  expect(stats.responseStatusCount).toEqual({ 200: 2 });
+});
+
 test.each([
   ["Crawl-delay: 1.5", 0.1, 1500],
   ["Crawl-delay: 1.5", 2, 2000],

@@ -4,12 +4,13 @@ import type { Origin } from "../../scheduler/domain.js";
 import type { Turn } from "../../scheduler/scheduler.js";
 import type { Uses } from "../../store/run-parts.js";
 import type { RobotsFile, RobotsFiles } from "../../store/store.js";
-import { TransportError } from "../../transport/transport.js";
+import { TransportError, type WholeResponse } from "../../transport/transport.js";
 import type { Call, Download, Fetch, FetchStep } from "../call.js";
 import { DownloadError, Postponed, SkipError } from "../errors.js";
 import type { Homes } from "../homes.js";
 import { redirectOf } from "../outcome.js";
 import { userAgentFor } from "../request-headers.js";
+import { responseOf } from "../send.js";
 import { parseRobots, type RobotsRules } from "./rules/parse.js";
 
 /** The longest that RFC 9309 allows. */
@@ -52,11 +53,15 @@ interface Known extends RobotsFile {
 /** Each origin's robots.txt: fetched once, through the gate, and refreshed daily. */
 export class Robots {
   readonly #known = new WeakMap<Origin, Known>();
+  /** The answer that gave the rules, until the request that was for that very file takes it. */
+  readonly #spare = new WeakMap<Origin, WholeResponse>();
   readonly #loading = new Map<Origin, Promise<void>>();
 
   constructor(
     private readonly parts: Parts,
     private readonly fetch: Fetch,
+    /** What any page's response must pass, though it was not sent for. */
+    private readonly count: FetchStep,
   ) {}
 
   /**
@@ -74,9 +79,13 @@ export class Robots {
   #ifAllowed(origin: Origin, call: Call, next: Fetch): Promise<Download> {
     const { request, asked = request } = call;
     const { url } = call.origin === origin ? request : asked;
-    return this.#rulesFor(origin, request).allows(url)
-      ? next(call)
-      : Promise.reject(new SkipError("robots", asked));
+    if (!this.#rulesFor(origin, request).allows(url))
+      return Promise.reject(new SkipError("robots", asked));
+    const wire = this.#spare.get(origin);
+    if (!wire || !asksForFile(call, origin)) return next(call);
+    this.#spare.delete(origin);
+    call.turn?.end();
+    return this.count(call, async () => ({ response: responseOf(request, wire), wire }));
   }
 
   /** While the rules are unreachable, everything counts as disallowed. */
@@ -120,7 +129,7 @@ export class Robots {
   async #refresh(origin: Origin, call: Call): Promise<void> {
     const { clock, shareRobots } = this.parts;
     const request = this.#requestFor(origin, call);
-    const fetch = (): Promise<FetchedFile> => this.#fileOf(origin, request, call.turn);
+    const fetch = (): Promise<FetchedFile> => this.#fileOf(origin, request, call);
     // Its turn must hold no slot while another crawl fetches the file.
     if (shareRobots) call.turn?.end();
     try {
@@ -163,11 +172,11 @@ export class Robots {
     };
   }
 
-  async #fileOf(origin: Origin, request: RequestRecord, turn?: Turn): Promise<FetchedFile> {
+  async #fileOf(origin: Origin, request: RequestRecord, call: Call): Promise<FetchedFile> {
     const { clock, robotsFiles } = this.parts;
     const stored = await robotsFiles?.get(origin.name);
     if (stored) return stored;
-    const last = await this.#download(request, turn);
+    const last = await this.#download(request, call.turn);
     const { status = 0, body = NO_FILE } = last?.response ?? {};
     const file = {
       // A missing file is empty, and allows everything.
@@ -176,6 +185,8 @@ export class Robots {
     };
     robotsFiles?.put(origin.name, file);
     const isPlain = status === 404 || status === 410 || (status < 300 && !isMarkup(body));
+    const isWhole = last?.response.request.url === request.url && body.length < MOST_BYTES;
+    if (isPlain && isWhole && asksForFile(call, origin)) this.#spare.set(origin, last.wire!);
     return { ...file, isPersonal: !last || !isPlain };
   }
 
@@ -206,6 +217,12 @@ export class Robots {
       this.parts.homes.settle(request);
     }
   }
+}
+
+/** As a `SitemapSpider` does, and with nothing of its own that could change the answer. */
+function asksForFile({ request, sink }: Call, origin: Origin): boolean {
+  const { url, method = "GET", headers, cookieJar } = request;
+  return url === `${origin.name}/robots.txt` && method === "GET" && !headers && !cookieJar && !sink;
 }
 
 /** A page in place of the file may be a challenge or a login. */
