@@ -39,14 +39,14 @@ function treeOf(document: Parsed.ParentNode, ties: FormTies<Parsed.Node>): Tree 
     const node = pending.pop();
     if (!node) tree.close();
     else if ("childNodes" in node) {
-      if ("tagName" in node) tree.open(kindOf(node), node.tagName, node.attrs.map(withFullName));
+      if ("tagName" in node) tree.open(kindOf(node), node.tagName, attributesOf(node));
       else tree.open(Kind.root);
       pending.push(undefined);
       if ("content" in node) pending.push(node.content);
       for (let at = node.childNodes.length - 1; at >= 0; at--) pending.push(node.childNodes[at]);
     } else if ("value" in node) tree.addText(node.value);
     else if ("data" in node) tree.addComment(node.data);
-    if (node && written.length < tree.kinds.length) written.push(node);
+    if (node && !ties.isEmpty && written.length < tree.kinds.length) written.push(node);
   }
   if (ties.isEmpty) return tree;
   const numbers = new Map<Parsed.Node, number>();
@@ -78,7 +78,12 @@ function kindOf({ namespaceURI }: Parsed.Element): number {
   return namespaceURI === html.NS.SVG ? Kind.svgElement : Kind.mathElement;
 }
 
-function withFullName(attribute: Parsed.Element["attrs"][number]): typeof attribute {
+/** Only in SVG and MathML does parse5 part a prefix from its name. */
+function attributesOf(element: Parsed.Element): Token.Attribute[] {
+  return kindOf(element) === Kind.element ? element.attrs : element.attrs.map(withFullName);
+}
+
+function withFullName(attribute: Token.Attribute): Token.Attribute {
   const { prefix, name, value } = attribute;
   return prefix ? { name: `${prefix}:${name}`, value } : attribute;
 }
@@ -185,7 +190,7 @@ function closeFormsAsChromium<Nodes extends TreeAdapterTypeMap>(parser: Parser<N
   const { FORM } = parse5().html.TAG_ID;
   const { openElements: open } = parser;
   const handleEndTag = parser.onEndTag.bind(parser);
-  parser.onEndTag = (token) => {
+  const onEndTag = (token: Token.TagToken): void => {
     const form = token.tagID === FORM && parser.formElement;
     const wasOpen = form && open.contains(form);
     handleEndTag(token);
@@ -193,6 +198,9 @@ function closeFormsAsChromium<Nodes extends TreeAdapterTypeMap>(parser: Parser<N
     const outer = open.indexOfTopmost(FORM);
     if (outer > 0 && !open.hasSpecialElementAbove(outer)) open.shortenToLength(outer);
   };
+  // V8 takes a function literal that is assigned to a property for a lasting one. It would then
+  // keep the whole tree until a full collection.
+  parser.onEndTag = onEndTag;
 }
 
 /**
@@ -202,8 +210,9 @@ function closeFormsAsChromium<Nodes extends TreeAdapterTypeMap>(parser: Parser<N
 function limitAttributes(tokenizer: Tokenizer): void {
   const inner = tokenizer as unknown as { currentToken: Token.TagToken; _leaveAttrName(): void };
   const keepAttribute = inner._leaveAttrName.bind(inner);
-  inner._leaveAttrName = () => {
+  const countAttribute = (): void => {
     keepAttribute();
     checkCount(inner.currentToken.attrs.length, MAX_OBJECT_NODES);
   };
+  inner._leaveAttrName = countAttribute;
 }
