@@ -16,10 +16,11 @@ const PATTERNS = {
   mark: String.raw`//|\.\.|::|[!<>=]=|&&|\|\||\S`,
 };
 const TYPES = Object.keys(PATTERNS) as (keyof typeof PATTERNS)[];
-const TOKEN = new RegExp(TYPES.map((type) => `(?<${type}>${PATTERNS[type]})`).join("|"), "gu");
+/** Only its source, since the classes of letters take a millisecond to build. */
+const TOKEN = TYPES.map((type) => `(?<${type}>${PATTERNS[type]})`).join("|");
 
 export function tokenize(query: string): Token[] {
-  const tokens = Array.from(query.matchAll(TOKEN), (match): Token => {
+  const tokens = Array.from(query.matchAll(new RegExp(TOKEN, "gu")), (match): Token => {
     const type = TYPES.find((each) => match.groups![each] !== undefined)!;
     return { type, text: match[0], at: match.index };
   });
