@@ -43,6 +43,8 @@ export type Requests = [
     | "proxy"
     | "cookieJar"
     | "lastmod"
+    | "render"
+    | "saveTo"
   >,
   Pick<RequestError, "kind" | "request" | "response">,
   Includes<
@@ -89,7 +91,11 @@ export type Responses = [
     | "follow"
     | "followAll"
     | "submit"
+    | "fetched"
+    | "screenshot"
+    | "file"
   >,
+  Pick<NonNullable<Response["file"]>, "path" | "bytes" | "sha256">,
   Pick<
     NonNullable<ConstructorParameters<typeof Response>[1]>,
     "status" | "headers" | "body" | "request"

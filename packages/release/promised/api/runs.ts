@@ -20,6 +20,7 @@ export type Runs = [
     | "job"
     | "sharedLimits"
     | "cache"
+    | "changes"
     | "failures"
     | "report"
     | "metrics"
@@ -89,6 +90,7 @@ export type Runs = [
     | "maxPagesPerDomain"
     | "acceptTypes"
     | "unchanged"
+    | "trap"
     | "failedBefore"
   >,
 ];

@@ -104,6 +104,8 @@ export type Settings = [
     | "pipelines"
     | "throttles"
     | "itemSchema"
+    | "itemKey"
+    | "rendering"
     | "downloadDelay"
     | "delayJitter"
     | "concurrentRequests"
@@ -134,6 +136,7 @@ export type Settings = [
   >,
   Pick<OptionsOf<"autoThrottle">, "startDelay" | "maxDelay" | "targetConcurrency">,
   Pick<OptionsOf<"expect">, "maxLost" | "minItems" | "maxShrink" | "filled">,
+  Pick<OptionsOf<"rendering">, "waitFor" | "unless" | "scroll" | "act" | "screenshot">,
   Pick<OptionsOf<"slowdown">, "factor" | "duration">,
   Pick<OptionsOf<"incremental">, "maxAge">,
   Pick<OptionsOf<"tls">, "ca">,
