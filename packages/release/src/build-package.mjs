@@ -22,7 +22,14 @@ export async function buildPackage(folder, destination, { checksTypes }) {
     platform: "node",
     resolve: { alias },
     external: (name) => !name.startsWith(".") && !isAbsolute(name) && !(name in alias),
-    output: { dir: destination, cleanDir: true, chunkFileNames: "[name].chunk.js" },
+    output: {
+      dir: destination,
+      cleanDir: true,
+      chunkFileNames: "[name].chunk.js",
+      // Each thread keeps the source, and one wide character makes all of it two bytes a letter.
+      charset: "ascii",
+      comments: false,
+    },
   });
   writeDeclarations(folder, destination, checksTypes);
   for (const each of bundled) bundleDeclarations(each, destination);
