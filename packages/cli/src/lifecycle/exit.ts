@@ -7,8 +7,6 @@ export const ExitCode = {
   failed: 1,
   badUsage: 2,
   missed: 3,
-  SIGINT: 130,
-  SIGTERM: 143,
 } as const;
 
 export const ENDINGS: Record<EndReason, string> = {

@@ -2,8 +2,9 @@ import type { DomainSnapshot, FileSnapshot, Snapshot, Stall } from "@crawl/engin
 import prettyBytes from "pretty-bytes";
 import { paint } from "../terminal/paint.js";
 import { printableLine } from "../terminal/printable.js";
-import { type Column, formatTable, shorten, WIDTH } from "../terminal/table.js";
+import { shorten } from "../terminal/table.js";
 import { formatCount, formatSeconds } from "../terminal/units.js";
+import { abridgedTable, fit, spaceIn, type ViewColumn } from "./layout.js";
 
 // With the totals and the table's heading and last line, 15 lines: two thirds of 24 rows is 16.
 const MAX_DOMAINS = 8;
@@ -15,8 +16,7 @@ const HELD_BY_WORDS = new Map([
   ["backpressure", "callbacks or outputs"],
 ]);
 
-/** `fromWidth` is the narrowest view that shows a column. */
-const COLUMNS: (Column<DomainSnapshot> & { fromWidth?: number })[] = [
+const COLUMNS: ViewColumn<DomainSnapshot>[] = [
   { heading: "domain", isText: true, cell: ({ name }) => name },
   { heading: "queued", fromWidth: 36, cell: ({ backlog }) => formatCount(backlog) },
   { heading: "rate", fromWidth: 56, cell: (domain) => formatRate(domain.requestsPerSecond) },
@@ -26,16 +26,14 @@ const COLUMNS: (Column<DomainSnapshot> & { fromWidth?: number })[] = [
 
 /** The lines of the live view, for a terminal of this size. */
 export function liveView(name: string, now: Snapshot, columns: number, rows: number): string[] {
-  // Some terminals wrap as soon as the last column is written.
-  const width = Math.max(1, Math.min(columns - 1, WIDTH));
-  const room = Math.max(2, Math.floor((rows * 2) / 3));
+  const { width, room } = spaceIn(columns, rows);
   const stalls = now.stalls
     .slice(0, MAX_STALLS)
     .map((stall) => paint("yellow", describeStall(stall, width)));
   const summary = [paint("bold", fit(progressOf(name, now), width)), fit(totalsOf(now), width)];
   const files = now.files.slice(0, MAX_FILES).map((file) => describeFile(file, width));
   const domains = domainLines(now, width, room - summary.length - files.length - stalls.length);
-  return [...summary, ...domains, ...files, ...stalls].slice(0, Math.min(room, rows - 1));
+  return [...summary, ...domains, ...files, ...stalls].slice(0, room);
 }
 
 /** The view as one log line, for a terminal on which it cannot be redrawn. */
@@ -75,10 +73,7 @@ function totalsOf({ pages, items, errors, pending, inFlight }: Snapshot): string
 function domainLines({ busiest, activeDomains }: Snapshot, width: number, room: number): string[] {
   const shown = busiest.slice(0, Math.max(0, Math.min(MAX_DOMAINS, room - 2)));
   if (shown.length === 0 || width < 20) return [];
-  const columns = COLUMNS.filter(({ fromWidth = 0 }) => width >= fromWidth);
-  const more = activeDomains - shown.length;
-  const rest = more > 0 ? [paint("dim", shorten(`… and ${formatCount(more)} more`, width))] : [];
-  return [...formatTable(columns, shown, width), ...rest];
+  return abridgedTable(COLUMNS, shown, activeDomains, width);
 }
 
 /** For example, "saving 120 MB of 4 GB at 8 MB/s, 8m5s left: tea.zip". */
@@ -99,14 +94,6 @@ function describeStall({ url, stage, forMs }: Stall, width = Infinity): string {
   const what = `stuck in ${stage} for ${formatWait(forMs)}`;
   const where = shorten(printableLine(url), Math.max(12, width - what.length - 2));
   return shorten(url ? `${what}: ${where}` : what, width);
-}
-
-/** Joins the facts, and drops the last ones until the line fits. */
-export function fit(facts: string[], width: number): string {
-  const line = facts.join(" · ");
-  return line.length <= width || facts.length === 1
-    ? shorten(line, width)
-    : fit(facts.slice(0, -1), width);
 }
 
 export function formatRate(perSecond: number | undefined): string {

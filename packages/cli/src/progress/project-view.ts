@@ -1,8 +1,8 @@
 import type { Snapshot } from "@crawl/engine/internal";
 import { paint } from "../terminal/paint.js";
-import { type Column, formatTable, shorten, WIDTH } from "../terminal/table.js";
 import { formatCount } from "../terminal/units.js";
-import { describeHeldBy, fit, formatRate, formatWait } from "./live-view.js";
+import { abridgedTable, fit, spaceIn, type ViewColumn } from "./layout.js";
+import { describeHeldBy, formatRate, formatWait } from "./live-view.js";
 
 interface Running {
   readonly name: string;
@@ -22,13 +22,12 @@ export interface ProjectSnapshot {
 /** Longer than a large page takes to parse. */
 const BUSY_AFTER_MS = 3000;
 
-const count = (name: "pages" | "items" | "errors" | "pending"): Column<Running> => ({
+const count = (name: "pages" | "items" | "errors" | "pending"): ViewColumn<Running> => ({
   heading: name,
   cell: ({ snapshot }) => formatCount(snapshot?.[name] ?? 0),
 });
 
-/** `fromWidth` is the narrowest view that shows a column. */
-const COLUMNS: (Column<Running> & { fromWidth?: number })[] = [
+const COLUMNS: ViewColumn<Running>[] = [
   { heading: "spider", isText: true, cell: ({ name }) => name },
   { ...count("pages"), fromWidth: 68 },
   count("items"),
@@ -40,17 +39,12 @@ const COLUMNS: (Column<Running> & { fromWidth?: number })[] = [
 
 /** The lines of a project's live view, with a row for each spider that is running. */
 export function projectView(now: ProjectSnapshot, columns: number, rows: number): string[] {
-  // Some terminals wrap as soon as the last column is written.
-  const width = Math.max(1, Math.min(columns - 1, WIDTH));
-  const room = Math.min(Math.max(2, Math.floor((rows * 2) / 3)), rows - 1);
+  const { width, room } = spaceIn(columns, rows);
   const title = paint("bold", fit(totalsOf(now), width));
   // The title, the table's heading and the last line.
   const shown = now.running.slice(0, Math.max(0, room - 3));
   if (shown.length === 0 || width < 28) return [title].slice(0, room);
-  const fitting = COLUMNS.filter(({ fromWidth = 0 }) => width >= fromWidth);
-  const more = now.running.length - shown.length;
-  const rest = more > 0 ? [paint("dim", shorten(`… and ${formatCount(more)} more`, width))] : [];
-  return [title, ...formatTable(fitting, shown, width), ...rest];
+  return [title, ...abridgedTable(COLUMNS, shown, now.running.length, width)];
 }
 
 function totalsOf({ total, elapsedMs, running, ended }: ProjectSnapshot): string[] {

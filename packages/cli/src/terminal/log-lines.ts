@@ -22,19 +22,14 @@ const LEVELS: Record<number, [label: string, style: Style]> = {
   60: ["fatal", "red"],
 };
 
-/** Takes pino's JSON lines. A terminal gets them in words, and a pipe as they are. */
-export const stderrLog = {
-  write(line: string): void {
-    print(process.stderr.isTTY ? formatLogLine(line) : printable(line.trimEnd()));
-  },
-};
+export const stderrLog = { write: (line: string): void => printLogLine(line, false) };
+/** A terminal gets the spider's name before each message. */
+export const projectLog = { write: (line: string): void => printLogLine(line, true) };
 
-/** The same for a project, in which a terminal gets the spider's name before each message. */
-export const projectLog = {
-  write(line: string): void {
-    print(process.stderr.isTTY ? formatLogLine(line, true) : printable(line.trimEnd()));
-  },
-};
+/** Takes one of pino's JSON lines. A terminal gets it in words, and a pipe as it is. */
+function printLogLine(line: string, namesSpider: boolean): void {
+  print(process.stderr.isTTY ? formatLogLine(line, namesSpider) : printable(line.trimEnd()));
+}
 
 export function formatLogLine(line: string, namesSpider = false): string {
   const { level, time, msg = "", url, err, ...fields }: LogRecord = parseJson(line);
