@@ -8,6 +8,7 @@ import { Homes } from "../fetch/homes.js";
 import { UserMiddleware } from "../fetch/middleware.js";
 import { attemptWith } from "../fetch/outcome.js";
 import { userAgentFor } from "../fetch/request-headers.js";
+import { storedRobots } from "../fetch/robots/sources.js";
 import { Stalls } from "../fetch/walls/stalls.js";
 import { Walls } from "../fetch/walls/walls.js";
 import { saveFiles } from "../files/save-files.js";
@@ -106,15 +107,15 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
   const replays = cache && new Replays(context, cache, cookies);
   const transportFor = (): Transport => transport;
   const render = renderStep({ ...base, middleware });
+  const { robotsFiles } = session;
   const chain = fetchChain({
     ...base,
     walls,
     middleware,
     replays,
-    robotsFiles: session.robotsFiles,
     // A cache needs its own copy, to replay the crawl with no network, and that may be of any age.
-    shareRobots: cache ? undefined : hub?.shareRobots,
-    shareWalls: hub?.walls.around(walls),
+    robotsSources: [cache ? undefined : hub?.robots, robotsFiles && storedRobots(robotsFiles)],
+    othersWalls: hub?.walls.around(walls),
     transportFor,
     render,
   });

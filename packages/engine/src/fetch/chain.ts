@@ -1,7 +1,6 @@
 import { compose } from "../lib/compose.js";
 import type { Gate } from "../scheduler/gate.js";
 import type { Uses } from "../store/run-parts.js";
-import type { RobotsFiles } from "../store/store.js";
 import { blockPages } from "./block-pages.js";
 import { allowedDomains, type Boundaries } from "./boundaries.js";
 import { cache } from "./cache/cache.js";
@@ -11,7 +10,8 @@ import { cookies } from "./cookies.js";
 import { count } from "./count.js";
 import type { UserMiddleware } from "./middleware.js";
 import { permit } from "./permit.js";
-import { Robots, type RobotsSharing } from "./robots/robots.js";
+import { Robots } from "./robots/robots.js";
+import type { RobotsSource } from "./robots/sources.js";
 import { acceptTypes, send, type SendParts } from "./send.js";
 import type { Walls } from "./walls/walls.js";
 
@@ -36,10 +36,10 @@ export interface ChainParts
   walls: Walls;
   middleware: UserMiddleware;
   replays: Replays | undefined;
-  robotsFiles: RobotsFiles | undefined;
-  /** These two are for a crawl that is one of several under one command. */
-  shareRobots?: RobotsSharing;
-  shareWalls?: FetchStep;
+  /** Who may have a robots.txt already, in the order of asking. */
+  robotsSources: readonly (RobotsSource | undefined)[];
+  /** Holds a request while another spider of the command is behind its origin's wall. */
+  othersWalls: FetchStep | undefined;
   /** Makes the step that renders pages, from the way that their own requests are to take. */
   render: (fetch: Fetch) => FetchStep;
 }
@@ -74,7 +74,7 @@ export function fetchChain(parts: ChainParts): Fetch {
       allowedDomains(parts.boundaries, scheduler),
       parts.homes.step,
       middleware.step && middleware.mark,
-      parts.shareWalls,
+      parts.othersWalls,
     ],
     watched,
   );

@@ -5,7 +5,7 @@ import type { Stats } from "../../stats/stats.js";
 import type { Call, Download, FetchStep } from "../call.js";
 import { jarOf } from "../cookies.js";
 import { DownloadError } from "../errors.js";
-import { ROBOTS_FRESH_FOR_MS } from "../robots/robots.js";
+import { ROBOTS_FRESH_FOR_MS } from "../robots/sources.js";
 import { responseOf } from "../send.js";
 import type { Lookup, Replays } from "./replays.js";
 

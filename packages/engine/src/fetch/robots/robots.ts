@@ -1,47 +1,31 @@
 import { requestOf, type RequestRecord } from "@crawl/core/internal";
+import { compose } from "../../lib/compose.js";
 import { originOf } from "../../lib/domain-key.js";
 import type { Origin } from "../../scheduler/domain.js";
-import type { Turn } from "../../scheduler/scheduler.js";
 import type { Uses } from "../../store/run-parts.js";
-import type { RobotsFile, RobotsFiles } from "../../store/store.js";
-import { TransportError, type WholeResponse } from "../../transport/transport.js";
+import type { RobotsFile } from "../../store/store.js";
+import type { WholeResponse } from "../../transport/transport.js";
 import type { Call, Download, Fetch, FetchStep } from "../call.js";
 import { DownloadError, Postponed, SkipError } from "../errors.js";
-import type { Homes } from "../homes.js";
-import { redirectOf } from "../outcome.js";
 import { userAgentFor } from "../request-headers.js";
 import { responseOf } from "../send.js";
 import { parseRobots, type RobotsRules } from "./rules/parse.js";
+import {
+  type DownloadParts,
+  downloadRobots,
+  MOST_ROBOTS_BYTES,
+  type RobotsSource,
+} from "./sources.js";
 
-/** The longest that RFC 9309 allows. */
-export const ROBOTS_FRESH_FOR_MS = 86_400_000;
 /** How long old rules serve on when a refresh fails. */
 const STALE_FOR_MS = 600_000;
-/** RFC 9309 asks for at least 500 KiB and five redirects. */
-const MOST_BYTES = 1024 * 1024;
-const MOST_REDIRECTS = 10;
 /** All of an origin's requests wait for this one. */
 const LONGEST_TIMEOUT_MS = 10_000;
 /** Parsed rules kept for one origin, since a middleware may make up a name for each request. */
 const MOST_AGENTS = 32;
-const NO_FILE = new Uint8Array();
 
-export interface FetchedFile extends RobotsFile {
-  /** The site may have answered so because of who asked, as with a 403. */
-  readonly isPersonal?: boolean;
-}
-
-/** Gives the file that another crawl has fetched, or calls `fetch` to get it for all. */
-export type RobotsSharing = (
-  origin: Origin,
-  request: RequestRecord,
-  fetch: () => Promise<FetchedFile>,
-) => Promise<RobotsFile>;
-
-interface Parts extends Uses<"settings" | "clock" | "scheduler" | "sites"> {
-  homes: Homes;
-  robotsFiles: RobotsFiles | undefined;
-  shareRobots?: RobotsSharing;
+interface Parts extends DownloadParts, Uses<"settings" | "scheduler"> {
+  robotsSources: readonly (RobotsSource | undefined)[];
 }
 
 interface Known extends RobotsFile {
@@ -127,13 +111,12 @@ export class Robots {
   }
 
   async #refresh(origin: Origin, call: Call): Promise<void> {
-    const { clock, shareRobots } = this.parts;
+    const { clock, robotsSources } = this.parts;
     const request = this.#requestFor(origin, call);
-    const fetch = (): Promise<FetchedFile> => this.#fileOf(origin, request, call);
-    // Its turn must hold no slot while another crawl fetches the file.
-    if (shareRobots) call.turn?.end();
+    const fileFor = compose(robotsSources, (ask) => downloadRobots(ask, this.fetch, this.parts));
     try {
-      const { body, freshUntilMs } = await (shareRobots?.(origin, request, fetch) ?? fetch());
+      const { body, freshUntilMs, wire } = await fileFor({ origin, request, turn: call.turn });
+      if (wire && asksForFile(call, origin)) this.#spare.set(origin, wire);
       this.#known.set(origin, { body, freshUntilMs, rules: new Map() });
     } catch (error) {
       const old = this.#known.get(origin);
@@ -163,7 +146,7 @@ export class Robots {
     return {
       url: `${origin.name}/robots.txt`,
       timeoutMs: Math.min(this.parts.settings.timeoutMs, LONGEST_TIMEOUT_MS),
-      maxResponseSize: MOST_BYTES,
+      maxResponseSize: MOST_ROBOTS_BYTES,
       acceptTypes: [],
       headers: { "user-agent": userAgentFor(sent, this.parts.settings, origin.domain.key) },
       proxy: sent.proxy,
@@ -171,68 +154,10 @@ export class Robots {
       homeOrigin: asked.homeOrigin,
     };
   }
-
-  async #fileOf(origin: Origin, request: RequestRecord, call: Call): Promise<FetchedFile> {
-    const { clock, robotsFiles } = this.parts;
-    const stored = await robotsFiles?.get(origin.name);
-    if (stored) return stored;
-    const last = await this.#download(request, call.turn);
-    const { status = 0, body = NO_FILE } = last?.response ?? {};
-    const file = {
-      // A missing file is empty, and allows everything.
-      body: status < 300 ? body : NO_FILE,
-      freshUntilMs: clock.now() + ROBOTS_FRESH_FOR_MS,
-    };
-    robotsFiles?.put(origin.name, file);
-    const isPlain = status === 404 || status === 410 || (status < 300 && !isMarkup(body));
-    const isWhole = last?.response.request.url === request.url && body.length < MOST_BYTES;
-    if (isPlain && isWhole && asksForFile(call, origin)) this.#spare.set(origin, last.wire!);
-    return { ...file, isPersonal: !last || !isPlain };
-  }
-
-  /** Gives the last answer after any redirects, unless that cannot be read. */
-  async #download(request: RequestRecord, turn?: Turn): Promise<Download | undefined> {
-    const { sites } = this.parts;
-    for (;;) {
-      const call: Call = {
-        request,
-        origin: sites.origin(originOf(request.url)),
-        purpose: "robots",
-        turn,
-      };
-      const download = await this.fetch(call).catch(unlessUnreadable);
-      if (!download) return undefined;
-      const { response, refusal } = download;
-      if (response.status >= 500 || response.status === 408 || refusal) {
-        const message = `Its robots.txt is unreachable: the server answered ${response.status}.`;
-        throw new DownloadError("status", message, {
-          request: response.request,
-          isRetryable: true,
-        });
-      }
-      if (response.status < 300) return download;
-      const redirect = redirectOf(request, download, MOST_REDIRECTS);
-      if (redirect?.type !== "redirect") return download;
-      request = redirect.next;
-      this.parts.homes.settle(request);
-    }
-  }
 }
 
 /** As a `SitemapSpider` does, and with nothing of its own that could change the answer. */
 function asksForFile({ request, sink }: Call, origin: Origin): boolean {
   const { url, method = "GET", headers, cookieJar } = request;
   return url === `${origin.name}/robots.txt` && method === "GET" && !headers && !cookieJar && !sink;
-}
-
-/** A page in place of the file may be a challenge or a login. */
-function isMarkup(body: Uint8Array): boolean {
-  return new TextDecoder().decode(body.subarray(0, 256)).trimStart().startsWith("<");
-}
-
-/** A file that is there but will never be readable must not close the whole site for ever. */
-function unlessUnreadable(error: any): undefined {
-  const { cause } = error;
-  const isLasting = cause instanceof TransportError && cause.recovery === "never";
-  if (!isLasting || (cause.kind !== "protocol" && cause.kind !== "tooLarge")) throw error;
 }

@@ -1,14 +1,16 @@
 import { createHash } from "node:crypto";
 import { settingsFor } from "@crawl/core/internal";
-import type { RobotsSharing } from "../../fetch/robots/robots.js";
+import type { RobotsSource } from "../../fetch/robots/sources.js";
 import { deferred } from "../../lib/deferred.js";
 import type { SharedRobots } from "../link.js";
 import { claimOf } from "./claim.js";
 import type { ClientParts } from "./join-hub.js";
 
 /** Takes each robots.txt from the hub, or fetches it for all the crawls. */
-export function hubRobots({ link, settings, scheduler, clock }: ClientParts): RobotsSharing {
-  return async (origin, request, fetch) => {
+export function hubRobots({ link, settings, scheduler, clock }: ClientParts): RobotsSource {
+  return async (ask, next) => {
+    const { origin, request, turn } = ask;
+    turn?.end(); // It must hold no slot while another crawl fetches the file.
     const { domain } = origin;
     const seen = [
       request.headers,
@@ -29,7 +31,7 @@ export function hubRobots({ link, settings, scheduler, clock }: ClientParts): Ro
 
     let own: SharedRobots | undefined;
     try {
-      const file = await fetch();
+      const file = await next(ask);
       const { body, freshUntilMs, isPersonal = false } = file;
       own = { body, isPersonal, freshForMs: freshUntilMs - clock.now() };
       return file;

@@ -1,4 +1,4 @@
-import type { RobotsSharing } from "../../fetch/robots/robots.js";
+import type { RobotsSource } from "../../fetch/robots/sources.js";
 import type { Gate } from "../../scheduler/gate.js";
 import type { Uses } from "../../store/run-parts.js";
 import type { HubLink, News } from "../link.js";
@@ -15,7 +15,7 @@ export interface ClientParts extends Uses<
 /** What a crawl uses in place of its own, when it is one of several. */
 export interface HubClient {
   readonly gate: Gate;
-  readonly shareRobots: RobotsSharing;
+  readonly robots: RobotsSource;
   readonly walls: HubWalls;
 }
 
@@ -35,5 +35,5 @@ export function joinHub(parts: ClientParts, inner: Gate): HubClient {
   }
 
   listen().catch((error) => parts.ending.fail(error));
-  return { gate, walls, shareRobots: hubRobots(parts) };
+  return { gate, walls, robots: hubRobots(parts) };
 }
