@@ -9,12 +9,13 @@ const MOST_WAITING = 32;
 /** Nothing if there is no second core, or the system allows no more threads. */
 export function startPageThread(log: Logger): PageThread | undefined {
   if (availableParallelism() < 2) return undefined;
-  const onError = (err: unknown): undefined =>
-    void log.debug({ err }, "The thread that unpacks pages failed, so the main one does its work.");
+  const onError = (err: unknown): void =>
+    log.debug({ err }, "The thread that unpacks pages failed, so the main one does its work.");
   try {
     return new PageThread(new URL("page-worker.js", import.meta.url), onError);
   } catch (error) {
-    return onError(error);
+    onError(error);
+    return undefined;
   }
 }
 
