@@ -101,8 +101,7 @@ export class IndexedTree implements Tree {
 
 function namesOf({ kinds, tags, tagNames }: PageIndex): string[] {
   const distinct = tagNames.map(interned);
-  // oxlint-disable-next-line unicorn/no-new-array -- An array that grows is copied many times.
-  const names = new Array<string>(kinds.length);
+  const names = Array<string>(kinds.length);
   for (let node = 0; node < names.length; node++) names[node] = distinct[tags[node]!]!;
   return names;
 }

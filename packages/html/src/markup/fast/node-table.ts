@@ -22,7 +22,7 @@ const ROW = 8;
 // Pages are read one at a time and no table outlives its page's reading, so all start with the same
 // memory. It is enough for a page of a megabyte, and spares the collector most of a page's cost.
 export const USUAL_NODES = 32_768;
-const sharedTags = Array.from({ length: USUAL_NODES }, () => ROOT);
+const sharedTags = Array<Tag>(USUAL_NODES).fill(ROOT);
 const sharedRows = new Int32Array(USUAL_NODES * ROW);
 const sharedAttributes = new Int32Array(USUAL_NODES * ATTRIBUTE_ROW);
 
