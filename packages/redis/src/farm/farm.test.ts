@@ -202,6 +202,14 @@ describe.skipIf(!findProgram("redis-server"))("a farm", () => {
     expect(await reasonOf(4)).toBe("finished");
   });
 
+  test("stalls at maxWait, though its probes leave no time for a heartbeat", async () => {
+    const [{ url: redis }, shop] = await Promise.all([redisForTest(), serveShops(1, 2)]);
+    const parse = (response) => shop.close().then(() => response.followAll("a"));
+    const options = { redis, signal: AbortSignal.timeout(20_000) };
+    const { reason } = await work({ startUrls: shop.startUrls, parse, maxWait: 1 }, options);
+    expect(reason).toBe("stalled");
+  });
+
   test("does not wait for an origin that answered only in an earlier pass", async () => {
     const [{ url: redis }, shop, mirror] = await Promise.all([
       redisForTest(),

@@ -44,6 +44,8 @@ export class SharedWorkers implements Workers {
 
   agreesToStall(): boolean {
     this.#isStuck = true;
+    // Probes that come more often than the heartbeat would leave no quiet sync to say so in.
+    if (!this.#hasSaidStuck) this.server.worker.syncSoon();
     return this.#areAllStuck;
   }
 
