@@ -12,6 +12,7 @@ import type { Uses } from "../store/run-parts.js";
 import type { Transport } from "../transport/transport.js";
 import type { Context } from "./context.js";
 import { runOnStart } from "./on-start.js";
+import { unlessOverdue } from "./overdue.js";
 import type { StallWatch } from "./stall.js";
 import type { Starts } from "./starts.js";
 import { Watchdog } from "./watchdog.js";
@@ -116,7 +117,8 @@ export class Run {
     const { spider, ending, clock, commits, pipelines, middleware } = this.parts;
     const fail = (error: unknown): void => ending.fail(error);
     const closePipelines = async (): Promise<void> => {
-      for (const close of pipelines.closers) await this.#callSpider("A pipeline's close()", close);
+      for (const close of pipelines.closers)
+        await this.#callSpider("A pipeline's close()", close, timeUp);
     };
 
     await this.#grace(watchdog.deadlock);
@@ -125,7 +127,7 @@ export class Run {
     await this.#closeOutput(timeUp).catch(fail);
     await watchdog.awaitClosing(closePipelines());
     await watchdog.awaitClosing(
-      this.#callSpider("onClose()", () => spider.onClose?.(ending.reason!)),
+      this.#callSpider("onClose()", () => spider.onClose?.(ending.reason!), timeUp),
     );
     ending.abort(ending.reason!);
     middleware.close();
@@ -146,10 +148,14 @@ export class Run {
   }
 
   /** An error in one of the spider's closing steps fails the crawl, and the other steps go on. */
-  async #callSpider(name: string, step: () => unknown): Promise<void> {
+  async #callSpider(
+    name: string,
+    step: () => unknown,
+    timeUp: AbortSignal | undefined,
+  ): Promise<void> {
     const { ending, log, stats } = this.parts;
     try {
-      await step();
+      await unlessOverdue(step(), name, timeUp, this.parts);
     } catch (error) {
       if (!(error instanceof Stopped)) return ending.fail(error);
       stats.totals.spiderErrorsCount++;
