@@ -93,6 +93,21 @@ describe.concurrent("crawl list", () => {
     expect(code).toBe(2);
   });
 
+  test("a spider that has lost its export is a fault, and a class that is used is none", async (t) => {
+    const { crawl } = await project(t, {
+      "spiders/lost.ts": `// The Shop spider.\n${named("Shop").replace("export default ", "")}`,
+      "spiders/second.ts": `${named("first")}\nclass Second extends Spider {}`,
+      "spiders/late.ts": `${named("late").replace("export default ", "")}\nexport default Shop;`,
+      "spiders/script.ts": `${CORE}\nclass Own extends Spider {}\nawait new Own().start();`,
+    });
+    const { code, stdout, stderr } = await crawl("list");
+    expect([code, rowsOf(stdout).map(([name]) => name)]).toEqual([2, ["late", "first"]]);
+    expect(stderr.match(/^error: .*?\. /gm)).toEqual([
+      "error: spiders/lost.ts does not export Shop. ",
+      "error: spiders/second.ts does not export Second. ",
+    ]);
+  });
+
   test("fails if there is no spider", async (t) => {
     const { crawl } = await project(t, { "spiders/helpers.ts": "export const one = 1;" });
     expect(await crawl("list")).toMatchObject({

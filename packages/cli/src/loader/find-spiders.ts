@@ -4,6 +4,7 @@ import type { SpiderFlags } from "../flags/spider-flags.js";
 import { printNotice } from "../terminal/messages.js";
 import { warnIfOutOfReach } from "./config.js";
 import type { Candidate, FileContents, FoundSpider } from "./describe-file.js";
+import { skimFile } from "./skim-file.js";
 import { spiderFiles } from "./spider-files.js";
 
 export type { FoundSpider };
@@ -54,6 +55,9 @@ export async function surveySpiders(
   const unloadable: Unloadable[] = [];
   const byId = new Map<string, Candidate>();
   for (const file of spiderFiles(paths)) {
+    const { isScript, unexported } = skimFile(file);
+    if (unexported.length > 0) unloadable.push({ file, problem: notExported(unexported, file) });
+    if (isScript) continue;
     const { candidates, problem } = await describe(file, flags);
     if (problem) unloadable.push({ file, problem });
     for (const each of candidates) {
@@ -80,6 +84,10 @@ export async function surveySpiders(
     bases: concrete.filter(isBase),
     clashes: clashesAmong(meantToRun.filter(({ isMade }) => isMade)),
   };
+}
+
+function notExported(classes: readonly string[], file: string): string {
+  return `${file} does not export ${classes.join(" or ")}. Write "export class" to run it, or "abstract class" to leave it out.`;
 }
 
 /** Names become file names, and on some disks those differ neither by case nor by accents' form. */

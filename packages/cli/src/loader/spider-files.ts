@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, extname, join, normalize } from "node:path";
 import { SetupError } from "@crawl/core";
 import { EXTENSIONS } from "./import-file.js";
@@ -42,13 +42,7 @@ function entriesOf(folder: string): string[] {
 
 function mightHoldSpiders(file: string): boolean {
   if (!EXTENSIONS.includes(extname(file)) || OTHER_FILE.test(basename(file))) return false;
-  if (isBuiltBesideSource(file)) return false;
-  try {
-    // A file that exports nothing is a script, which importing would run.
-    return /\bexports?\b/.test(readFileSync(file, "utf8"));
-  } catch {
-    return true; // Loading it says what is wrong.
-  }
+  return !isBuiltBesideSource(file);
 }
 
 /** As for an import, `books.ts` stands for the `books.js` that was compiled from it. */
