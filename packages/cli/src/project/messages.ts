@@ -38,7 +38,7 @@ export type ToSpider =
   | { type: "written"; problem: string | undefined };
 
 export type FromSpider =
-  | { type: "opened"; patienceMs: number }
+  | { type: "opened"; patienceMs: number; logFile: string | undefined }
   | { type: "log"; line: string }
   /** Whole lines for standard output. */
   | { type: "items"; text: string }

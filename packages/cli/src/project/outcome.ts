@@ -15,10 +15,16 @@ export interface Outcome {
   unreadArgs?: string[];
   /** The command was stopped before this spider had come to its own end. */
   wasCutShort?: boolean;
+  /** It could not be loaded or opened, so it has sent nothing. */
+  wasRefused?: boolean;
 }
 
 export function failure(name: string, problem: string, verdict = "failed"): Outcome {
   return { name, verdict, exitCode: ExitCode.failed, problems: [problem], warnings: [] };
+}
+
+export function refusal(name: string, problem: string, verdict?: string): Outcome {
+  return { ...failure(name, problem, verdict), wasRefused: true };
 }
 
 export function notBegun(name: string): Outcome {
@@ -27,6 +33,7 @@ export function notBegun(name: string): Outcome {
 }
 
 export function worstExitCode(outcomes: readonly Outcome[]): number {
+  if (outcomes.every(({ wasRefused }) => wasRefused)) return ExitCode.badUsage;
   const codes = new Set(outcomes.map(({ exitCode }) => exitCode));
   return [ExitCode.failed, ExitCode.missed].find((code) => codes.has(code)) ?? ExitCode.ok;
 }

@@ -40,7 +40,15 @@ describe.concurrent("crawl run with a project", () => {
       "spiders/typo.ts": "export default class {",
     });
     const env = { ...process.env, NODE_OPTIONS: "--max-old-space-size=96" };
-    const args = ["run", "spiders", "-O", "{name}.json", "--state", "state/{name}"];
+    const args = [
+      "run",
+      "spiders",
+      "-O",
+      "{name}.json",
+      "--state",
+      "state/{name}",
+      "--log-file={name}.log",
+    ];
     const { code, stderr } = await startCrawl(args, { cwd, env, timeout: 120_000 }).ended;
 
     expect(tableOf(stderr), stderr).toEqual({
@@ -68,6 +76,8 @@ describe.concurrent("crawl run with a project", () => {
       ].map((cause) => expect.stringMatching(cause)),
     );
     expect(stderr).toMatch(/tick\n +at .*timer\.ts:4:/);
+    expect(read("loops.log")).toContain("kept its thread busy");
+    expect(read("hoards.log")).toContain("ran out of memory");
     expect([code, JSON.parse(read("z_good.json")).length]).toEqual([1, 3]);
   }, 130_000);
 
@@ -134,6 +144,7 @@ describe.concurrent("crawl run with a project", () => {
       "b: hello b",
     ]);
     expect([code, tableOf(stderr)]).toEqual([3, { a: "20 finished", b: "20 missed minItems" }]);
+    expect(stderr).toContain("To accept that, run only spiders/b.ts with -s expect.minItems=0");
     expect(stderr.match(/warning: .*/g)).toEqual([expect.stringMatching(/-a size was never read/)]);
   });
 
@@ -178,9 +189,17 @@ describe.concurrent("crawl run with a project", () => {
     expect([(await crawl(...args)).code, counts()]).toEqual([0, [6, 6, 6]]);
   }, 130_000);
 
+  test("it is exit 2 if no spider can be opened, as for one alone", async (t) => {
+    const { crawl, site } = await project(t, spiders({ a: PARSE, b: PARSE }));
+    const { code, stderr } = await crawl("run", "spiders", "-O{name}.json", "--stats={name}.json");
+    expect(tableOf(stderr)).toEqual({ a: "- failed", b: "- failed" });
+    expect([code, site.visits]).toEqual([2, []]);
+  });
+
   test.for<[string, RegExp]>([
     ["-O out.json", /must have \{name\}/],
     ["-s downloadDelay=soon", /downloadDelay/],
+    ["-O {name.json", /Did you mean \{name\}/],
     ["--recrawl", /Add --state/],
     ["--parallel 0", /1 or more/],
   ])("%s is exit 2, said once, with nothing sent", async ([flags, message], t) => {

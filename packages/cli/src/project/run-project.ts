@@ -11,7 +11,7 @@ import { hasLiveView, showAtFoot } from "../progress/show-progress.js";
 import { projectLog } from "../terminal/log-lines.js";
 import { printError } from "../terminal/messages.js";
 import { counted } from "../terminal/units.js";
-import { failure, worstExitCode } from "./outcome.js";
+import { refusal, worstExitCode } from "./outcome.js";
 import { Runner } from "./runner.js";
 import { printSummary } from "./summary.js";
 import { Survey } from "./survey.js";
@@ -35,7 +35,7 @@ export async function runProject(command: ProjectCommand): Promise<number> {
   const turns = state ? await Turns.open(paths, state, { ...flags, recrawl }) : undefined;
   const { spiders, unloadable } = await findAndCheck(command);
   const unloaded = unloadable.map(({ name, file, problem }) =>
-    failure(name ?? file, problem, "cannot be loaded"),
+    refusal(name ?? file, problem, "cannot be loaded"),
   );
 
   const total = spiders.length + unloaded.length;

@@ -1,6 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import type { Writable } from "node:stream";
-import type { Figures, Log, Snapshot } from "@crawl/engine/internal";
+import { type Figures, type Log, openLog, type Snapshot } from "@crawl/engine/internal";
 import { projectLog } from "../terminal/log-lines.js";
 import { formatSeconds } from "../terminal/units.js";
 import type { FromSpider, SpiderTask, ToSpider } from "./messages.js";
@@ -26,11 +26,12 @@ export class RunningSpider {
   readonly #events = new EventEmitter().setMaxListeners(0);
   /** Known once its crawl is open. */
   #patienceMs: number | undefined;
+  #logFile: string | undefined;
   #isStopping = false;
   #outcome: Outcome | undefined;
 
   constructor(
-    task: SpiderTask,
+    private readonly task: SpiderTask,
     private readonly items: Writable,
     private readonly log: Log["logger"],
   ) {
@@ -83,6 +84,7 @@ export class RunningSpider {
     switch (message.type) {
       case "opened":
         this.#patienceMs = Math.max(message.patienceMs, LEAST_PATIENCE_MS);
+        this.#logFile = message.logFile;
         break;
       case "log":
         projectLog.write(message.line);
@@ -106,7 +108,20 @@ export class RunningSpider {
 
   #endedEarly(cause: string): Outcome {
     if (this.#isStopping && this.#patienceMs === undefined) return notBegun(this.name);
+    if (this.#logFile) this.#addToLogFile(cause);
     return { ...failure(this.name, cause), wasCutShort: this.#isStopping };
+  }
+
+  /** The thread had no chance to write its own last line. */
+  #addToLogFile(cause: string): void {
+    const options = { ...this.task.options, logFile: this.#logFile };
+    try {
+      const { logger, close } = openLog(options, undefined, { spider: this.name });
+      logger.error(cause);
+      close();
+    } catch {
+      // The table gives the cause too.
+    }
   }
 
   #onSilence(silentMs: number): void {

@@ -63,6 +63,8 @@ export interface Extras {
 /** A crawl that has passed every check, and has sent nothing yet. It must be run, to be closed. */
 export interface Crawl<Item = any> {
   readonly context: Context;
+  /** With `{name}` and `{date}` filled in. */
+  readonly options: RunOptions;
   /** The stats so far. */
   readonly stats: CrawlStats;
   /** Its saved job was finished by an earlier run, so `run()` has nothing to do. */
@@ -152,6 +154,7 @@ async function open<Item>(
   const alreadyFinished = pass.isFinished;
   const crawlOf = (run: () => Promise<void>): Crawl<Item> => ({
     context,
+    options,
     get stats() {
       return context.stats.current();
     },

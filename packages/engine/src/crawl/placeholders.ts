@@ -37,8 +37,8 @@ const OPTIONS = Object.keys(FLAGS) as PathOption[];
 const UNDATED: readonly string[] = [FLAGS.state, FLAGS.job];
 const KINDS: Record<string, PathUse["kind"]> = { state: "folder", cache: "folder", job: "job" };
 
-/** Also `{Name}`, `{ name }`, `{{name}}`, `${name}` and `{date:%Y}`. Other braces are just text. */
-const LIKE_A_PLACEHOLDER = /\$?\{+\s*[a-z_-]+\s*(:[^{}]*)?\}+/gi;
+/** Also `{Name}`, `{ name }`, `{{name}}`, `${name}`, `{date:%Y}` and `{name`. Other braces are just text. */
+const LIKE_A_PLACEHOLDER = /\$?\{+\s*[a-z_-]+\s*(:[^{}]*)?\}+|\{(name|date)\b(?![^{}]*\})/gi;
 /** A URL's login, which may hold braces, and the rest. */
 const LOGIN_AND_REST = /^([a-z][\w+.-]+:\/.*@)?(.*)$/is;
 const URL_START = /^[a-z][\w+.-]+:\//i;

@@ -1,4 +1,4 @@
-import type { CrawlResult } from "@crawl/core";
+import { type CrawlResult, SetupError } from "@crawl/core";
 import {
   type Crawl,
   linkOver,
@@ -15,7 +15,7 @@ import { loadSpider } from "../../loader/load-spider.js";
 import { everyFrame, logProgress } from "../../progress/show-progress.js";
 import { describeError } from "../../terminal/describe-error.js";
 import type { SpiderTask } from "../messages.js";
-import { failure, type Outcome } from "../outcome.js";
+import { failure, type Outcome, refusal } from "../outcome.js";
 import { CommandLink } from "./command-link.js";
 import { unlessDeadlocked } from "./deadlock.js";
 import { ExitTrap } from "./exit-trap.js";
@@ -28,7 +28,7 @@ export async function runTask(task: SpiderTask, beat: () => void): Promise<never
   const link = new CommandLink();
   const trap = new ExitTrap();
   const outcome = await run(task, link, trap, beat).catch((error) =>
-    failure(task.spider.name, describeError(error)),
+    (error instanceof SetupError ? refusal : failure)(task.spider.name, describeError(error)),
   );
   for (const stream of [link.items, process.stdout, process.stderr]) await flush(stream);
   link.post({ type: "ended", outcome });
@@ -60,7 +60,11 @@ async function run(
     },
   );
   trap.crawl = crawl;
-  link.post({ type: "opened", patienceMs: patienceMs(crawl.context.settings) });
+  link.post({
+    type: "opened",
+    patienceMs: patienceMs(crawl.context.settings),
+    logFile: crawl.options.logFile,
+  });
 
   const readFigures = metrics?.watchFigures(crawl.context);
   if (readFigures)
@@ -70,7 +74,8 @@ async function run(
   // A timer that the spider has left behind cannot change a crawl that is over.
   process.on("uncaughtException", () => {});
   await link.onScrape();
-  return judge(crawl, result, args, link.stop.signal.aborted);
+  const outcome = judge(crawl, result, args, link.stop.signal.aborted);
+  return { ...outcome, problems: outcome.problems.map((text) => adviceFor(task.spider, text)) };
 }
 
 function reportProgress(crawl: Crawl, { progress }: SpiderTask, link: CommandLink): () => void {
@@ -108,6 +113,15 @@ function judge(
     unreadArgs: reason === "stopped" || alreadyFinished ? undefined : args.warnings(),
     wasCutShort,
   };
+}
+
+/** Added to the project's command, the `-s` that accepts a miss would lift every spider's check. */
+function adviceFor({ file, exportName }: SpiderTask["spider"], problem: string): string {
+  return problem.replace(/To accept that: -s (.*)$/, (_, setting) =>
+    exportName === "default"
+      ? `To accept that, run only ${file} with -s ${setting}`
+      : `To accept that, set ${setting} in ${file}, in ${exportName}`,
+  );
 }
 
 function verdictOf(
