@@ -55,6 +55,20 @@ test.for<[string, string, number]>([
   expect(pathsIn(read("o.jsonl"))).toEqual(PATHS.filter((path) => path !== "/7"));
 });
 
+test.for([
+  ["with nothing left to wait for", ""],
+  ["beside a timer", "maxWait = 2; timeout = 2; onStart() { setInterval(() => {}, 1000); }"],
+])("a callback that never returns, %s, holds up its pass twice", async ([, members], context) => {
+  const source = spiderThat("await new Promise(() => {});", members);
+  const { read, crawl, site } = await project(context, { "spider.js": source }, hub);
+  const night = () => crawl(...RUN, "--log-file", "crawl.log");
+  const codes = [(await night()).code, (await night()).code, (await night()).code];
+  expect(codes).toEqual([1, 1, 0]);
+  expect(read("crawl.log")).toMatch(/"level":50.*The callback for \S+\/7 (awaits|has not)/);
+  expect(jsonLines(read("failed.jsonl")).map(({ url }) => url)).toEqual([site.url("/7")]);
+  expect(pathsIn(read("o.jsonl"))).toEqual(PATHS.filter((path) => path !== "/7"));
+});
+
 test("a request is not blamed for kills that find it waiting", async (context) => {
   const waits = `if (process.env.WAIT) {
     setTimeout(() => process.getBuiltinModule("node:fs").writeFileSync("waiting", ""), 50);

@@ -84,7 +84,7 @@ describe.concurrent("crawl run", () => {
       "nothing but failures",
       `startRequests() { return ["SITE/gone"]; }`,
       1,
-      /Every request failed/,
+      /Every request failed\. Failures: status × 1\. Statuses: .*404 × \d/,
     ],
     [
       "a failure after a this.fetch that succeeded",

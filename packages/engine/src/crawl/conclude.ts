@@ -1,5 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import type { CrawlResult, ItemList, RunOptions } from "@crawl/core";
+import { redactText } from "@crawl/core/internal";
 import { saveItems } from "../items/files/save-items.js";
 import { writingTo } from "../items/files/write-error.js";
 import type { Output } from "../items/output.js";
@@ -49,6 +50,8 @@ export async function conclude<Item>(
   } catch (error) {
     ending.fail(error);
   }
+  if (ending.error && options.logFile)
+    log.error({ err: ending.error }, redactText(ending.error.message));
   const { stats: file } = options;
   if (file)
     closers.add(() => writingTo(file, writeFile(file, `${JSON.stringify(stats, undefined, 2)}\n`)));

@@ -61,6 +61,7 @@ export class Watchdog {
       : this.context.ending.isOver
         ? "The closing of the spider"
         : "startRequests()";
+    this.#blame();
     this.#giveUp(new Error(`${what} awaits something that can never happen.`));
   };
 
@@ -120,7 +121,15 @@ export class Watchdog {
     if (!isAllStuck || stillMs < patienceMs(settings)) return;
     if (isWaitingForTime && suspects.every(({ stage }) => stage !== "middleware")) return;
     const message = `${describe(suspects[0]!)} has not returned for longer than maxWait, and nothing else is left to do.`;
+    this.#blame();
     ending.abort("stalled", new Error(message));
+  }
+
+  /** With more pending behind them, the fault is likely no page's, such as a database that hangs. */
+  #blame(): void {
+    const { activities, job } = this.context;
+    if (job.pending > activities.current.size) return;
+    for (const activity of activities.current) activity.hasHung = activity.stage !== "output";
   }
 }
 

@@ -10,6 +10,8 @@ import type { Visit, VisitStep } from "./visit.js";
 const MOST_CRASHES = 4;
 /** Its errback may be what crashes. After this many more it is not called. */
 const MOST_CRASHES_IN_ERRBACK = 2;
+/** Unlike a kill, a hang cannot have come from outside, so the second is enough. */
+const CRASHES_PER_HANG = 2;
 
 type Parts = Uses<"spider" | "settings" | "clock" | "ending" | "scheduler" | "activities">;
 
@@ -31,9 +33,12 @@ export class CrashGuard {
     private readonly counts: CrashCounts,
   ) {
     this.#isolation = new Isolation(parts.clock, parts.ending.signal);
-    // An orderly end is no crash, even if it abandons callbacks.
+    // An orderly end is no crash, even if it abandons callbacks, but for those that were its cause.
     parts.ending.signal.addEventListener("abort", () => {
-      for (const visit of this.#watches.keys()) this.end(visit);
+      for (const [visit, watch] of this.#watches) {
+        if (visit.activity.hasHung) watch.crashes += CRASHES_PER_HANG;
+        this.end(visit);
+      }
     });
   }
 
@@ -44,7 +49,7 @@ export class CrashGuard {
     this.#watches.set(visit, { crashes });
     const waiting = this.#isolation.enter(visit, crashes > 0);
     if (waiting) await waiting;
-    if (crashes >= MOST_CRASHES) return { type: "failed", error: errorFor(visit, crashes) };
+    if (crashes >= MOST_CRASHES) return { type: "failed", error: errorFor(visit) };
     const marking = (settings.middleware.length > 0 || spider.isBlocked) && this.expose(visit);
     if (marking) await marking;
     return next(visit);
@@ -100,9 +105,9 @@ export class CrashGuard {
   }
 }
 
-function errorFor({ lease: { request } }: Visit, crashes: number): RequestError {
+function errorFor({ lease: { request } }: Visit): RequestError {
   const message =
-    `The process crashed ${crashes} times while it handled ${redactUrl(request.url)}, so that request ` +
-    "is given up. Look for what uses up the memory, or ends the process, on that page.";
+    `The process crashed or hung too many times while it handled ${redactUrl(request.url)}, so that request ` +
+    "is given up. Look for what uses up the memory, ends the process or never returns, on that page.";
   return new RequestError("spider", message, { request: requestOf(request) });
 }

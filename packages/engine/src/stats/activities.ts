@@ -10,6 +10,8 @@ export class Activity {
   sinceMs = 0;
   /** The size of the body that it holds. */
   bytes = 0;
+  /** The run was ended because the spider's code for it never returned. */
+  hasHung = false;
 
   constructor(readonly all: Activities) {}
 

@@ -32,10 +32,21 @@ export function failureOf(
   if (isAllBroken(run) && run.items === 0)
     return "Every callback or pipeline threw, and no item was scraped.";
   if (stats.pagesCount > 0 || stats.skipped.unchanged) return undefined;
-  if (stats.failedRequestsCount > 0 && evidence.fetches === 0) return "Every request failed.";
+  if (stats.failedRequestsCount > 0 && evidence.fetches === 0)
+    return `Every request failed. ${causesOf(stats)}`;
   if (!isFinished || evidence.starts === 0) return undefined;
   const reasons = Object.entries(stats.skipped).map(([reason, count]) => `${count} ${reason}`);
   return `No start request gave a page.${reasons.length > 0 ? ` Skipped: ${reasons.join(", ")}.` : ""}`;
+}
+
+/** Enough to tell a ban from an outage in cron's mail. */
+function causesOf({ failures, responseStatusCount }: Totals["stats"]): string {
+  const list = (counts: object): string =>
+    Object.entries(counts)
+      .map(([name, count]) => `${name} × ${count}`)
+      .join(", ");
+  const statuses = list(responseStatusCount);
+  return `Failures: ${list(failures)}.${statuses && ` Statuses: ${statuses}.`}`;
 }
 
 /** The misses that any part of a pass can show. */
