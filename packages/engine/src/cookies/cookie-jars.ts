@@ -1,5 +1,6 @@
 import type { CookieJar } from "@crawl/core";
 import { LRUCache } from "lru-cache";
+import { atMost } from "../lib/at-most.js";
 import {
   appliesTo,
   type Cookie,
@@ -35,7 +36,7 @@ export class CookieJars {
   readonly #changed = new Set<string>();
   /** By `DOMAIN/JAR`. */
   readonly #cookies = new LRUCache<string, Cookie[]>({
-    max: MAX_DOMAINS,
+    ...atMost(MAX_DOMAINS),
     dispose: (_, key, reason) => reason === "evict" && this.#changed.delete(key),
   });
 

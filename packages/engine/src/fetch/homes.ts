@@ -6,6 +6,7 @@ import {
   withLoginOf,
 } from "@crawl/core/internal";
 import { LRUCache } from "lru-cache";
+import { atMost } from "../lib/at-most.js";
 import type { Logger } from "pino";
 import { domainKeyOf, hostOf, originOf, registrableDomainOf } from "../lib/domain-key.js";
 import { insecureTwinOf, isHarmless, NO_HOME, onlyHarmless } from "../transport/credentials.js";
@@ -24,11 +25,11 @@ export class Homes {
   readonly #named: Set<string>;
   /** As they were at the start: `setLimits` may be given any host that a page has named. */
   readonly #domains: ReadonlySet<string>;
-  readonly #started = new LRUCache<string, true>({ max: MOST_REMEMBERED });
+  readonly #started = new LRUCache<string, true>(atMost(MOST_REMEMBERED));
   /** By origin. Empty where the user gave several, since any choice could be the wrong account. */
-  readonly #logins = new LRUCache<string, string>({ max: MOST_REMEMBERED });
+  readonly #logins = new LRUCache<string, string>(atMost(MOST_REMEMBERED));
   /** The sites that this run has sent a login form to. */
-  readonly #loggedIn = new LRUCache<string, true>({ max: MOST_REMEMBERED });
+  readonly #loggedIn = new LRUCache<string, true>(atMost(MOST_REMEMBERED));
   readonly #warnedOf = new Set<string>();
 
   constructor(

@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import type { SkipReason } from "@crawl/core";
 import { redactUrl, type RequestRecord, routeOf } from "@crawl/core/internal";
 import { LRUCache } from "lru-cache";
+import { atMost } from "../lib/at-most.js";
 import { canonicalUrl, keyOf, withPlainEscapes } from "../store/fingerprint.js";
 import type { Uses } from "../store/run-parts.js";
 import { withoutSessionId } from "./traps.js";
@@ -72,7 +73,7 @@ export class Duplicates {
   #epoch = 0;
 
   /** By a request's key without its headers: the values that those have had. */
-  readonly #variants = new LRUCache<string, Set<string>>({ max: PER_GENERATION });
+  readonly #variants = new LRUCache<string, Set<string>>(atMost(PER_GENERATION));
   readonly users: Users;
   #hasWarned = false;
 

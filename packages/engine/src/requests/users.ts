@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import type { RequestRecord } from "@crawl/core/internal";
 import { LRUCache } from "lru-cache";
+import { atMost } from "../lib/at-most.js";
 import { NOTES } from "../store/notes.js";
 import type { Uses } from "../store/run-parts.js";
 import { ownHeadersOf } from "./variants.js";
@@ -20,8 +21,8 @@ type Rivals = Map<string, Places> | LRUCache<string, Places>;
  */
 export class Users {
   /** By a token's digest. */
-  readonly #users = new LRUCache<string, string>({ max: MOST_REMEMBERED });
-  readonly #ofStarts = new LRUCache<string, Places>({ max: MOST_REMEMBERED });
+  readonly #users = new LRUCache<string, string>(atMost(MOST_REMEMBERED));
+  readonly #ofStarts = new LRUCache<string, Places>(atMost(MOST_REMEMBERED));
   readonly #ofPages = new WeakMap<Visit, Rivals>();
 
   constructor(

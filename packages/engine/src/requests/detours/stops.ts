@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { atMost } from "../../lib/at-most.js";
 import { addressOf, fallsBack, namesItsEnd, plain, type Route, spellingsOf } from "./routes.js";
 
 const MOST_STOPS = 10_000;
@@ -33,7 +34,7 @@ interface Source {
 export class Stops {
   /** Counts the redirects, which gives them an order. */
   now = 0;
-  readonly #stops = new LRUCache<string, Stop>({ max: MOST_STOPS });
+  readonly #stops = new LRUCache<string, Stop>(atMost(MOST_STOPS));
 
   /** For the redirect that ends this route. */
   note(route: Route, postedAt?: number): void {

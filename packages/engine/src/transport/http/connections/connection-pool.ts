@@ -1,5 +1,6 @@
 import type { TLSSocket } from "node:tls";
 import { LRUCache } from "lru-cache";
+import { atMost } from "../../../lib/at-most.js";
 import type { Dialer } from "../network/dialer.js";
 import { failedForLackOfFiles } from "../network/open-files.js";
 import type { Transfer } from "../transfer.js";
@@ -31,9 +32,12 @@ export class ConnectionPool implements ConnectionOwner {
   #warn: PoolOptions["warn"];
   /** Handshakes that may end in HTTP/2, which would serve the whole route. */
   readonly #negotiations = new Map<string, Promise<boolean>>();
-  readonly #downgrades = new LRUCache<string, true>({ max: MAX_REMEMBERED, ttl: DOWNGRADE_MS });
+  readonly #downgrades = new LRUCache<string, true>({
+    ...atMost(MAX_REMEMBERED),
+    ttl: DOWNGRADE_MS,
+  });
   /** URLs whose last send met a connection that the server had closed. Each gets a new one. */
-  readonly #staleUrls = new LRUCache<string, true>({ max: MAX_REMEMBERED });
+  readonly #staleUrls = new LRUCache<string, true>(atMost(MAX_REMEMBERED));
 
   constructor(
     private readonly dialer: Dialer,

@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { atMost } from "../../../lib/at-most.js";
 import { TransportError } from "../../transport.js";
 import { fixedAddressesOf } from "./addresses.js";
 import { createResolver, type Resolver } from "./resolver.js";
@@ -9,7 +10,7 @@ const FRESH_MS = 60_000;
 /** A resolver that remembers answers, and makes one look-up serve all who ask meanwhile. */
 export function cachingResolver(resolve: Resolver = createResolver()): Resolver {
   const answers = new LRUCache<string, string[]>({
-    max: 10_000, // A few megabytes.
+    ...atMost(10_000), // A few megabytes.
     ttl: FRESH_MS,
     ttlResolution: 0,
     ignoreFetchAbort: true,
