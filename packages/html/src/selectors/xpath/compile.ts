@@ -1,4 +1,5 @@
 import { callOf } from "./calls.js";
+import { screened } from "./class-words.js";
 import { compileComparison, isComparison } from "./compare.js";
 import { as, type Evaluate, type Expression, nodesIn, Reads, readsOf } from "./expression.js";
 import { ANY_NODE, compileNodeTest } from "./node-tests.js";
@@ -111,7 +112,7 @@ function filter(nodes: Expression, predicates: Predicate[]): Expression {
 function compilePredicates(predicates: Syntax[], xml: boolean): Predicate[] {
   return predicates.map((syntax) => {
     const bound = boundOnPosition(syntax);
-    return predicateOf(compile(syntax, xml), bound && compile(bound, xml));
+    return predicateOf(screened(compile(syntax, xml), syntax), bound && compile(bound, xml));
   });
 }
 

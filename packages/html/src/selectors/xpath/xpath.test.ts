@@ -186,3 +186,26 @@ describe("work grows in step with the page", () => {
     expect(large! / small!).toBeLessThan(10);
   });
 });
+
+test.each([
+  'has-class("a")',
+  'has-class("b", "a")',
+  'contains(@class, "a")',
+  'contains(@class, "")',
+  'contains(@class, " ")',
+  '@class = "a b"',
+  '@class = ""',
+  '@class != "a"',
+  'contains(concat(" ", normalize-space(@class), " "), " a b ")',
+  'contains(concat(@class, "a"), "a")',
+  'contains(concat(@class, @class), "aa")',
+  'contains(@class, "a") and position() > 1',
+  'contains(@class, "a") or @id',
+])("[%s] finds the same as when no class is looked for first", (predicate) => {
+  const classes = ["a", "a b", "a\n b", "&#97; b", "b", "", "ba"];
+  const page = html(`<p id=x>x${classes.map((each) => `<p class="${each}">${each}`).join("")}`);
+  const found = (query) => page.xpath(query).getAll();
+  for (const nodes of ["//p", "//node()", "//@*"])
+    expect(found(`${nodes}[${predicate}]`)).toEqual(found(`${nodes}[boolean(${predicate})]`));
+  expect(found(`//p[${predicate}]`)).not.toEqual([]);
+});
