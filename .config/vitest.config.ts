@@ -17,6 +17,7 @@ export default defineConfig({
     include: ["packages/*/src/**/*.test.ts", "examples/*.test.ts"],
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    maxWorkers: 2,
+    // Many tests wait for a server or a process, so three keep two cores busy.
+    maxWorkers: 3,
   },
 });
