@@ -1,5 +1,5 @@
 import { redactUrl } from "@crawl/core/internal";
-import { describe } from "../fetch/walls/answer.js";
+import { describe, limitNameOf } from "../fetch/walls/answer.js";
 import type { Stalls } from "../fetch/walls/stalls.js";
 import type { Walls } from "../fetch/walls/walls.js";
 import { alarm } from "../lib/alarms.js";
@@ -54,7 +54,7 @@ export class StallWatch {
     if (this.#giveUpOverdue()) return;
     const deadlineMs = (this.#stuckSinceMs ??= nowMs) + settings.maxWaitMs;
     // A host that is down may be back at any moment, and a retry may yet lead to more work.
-    const mayEndSooner = scheduler.parked.size + waitingRoom.size > 0 || scheduler.hasWaiters;
+    const mayEndSooner = scheduler.parked.size > 0 || !waitingRoom.isEmpty || scheduler.hasWaiters;
     const isKnownLonger = first.hold.untilMs > deadlineMs && !mayEndSooner;
     if (nowMs < deadlineMs && !isKnownLonger) alarms.set(this.#deadline, deadlineMs);
     else if (workers.agreesToStall()) {
@@ -66,10 +66,19 @@ export class StallWatch {
 
   /** The origins that the run is waiting for, and whether by a pause rather than a wall. */
   *#origins(): Iterable<[origin: Origin, isPause: boolean]> {
-    const { scheduler, sites } = this.parts;
-    for (const origin of scheduler.parked) yield [origin, false];
-    for (const origin of sites.origins.values())
+    for (const origin of this.#behindWalls()) yield [origin, false];
+    for (const origin of this.parts.sites.origins.values())
       if (origin.size > 0 && origin.domain.hold?.isPause && !origin.parked) yield [origin, true];
+  }
+
+  /** The scheduler does not know of an origin whose only requests are waiting out their backoff. */
+  *#behindWalls(): Iterable<Origin> {
+    const { scheduler, sites, walls, waitingRoom } = this.parts;
+    yield* scheduler.parked;
+    for (const name of waitingRoom.origins()) {
+      const origin = sites.origins.get(name);
+      if (origin && !scheduler.parked.has(origin) && walls.of(origin).site.wall) yield origin;
+    }
   }
 
   /** Lets the pass finish without a site whose pauses have held it up for too long. */
@@ -95,12 +104,17 @@ export class StallWatch {
   }
 
   *#waits(): Iterable<Wait> {
-    const { crawlHold, held, parked } = this.parts.scheduler;
+    const { crawlHold, held } = this.parts.scheduler;
     if (crawlHold) yield { hold: crawlHold, who: "the crawl" };
     for (const { hold, key } of held) yield { hold: hold!, who: key };
-    for (const origin of parked) {
+    for (const origin of this.#behindWalls()) {
       const { wall } = this.parts.walls.of(origin).site;
-      yield { hold: origin.parked!, who: origin.name, answer: wall && describe(wall.answer) };
+      const hold = origin.parked ?? {
+        untilMs: Infinity,
+        limit: limitNameOf(wall!.answer),
+        isPause: true,
+      };
+      yield { hold, who: origin.name, answer: wall && describe(wall.answer) };
     }
   }
 

@@ -16,9 +16,18 @@ interface Parts extends Uses<"clock" | "alarms" | "job"> {
 
 /** Queued requests that wait for a time of their own. Each keeps its lease, and blocks nobody. */
 export class WaitingRoom {
-  size = 0;
+  /** By origin, how many are waiting. */
+  readonly #counts = new Map<string, number>();
 
   constructor(private readonly parts: Parts) {}
+
+  get isEmpty(): boolean {
+    return this.#counts.size === 0;
+  }
+
+  origins(): Iterable<string> {
+    return this.#counts.keys();
+  }
 
   /** Sends back a retry that has come too early. */
   readonly step: VisitStep = (visit, next) => {
@@ -44,9 +53,12 @@ export class WaitingRoom {
   putBack(lease: Lease, untilMs = lease.request.notBeforeMs ?? 0): void {
     const { clock, alarms, job } = this.parts;
     if (untilMs <= clock.now()) return job.release(lease);
-    this.size++;
+    const { queue } = lease;
+    this.#counts.set(queue, (this.#counts.get(queue) ?? 0) + 1);
     const ring = (): void => {
-      this.size--;
+      const left = this.#counts.get(queue)! - 1;
+      if (left > 0) this.#counts.set(queue, left);
+      else this.#counts.delete(queue);
       job.release(lease);
     };
     alarms.set(alarm(ring), untilMs);

@@ -178,3 +178,15 @@ test("a pause that is known to outlast maxWait ends the crawl at once", async ()
   expect(tookMs).toBeLessThan(1000);
   expect(error.message).toContain("at http://a.com/0: It answers with status 429.");
 });
+
+test.each([
+  ["is short", { maxWait: 5 }],
+  ["is long, and so are the backoffs", { maxWait: 600, maxAttempts: 20 }],
+  ["is long, and so is the delay", { maxWait: 600, downloadDelay: 120 }],
+])("one request for a host that stays down stalls the crawl, if maxWait %s", async (_, fields) => {
+  const spider = { startUrls: pagesOf("a.com", 2), downloadDelay: 0.1, maxTime: "3h", ...fields };
+  const { reason, stats, tookMs, error } = await simulate(spider, outage("refused", 50, Infinity));
+  expect([reason, stats.pendingRequestsCount]).toEqual(["stalled", 1]);
+  expect(error.message).toContain("http://a.com is down");
+  expect(tookMs / 1000).toBeLessThan(fields.maxWait + spider.downloadDelay + 1);
+});
