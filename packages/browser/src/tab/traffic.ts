@@ -86,10 +86,8 @@ export class Traffic {
   }
 
   /** The page has the head of an answer. */
-  heard(networkId: string): void {
+  heard(): void {
     this.#answersSeen++;
-    if (this.#inBrowser.has(networkId))
-      this.#inBrowser.set(networkId, performance.now() + UNREPORTED_AFTER_MS);
   }
 
   /** The page has its answer, or has given the request up. */
@@ -130,11 +128,8 @@ export class Traffic {
     this.answers.add(checksum);
     repeats.answered(checksum, this.#rounds.get(networkId ?? ""));
     this.isPolling ||= repeats.isPoll;
-    if (networkId && !controller.signal.aborted) {
-      // On a busy machine an answer is slow to reach the page, which says when it has one that it announced.
-      const limitMs = this.#rounds.has(networkId) ? UNSEEN_AFTER_MS : UNREPORTED_AFTER_MS;
-      this.#inBrowser.set(networkId, performance.now() + limitMs);
-    }
+    if (networkId && !controller.signal.aborted)
+      this.#inBrowser.set(networkId, performance.now() + UNREPORTED_AFTER_MS);
     this.#changed();
   }
 
