@@ -17,7 +17,6 @@ export default defineConfig({
     include: ["packages/*/src/**/*.test.ts", "examples/*.test.ts"],
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    // Many tests wait for a server or a process, so three keep two cores busy.
-    maxWorkers: 3,
+    maxWorkers: 2,
   },
 });
