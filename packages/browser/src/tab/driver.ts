@@ -17,6 +17,9 @@ const MOST_BUSY_LOOKS = 8;
 /** A worker that computes for longer is taken to do so for ever. */
 const LONGEST_WORKER_WAIT_MS = 5000;
 
+/** Chromium sometimes withholds `load` for good, though the page waits for no request. */
+const LOADS_WITHIN_MS = 10_000;
+
 const BETWEEN_DOCUMENTS: PageState = { isLoaded: false, nextTimerMs: undefined };
 
 /** Moves a page's clock: not at all while we hold a request back, and by leaps when only timers are left. */
@@ -30,6 +33,8 @@ export class Driver {
   #isCalm = false;
   #busyLooks = 0;
   #eventsSeen = -1;
+  /** How long the page's steps have taken since its last request began or ended. */
+  #quietMs = 0;
   #askedAtMs: number | undefined;
 
   constructor(
@@ -54,7 +59,8 @@ export class Driver {
   /** The page has nothing to wait for but its timers. */
   get isAtRest(): boolean {
     const { traffic, state } = this;
-    const isLoaded = state.isLoaded || traffic.longPoll !== undefined;
+    const isLoaded =
+      state.isLoaded || traffic.longPoll !== undefined || this.#quietMs > LOADS_WITHIN_MS;
     return isLoaded && traffic.isIdle && traffic.events === this.#eventsSeen;
   }
 
@@ -119,6 +125,7 @@ export class Driver {
     const time = { advanceMs, isSkipped: skipMs !== undefined, heldMs: Math.round(heldMs) };
     this.state = (await this.ask("step", { ...time, awaitsCalm, waitFor })) ?? BETWEEN_DOCUMENTS;
     this.nowMs += advanceMs;
+    this.#quietMs = events === this.#eventsSeen ? this.#quietMs + ownMs : 0;
     this.#eventsSeen = events;
     if (awaitsCalm) this.#busyLooks = this.state.isBusy ? this.#busyLooks + 1 : 0;
     const isWorking = this.#busyLooks > 0 && this.#busyLooks < MOST_BUSY_LOOKS;
