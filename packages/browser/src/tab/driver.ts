@@ -123,7 +123,8 @@ export class Driver {
     const sizeBefore = this.state.content?.size ?? Infinity;
     if (awaitsCalm) await this.#workersAreFree();
     const time = { advanceMs, isSkipped: skipMs !== undefined, heldMs: Math.round(heldMs) };
-    this.state = (await this.ask("step", { ...time, awaitsCalm, waitFor })) ?? BETWEEN_DOCUMENTS;
+    const stepping = this.ask("step", { ...time, awaitsCalm, waitFor });
+    this.state = (await this.traffic.catchUp(stepping)) ?? BETWEEN_DOCUMENTS;
     this.nowMs += advanceMs;
     this.#quietMs = events === this.#eventsSeen ? this.#quietMs + ownMs : 0;
     this.#eventsSeen = events;

@@ -21,7 +21,7 @@ export class Repeats {
   #answers = 0;
   #sameAnswers = 0;
   #checksum: number | undefined;
-  #round: number | undefined;
+  #round = -1;
   #nextAtMs = 0;
 
   get isPoll(): boolean {
@@ -30,8 +30,8 @@ export class Repeats {
 
   /** Requests of one `round` were made together, and not because of each other's answers. */
   answered(checksum: number, round: number | undefined): void {
-    if (round !== undefined && round === this.#round) return;
-    this.#round = round;
+    if (round !== undefined && round <= this.#round) return;
+    this.#round = round ?? this.#round;
     this.#answers++;
     this.#sameAnswers = checksum === this.#checksum ? this.#sameAnswers + 1 : 1;
     this.#checksum = checksum;

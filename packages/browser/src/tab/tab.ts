@@ -59,7 +59,8 @@ export class Tab {
     session.on("Network.requestWillBeSent", (sent) =>
       this.#visit?.traffic.announced(sent.requestId),
     );
-    session.on("Network.responseReceived", () => this.#visit?.traffic.heard());
+    for (const event of ["Network.responseReceived", "Network.dataReceived"] as const)
+      session.on(event, ({ requestId }) => this.#visit?.traffic.heard(requestId));
     for (const event of ["Network.loadingFinished", "Network.loadingFailed"] as const)
       session.on(event, ({ requestId }) => this.#visit?.traffic.ended(requestId));
     session.on("Network.webSocketCreated", () => this.#visit?.refused("a WebSocket"));

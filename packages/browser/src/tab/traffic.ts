@@ -39,6 +39,8 @@ export class Traffic {
   readonly #countByPath = new Map<string, number>();
   /** By network id: how many answers the page had seen when it made the request. */
   readonly #rounds = new Map<string, number>();
+  /** Answered before the page announced them, so their rounds are not known yet. */
+  readonly #uncounted: { request: OpenRequest; checksum: number }[] = [];
   #answersSeen = 0;
   #heldMs = 0;
   #heldSinceMs: number | undefined;
@@ -85,15 +87,16 @@ export class Traffic {
     this.#changed();
   }
 
-  /** The page has the head of an answer. */
-  heard(): void {
+  /** The page has the head of an answer, or more of its body. */
+  heard(networkId: string): void {
     this.#answersSeen++;
+    if (this.#inBrowser.has(networkId))
+      this.#inBrowser.set(networkId, performance.now() + UNREPORTED_AFTER_MS);
   }
 
   /** The page has its answer, or has given the request up. */
   ended(networkId: string): void {
     this.#answersSeen++;
-    this.#rounds.delete(networkId);
     this.#inBrowser.delete(networkId);
     for (const request of [...this.#open, ...this.#putOff])
       if (request.networkId === networkId) request.controller.abort();
@@ -122,15 +125,29 @@ export class Traffic {
 
   /** Its answer is about to go to the browser. */
   end(request: OpenRequest, body: Uint8Array | undefined): void {
-    const { networkId, controller, repeats } = request;
-    this.#open.delete(request);
+    const { networkId, controller } = request;
+    const isAnnounced = this.#rounds.has(networkId ?? "");
     const checksum = crc32(body ?? "");
+    this.#open.delete(request);
     this.answers.add(checksum);
-    repeats.answered(checksum, this.#rounds.get(networkId ?? ""));
-    this.isPolling ||= repeats.isPoll;
+    if (isAnnounced) this.#count(request, checksum);
+    else this.#uncounted.push({ request, checksum });
+    // On a busy machine an answer is slow to arrive. The page says when it has one that it announced.
+    const limitMs = isAnnounced ? UNSEEN_AFTER_MS : UNREPORTED_AFTER_MS;
     if (networkId && !controller.signal.aborted)
-      this.#inBrowser.set(networkId, performance.now() + UNREPORTED_AFTER_MS);
+      this.#inBrowser.set(networkId, performance.now() + limitMs);
     this.#changed();
+  }
+
+  /**
+   * Waits for the page's reply to a question just asked. By then it has announced each request that
+   * was answered before, unless that came from a worker, which announces none.
+   */
+  async catchUp<Reply>(asking: Promise<Reply>): Promise<Reply> {
+    const answered = this.#uncounted.splice(0);
+    const reply = await asking;
+    for (const { request, checksum } of answered) this.#count(request, checksum);
+    return reply;
   }
 
   /** The page has grown, so what it repeated was no idle poll. */
@@ -153,6 +170,11 @@ export class Traffic {
       await sleep(Math.max(atMs - nowMs(), LEAST_SLEEP_MS), undefined, { signal }).catch(ignore);
     }
     this.#putOff.delete(request);
+  }
+
+  #count({ networkId, repeats }: OpenRequest, checksum: number): void {
+    repeats.answered(checksum, this.#rounds.get(networkId ?? ""));
+    this.isPolling ||= repeats.isPoll;
   }
 
   #isLongPoll({ sentAtMs, repeats }: OpenRequest): boolean {
