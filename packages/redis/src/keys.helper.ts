@@ -16,9 +16,9 @@ export function callerOf(url) {
 }
 
 /** All that a server holds, as data for a fixture. */
-export async function dumpKeys(url) {
+export async function dumpKeys(url, prefix = "") {
   const [call, keys] = [callerOf(url), {}];
-  for (const key of (await call("KEYS", "*")).map(String).sort()) {
+  for (const key of (await call("KEYS", `${prefix}*`)).map(String).sort()) {
     const type = String(await call("TYPE", key));
     const [command, ...rest] = READ[type];
     const values = [await call(command, key, ...rest)].flat();

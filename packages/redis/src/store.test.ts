@@ -3,8 +3,10 @@ import { findProgram, startRedis } from "crawl-testkit";
 import { Redis } from "ioredis";
 import { afterAll, beforeAll, describe } from "vitest";
 import { hopsContract } from "../../engine/src/requests/hops.contract.js";
+import { oldRedirectsContract } from "../../engine/src/store/old-redirects.contract.js";
 import { storeContract } from "../../engine/src/store/store.contract.js";
 import { openFarm } from "./internal.js";
+import { dumpKeys } from "./keys.helper.js";
 import { jobPrefix } from "./server/keys.js";
 
 describe.skipIf(!findProgram("redis-server"))("a store on Redis", () => {
@@ -14,6 +16,16 @@ describe.skipIf(!findProgram("redis-server"))("a store on Redis", () => {
 
   let jobs = 0;
   describe("redirects", () => hopsContract(() => ({ redis: redis.url, job: `hops${jobs++}` })));
+
+  describe("old redirects", () =>
+    oldRedirectsContract(() => {
+      const job = `nightly${jobs++}`;
+      return {
+        options: { state: undefined, redis: redis.url, job },
+        countRecords: async () =>
+          Object.values((await dumpKeys(redis.url, jobPrefix(job))).keys).flat().length,
+      };
+    }));
 
   storeContract({
     isSaved: true,

@@ -6,8 +6,9 @@ import { writingTo } from "../items/files/write-error.js";
 import type { Output } from "../items/output.js";
 import type { Closers } from "../lib/closers.js";
 import { shellsHint } from "../render/shells.js";
+import { forgetOldRedirects } from "../store/old-redirects.js";
 import type { Store } from "../store/store.js";
-import { faultsOf } from "../verdict/judge.js";
+import { faultsOf, isGood } from "../verdict/judge.js";
 import { passVerdict } from "../verdict/verdicts.js";
 import type { Context } from "./context.js";
 
@@ -41,6 +42,12 @@ export async function conclude<Item>(
       wasInterrupted,
       alreadyFinished,
     });
+    const { job, pass } = store;
+    if (job.saved && pass.isFinished && !alreadyFinished)
+      await forgetOldRedirects(job, pass.number, {
+        isGood: isGood(ending.verdict),
+        signal: options.signal,
+      });
     // A caller who reads only the items, or only the log file, would otherwise never hear of it.
     if (!extras.printsVerdict || options.logFile) {
       const hint = shellsHint(context.stats);

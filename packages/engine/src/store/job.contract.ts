@@ -36,8 +36,6 @@ export function jobTests(kind: Kind) {
     ]);
     expect((await drain(job)).map(pathOf)).toEqual(["a", "b", "a", "c"]);
     expect(await job.commit({ added: [entry("c")] })).toEqual([false]);
-    await job.forgetSeen();
-    expect(await job.commit({ added: [entry("c"), entry("c")] })).toEqual([true, false]);
   });
 
   test.runIf(kind.isSaved)(
@@ -126,7 +124,6 @@ export function jobTests(kind: Kind) {
     const unawaited = job.commit(notes({ "a/1": undefined, "a/2": "two" }));
     expect(await job.readNote("a/2")).toBe("two");
     await unawaited;
-    await job.forgetSeen();
     ({ job } = await run.reopen());
     const found = {};
     for await (const [name, text] of job.readNotes("a/")) found[name] = text;

@@ -80,7 +80,7 @@ export interface Job {
   readNote(name: string): Promise<string | undefined>;
   /** The names and texts of the notes whose names begin with this. */
   readNotes(prefix: string): AsyncIterable<[name: string, text: string]>;
-  /** Forgets which keys were seen, for a new pass. Nothing is pending, and the notes stay. */
-  forgetSeen(): Promise<void>;
+  /** For a saved job: whether a request with this key has been committed in this pass. */
+  hasSeen?(key: string): Promise<boolean>;
   close(): Promise<void>;
 }

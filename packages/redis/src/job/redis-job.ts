@@ -37,8 +37,8 @@ export function redisJob(worker: Worker): RedisJob {
     watch: (watcher) => queues.watch(watcher),
     lease: (queue) => queues.lease(queue),
     release: (lease) => queues.release(lease),
-    forgetSeen: () =>
-      connection.use((client) => client.unlink(`${connection.prefix}seen`)).then(() => {}),
+    hasSeen: (key) =>
+      connection.use((client) => client.sismember(`${connection.prefix}seen`, key)).then(Boolean),
     close: () => worker.leave(),
 
     agreeOn,

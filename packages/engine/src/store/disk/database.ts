@@ -39,13 +39,18 @@ export class Database {
     return result;
   }
 
-  /** Stores all of them or none. Call it, and the next two, from a task. */
+  /** Stores all of them or none. Call it, and the next three, from a task. */
   write(writes: Writes): Promise<void> {
     return this.level.batch(
       Array.from(writes, ([key, value]) =>
         value === undefined ? { type: "del", key } : { type: "put", key, value },
       ),
     );
+  }
+
+  /** Deletes the keys that begin with `prefix`, a few at a time. */
+  clear(prefix: string): Promise<void> {
+    return this.level.clear({ gte: prefix, lt: `${prefix}\uffff` });
   }
 
   async getMany(keys: string[]): Promise<(string | undefined)[]> {

@@ -37,6 +37,16 @@ test("leases come back as last updated, and the handlers in use are known", asyn
   expect(await job.handlersInUse()).toEqual([]);
 });
 
+test("a new pass forgets the keys, and keeps the notes", async () => {
+  let job = await open();
+  await job.commit({ added: [entry("c")], notes: new Map([["a", "one"]]) });
+  await drain(job);
+  await job.forgetSeen();
+  job = await reopen(job);
+  expect(await job.commit({ added: [entry("c"), entry("c")] })).toEqual([true, false]);
+  expect(await job.readNote("a")).toBe("one");
+});
+
 test("priorities of any size keep their order", async () => {
   let job = await open();
   const priorities = [Number.MAX_VALUE, 2 ** 53, 1, 1e-300, -0, 0, -1e-300, -1, -1e300];

@@ -170,12 +170,21 @@ class DiskJob implements Job {
     return this.database.entries(noteKey(prefix));
   }
 
-  /** A key counts as seen only in the pass that is stored with it, so this is one small write. */
+  async hasSeen(key: string): Promise<boolean> {
+    return this.database.get(seenKey(key)) === String(this.totals.pass);
+  }
+
+  /** For a new pass. A key counts as seen only in the pass that is stored with it, so this is one small write. */
   async forgetSeen(): Promise<void> {
     await this.database.inOrder(() => {
       this.totals.pass++;
       return this.database.write(new Map([[TOTALS_KEY, JSON.stringify(this.totals)]]));
     });
+  }
+
+  /** Frees the space of the keys that `forgetSeen` has outdated. Call it before any request is added. */
+  async deleteForgotten(): Promise<void> {
+    await this.database.inOrder(() => this.database.clear(seenKey("")));
   }
 
   close(): Promise<void> {

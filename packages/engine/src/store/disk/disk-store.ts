@@ -113,7 +113,12 @@ async function storeOf(job: DiskJob, folder: string, given: StoreOptions): Promi
 }
 
 /** Clears what belonged to the last pass. Limits, cookies, failures and pages are remembered. */
-async function beginPass(job: Job, pass: Pass, owner: Owner, checkpoint: string): Promise<void> {
+async function beginPass(
+  job: DiskJob,
+  pass: Pass,
+  owner: Owner,
+  checkpoint: string,
+): Promise<void> {
   const notes: Notes = NOTES.stats.write(new Map(), undefined);
   for await (const [domain] of NOTES.tally.readAll(job))
     NOTES.tally.write(notes, undefined, domain);
@@ -123,6 +128,7 @@ async function beginPass(job: Job, pass: Pass, owner: Owner, checkpoint: string)
   NOTES.changesOutput.write(notes, undefined);
   if (pass.number > 1) await job.forgetSeen();
   await job.commit({ notes });
+  if (pass.number > 1) await job.deleteForgotten();
 }
 
 async function keepStats(run: RunParts): Promise<void> {

@@ -23,7 +23,7 @@ export class MemoryJob implements Job {
   pending = 0;
 
   readonly #queues = new Map<string, Queue>();
-  #seen = new KeySet();
+  readonly #seen = new KeySet();
   #nextId = 0;
   #watcher: QueueWatcher | undefined;
 
@@ -66,10 +66,6 @@ export class MemoryJob implements Job {
   async readNote(): Promise<undefined> {}
 
   async *readNotes(): AsyncIterable<[string, string]> {}
-
-  async forgetSeen(): Promise<void> {
-    this.#seen = new KeySet();
-  }
 
   async close(): Promise<void> {}
 
