@@ -90,7 +90,9 @@ export class OriginWatch {
     else if (answer) {
       if (site.wall && isProbe) await prober.afterProbe(answer);
       if (!site.wall && !prober.isGivenUp) await this.#judge(call, answer, download, number);
-      if (site.wall && (isFromWall(answer, site.wall.answer) || isClosedSign(answer)))
+      // The page at which a site is given up is the wall's too, and its request fails with the rest.
+      const wall = prober.isGivenUp && !answer.failure ? site.last : site.wall?.answer;
+      if (wall && (isFromWall(answer, wall) || isClosedSign(answer)))
         await this.#takeBack(request, answer, download);
       else if (download && !answer.failure) this.#pass(call, answer, download);
     }
