@@ -27,10 +27,10 @@ export async function dumpKeys(url, prefix = "") {
   return { atMs: Date.now(), keys };
 }
 
-/** Fills a server as if the dump had been made a minute ago. */
-export async function restoreKeys(url, { atMs, keys }) {
+/** Fills a server as if the dump had been made `agoMs` ago. */
+export async function restoreKeys(url, { atMs, keys }, agoMs = 60_000) {
   const call = callerOf(url);
-  const shiftMs = Date.now() - 60_000 - atMs;
+  const shiftMs = Date.now() - agoMs - atMs;
   const bytesOf = (text) =>
     Buffer.from(
       text.replace(/\b1\d{12}\b/g, (ms) => Number(ms) + shiftMs),

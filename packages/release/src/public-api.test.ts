@@ -11,7 +11,7 @@ function run(script: string, ...args: string[]) {
   return spawnSync(process.execPath, [join(ROOT, script), ...args], { encoding: "utf8" });
 }
 
-test("every promised name exists", () => {
+test("every promised name and stored field exists", () => {
   const options = [
     "--ignoreConfig",
     "--noEmit",
@@ -26,6 +26,7 @@ test("every promised name exists", () => {
     "node_modules/typescript/bin/tsc",
     ...options,
     ...readdirSync(join(PROMISED, "api")).map((file) => join(PROMISED, "api", file)),
+    join(PROMISED, "stored.ts"),
   );
   expect({ stdout, status }).toEqual({ stdout: "", status: 0 });
 });

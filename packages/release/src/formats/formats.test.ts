@@ -2,21 +2,13 @@ import fs from "node:fs";
 import { findProgram } from "crawl-testkit";
 import Database from "libsql";
 import { describe, expect, test } from "vitest";
+import { initdb, usePostgres } from "../../../engine/src/items/tables/databases.helper.js";
 import { redisForTest } from "../../../redis/src/farm.helper.js";
 import { restoreKeys } from "../../../redis/src/keys.helper.js";
-import {
-  FIXTURES,
-  IN_FOLDER,
-  META,
-  openShop,
-  PENDING,
-  QUOTA,
-  WRITTEN_AT_MS,
-} from "./shop.helper.js";
+import { FIXTURES, IN_FOLDER, META, openShop, PENDING, QUOTA, replacing } from "./shop.helper.js";
+import { HOUR_MS, WRITTEN_AT_MS } from "./site.helper.js";
 
 // Users hold data like these fixtures. If a change breaks a test here, mend the change.
-
-const HOUR_MS = 3_600_000;
 
 const linesOf = (file) => fs.readFileSync(file, "utf8").trimEnd().split("\n");
 const itemsOf = (file) => linesOf(file).map((line) => JSON.parse(line));
@@ -122,6 +114,27 @@ test("a folder of format 2 gives each item and each change once", async () => {
     "changed /cheaper",
     "removed /dropped",
   ]);
+});
+
+describe.runIf(initdb)("on PostgreSQL", () => {
+  const postgres = usePostgres();
+
+  test("a pass of format 2 that was cut short replaces its table and its file", async () => {
+    const shop = await shopWith(FIXTURES.postgres);
+    const { query } = postgres.table();
+    await query(fs.readFileSync("database.sql", "utf8"));
+    const fields = { incremental: false };
+    const atMs = WRITTEN_AT_MS + HOUR_MS;
+    const { asked, missed } = await shop.run(replacing(postgres.server().url), { atMs, fields });
+    expect([asked.includes("/same"), missed]).toEqual([false, []]);
+
+    const skus = ["/cheaper", "/flaky", "/moved/new", "/same", "de", "fr", "search"];
+    const rows = await query("SELECT * FROM items");
+    expect([skusOf(rows), skusOf(itemsOf("items.jsonl"))]).toEqual([skus, skus]);
+    expect(rows).toContainEqual(expect.objectContaining({ sku: "/cheaper", price: "/cheaper 2" }));
+    expect(await query("SELECT to_regclass('items_new') AS name")).toEqual([{ name: null }]);
+    expect(fs.existsSync("items.jsonl.previous")).toBe(false);
+  });
 });
 
 test.each([

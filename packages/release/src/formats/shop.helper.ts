@@ -1,17 +1,14 @@
 import { join } from "node:path";
-import { Request, Spider } from "@crawl/core";
-import { startSite, tempFolder } from "crawl-testkit";
-import { onTestFinished } from "vitest";
-import { start } from "../../../engine/src/crawl/library.js";
-import { SystemClock } from "../../../engine/src/lib/clock.js";
+import { Request } from "@crawl/core";
+import { openSite, PACKAGES } from "./site.helper.js";
 
 // The site and the spider of the fixtures. A change to what they send or yield outdates those.
 
-const PACKAGES = join(import.meta.dirname, "../../..");
 export const FIXTURES = {
   folder: join(PACKAGES, "engine/src/store/fixtures/format-2"),
   cache: join(PACKAGES, "engine/src/fetch/cache/fixtures/cache-v2"),
   redis: join(PACKAGES, "redis/src/fixtures/format-2.json"),
+  postgres: join(PACKAGES, "engine/src/store/fixtures/format-2-postgres"),
 };
 
 export const IN_FOLDER = {
@@ -20,7 +17,12 @@ export const IN_FOLDER = {
   output: ["items.jsonl", "items.csv", "items.sqlite"],
   changes: "changes.jsonl",
 };
-export const WRITTEN_AT_MS = Date.UTC(2020, 0, 1);
+/** `-O`, to a table and to a file. */
+export const replacing = (postgres) => ({
+  state: "job",
+  recrawl: true,
+  overwrite: [`${postgres}#items`, "items.jsonl"],
+});
 /** What the second pass has left when it is stopped. */
 export const PENDING = ["/2.pdf", "/flaky", "/moved/new", "/search", "/terms", "/terms"];
 export const META = { at: new Date(1), big: 2n ** 70n };
@@ -31,17 +33,6 @@ const LINKS = {
   1: ["/gone", "/same", "/cheaper", "/dropped", "/1.pdf"],
   2: ["/gone", "/moved", "/same", "/cheaper", "/flaky", "/2.pdf"],
 };
-
-class Clock extends SystemClock {
-  constructor(atMs) {
-    super();
-    this.aheadMs = atMs - Date.now();
-  }
-
-  now() {
-    return super.now() + (this.aheadMs ?? 0);
-  }
-}
 
 /** It has no class of its own, since `incremental` keeps a digest of a class's compiled text. */
 const SPIDER = {
@@ -70,14 +61,9 @@ const SPIDER = {
   results: ({ meta }) => meta,
 };
 
-/** Moves to an empty folder, so that the saved paths are relative. The site is a proxy, so that the URLs hold no port. */
 export async function openShop() {
-  const [before, folder] = [process.cwd(), tempFolder(onTestFinished)];
-  process.chdir(folder);
-  onTestFinished(() => process.chdir(before));
-
-  const shop = { folder, night: 1, isFlaky: false, beforeAnswer: async (_path) => {}, run };
-  const site = await startSite(async ({ url, headers }, response) => {
+  const shop = { night: 1, isFlaky: false, beforeAnswer: async (_path) => {} };
+  const site = await openSite(SPIDER, async ({ url, headers }, response) => {
     const path = new URL(url).pathname;
     await shop.beforeAnswer(path);
     if (path === "/robots.txt") return response.end("User-agent: *\nDisallow: /admin");
@@ -90,23 +76,5 @@ export async function openShop() {
     response.writeHead(200, { "content-type": "text/html", "set-cookie": "session=1" });
     response.end(LINKS[shop.night].map((href) => `<a href="${href}"></a>`).join(""));
   });
-  onTestFinished(() => site.close());
-
-  /** Gives the result, with this run's visits. `atMs` is the time of day that it begins at. */
-  async function run(options, { atMs, fields, ...extras } = {}) {
-    const earlier = site.visits.length;
-    const own = { proxy: site.url(""), state: { pages: 0 } };
-    const spider = Object.assign(new Spider(), SPIDER, own, fields);
-    const result = await start(spider, options, {
-      clock: atMs && new Clock(atMs),
-      logTo: { write() {} },
-      spiderFile: "no such file",
-      leaseMs: 2000,
-      ...extras,
-    });
-    const visits = site.visits.slice(earlier);
-    const asked = visits.map(({ path }) => new URL(path).pathname);
-    return { ...result, state: spider.state, visits, asked };
-  }
-  return shop;
+  return Object.assign(shop, site);
 }
