@@ -33,10 +33,7 @@ export interface Tree {
   readonly parents: ArrayLike<number>;
   /** For each node, the first number after its descendants. */
   readonly ends: ArrayLike<number>;
-  /**
-   * The first node from `from` on that has a name, or is a template's content, or else `end`.
-   * In HTML, `name` is given in lower case and finds SVG's `clipPath` too.
-   */
+  /** The first node from `from` on that `isNamed`, or is a template's content, or else `end`. */
   seek(name: string, from: number, end: number): number;
   /** In HTML, `name` is given in lower case and finds SVG's `viewBox` too. */
   attribute(element: number, name: string): string | undefined;
@@ -50,19 +47,21 @@ export interface Tree {
   formTies(): ReadonlyMap<number, number>;
 }
 
+/** Whether the name in a query of HTML, which is in lower case, finds one such as SVG's `clipPath`. */
+export function findsName(name: string, own: string): boolean {
+  return own === name || (own.length === name.length && asciiLowerCase(own) === name);
+}
+
+/** Only SVG needs a closer look: the rest of HTML is in lower case, and in XML case counts. */
+export function isNamed({ kinds, names }: Tree, node: number, name: string): boolean {
+  const own = names[node]!;
+  return own === name || (kinds[node] === Kind.svgElement && findsName(name, own));
+}
+
 /** `Tree.seek`, for a tree that has no quicker way. */
-export function seekByName(
-  { kinds, names }: Tree,
-  name: string,
-  from: number,
-  end: number,
-): number {
+export function seekByName(tree: Tree, name: string, from: number, end: number): number {
   let node = from;
-  for (; node < end && names[node] !== name; node++) {
-    const kind = kinds[node];
-    if (kind === Kind.root) break;
-    if (kind === Kind.svgElement && asciiLowerCase(names[node]!) === name) break;
-  }
+  while (node < end && !isNamed(tree, node, name) && tree.kinds[node] !== Kind.root) node++;
   return node;
 }
 

@@ -2,7 +2,7 @@ import type { Token } from "parse5";
 import { asciiLowerCase } from "../ascii-case.js";
 import { interned } from "../interned.js";
 import { parse5 } from "../parse5.js";
-import { type Attribute, Kind, type Tree } from "../tree.js";
+import { type Attribute, findsName, Kind, type Tree } from "../tree.js";
 import { AttributeTable } from "./attribute-table.js";
 import { type PageIndex, RAW_TEXT_TAG, ROOT_TAG, textOf } from "./page-index.js";
 
@@ -86,9 +86,7 @@ export class IndexedTree implements Tree {
     stops = new Uint8Array(tagNames.length);
     stops[ROOT_TAG] = 1;
     for (let tag = 0; tag < tagNames.length; tag++) {
-      const own = tagNames[tag]!;
-      if (own === name || (own.length === name.length && asciiLowerCase(own) === name))
-        stops[tag] = 1;
+      if (findsName(name, tagNames[tag]!)) stops[tag] = 1;
     }
     this.#stops.set(name, stops);
     return stops;

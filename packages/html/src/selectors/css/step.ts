@@ -1,6 +1,5 @@
 import { asciiLowerCase } from "../../markup/ascii-case.js";
-import { isElement, Kind, type Tree } from "../../markup/tree.js";
-import { isNamed } from "../is-named.js";
+import { isElement, isNamed, Kind, type Tree } from "../../markup/tree.js";
 
 export type Axis = "descendant-or-self" | "descendant" | "child" | "adjacent" | "sibling";
 

@@ -1,7 +1,6 @@
 import { asciiLowerCase } from "../../markup/ascii-case.js";
 import { interned } from "../../markup/interned.js";
-import { isElement, Kind } from "../../markup/tree.js";
-import { isNamed } from "../is-named.js";
+import { isElement, isNamed, Kind } from "../../markup/tree.js";
 import { declaredPrefix, localPart, namespaceNamed, namespaceOf, prefixOf } from "./namespaces.js";
 import { isInTree, type Run } from "./run.js";
 import type { StepSyntax } from "./syntax.js";
