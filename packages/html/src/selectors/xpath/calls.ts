@@ -1,6 +1,7 @@
 import { unknownFunction } from "./advice.js";
 import {
   as,
+  countOf,
   type Evaluate,
   type Expression,
   nodesIn,
@@ -36,7 +37,8 @@ export function callOf(
   const operands = first ? [compile(first), ...written] : written;
   const values = operands.map((operand, at) => {
     const parameter = takes[at] ?? takes.at(-1)!;
-    return argument(parameter, parameter === "nodes" ? nodesIn(`${name}()`, operand) : operand);
+    const needsNodes = parameter === "nodes" || parameter === "count";
+    return argument(parameter, needsNodes ? nodesIn(`${name}()`, operand) : operand);
   });
   return { type: gives, reads: readsOf(operands), evaluate: apply(definition, values) };
 }
@@ -57,6 +59,7 @@ function checkCount(name: string, count: number, range: { least: number; most: n
 }
 
 function argument(parameter: Parameter, operand: Expression): Evaluate<unknown> {
+  if (parameter === "count") return countOf(operand);
   if (parameter !== "strings") return as(parameter, operand);
   if (operand.type === "nodes") return stringsOf(operand);
   const text = as("string", operand);

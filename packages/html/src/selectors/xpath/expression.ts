@@ -28,6 +28,8 @@ export interface Shortcuts {
   some(test?: TextTest): Evaluate<boolean>;
   /** The text of its first node, or `""`. */
   string(): Evaluate<string>;
+  /** How many nodes it has. */
+  count(): Evaluate<number>;
   /** The values of all its nodes, if they are attributes of one name. */
   attributeValues: Evaluate<string[]> | undefined;
 }
@@ -55,6 +57,14 @@ export function as<Type extends keyof Types>(
 export function once<Result>(evaluate: Evaluate<Result>): (run: Run) => Result {
   const compute = (run: Run): Result => evaluate(run, 0, 1, 1);
   return (run) => run.remember(compute);
+}
+
+export function countOf(nodes: Expression): Evaluate<number> {
+  const evaluate = CONVERSIONS.nodes(nodes);
+  return (
+    nodes.shortcuts?.count() ??
+    ((run, node, position, size) => evaluate(run, node, position, size).length)
+  );
 }
 
 export function stringsOf(nodes: Expression): Evaluate<string[]> {

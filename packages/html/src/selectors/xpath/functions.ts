@@ -5,10 +5,13 @@ import { localPart, namespaceOf } from "./namespaces.js";
 import { inDocumentOrder, type Run } from "./run.js";
 import { numberOf, type Types } from "./values.js";
 
-/** `strings` is the text of each node of a set, or else the one string that a value makes. */
-export type Parameter = keyof Types | "strings";
+/**
+ * `strings` is the text of each node of a set, or else the one string that a value makes.
+ * `count` is how many nodes a set has.
+ */
+export type Parameter = keyof Types | "strings" | "count";
 type Arguments<Takes extends Parameter[]> = {
-  [Index in keyof Takes]: (Types & { strings: string[] })[Takes[Index]];
+  [Index in keyof Takes]: (Types & { strings: string[]; count: number })[Takes[Index]];
 };
 
 interface Traits {
@@ -45,7 +48,7 @@ const SURROGATE = /[\ud800-\udfff]/;
 /** Those of XPath 1.0, but for `position()` and `last()`, and then those that Scrapy adds. */
 export const FUNCTIONS = new Map(
   Object.entries({
-    count: define(["nodes"], "number", (_, nodes) => nodes.length),
+    count: define(["count"], "number", (_, count) => count),
     id: define(["strings"], "nodes", elementsWithIds),
     name: ofFirstNode((run, node) => run.nameOf(node)),
     "local-name": ofFirstNode((run, node) => localPart(run.nameOf(node))),

@@ -19,6 +19,7 @@ export function pathOf(start: Start, steps: Step[]): Expression {
       leading: (count) => follow(start, steps, count),
       some: (test) => some(start, steps, test),
       string: () => firstString(start, steps),
+      count: () => countAfter(owners, steps.at(-1)),
       attributeValues,
     },
   };
@@ -49,6 +50,13 @@ function some(start: Start, steps: Step[], test: TextTest | undefined): Evaluate
   const starts = follow(start, []);
   return (run, node, position, size) =>
     starts(run, node, position, size).some((each) => leads(run, each));
+}
+
+function countAfter(starts: Evaluate<number[]>, step: Step | undefined): Evaluate<number> {
+  return (run, node, position, size) => {
+    const from = starts(run, node, position, size);
+    return step ? step.count(run, from) : from.length;
+  };
 }
 
 function hasText(test: TextTest): Condition {

@@ -17,6 +17,8 @@ export class Step {
   readonly #test: NodeTest;
   readonly #counting: Predicate[];
   readonly #walk: Walk;
+  /** For each `Run.identity`, how many siblings the step finds from each node that has been asked. */
+  readonly #siblingCounts = new WeakMap<object, Map<number, number>>();
 
   constructor(axis: AxisName, test: NodeTest, predicates: Predicate[]) {
     const first = predicates.findIndex(({ counts }) => counts);
@@ -43,6 +45,13 @@ export class Step {
     return inDocumentOrder(found);
   }
 
+  /** How many nodes `take` would find. */
+  count(run: Run, from: number[]): number {
+    const isToSiblings = this.#axisName.endsWith("-sibling") && this.#counting.length === 0;
+    if (isToSiblings && from.length === 1) return this.#countSiblings(run, from[0]!);
+    return this.take(run, from, Infinity).length;
+  }
+
   /** Whether the step leads from a node to any, or to one that meets a condition. */
   leadsTo(condition: Condition | undefined): Condition {
     if (this.#counting.length > 0) {
@@ -57,6 +66,19 @@ export class Step {
       walk.collect(run, start, 1, found);
       return found.length > 0;
     };
+  }
+
+  /** A node has one more than the nearest that it finds, so a table's rows share one walk. */
+  #countSiblings(run: Run, start: number): number {
+    let counts = this.#siblingCounts.get(run.identity);
+    if (!counts) this.#siblingCounts.set(run.identity, (counts = new Map()));
+    const chain = [start];
+    for (let at = 0; at < chain.length && !counts.has(chain[at]!); at++) {
+      this.#walk.collect(run, chain[at]!, 1, chain);
+    }
+    let count = counts.get(chain.pop()!) ?? 0;
+    while (chain.length > 0) counts.set(chain.pop()!, ++count);
+    return count;
   }
 
   /** Positions are counted from each start, so each needs a walk of its own. */

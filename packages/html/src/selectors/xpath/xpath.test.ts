@@ -169,6 +169,9 @@ describe("work grows in step with the page", () => {
     ["wide", "//p[preceding-sibling::h2[1] = 'h']"],
     ["wide", "//p[preceding::p/@id = 'b' or following-sibling::p/b]"],
     ["wide", "//p[count(preceding-sibling::h2) = 1]"],
+    ["wide", "//p[count(preceding-sibling::p) = 5 or count(following-sibling::*[@id]) = 5]"],
+    ["wide", "//text()[count(../preceding-sibling::p) mod 2 = 0]"],
+    ["wide", "//p; count(preceding-sibling::p)"],
     ["wide", "//p[. = //p and @id != //p/@id and contains(/, .)]"],
     ["wide", "//p[ancestor::body[contains(., 'y')] or ../p[last()]/b]"],
     ["wide", "//p[last()] = 'y'"],
@@ -208,4 +211,25 @@ test.each([
   for (const nodes of ["//p", "//node()", "//@*"])
     expect(found(`${nodes}[${predicate}]`)).toEqual(found(`${nodes}[boolean(${predicate})]`));
   expect(found(`//p[${predicate}]`)).not.toEqual([]);
+});
+
+test.each([
+  "preceding-sibling::p",
+  "following-sibling::node()",
+  "preceding-sibling::*[@id = $id]",
+  "following-sibling::p[position() > 1]",
+  "../following-sibling::*",
+  "*/preceding-sibling::p",
+  "@id/following-sibling::*",
+])("count(%s) is how many nodes that path finds, in whatever order it is asked", (path) => {
+  const run = "<p id=a>x</p>y<p id=b></p><hr><p id=a><b>z</b></p>";
+  const nodes = html(`<div>${run}<div>${run}</div><template>${run}</template>${run}</div>${run}`)
+    .xpath("//node()")
+    .map((node, at) => ({ node, turn: (at * 7) % 11 }))
+    .sort((a, b) => a.turn - b.turn);
+  for (const { node, turn } of nodes) {
+    const options = path.includes("$") ? { variables: { id: turn % 2 ? "a" : "b" } } : undefined;
+    const count = node.xpath(`count(${path})`, options).get();
+    expect(Number(count)).toBe(node.xpath(path, options).length);
+  }
 });
