@@ -4,7 +4,6 @@ import type { Stalls } from "../fetch/walls/stalls.js";
 import type { Walls } from "../fetch/walls/walls.js";
 import { alarm } from "../lib/alarms.js";
 import type { Origin } from "../scheduler/domain.js";
-import type { WaitingRoom } from "../requests/waiting-room.js";
 import type { Uses } from "../store/run-parts.js";
 import type { Workers } from "../store/store.js";
 import type { Hold } from "../throttles/throttle-stack.js";
@@ -15,7 +14,6 @@ interface Parts extends Uses<
 > {
   walls: Walls;
   stalls: Stalls;
-  waitingRoom: WaitingRoom;
   workers: Workers;
 }
 
@@ -23,8 +21,8 @@ interface Wait {
   readonly hold: Hold;
   /** The domain or origin that waits. */
   readonly who: string;
-  /** What it answers, if it is behind a wall. */
-  readonly answer?: string;
+  /** Only for one that is parked. */
+  readonly origin?: Origin;
 }
 
 /** Ends a crawl that has been left with only failing or paused domains for longer than `maxWait`. */
@@ -37,7 +35,7 @@ export class StallWatch {
 
   /** Call it whenever nothing is on the wire, and whatever is under way waits in the scheduler. */
   look(): void {
-    const { clock, alarms, settings, ending, scheduler, walls, waitingRoom, workers } = this.parts;
+    const { clock, alarms, settings, ending, scheduler, walls, workers } = this.parts;
     const nowMs = clock.now();
     if (walls.successes > this.#successesSeen) this.#stuckSinceMs = undefined;
     this.#successesSeen = walls.successes;
@@ -49,36 +47,26 @@ export class StallWatch {
         return void (this.#stuckSinceMs = undefined);
       if (!first || wait.hold.untilMs < first.hold.untilMs) first = wait;
     }
-    if (!first) return;
+    if (!first && scheduler.walled.size === 0) return;
 
     if (this.#giveUpOverdue()) return;
     const deadlineMs = (this.#stuckSinceMs ??= nowMs) + settings.maxWaitMs;
     // A host that is down may be back at any moment, and a retry may yet lead to more work.
-    const mayEndSooner = scheduler.parked.size > 0 || !waitingRoom.isEmpty || scheduler.hasWaiters;
-    const isKnownLonger = first.hold.untilMs > deadlineMs && !mayEndSooner;
+    const mayEndSooner = scheduler.parked.size > 0 || scheduler.hasWaiters;
+    const isKnownLonger = first && first.hold.untilMs > deadlineMs && !mayEndSooner;
     if (nowMs < deadlineMs && !isKnownLonger) alarms.set(this.#deadline, deadlineMs);
     else if (workers.agreesToStall()) {
       for (const [origin, isPause] of this.#origins())
         this.parts.stalls.note(origin, { atMs: nowMs, isPause });
-      ending.abort("stalled", this.#stall(first));
+      ending.abort("stalled", this.#stall(this.#causeOf(first)));
     }
   }
 
   /** The origins that the run is waiting for, and whether by a pause rather than a wall. */
   *#origins(): Iterable<[origin: Origin, isPause: boolean]> {
-    for (const origin of this.#behindWalls()) yield [origin, false];
+    for (const origin of this.parts.scheduler.walled) yield [origin, false];
     for (const origin of this.parts.sites.origins.values())
       if (origin.size > 0 && origin.domain.hold?.isPause && !origin.parked) yield [origin, true];
-  }
-
-  /** The scheduler does not know of an origin whose only requests are waiting out their backoff. */
-  *#behindWalls(): Iterable<Origin> {
-    const { scheduler, sites, walls, waitingRoom } = this.parts;
-    yield* scheduler.parked;
-    for (const name of waitingRoom.origins()) {
-      const origin = sites.origins.get(name);
-      if (origin && !scheduler.parked.has(origin) && walls.of(origin).site.wall) yield origin;
-    }
   }
 
   /** Lets the pass finish without a site whose pauses have held it up for too long. */
@@ -104,18 +92,11 @@ export class StallWatch {
   }
 
   *#waits(): Iterable<Wait> {
-    const { crawlHold, held } = this.parts.scheduler;
+    const { crawlHold, held, walled } = this.parts.scheduler;
     if (crawlHold) yield { hold: crawlHold, who: "the crawl" };
     for (const { hold, key } of held) yield { hold: hold!, who: key };
-    for (const origin of this.#behindWalls()) {
-      const { wall } = this.parts.walls.of(origin).site;
-      const hold = origin.parked ?? {
-        untilMs: Infinity,
-        limit: limitNameOf(wall!.answer),
-        isPause: true,
-      };
-      yield { hold, who: origin.name, answer: wall && describe(wall.answer) };
-    }
+    for (const origin of walled)
+      if (origin.parked) yield { hold: origin.parked, who: origin.name, origin };
   }
 
   /** A limit's name alone does not tell what the site did. */
@@ -128,13 +109,23 @@ export class StallWatch {
     return "";
   }
 
-  #stall({ hold: { untilMs, limit }, who, answer }: Wait): Error {
+  /** With no wait, all that is left is behind a wall and has its probe due. */
+  #causeOf(wait: Wait | undefined): string {
+    const { scheduler, walls } = this.parts;
+    const [origin] = wait ? [wait.origin] : scheduler.walled;
+    const answer = origin && walls.of(origin).site.wall?.answer;
+    if (answer) {
+      const state = limitNameOf(answer) === "outage" ? "is down" : "gives no real answers";
+      return `${origin.name} ${state}. ${describe(answer)}`;
+    }
+    const { hold, who } = wait!;
+    const until =
+      hold.untilMs === Infinity ? "with no end" : `until ${new Date(hold.untilMs).toISOString()}`;
+    return `${hold.limit} holds ${who} ${until}.${this.#lastFailureOf(who)}`;
+  }
+
+  #stall(cause: string): Error {
     const { job, settings } = this.parts;
-    const until = untilMs === Infinity ? "with no end" : `until ${new Date(untilMs).toISOString()}`;
-    const state = limit === "outage" ? "is down" : "gives no real answers";
-    const cause = answer
-      ? `${who} ${state}. ${answer}`
-      : `${limit} holds ${who} ${until}.${this.#lastFailureOf(who)}`;
     const fix = job.saved
       ? "Run it again later to go on"
       : "With --state, a later run would go on from here";

@@ -40,7 +40,7 @@ export async function processRequest(
   try {
     const outcome = await fetch(visit);
     // Before the turn is closed, so that the request is first in its queue again.
-    if (outcome.type === "later") return waitingRoom.putBack(lease, outcome.untilMs);
+    if (outcome.type === "later") return waitingRoom.putBack(visit, outcome.untilMs);
     turn.close();
 
     let isWhole = true; // Not if `maxItems` cuts its callback short: then it stays pending.

@@ -2,32 +2,19 @@ import type { RequestRecord } from "@crawl/core/internal";
 import { LATER } from "../fetch/outcome.js";
 import { LONGEST_BACKOFF_MS } from "../fetch/retries.js";
 import type { Walls } from "../fetch/walls/walls.js";
-import { alarm } from "../lib/alarms.js";
-import type { Lease } from "../store/job.js";
 import type { Uses } from "../store/run-parts.js";
 import type { Visit, VisitStep } from "./visit.js";
 
 /** Brief, since a site that has just ended a pause is likely to answer. */
 const GIVE_WAY_MS = 50;
 
-interface Parts extends Uses<"clock" | "alarms" | "job"> {
+interface Parts extends Uses<"clock" | "scheduler" | "job"> {
   walls: Walls;
 }
 
 /** Queued requests that wait for a time of their own. Each keeps its lease, and blocks nobody. */
 export class WaitingRoom {
-  /** By origin, how many are waiting. */
-  readonly #counts = new Map<string, number>();
-
   constructor(private readonly parts: Parts) {}
-
-  get isEmpty(): boolean {
-    return this.#counts.size === 0;
-  }
-
-  origins(): Iterable<string> {
-    return this.#counts.keys();
-  }
 
   /** Sends back a retry that has come too early. */
   readonly step: VisitStep = (visit, next) => {
@@ -43,25 +30,17 @@ export class WaitingRoom {
     return Promise.resolve({ type: "later", untilMs: nowMs + GIVE_WAY_MS });
   };
 
-  async retry({ lease, transaction }: Visit, next: RequestRecord): Promise<void> {
-    lease.request = next;
-    await transaction.commitPending();
-    this.putBack(lease);
+  async retry(visit: Visit, next: RequestRecord): Promise<void> {
+    visit.lease.request = next;
+    await visit.transaction.commitPending();
+    this.putBack(visit);
   }
 
   /** Returns the request to its queue, as soon as its time allows. */
-  putBack(lease: Lease, untilMs = lease.request.notBeforeMs ?? 0): void {
-    const { clock, alarms, job } = this.parts;
-    if (untilMs <= clock.now()) return job.release(lease);
-    const { queue } = lease;
-    this.#counts.set(queue, (this.#counts.get(queue) ?? 0) + 1);
-    const ring = (): void => {
-      const left = this.#counts.get(queue)! - 1;
-      if (left > 0) this.#counts.set(queue, left);
-      else this.#counts.delete(queue);
-      job.release(lease);
-    };
-    alarms.set(alarm(ring), untilMs);
+  putBack({ lease, origin }: Visit, untilMs = lease.request.notBeforeMs ?? 0): void {
+    const { clock, scheduler, job } = this.parts;
+    if (untilMs <= clock.now()) job.release(lease);
+    else scheduler.postpone(origin, untilMs, () => job.release(lease));
   }
 
   /**

@@ -18,10 +18,14 @@ export class Origin implements Placed {
   /** The requests waiting in its queue, and the best priority among them. */
   size = 0;
   priority = 0;
+  /** The requests that are out of its queue until a time of their own, as for a backoff. */
+  postponed = 0;
   /** While any lock is held, its queue gets no turns. */
   locks = 0;
   /** Its host is failing, so its queue gets no turns until the next probe. */
   parked: Hold | undefined;
+  /** Its host has stopped giving real answers. It is parked, unless a probe is due. */
+  hasWall = false;
   /** Its queued requests will end without being sent, so they need not wait for the throttles. */
   isDraining = false;
   /** Requests from outside its queue that wait for it, each until a time of its own. */
@@ -38,6 +42,10 @@ export class Origin implements Placed {
     readonly name: string,
     public domain: Domain,
   ) {}
+
+  get hasWork(): boolean {
+    return this.size > 0 || this.postponed > 0 || (this.waiters?.size ?? 0) > 0;
+  }
 }
 
 function originPrecedes(a: Origin, b: Origin): boolean {

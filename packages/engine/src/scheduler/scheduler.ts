@@ -45,8 +45,8 @@ export class Scheduler {
   readonly crawl: Scope;
   /** Domains that their own throttles hold back. */
   readonly held = new LinkedList<Domain>();
-  /** Origins whose host is failing, and that have requests waiting. */
-  readonly parked = new Set<Origin>();
+  /** Origins that have work, and are parked or behind a wall. */
+  readonly walled = new Set<Origin>();
   /** What keeps a ready domain waiting, if the crawl-wide throttles do. */
   crawlHold: Hold | undefined;
   /** Requests that wait in the scheduler: for a permit, or in `whenOpen`. */
@@ -65,6 +65,7 @@ export class Scheduler {
   readonly #crawlAlarm = alarm(() => this.wake());
   #dispatcher: Dispatcher | undefined;
   #lastCrawlLimit: string | undefined;
+  #postponed = 0;
   #picks = 0;
   #isAwake = false;
   #closedBy: Error | undefined;
@@ -80,7 +81,12 @@ export class Scheduler {
 
   /** Some request waits for a time or an event, and not for a permit. */
   get hasWaiters(): boolean {
-    return this.#waiters.size > 0;
+    return this.#waiters.size > 0 || this.#postponed > 0;
+  }
+
+  /** Origins that have work, and may send none of it until their next probe. */
+  get parked(): ReadonlySet<Origin> {
+    return new Set([...this.walled].filter((origin) => origin.parked));
   }
 
   open(dispatcher: Dispatcher): void {
@@ -145,6 +151,21 @@ export class Scheduler {
       this.#waiters.delete(event);
       this.waiting--;
     });
+  }
+
+  /** Counts a request as the origin's work until this time, when `requeue` must put it back. */
+  postpone(origin: Origin, untilMs: number, requeue: () => void): void {
+    const count = (change: number): void => {
+      origin.postponed += change;
+      this.#postponed += change;
+      this.#place(origin);
+    };
+    const due = alarm(() => {
+      requeue();
+      count(-1);
+    });
+    this.alarms.set(due, untilMs);
+    count(1);
   }
 
   setQueue(origin: Origin, size: number, priority: number): void {
@@ -321,8 +342,8 @@ export class Scheduler {
     else domain.open.remove(origin);
     if (!isOpen || !isDraining) origin.link.list?.removeNode(origin.link);
     else if (!origin.link.list) this.#draining.pushNode(origin.link);
-    if (parked && (size > 0 || waiters?.size)) this.parked.add(origin);
-    else this.parked.delete(origin);
+    if ((parked || origin.hasWall) && origin.hasWork) this.walled.add(origin);
+    else this.walled.delete(origin);
     for (const waiter of (!parked && waiters) || [])
       if (waiter.notBeforeMs <= this.clock.now()) waiter.resolve();
     this.wake(domain);

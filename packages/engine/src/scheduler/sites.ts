@@ -68,7 +68,7 @@ export class Sites {
     this.#sweepAt = this.origins.size + Math.max(FIRST_SWEEP_AT, lasting);
   }
 
-  #isIdle({ size, locks, parked, domain }: Origin, nowMs: number): boolean {
-    return size === 0 && locks === 0 && !parked && !domain.isBusy && !domain.holdOnPermits(nowMs);
+  #isIdle({ hasWork, locks, parked, domain }: Origin, nowMs: number): boolean {
+    return !hasWork && locks === 0 && !parked && !domain.isBusy && !domain.holdOnPermits(nowMs);
   }
 }

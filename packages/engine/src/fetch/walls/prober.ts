@@ -122,13 +122,13 @@ export class Prober {
 
   async afterProbe(answer: Answer): Promise<void> {
     const { origin, site } = this;
-    const { log, clock, scheduler, routes, progress } = this.parts;
+    const { log, clock, routes, progress } = this.parts;
     const wall = site.wall!;
     if (!isFromWall(answer, wall.answer)) {
       log.info({ origin: origin.name }, `${origin.name} is answering again.`);
       site.wall = undefined;
       progress.count++;
-      return scheduler.park(origin, undefined);
+      return this.#park(undefined);
     }
     if (!isSame(answer, wall.answer)) wall.answer = answer;
     wall.failedProbes++;
@@ -144,7 +144,7 @@ export class Prober {
     const { scheduler, clock } = this.parts;
     this.#givenUpUntilMs = clock.now() + GIVEN_UP_FOR_MS;
     Object.assign(this.site, { wall: undefined, last: answer });
-    scheduler.park(this.origin, undefined);
+    this.#park(undefined);
     scheduler.setDraining(this.origin, true);
   }
 
@@ -157,7 +157,7 @@ export class Prober {
     this.parts.log.warn({ origin: origin.name }, message);
     site.stopSuspecting();
     this.goodPages.forgetAll();
-    this.parts.scheduler.park(this.origin, undefined);
+    this.#park(undefined);
   }
 
   async #askForTestPage(suspect: Answer, turn?: Turn): Promise<Answer | undefined> {
@@ -189,7 +189,13 @@ export class Prober {
     const untilMs = Math.min(latestMs, nextProbeAtMs(wall, clock.now(), settings));
     const hold = { untilMs, limit: limitNameOf(wall.answer), isPause: true };
     for (const observer of scheduler.observers) observer.onHold?.(this.origin.domain, hold);
-    scheduler.park(this.origin, hold);
+    this.#park(hold);
+  }
+
+  /** Every rise and fall of the wall ends here, so the scheduler always knows of it. */
+  #park(hold: Hold | undefined): void {
+    this.origin.hasWall = this.site.wall !== undefined;
+    this.parts.scheduler.park(this.origin, hold);
   }
 
   /** Nothing else is sent to the origin meanwhile, but for no longer than one time-out. */
