@@ -8,6 +8,7 @@ export {
   MarkupTooLargeError,
   type PageIndex,
   parseDocument,
+  peek,
 } from "@crawl/html";
 export { boolean, type Check, oneOrMany, text, unknownName, when } from "./checks/check.js";
 export { HEADER_NAME, HEADER_VALUE, isHttpUrl } from "./checks/http-syntax.js";

@@ -1,4 +1,5 @@
 import { crc32 } from "node:zlib";
+import { peek } from "@crawl/core/internal";
 
 // What tells whether two URLs got the same page.
 
@@ -34,20 +35,20 @@ export function pageKeyOf(body: Uint8Array, isKnownLength: (length: number) => b
   const { length } = body;
   const isSmall = length <= SMALL_BYTES;
   if (!isSmall && !isKnownLength(length)) return { key: length };
-  if (isNotice(body)) return { key: NOTICE };
-  const copy = Buffer.from(textOf(body).replace(TIME, ""), "latin1");
+  const text = peek(body, MOST_BYTES_READ);
+  if (isSmall && saysClosed(text)) return { key: NOTICE };
+  const copy = Buffer.from(text.replace(TIME, ""), "latin1");
   const lasting = without(ID, without(NONCE, copy));
   return { key: isSmall ? lasting.length : length, checksum: crc32(lasting) };
 }
 
 /** Whether its heading says that the site is closed. */
 export function isNotice(body: Uint8Array): boolean {
-  if (body.length > SMALL_BYTES) return false;
-  return (textOf(body).match(HEADING) ?? []).some((heading) => SAYS_CLOSED.test(heading));
+  return body.length <= SMALL_BYTES && saysClosed(peek(body, SMALL_BYTES));
 }
 
-function textOf({ buffer, byteOffset, length }: Uint8Array): string {
-  return Buffer.from(buffer, byteOffset, length).toString("latin1", 0, MOST_BYTES_READ);
+function saysClosed(text: string): boolean {
+  return (text.match(HEADING) ?? []).some((heading) => SAYS_CLOSED.test(heading));
 }
 
 function runOf(member: RegExp, least: number): Run {
