@@ -10,7 +10,7 @@ import type { Hold } from "../throttles/throttle-stack.js";
 import { describeDuration } from "../throttles/wording.js";
 
 interface Parts extends Uses<
-  "settings" | "job" | "scheduler" | "sites" | "clock" | "alarms" | "ending"
+  "settings" | "job" | "pass" | "scheduler" | "sites" | "clock" | "alarms" | "ending"
 > {
   walls: Walls;
   stalls: Stalls;
@@ -40,12 +40,17 @@ export class StallWatch {
     if (walls.successes > this.#successesSeen) this.#stuckSinceMs = undefined;
     this.#successesSeen = walls.successes;
 
+    const isAllWalled = this.#isAllWalled();
     let first: Wait | undefined;
     for (const wait of this.#waits()) {
-      // A declared limit is always waited out.
-      if (!wait.hold.isPause && wait.hold.untilMs < Infinity)
-        return void (this.#stuckSinceMs = undefined);
-      if (!first || wait.hold.untilMs < first.hold.untilMs) first = wait;
+      if (wait.hold.isPause || wait.hold.untilMs === Infinity) {
+        if (!first || wait.hold.untilMs < first.hold.untilMs) first = wait;
+        continue;
+      }
+      // A declared limit is waited out. If it holds only probes, that time counts, and the run can
+      // stall once one of them has failed.
+      if (!isAllWalled) return void (this.#stuckSinceMs = undefined);
+      if (scheduler.parked.size === 0) return;
     }
     if (!first && scheduler.walled.size === 0) return;
 
@@ -60,6 +65,13 @@ export class StallWatch {
         this.parts.stalls.note(origin, { atMs: nowMs, isPause });
       ending.abort("stalled", this.#stall(this.#causeOf(first)));
     }
+  }
+
+  #isAllWalled(): boolean {
+    const { scheduler, job, pass } = this.parts;
+    let requests = 0;
+    for (const { size, postponed } of scheduler.walled) requests += size + postponed;
+    return requests > 0 && requests >= job.pending && pass.areStartsDone;
   }
 
   /** The origins that the run is waiting for, and whether by a pause rather than a wall. */

@@ -190,3 +190,38 @@ test.each([
   expect(error.message).toContain("http://a.com is down");
   expect(tookMs / 1000).toBeLessThan(fields.maxWait + spider.downloadDelay + 1);
 });
+
+describe.each([
+  { downloadDelay: 120 },
+  { rateLimit: { requests: 1, per: 120 } },
+  { rateLimitPerDomain: { requests: 10, per: "30m" } },
+])("if %j keeps probes further apart than the wall does", (limit) => {
+  /** After five pages, a.com answers with this status until `untilMs`. */
+  function crawl(status, untilMs, startUrls) {
+    const clock = new VirtualClock();
+    const endMs = clock.now() + untilMs;
+    let asked = 0;
+    const reply = ({ host, path }) =>
+      host === "a.com" && ++asked > 5 && clock.now() < endMs ? { status } : { body: path };
+    return simulate({ startUrls, maxTime: "12h", ...limit }, { clock, reply });
+  }
+
+  test.each([403, 502])("a lasting %d stalls the crawl at a probe after maxWait", async (status) => {
+    const { reason, stats, tookMs, error } = await crawl(status, Infinity, pagesOf("a.com", 20));
+    expect([reason, stats.pendingRequestsCount]).toEqual(["stalled", 15]);
+    expect(error.message).toContain(`It answers with status ${status}.`);
+    expect(tookMs / 60_000).toBeGreaterThan(60);
+    expect(tookMs / 60_000).toBeLessThan(125);
+  });
+
+  test("a wall that lifts in time costs nothing", async () => {
+    const { reason, stats } = await crawl(403, 3_000_000, pagesOf("a.com", 20));
+    expect([reason, stats.pagesCount]).toEqual(["finished", 20]);
+  });
+
+  test("another origin of the domain is crawled to its end first", async () => {
+    const startUrls = [...pagesOf("a.com", 20), ...pagesOf("www.a.com", 60)];
+    const { reason, stats } = await crawl(403, Infinity, startUrls);
+    expect([reason, stats.pagesCount]).toEqual(["stalled", 65]);
+  });
+});
