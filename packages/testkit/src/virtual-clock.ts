@@ -8,6 +8,9 @@ interface Timer {
 
 const DAY_MS = 86_400_000;
 
+/** A tick that is asked for within a promise's reaction runs once no reaction is left. */
+const afterPromises = (): Promise<void> => new Promise((resolve) => process.nextTick(resolve));
+
 /** A clock that jumps to its next timer whenever the code under test has nothing left to do. */
 export class VirtualClock {
   #nowMs = Date.UTC(2030, 0, 1);
@@ -33,12 +36,16 @@ export class VirtualClock {
     return new Promise((resolve) => this.setTimer(resolve, delayMs));
   }
 
-  /** Moves time on until the work settles. The work may wait on this clock, but not on real I/O. */
-  async run<Result>(work: Promise<Result>): Promise<Result> {
+  /**
+   * Moves time on until the work settles. The work may wait on this clock, but not on real I/O.
+   * Work that is made of promises alone needs no turn of the event loop between timers, which is slow.
+   */
+  async run<Result>(work: Promise<Result>, { onlyPromises = false } = {}): Promise<Result> {
+    const untilIdle = onlyPromises ? afterPromises : nextTurn;
     let settled = false;
     const settle = (): void => void (settled = true);
     work.then(settle, settle);
-    for (await nextTurn(); !settled; await nextTurn()) {
+    for (await nextTurn(); !settled; await untilIdle()) {
       const timer = this.#timers.pop();
       if (!timer || this.#isForgotten(timer))
         throw new Error("Deadlock: the work is unfinished and no timer is set.");

@@ -1,8 +1,9 @@
 import { type Answer, Spider, type SpiderSettings } from "@crawl/core";
-import { resolveSettings } from "@crawl/core/internal";
+import { resolveSettings, type Settings } from "@crawl/core/internal";
 import { VirtualClock } from "crawl-testkit";
 import { pagesOf, simulate } from "../crawl/simulate.helper.js";
 import { Alarms } from "../lib/alarms.js";
+import { deferred } from "../lib/deferred.js";
 import { Domain } from "../scheduler/domain.js";
 import { Scheduler } from "../scheduler/scheduler.js";
 import { emptyTally } from "../scheduler/tallies.js";
@@ -33,8 +34,12 @@ interface Visit {
 /** Answers a request that arrives at this time. */
 export type Server = (nowMs: number, page: number) => Reply;
 
-export function settingsOf(fields: SpiderSettings) {
-  return resolveSettings(new Spider(), fields).settings;
+/** Resolving takes longer than most uses of a stack, and some tests make thousands. */
+const resolved = new WeakMap<SpiderSettings, Settings>();
+
+export function settingsOf(fields: SpiderSettings): Settings {
+  if (!resolved.has(fields)) resolved.set(fields, resolveSettings(new Spider(), fields).settings);
+  return resolved.get(fields)!;
 }
 
 export function seeded(seed: number) {
@@ -86,8 +91,15 @@ export interface Scenario {
   travelMs?: () => number;
   /** Moves the state to a new stack after every answer, as a restart or another worker would. */
   restarts?: boolean;
+  /** Begins with a saved state, this long after `START_MS`. */
+  resumes?: { saved: unknown; afterMs: number };
   /** Seeds the throttles' own jitter. */
   seed?: number;
+}
+
+interface Attempt {
+  page: number;
+  number: number;
 }
 
 const ATTEMPTS = 5;
@@ -97,14 +109,18 @@ const ATTEMPTS = 5;
  * many times quicker than a whole crawl, which is where to test retries and outages.
  */
 export async function sendPages(server: Server, scenario: Scenario) {
-  const { pages, settings, travelMs } = scenario;
+  const { pages, settings = {}, travelMs, resumes } = scenario;
   const { throttles, notices, stack } = throttlesOf(settings, scenario.seed);
+  stack.restore(resumes?.saved);
   let ownLagMs = 0;
-  const clock = Object.assign(await clockAtStart(), { busyForMs: () => ownLagMs });
+  const clock = Object.assign(await clockAtStart(resumes?.afterMs), { busyForMs: () => ownLagMs });
   const scheduler = new Scheduler(clock, new Alarms(clock), throttles.crawl);
   const domain = new Domain("a.test", stack, emptyTally());
   const visits: Visit[] = [];
-  let refused = 0;
+  const { concurrentRequests } = settingsOf(settings);
+  const queue: Attempt[] = Array.from({ length: pages }, (_, page) => ({ page, number: 1 }));
+  const done = deferred();
+  let [taken, sending, served, refused, ended] = [0, 0, 0, 0, 0];
 
   /** Tells whether the page was served. */
   async function send(page: number): Promise<boolean> {
@@ -131,23 +147,29 @@ export async function sendPages(server: Server, scenario: Scenario) {
     Object.assign(domain, { throttles: fresh });
   }
 
-  async function sendUntilServed(page: number): Promise<boolean> {
-    for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
-      if (attempt > 1) await clock.sleep(125 * 2 ** attempt);
-      if (await send(page)) return true;
-      refused++;
-    }
-    return false;
+  /** A retry goes to the back. Asking for every permit at once would only keep the collector busy. */
+  function sendMore(): void {
+    while (sending <= concurrentRequests && taken < queue.length)
+      attempt(queue[taken++]!).catch(done.reject);
   }
 
-  const work = new Promise<boolean[]>((resolve, onError) => {
-    scheduler.open({ hasRoom: () => false, start() {}, onSettled() {}, onError });
-    void Promise.all(Array.from({ length: pages }, (_, page) => sendUntilServed(page))).then(
-      resolve,
-      onError,
-    );
-  });
-  const served = (await clock.run(work)).filter(Boolean).length;
+  async function attempt({ page, number }: Attempt): Promise<void> {
+    sending++;
+    const wasServed = await send(page);
+    sending--;
+    sendMore();
+    if (wasServed) served++;
+    else refused++;
+    if (!wasServed && number < ATTEMPTS) {
+      await clock.sleep(250 * 2 ** number);
+      queue.push({ page, number: number + 1 });
+      sendMore();
+    } else if (++ended === pages) done.resolve();
+  }
+
+  scheduler.open({ hasRoom: () => false, start() {}, onSettled() {}, onError: done.reject });
+  sendMore();
+  await clock.run(done.promise, { onlyPromises: true });
   const elapsedMs = clock.now() - START_MS;
   const perSecond = (served * 1000) / elapsedMs;
   return {
@@ -182,9 +204,9 @@ export async function crawlPages(server: Server, pages: number, limits: SpiderSe
   };
 }
 
-async function clockAtStart(): Promise<VirtualClock> {
+async function clockAtStart(afterMs = 0): Promise<VirtualClock> {
   const clock = new VirtualClock();
-  await clock.run(clock.sleep(START_MS - clock.now()));
+  await clock.run(clock.sleep(START_MS + afterMs - clock.now()));
   return clock;
 }
 
