@@ -51,6 +51,20 @@ describe("the gentle start", () => {
     expect(peakInFlight((await sendPages(server, { pages: 50, settings })).visits)).toBe(16);
   });
 
+  test.each([
+    ["begins again the next day, for a site that has refused", 429, 86_400_000, 4],
+    ["does not after a brief rest", 429, 60_000, 16],
+    ["nor for a site that never has", 200, 86_400_000, 16],
+  ])("%s", async (_name, status, restMs, peak) => {
+    let asked = 0;
+    const settings = { slowdown: { factor: 1 } };
+    const onceRefusing = () => ({ takesMs: 200, status: ++asked === 400 ? status : 200 });
+    const before = await sendPages(onceRefusing, { pages: 600, settings });
+    const resumes = { saved: before.stack.save(), afterMs: before.elapsedMs + restMs };
+    const { visits } = await sendPages(server, { pages: 100, settings, resumes });
+    expect(peakInFlight(visits)).toBe(peak);
+  });
+
   test("never holds back a request that goes alone", async () => {
     const { elapsedMs } = await sendPages(() => ({}), { pages: 100 });
     expect(elapsedMs).toBeLessThanOrEqual(100);

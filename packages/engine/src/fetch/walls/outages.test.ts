@@ -206,13 +206,16 @@ describe.each([
     return simulate({ startUrls, maxTime: "12h", ...limit }, { clock, reply });
   }
 
-  test.each([403, 502])("a lasting %d stalls the crawl at a probe after maxWait", async (status) => {
-    const { reason, stats, tookMs, error } = await crawl(status, Infinity, pagesOf("a.com", 20));
-    expect([reason, stats.pendingRequestsCount]).toEqual(["stalled", 15]);
-    expect(error.message).toContain(`It answers with status ${status}.`);
-    expect(tookMs / 60_000).toBeGreaterThan(60);
-    expect(tookMs / 60_000).toBeLessThan(125);
-  });
+  test.each([403, 502])(
+    "a lasting %d stalls the crawl at a probe after maxWait",
+    async (status) => {
+      const { reason, stats, tookMs, error } = await crawl(status, Infinity, pagesOf("a.com", 20));
+      expect([reason, stats.pendingRequestsCount]).toEqual(["stalled", 15]);
+      expect(error.message).toContain(`It answers with status ${status}.`);
+      expect(tookMs / 60_000).toBeGreaterThan(60);
+      expect(tookMs / 60_000).toBeLessThan(125);
+    },
+  );
 
   test("a wall that lifts in time costs nothing", async () => {
     const { reason, stats } = await crawl(403, 3_000_000, pagesOf("a.com", 20));
