@@ -104,6 +104,9 @@ test("mistakes are explained", () => {
   expect(() => response.submit("form", { formdata: {} } as any)).toThrow(
     "Give the values as fields",
   );
+  for (const fields of ["q=1", new Map([["q", 1]]), new URLSearchParams("q=1")] as any[]) {
+    expect(() => sent("", { fields })).toThrow("must be an object");
+  }
   expect(() => sent("", { fields: { f: { filename: "a", content: "b" } } })).toThrow(
     "multipart/form-data",
   );

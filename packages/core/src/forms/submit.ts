@@ -1,4 +1,5 @@
 import { encodingNamed, formOf, outputEncoding, Selector, SelectorList } from "@crawl/html";
+import { isPlainObject } from "../checks/plain-object.js";
 import { type Control, controlsOf, isSubmitButton } from "./controls.js";
 import { entriesOf, type FormFields } from "./entries.js";
 import { formBody, urlEncoded } from "./form-body.js";
@@ -28,6 +29,12 @@ export interface SubmitOptions<Meta = any> extends Omit<
 export function submitForm(page: Page, choice: FormChoice, options: SubmitOptions): Request {
   const { fields = {}, click, action, ...given } = options;
   checkNoBody(given);
+  if (!isPlainObject(fields)) {
+    throw new TypeError(
+      'The fields of submit() must be an object such as { q: "tea" }. ' +
+        "For a Map or URLSearchParams, use Object.fromEntries().",
+    );
+  }
   const form = findForm(page, choice);
   const controls = controlsOf(form);
   const clicked = clickedButton(page, controls, click);
