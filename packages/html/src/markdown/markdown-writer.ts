@@ -103,7 +103,7 @@ export class MarkdownWriter {
       case "sub":
         return this.#raised(element, name);
       case "input":
-        if (tree.attribute(element, "type") !== "checkbox") return undefined;
+        if (tree.attribute(element, "type")?.toLowerCase() !== "checkbox") return undefined;
         return this.#blocks.addCheckbox(tree.hasAttribute(element, "checked"));
     }
   }

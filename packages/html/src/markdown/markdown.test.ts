@@ -28,7 +28,7 @@ cases("lists", [
   ],
   ["<ul><li>a</li><ul><li>b</ul><li>c</ul>", "- a\n  - b\n- c"],
   ["<ul><li>a</ul><ul><li>b</ul>", "- a\n\n+ b"],
-  ["<li><input type=checkbox checked> a<li><input type=checkbox>b", "- [x] a\n- [ ] b"],
+  ["<li><input type=checkbox checked> a<li><input type=CHECKBOX>b", "- [x] a\n- [ ] b"],
 ]);
 
 cases("emphasis", [

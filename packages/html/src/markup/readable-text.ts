@@ -57,10 +57,13 @@ export function readableText(tree: Tree, root: number): string {
   if (xml) return collapseSpace(textContent(tree, root));
   for (let node = root; node < ends[root]!;) {
     const unseen = node !== root && isUnseen(tree, node);
+    // As the end of a block, it would lose the blank lines of code.
+    const isNewline = !unseen && node < preEnd && names[node] === "br";
     const next = unseen ? ends[node]! : node + 1;
     if (kinds[node] === Kind.text) addText(tree.data(node));
+    else if (isNewline) addText("\n");
     else if (!unseen) open(node);
-    let ended = unseen ? parents[node]! : node;
+    let ended = unseen || isNewline ? parents[node]! : node;
     for (; ended >= root && ends[ended] === next; ended = parents[ended]!) close(ended);
     node = next;
   }

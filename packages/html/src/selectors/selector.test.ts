@@ -92,6 +92,7 @@ describe("text()", () => {
     ["a<svg style=display:none><text>x</text></svg>", "a"],
     ["<i style='display:none;display:inline'>a</i><i style='--display:none'>b</i>", "ab"],
     ["<body style=display:none>a", "a"],
+    ["<pre>a<br><br>  b<br></pre>c", "a\n\n  b\nc"],
     ["<p>a</p><pre>\n  b\n    c\n</pre>d  e", "a\n  b\n    c\nd e"],
   ])("of %j", (markup, text) => {
     expect(html(markup).text()).toBe(text);
