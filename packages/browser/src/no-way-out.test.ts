@@ -30,7 +30,7 @@ const attemptsOn = (host: string) => {
       () => new Worker("/worker.js?${host}"),
       () => new SharedWorker("/worker.js?${host}"),
       () => navigator.serviceWorker.register("/worker.js?${host}"),
-      () => open("${url}/popup"),
+      () => open("${url}/popup") && show("a popup opened"),
       () => link.click(),
       () => addEventListener("pagehide", () => (navigator.sendBeacon("${url}/unload"), fetch("${url}/keepalive", { keepalive: true }))),
       async () => {
@@ -92,6 +92,7 @@ for (const program of ["chromium", "chromium-headless-shell"]) {
       "/script /style /frame /frame-hop /sandboxed /fetch /preflight /hop /from-worker";
     expect([...gated]).toEqual(expect.arrayContaining(carried.split(" ")));
     expect(log.filter((line) => line.includes("a WebSocket"))).toHaveLength(1);
+    expect(log.filter((line) => line.includes("a popup"))).toHaveLength(1);
     expect(log.filter((line) => line.includes("an event stream"))).toHaveLength(1);
   });
 }

@@ -56,6 +56,10 @@ const KINDS: Record<string, string> = {
     `new SharedWorker("/shared.js").port.onmessage = ({ data }) => show(data)`,
   ),
   "a frame": furnished("onmessage = ({ data }) => show(data)", '<iframe src="/frame"></iframe>'),
+  "a frame that never finishes loading": furnished(
+    `frames[0].document.write("<p>Never closed"); load()`,
+    "<iframe></iframe>",
+  ),
   "a redirect of its API": furnished(`load("/moved")`),
   "a script that goes elsewhere": furnished(`setTimeout(() => (location = "/elsewhere"), 500)`),
   "a poll that succeeds": shell(

@@ -7,7 +7,7 @@ import { findBrowser } from "./find-browser.js";
 import { guardMemory } from "./memory-guard.js";
 import { makeProfile, removeProfile } from "./profile.js";
 import type { PausedRequest } from "./protocol.js";
-import { SWITCHES } from "./switches.js";
+import { NOT_PLAYWRIGHTS, SWITCHES } from "./switches.js";
 
 /** A browser that takes longer over a trifle has hung. */
 const ANSWERS_WITHIN_MS = 10_000;
@@ -30,6 +30,7 @@ export class Chromium {
       .launchPersistentContext(profile, {
         executablePath,
         args: SWITCHES,
+        ignoreDefaultArgs: NOT_PLAYWRIGHTS,
         artifactsDir: join(profile, "artifacts"),
         // Chromium refuses to start its sandbox as root.
         chromiumSandbox: process.getuid?.() !== 0,

@@ -38,10 +38,18 @@ const FEATURES_OFF = [
   "WebUIOmniboxPopup",
 ];
 
+/**
+ * A page is paused while its popup opens, and a frame that arrives just then never loads. The headless
+ * shell reads one switch. The full browser has a popup blocker, which Playwright would turn off.
+ */
+const NO_POPUPS = "--block-new-web-contents";
+export const NOT_PLAYWRIGHTS = ["--disable-popup-blocking"];
+
 const MOST_HEAP_MB = 1024;
 
 export const SWITCHES = [
   ...NO_NETWORK,
+  NO_POPUPS,
   `--disable-features=${FEATURES_OFF.join(",")}`,
   // A tab is then one process, whose frames are all intercepted with it.
   "--disable-site-isolation-trials",

@@ -16,8 +16,7 @@ const ANSWERS_WITHIN_MS = 1500;
 const MOST_BUSY_LOOKS = 8;
 /** A worker that computes for longer is taken to do so for ever. */
 const LONGEST_WORKER_WAIT_MS = 5000;
-
-/** Chromium sometimes withholds `load` for good, though the page waits for no request. */
+/** A document that a script opens and never closes does not load, nor does a page that frames one. */
 const LOADS_WITHIN_MS = 10_000;
 
 const BETWEEN_DOCUMENTS: PageState = { isLoaded: false, nextTimerMs: undefined };

@@ -40,6 +40,7 @@ export class Tab {
     const tab = new Tab(chromium, identity, context, targetInfo.browserContextId!, parts);
     await Promise.all([
       session.send("Fetch.enable"),
+      session.send("Page.enable"),
       session.send("Network.enable", { maxTotalBufferSize: 0, maxResourceBufferSize: 0 }),
       page.addInitScript(AGENT_SOURCE),
     ]);
@@ -65,14 +66,12 @@ export class Tab {
       session.on(event, ({ requestId }) => this.#visit?.traffic.ended(requestId));
     session.on("Network.webSocketCreated", () => this.#visit?.refused("a WebSocket"));
     session.on("Network.webTransportCreated", () => this.#visit?.refused("WebTransport"));
+    session.on("Page.windowOpen", () => this.#visit?.refused("a popup"));
 
     chromium.strayHandlers.set(contextId, (paused, browserSession, targetType) => {
       this.#pagesLeft = 0; // Whoever made it may outlive the page.
+      // A click in `act` gets past the popup blocker. That popup waits until the tab is closed.
       if (targetType !== "page") this.#visit?.onRequest(paused, browserSession);
-    });
-    page.on("popup", (popup) => {
-      this.#visit?.refused("a popup");
-      void popup.close().catch(ignore);
     });
     page.on("crash", () => this.#onGone("The page crashed its tab, or used too much memory."));
     page.on("close", () => this.#onGone("The page's tab was closed."));
