@@ -17,6 +17,7 @@ export default defineConfig({
     include: ["packages/*/src/**/*.test.ts", "examples/*.test.ts"],
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    maxWorkers: 2,
+    // Much of their time goes in waiting for servers and other processes.
+    maxWorkers: 3,
   },
 });
