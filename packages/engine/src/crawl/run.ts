@@ -6,6 +6,7 @@ import { nextTurn } from "../lib/clock.js";
 import { Stopped } from "../lib/ending.js";
 import type { Changes } from "../requests/changes/changes.js";
 import type { Dispatcher } from "../requests/dispatcher.js";
+import type { Incremental } from "../requests/incremental.js";
 import type { InlineFetch } from "../requests/inline-fetch.js";
 import type { PageCaps } from "../requests/page-caps.js";
 import type { Uses } from "../store/run-parts.js";
@@ -27,6 +28,7 @@ interface Parts extends Context, Uses<"output" | "commits"> {
   itemCap: Cap;
   pipelines: Pipelines;
   changes: Changes | undefined;
+  incremental: Incremental | undefined;
   stallWatch: StallWatch;
 }
 
@@ -131,6 +133,8 @@ export class Run {
     );
     ending.abort(ending.reason!);
     middleware.close();
+    this.parts.changes?.stopWatching();
+    this.parts.incremental?.stopWatching();
     // Node reports a rejection that nothing awaits only after the present task, and it must be counted.
     await nextTurn(clock);
     this.#notePass();

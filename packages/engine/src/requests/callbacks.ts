@@ -56,7 +56,7 @@ export class Callbacks {
     if (refresh) run.requests.push(refresh);
     deadUrls.noteLeads(visit, run);
     incremental?.notePage(visit, download, run);
-    changes?.notePage(visit, run);
+    if (changes) await changes.notePage(visit, run);
     await walls.of(visit.origin).afterCallback(visit.lease.request.url, download, run);
     return true;
   }

@@ -61,6 +61,11 @@ export class Incremental {
     return () => this.#running.run(this.#inputs.get(visit)!, work);
   }
 
+  /** Before Node 24, a storage that is left on slows every later promise of the process. */
+  stopWatching(): void {
+    this.#running.disable();
+  }
+
   noteFetch(): void {
     const inputs = this.#running.getStore();
     if (inputs) inputs.hasFetched = true;

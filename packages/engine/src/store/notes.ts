@@ -320,6 +320,8 @@ export interface SourceNote {
   nextPage?: string;
   /** It is gone, and was a list's next page. */
   wasNextPage?: boolean;
+  /** It is a list that gives nothing: the pass from which that is so, and the last one in which it gave. */
+  emptied?: { since: number; gaveIn: number };
   /** It has given several items, or none and the first link to some page. */
   isList?: boolean;
 }

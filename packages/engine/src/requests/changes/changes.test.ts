@@ -34,7 +34,7 @@ async function openShop(skus, { isInline = false, ...fields } = {}) {
     );
   };
   const crawl = await savedCrawl(({ url, headers }, response) => {
-    const body = bodyOf(url);
+    const body = shop.broken[url] === 200 ? "" : bodyOf(url);
     const etag = `"${Buffer.from(body ?? "").toString("hex")}"`;
     if (shop.moved[url]) return response.writeHead(301, { location: shop.moved[url] }).end();
     const status = shop.broken[url] ?? (body === undefined ? 404 : undefined);
@@ -98,6 +98,24 @@ describe.each([{}, { incremental: true }])("with %j", (fields) => {
     expect((await shop.night()).told).toEqual(["removed s3", "removed s4"]);
   });
 
+  test.each([true, false])(
+    "believes a list that gives nothing on the second night (items on the list itself: %s)",
+    async (isInline) => {
+      const shop = await openShop(skusUpTo(5), { ...fields, isInline });
+      const error = { "/1": "Sorry, something went wrong." };
+      await shop.night();
+      shop.shown = error;
+      const { told, logged } = await shop.night();
+      expect(told).toEqual([]);
+      expect(logged.join()).toMatch(/such as http.*\/1 \(a list that gave nothing\)/);
+      shop.shown = {};
+      expect((await shop.night()).told).toEqual([]);
+      shop.shown = error;
+      expect((await shop.night()).told).toEqual([]);
+      expect((await shop.night()).told).toEqual(["removed s3", "removed s4"]);
+    },
+  );
+
   test("keeps the items of pages that turn it away, and believes another redirect", async () => {
     const shop = await openShop(skusUpTo(9), fields);
     await shop.night();
@@ -133,6 +151,7 @@ describe.each([{}, { incremental: true }])("with %j", (fields) => {
     shop.prices.delete(item.sku);
     expect((await shop.night()).told).not.toContain("removed 10");
     shop.prices.clear();
+    await shop.night(); // A list that has run empty is believed on the second night.
     expect((await shop.night()).told).toEqual(["removed 10"]);
   });
 
@@ -186,6 +205,19 @@ describe.each([{}, { incremental: true }])("with %j", (fields) => {
     await shop.night({}, { changes: undefined });
     expect((await shop.night()).told).toEqual(["changed s0"]);
   });
+});
+
+test("lists that run empty night after night hold each removal back only once", async () => {
+  const shop = await openShop(["a", "b", "c"]);
+  const lists = { "/p/as": linksTo("/p/a"), "/p/bs": linksTo("/p/b"), "/p/cs": linksTo("/p/c") };
+  shop.shown = { "/": linksTo(...Object.keys(lists)), ...lists };
+  await shop.night();
+  const told = [];
+  for (const list of Object.keys(lists)) {
+    shop.shown[list] = "Sold out";
+    told.push((await shop.night()).told);
+  }
+  expect(told).toEqual([[], ["removed a"], ["removed b"]]);
 });
 
 test("keeps an item whose page has moved to one that fails", async () => {
@@ -417,7 +449,10 @@ test("over generated shops and nights, the changes replay to the shop, and no li
   const nights = fc.record({
     edits: fc.array(edit, { maxLength: 4 }),
     broken: fc.array(
-      fc.tuple(fc.constantFrom("/", "/1", "/2", "/3", "/p/s1", "/p/s5"), fc.constantFrom(404, 500)),
+      fc.tuple(
+        fc.constantFrom("/", "/1", "/2", "/3", "/p/s1", "/p/s5"),
+        fc.constantFrom(200, 404, 500),
+      ),
       { maxLength: 2 },
     ),
     maxItems: fc.constantFrom(undefined, undefined, 2),
@@ -428,7 +463,7 @@ test("over generated shops and nights, the changes replay to the shop, and no li
     fc.array(nights, { minLength: 3, maxLength: 5 }),
     async (kind, plan) => {
       const shop = await openShop(skusUpTo(8), { ...kind, expect: { maxShrink: 1 } });
-      let [added, hasHad404] = [0, false];
+      let [added, hasMisled] = [0, false];
       for (const { edits, broken, maxItems } of [
         { edits: [], broken: [] },
         ...plan,
@@ -440,12 +475,12 @@ test("over generated shops and nights, the changes replay to the shop, and no li
           else if (what === "price") shop.prices.set(sku, number);
           else if (shop.prices.size > 1) shop.prices.delete(sku);
         }
-        // A 404 is evidence from a product's page, or once it has come twice. Here it is always a fault.
-        const statusOf = (path, status) => (path.startsWith("/p/") || hasHad404 ? 500 : status);
+        // A 404 or an empty 200 is evidence from a product's page, or once it has come twice. Here it is always a fault.
+        const statusOf = (path, status) => (path.startsWith("/p/") || hasMisled ? 500 : status);
         shop.broken = Object.fromEntries(
           broken.map(([path, status]) => [path, statusOf(path, status)]),
         );
-        hasHad404 ||= Object.values(shop.broken).includes(404);
+        hasMisled ||= Object.values(shop.broken).some((status) => status !== 500);
         const from = shop.all().length;
         while ((await shop.night({ maxItems })).reason !== "finished");
         const removed = shop

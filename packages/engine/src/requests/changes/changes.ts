@@ -100,6 +100,11 @@ export class Changes {
     return () => this.#running.run(this.#readings.get(visit)!, work);
   }
 
+  /** Before Node 24, a storage that is left on slows every later promise of the process. */
+  stopWatching(): void {
+    this.#running.disable();
+  }
+
   noteFailedFetch(request: RequestRecord, error: RequestError): void {
     const reading = this.#running.getStore();
     if (!reading) return;
@@ -115,12 +120,14 @@ export class Changes {
   }
 
   /** Its callback has run to its end. Until then, a page counts as unread. */
-  notePage(visit: Visit, run: CallbackRun): void {
+  async notePage(visit: Visit, run: CallbackRun): Promise<void> {
     const { before, body, items, hasGained, failures } = this.#readings.get(visit)!;
     const { number } = this.parts.pass;
     const gain = hasGained ? { gainedIn: number } : {};
     if (run.loss || (items === 0 && isNotice(body!))) return this.#note(visit, "unread", gain);
     const deepLinks = this.#deepLinks(run.deepRequests, before);
+    const isEmpty = !run.hasItems && items === 0 && run.requests.length === 0;
+    const emptied = isEmpty ? await this.#emptied(visit, before) : undefined;
     const isList =
       items > 1 || (items === 0 && run.hasFoundPage) || (before?.isList && !!before.parsedIn);
     // A list may have handed its items on to the new pages that it links to.
@@ -128,6 +135,7 @@ export class Changes {
     this.#note(visit, "read", {
       hasLinks: run.requests.length > 0 || (failures.count > 0 && before?.hasLinks),
       isList,
+      emptied,
       deepLinks,
       nextPage: isList && run.nextPage ? addressOf(run.nextPage.url) : undefined,
       parsedIn: number,
@@ -170,6 +178,16 @@ export class Changes {
     }
     await removals?.forgetUnlinked(this.#feed);
     await this.#feed.commit(new Map());
+  }
+
+  /** For a page that gives nothing. A list's last page may have had only one item. */
+  async #emptied(visit: Visit, before: SourceNote | undefined): Promise<SourceNote["emptied"]> {
+    const { job, pass } = this.parts;
+    if (!before?.parsedIn) return undefined;
+    const wasList = before.isList || (await NOTES.list.read(job, visit.lease.key));
+    return (
+      before.emptied ?? (wasList ? { since: pass.number, gaveIn: before.parsedIn } : undefined)
+    );
   }
 
   #deepLinks(

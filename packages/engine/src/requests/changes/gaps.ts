@@ -19,6 +19,13 @@ export class Gaps {
   readonly #cutOff = new Set<string>();
   /** By URL: the pass from which a page may have left out links, since one of its fetches failed. */
   readonly #doubted = new Map<string, number>();
+  /** The lists with a page that gives nothing for the first time, which may be an error with status 200. */
+  readonly #emptiedLists = new Set<string>();
+  /**
+   * The earliest pass in which one of those last gave. They hide nothing that was missing before it:
+   * on a large site some list runs empty every night, and removals would wait for ever.
+   */
+  #emptiedGaveIn = Infinity;
 
   static async find(parts: Parts, doubts: Doubts): Promise<Gaps> {
     const gaps = new Gaps(parts);
@@ -29,6 +36,7 @@ export class Gaps {
       if (source.isList) lists.add(listOf(source.url));
       const doubtedSince = source.hasLinks ? doubts.since(source) : 0;
       if (doubtedSince > 0) gaps.#doubted.set(source.url, doubtedSince);
+      gaps.#noteIfEmptied(source);
       if (source.state === "gone" && !source.parsedIn) neverFound.push(source);
       else gaps.#noteIfUnread(source);
     }
@@ -38,7 +46,10 @@ export class Gaps {
     if (hasDeepLinks)
       for (const [url, page] of await findDeepPages(parts, (each) => lists.has(listOf(each))))
         gaps.#noteDeepPage(url, page);
-    if (gaps.#lists.size === 0 && gaps.#cutOff.size + gaps.#doubted.size > 0)
+    if (
+      gaps.#lists.size === 0 &&
+      gaps.#cutOff.size + gaps.#doubted.size + gaps.#emptiedLists.size > 0
+    )
       await gaps.#findCutOff();
     return gaps;
   }
@@ -52,17 +63,26 @@ export class Gaps {
 
   /** Whether a page that was last reached in that pass may still be linked. */
   mayHidePage(url: string, reachedIn: number): boolean {
+    if (reachedIn >= this.#emptiedGaveIn) return true;
     return this.#lists.size > 0 || this.#since.unknown > reachedIn || this.#cutOff.has(url);
   }
 
   /** Whether an item that was last seen in that pass may have moved to one of them. */
   mayHideItem(seenIn: number): boolean {
-    return this.#lists.size > 0 || this.#since.any > seenIn;
+    return this.#lists.size > 0 || this.#since.any > seenIn || seenIn >= this.#emptiedGaveIn;
   }
 
   /** Whether another page of the same list was not read. Items move between those every day. */
-  hasPageOf({ url, isList }: SourceNote): boolean {
-    return isList === true && this.#lists.has(listOf(url));
+  hasPageOf({ url, isList, emptied }: SourceNote): boolean {
+    if (!isList && !emptied) return false;
+    return this.#lists.has(listOf(url)) || this.#emptiedLists.has(listOf(url));
+  }
+
+  #noteIfEmptied({ url, emptied }: SourceNote): void {
+    if (emptied?.since !== this.parts.pass.number) return;
+    this.example = `${url} (a list that gave nothing)`;
+    this.#emptiedLists.add(listOf(url));
+    this.#emptiedGaveIn = Math.min(this.#emptiedGaveIn, emptied.gaveIn);
   }
 
   #noteIfUnread(source: SourceNote): void {
@@ -94,6 +114,7 @@ export class Gaps {
     for await (const [, { url, referer = "", pass: reachedIn }] of NOTES.source.readAll(job)) {
       if (reachedIn === pass.number) continue;
       if (reachedIn < (this.#doubted.get(referer) ?? 0)) this.#cutOff.add(url);
+      if (this.#emptiedLists.has(listOf(referer))) this.#cutOff.add(url);
       if (unreached.has(referer)) unreached.get(referer)!.push(url);
       else unreached.set(referer, [url]);
     }
