@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 
 /** From the top down, as in docs/architecture.md. */
 const LAYERS = `crawl hub monitor requests verdict render files fetch store url-list items stats scheduler
-  throttles cookies transport lib`;
+  throttles secrets cookies transport lib`;
 
 test("each folder imports only from those below it", () => {
   const { imports, unlisted, upward } = layeringOf(import.meta.dirname, LAYERS);

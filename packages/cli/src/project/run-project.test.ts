@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startCrawl } from "crawl-testkit";
 import { describe, expect, test, vi } from "vitest";
@@ -147,6 +147,36 @@ describe.concurrent("crawl run with a project", () => {
     expect(stderr).toContain("To accept that, run only spiders/b.ts with -s expect.minItems=0");
     expect(stderr.match(/warning: .*/g)).toEqual([expect.stringMatching(/-a size was never read/)]);
   });
+
+  test.runIf(existsSync("/dev/full"))(
+    "the table counts what is written, and no text has the wrong advice or a secret",
+    async (t) => {
+      const keyed = `headers = { "x-code": "hush-12345" };`;
+      const error = `new Error("No use: " + Object.values(this.headers))`;
+      const { cwd, crawl, read } = await project(
+        t,
+        spiders({
+          few: `expect = { minItems: 9 }; ${PARSE}`,
+          full: PARSE,
+          leaks: `${keyed} parse() { Promise.reject(${error}); } onClose() { throw ${error}; }`,
+        }),
+      );
+      symlinkSync("/dev/full", join(cwd, "full.jsonl"));
+      const files = ["-o{name}.jsonl", "--log-file={name}.log", "--report={name}.html"];
+      const { stderr } = await crawl("run", "spiders", ...files);
+
+      expect(tableOf(stderr)).toEqual({
+        few: "3 missed minItems",
+        full: "0 failed",
+        leaks: "0 failed",
+      });
+      for (const text of [stderr, read("few.log"), read("few.html")])
+        expect(text).toContain("run only spiders/few.ts with -s expect.minItems=0");
+      expect(stderr).toContain("leaks: No use: ***");
+      expect(read("leaks.log")).toMatch(/No use: \*\*\*.*nothing awaits/);
+      expect(stderr + read("leaks.log")).not.toContain("hush");
+    },
+  );
 
   test("a signal stops all, and the same command carries on before it begins anew", async (t) => {
     const held = `async *parse(response) {

@@ -30,18 +30,22 @@ export function redactUrl(url: string): string {
 
 /** The same for the message of an error that some other code has worded. */
 export function redactText(text: string): string {
-  return text.replace(REFUSED_HEADER, `$1${MASK}$2`).replace(URL_IN_TEXT, redactUrl);
+  return text
+    .replace(REFUSED_HEADER, `$1${MASK}$2`)
+    .replace(URL_IN_TEXT, redactUrl)
+    .replace(JSON_MEMBER, (all, start, name) =>
+      isSecret(name, SECRET_FIELD) ? start + MASK : all,
+    );
 }
 
-/** The same for JSON data. `secrets` are masked wherever they stand. */
-export function redactData(data: unknown, secrets: readonly string[]): unknown {
-  if (typeof data === "string")
-    return secrets.reduce((text, secret) => text.replaceAll(secret, MASK), redactText(data));
+/** The same for JSON data. */
+export function redactData(data: unknown): unknown {
+  if (typeof data === "string") return redactText(data);
   if (typeof data !== "object" || data === null) return data;
-  if (Array.isArray(data)) return data.map((value) => redactData(value, secrets));
+  if (Array.isArray(data)) return data.map(redactData);
   const fields = Object.entries(data).map(([name, value]) => {
     const isMasked = value && value !== true && isSecret(name, SECRET_FIELD);
-    return [name, isMasked ? MASK : redactData(value, secrets)];
+    return [name, isMasked ? MASK : redactData(value)];
   });
   return Object.fromEntries(fields);
 }

@@ -79,6 +79,21 @@ export class CookieJars {
     return cookies.filter((cookie) => isLive(cookie, Date.now()));
   }
 
+  /** The cookies of the sites that were used last, in any jar. */
+  usedLast(sitesCount: number): Cookie[] {
+    const found: Cookie[] = [];
+    for (const cookies of this.#cookies.values()) {
+      if (sitesCount-- === 0) break;
+      found.push(...cookies);
+    }
+    return found;
+  }
+
+  /** Counts as a use of the URL's site. */
+  touch(jar: string, url: string): void {
+    if (this.#cookies.size > 0) this.#cookies.get(cookieKeyOf(jar, url));
+  }
+
   open(jar: string): CookieJar {
     const text = (bytes: string): string => asUtf8(bytes) ?? bytes;
     return {

@@ -1,6 +1,5 @@
 import { writeFile } from "node:fs/promises";
 import type { CrawlResult, ItemList, RunOptions } from "@crawl/core";
-import { redactText } from "@crawl/core/internal";
 import { saveItems } from "../items/files/save-items.js";
 import { writingTo } from "../items/files/write-error.js";
 import type { Output } from "../items/output.js";
@@ -18,7 +17,7 @@ interface Remains<Item> {
   items: Item[];
   closers: Closers;
   options: RunOptions;
-  extras: { consumer?: unknown; printsVerdict?: boolean };
+  extras: { consumer?: unknown; printsVerdict?: boolean; rewordMiss?: (message: string) => string };
   alreadyFinished: boolean;
 }
 
@@ -27,7 +26,7 @@ export async function conclude<Item>(
   context: Context,
   remains: Remains<Item>,
 ): Promise<CrawlResult<Item>> {
-  const { ending, settings, log } = context;
+  const { ending, settings, log, secrets } = context;
   const { store, output, items, closers, options, extras, alreadyFinished } = remains;
   const { evidence, thisRun: run } = context.stats;
   const totals = await store.workers.sumUp({ stats: context.stats.snapshot(), evidence, run });
@@ -36,12 +35,15 @@ export async function conclude<Item>(
     // By a signal, or by the loop over `stream()`, and not by the spider's own choice.
     const wasInterrupted =
       ending.reason === "stopped" && Boolean(options.signal?.aborted || extras.consumer);
-    ending.verdict = await passVerdict(totals, {
+    const verdict = await passVerdict(totals, {
       ...context,
       output,
       wasInterrupted,
       alreadyFinished,
     });
+    const { rewordMiss = (message) => message } = extras;
+    const missed = verdict.missed.map((miss) => ({ ...miss, message: rewordMiss(miss.message) }));
+    ending.verdict = { ...verdict, missed };
     const { job, pass } = store;
     if (job.saved && pass.isFinished && !alreadyFinished)
       await forgetOldRedirects(job, pass.number, {
@@ -58,7 +60,7 @@ export async function conclude<Item>(
     ending.fail(error);
   }
   if (ending.error && options.logFile)
-    log.error({ err: ending.error }, redactText(ending.error.message));
+    log.error({ err: ending.error }, secrets.mask(ending.error.message));
   const { stats: file } = options;
   if (file)
     closers.add(() => writingTo(file, writeFile(file, `${JSON.stringify(stats, undefined, 2)}\n`)));
@@ -70,6 +72,7 @@ export async function conclude<Item>(
   });
   const { failure, missed = [] } = ending.verdict ?? {};
   const { reason, error } = ending;
+  secrets.maskError(error);
   const result = { stats, items: items as ItemList<Item>, reason: reason!, missed };
   return { ...result, ...(failure && { failure }), ...(error && { error }) };
 }

@@ -14,7 +14,7 @@ import { Stats } from "../stats/stats.js";
 import type { RunParts, Uses } from "../store/run-parts.js";
 import { Throttles } from "../throttles/throttles.js";
 
-type Given = Uses<"spider" | "settings" | "job" | "pass" | "log" | "clock" | "random">;
+type Given = Uses<"spider" | "settings" | "job" | "pass" | "log" | "secrets" | "clock" | "random">;
 
 /** The parts that a crawl has even if its job is finished, and it never runs. */
 export interface Context extends Omit<RunParts, "commits" | "output" | "cookies"> {
@@ -22,7 +22,7 @@ export interface Context extends Omit<RunParts, "commits" | "output" | "cookies"
 }
 
 export function createContext(given: Given): Context {
-  const { spider, settings, job, log, clock, random } = given;
+  const { spider, settings, job, log, secrets, clock, random } = given;
   const [alarms, ending, tallies] = [new Alarms(clock), new Ending(), new Tallies()];
   const throttles = new Throttles(settings, {
     random,
@@ -45,7 +45,7 @@ export function createContext(given: Given): Context {
     stats.totals.spiderErrorsCount++;
     log.error({ err }, `Error in a listener for "${name}".`);
   });
-  const outcomes = new Outcomes({ stats, events, log, settings, ending });
+  const outcomes = new Outcomes({ stats, events, log, secrets, settings, ending });
   const activities = new Activities(clock);
   return {
     ...given,

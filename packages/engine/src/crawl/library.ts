@@ -10,10 +10,10 @@ export async function start<Item>(
   extras?: Extras,
 ): Promise<CrawlResult<Item>> {
   const crawl = await openCrawl(spider, options, extras);
-  const { ending, log } = crawl.context;
+  const { ending, log, secrets } = crawl.context;
   // A caller who reads only the items would otherwise never hear why they are few.
   void ending.decided.then(
-    () => ending.error && log.error({ err: ending.error }, ending.error.message),
+    () => ending.error && log.error({ err: ending.error }, secrets.mask(ending.error.message)),
   );
   return crawl.run();
 }

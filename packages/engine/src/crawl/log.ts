@@ -2,6 +2,7 @@ import { openSync } from "node:fs";
 import { type RunOptions, SetupError } from "@crawl/core";
 import { redactText } from "@crawl/core/internal";
 import pino, { type DestinationStream, type Logger } from "pino";
+import type { Secrets } from "../secrets/secrets.js";
 
 const STDERR = 2;
 
@@ -10,11 +11,12 @@ export interface Log {
   readonly close: () => void;
 }
 
-/** JSON lines, to the log file, else to `logTo`, else to standard error. Each has the `labels`. */
+/** JSON lines, to the log file, else to `logTo`, else to standard error. Each has the `labels`, and no `secrets`. */
 export function openLog(
   { logLevel = "info", logFile }: RunOptions,
   logTo?: DestinationStream,
   labels?: object,
+  secrets?: Secrets,
 ): Log {
   const levels = [...Object.keys(pino.levels.values), "silent"];
   if (!levels.includes(logLevel)) {
@@ -25,8 +27,9 @@ export function openLog(
     logFile === undefined ? undefined : pino.destination({ fd: openFile(logFile), sync: true });
   file?.on("error", () => {}); // A full disk is for the outputs to report.
   const destination = file ?? logTo ?? pino.destination({ fd: STDERR, sync: true });
+  const hooks = secrets ? { streamWrite: (line: string) => secrets.maskLine(line) } : {};
   const logger = pino(
-    { level: logLevel, base: labels, serializers: { err: describe } },
+    { level: logLevel, base: labels, serializers: { err: describe }, hooks },
     destination,
   );
   return {

@@ -21,6 +21,7 @@ import { type Clock, SystemClock } from "../lib/clock.js";
 import { Closers } from "../lib/closers.js";
 import type { MetricsServer } from "../monitor/metrics/server.js";
 import { lazyRenderer } from "../render/lazy-renderer.js";
+import { Secrets } from "../secrets/secrets.js";
 import { restoreStats } from "../store/pass.js";
 import { createHttpTransport } from "../transport/http/http-transport.js";
 import { unpackHere } from "../transport/read-body.js";
@@ -49,6 +50,8 @@ export interface Extras {
   spiderFile?: string;
   /** The caller shows the verdict on standard error, so the log need not. */
   printsVerdict?: boolean;
+  /** Rewords the advice in the message of a missed expectation, for the command that was run. */
+  rewordMiss?: (message: string) => string;
   /** Makes it one crawler with the other crawls of a command. It leaves the hub when it closes. */
   hub?: HubLink;
   /** Other spiders await its end. So its log names it, and `maxWait` bounds all of its own code. */
@@ -67,6 +70,8 @@ export interface Crawl<Item = any> {
   readonly options: RunOptions;
   /** The stats so far. */
   readonly stats: CrawlStats;
+  /** How many of this run's items an output has not stored, as on a full disk. */
+  readonly unwrittenItems: number;
   /** Its saved job was finished by an earlier run, so `run()` has nothing to do. */
   readonly alreadyFinished: boolean;
   /** Never rejects: a fatal error is in the result. */
@@ -117,7 +122,8 @@ async function open<Item>(
     if (file !== undefined) await mkdir(dirname(file), { recursive: true });
   }
   const labels = extras.isInProject ? { spider: settings.name } : undefined;
-  const { logger: log, close: closeLog } = openLog(options, extras.logTo, labels);
+  const secrets = new Secrets(settings);
+  const { logger: log, close: closeLog } = openLog(options, extras.logTo, labels, secrets);
   closers.add(closeLog);
   const config = configOf(spider);
   if (config) log.info(`Using the settings in ${config.file}.`);
@@ -147,7 +153,7 @@ async function open<Item>(
   closers.add(() => store.close());
   const { job, pass } = store;
   const { clock = store.clock ?? new SystemClock(), random = Math.random } = extras;
-  const context = createContext({ spider, settings, job, pass, log, clock, random });
+  const context = createContext({ spider, settings, job, pass, log, secrets, clock, random });
   const files = await openFiles(options, store, context, closers);
 
   const items: any[] = [];
@@ -157,6 +163,9 @@ async function open<Item>(
     options,
     get stats() {
       return context.stats.current();
+    },
+    get unwrittenItems() {
+      return files.hasOutput ? context.stats.thisRun.items - files.output.storedCount() : 0;
     },
     alreadyFinished,
     async run() {

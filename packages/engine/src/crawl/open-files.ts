@@ -19,7 +19,7 @@ interface Files {
 export async function openFiles(
   options: RunOptions,
   store: Store,
-  { settings, log }: Pick<Context, "settings" | "log">,
+  { settings, log, secrets }: Pick<Context, "settings" | "log" | "secrets">,
   closers: Closers,
 ): Promise<Files> {
   const { isFinished } = store.pass;
@@ -49,7 +49,7 @@ export async function openFiles(
   const append = store.isResumed && !options.retryFailed;
   const { headers } = settings;
   const failuresFile =
-    failures === undefined ? undefined : new FailuresFile(failures, { append, headers });
+    failures === undefined ? undefined : new FailuresFile(failures, { append, headers, secrets });
   closers.add(() => failuresFile?.close());
   return { output, hasOutput: targets.length > 0, changesOutput, failuresFile };
 }

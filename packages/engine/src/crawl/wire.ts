@@ -74,6 +74,7 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
 
   // The store
   const cookies = new CookieJars();
+  context.secrets.cookies = cookies;
   const commits = new CommitLog({
     job,
     clock,
@@ -103,7 +104,7 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
   // The fetch chain
   const stalls = await Stalls.open(base);
   const walls = new Walls({ ...base, stalls });
-  const middleware = new UserMiddleware(settings.middleware, sites, homes);
+  const middleware = new UserMiddleware(settings.middleware, sites, homes, context.secrets);
   const replays = cache && new Replays(context, cache, cookies);
   const transportFor = (): Transport => transport;
   const render = renderStep({ ...base, middleware });

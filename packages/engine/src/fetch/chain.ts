@@ -22,6 +22,7 @@ export interface ChainParts
       | "spider"
       | "settings"
       | "log"
+      | "secrets"
       | "clock"
       | "ending"
       | "scheduler"
@@ -46,7 +47,7 @@ export interface ChainParts
 
 /** The way of every request, from the queue or from `this.fetch`, to the wire and back. */
 export function fetchChain(parts: ChainParts): Fetch {
-  const { spider, settings, scheduler, walls, middleware, replays } = parts;
+  const { spider, settings, scheduler, walls, middleware, replays, secrets } = parts;
   const counting = count(parts);
   // A response from the cache passes these two as well.
   const receiving = [counting, cookies(parts.cookies, settings)];
@@ -69,7 +70,7 @@ export function fetchChain(parts: ChainParts): Fetch {
   const render = parts.render(compose([middleware.step, robots], lower));
   // Answers are judged after the middleware, and a wall's tests and probes pass it too.
   const watched = walls.around(compose([middleware.step, render, robots], lower));
-  return compose(
+  const fetch = compose(
     [
       allowedDomains(parts.boundaries, scheduler),
       parts.homes.step,
@@ -78,4 +79,8 @@ export function fetchChain(parts: ChainParts): Fetch {
     ],
     watched,
   );
+  return (call) => {
+    secrets.note(call.request);
+    return fetch(call);
+  };
 }

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { inspect } from "node:util";
 import { Request } from "@crawl/core";
 import { tempFolder } from "crawl-testkit";
 import fc from "fast-check";
@@ -30,15 +31,17 @@ async function crawl(fields, answer) {
   const running = run.run();
   // The report is written on the real clock, once the last turns of this one are over.
   await clock.run(run.context.ending.decided.then(() => clock.sleep(1)));
-  const { items, stats } = await running;
+  const { items, stats, error } = await running;
   const [failed, html] = [failures, report].map((file) => readFileSync(file, "utf8"));
   return {
     sent,
     items,
+    logs,
+    error,
     failures,
     failed: failed.split("\n").flatMap((line) => (line ? JSON.parse(line) : [])),
     warnings: logs.filter(({ level }) => level >= 40).map(({ msg }) => msg),
-    written: JSON.stringify([logs, stats, items, failed, html]),
+    written: JSON.stringify([logs, stats, items, failed, html, error?.stack]),
     told: sent.filter((each) => JSON.stringify(each).includes("hush")).map(({ url }) => url),
   };
 }
@@ -157,6 +160,109 @@ describe("on generated sites", () => {
     await fc.assert(property, { seed: 1, numRuns: Number(process.env.SEEDS ?? 25) });
     expect(Math.min(...Object.values(reached))).toBeGreaterThan(0);
   }, 120_000);
+});
+
+describe("the spider's own errors", () => {
+  const asked = (options) => ({ startRequests: () => [new Request(HOME, options)] });
+  /** The ways in which a crawl comes to have a secret. */
+  const SOURCES = {
+    spider: (secret) => ({ headers: { "x-code": secret } }),
+    domain: (secret) => ({ domains: { "home.test": { headers: { "x-code": secret } } } }),
+    request: (secret) => asked({ headers: { authorization: `Bearer ${secret}` } }),
+    basic: (secret) => asked({ headers: { authorization: `Basic ${btoa(`me:${secret}`)}` } }),
+    pasted: (secret) => asked({ headers: { cookie: `lang=en; sid=${secret}` } }),
+    login: (secret) => ({ startUrls: [`https://me:${encodeURIComponent(secret)}@home.test/`] }),
+    proxy: (secret) => ({ proxy: `http://me:${encodeURIComponent(secret)}@proxy.test` }),
+    ownProxy: (secret) => asked({ proxy: `http://me:${encodeURIComponent(secret)}@proxy.test` }),
+    middleware: (secret) => ({
+      middleware: [(request, next) => next(request.replace({ headers: { "x-code": secret } }))],
+    }),
+    fetch: (secret) => ({
+      onStart() {
+        return this.fetch(new Request(`${HOME}/token`, { headers: { "x-code": secret } }));
+      },
+    }),
+    jar: (secret) => ({
+      onStart() {
+        this.cookieJar().set(`session=${secret}`, HOME);
+      },
+    }),
+  };
+  /** The places from which its text can come. */
+  const PLACES = {
+    callback: (fail) => ({ parse: fail }),
+    onError: (fail) => ({ parse: (page) => page.follow("/gone"), onError: fail }),
+    middleware: (fail, { middleware = [] }) => ({ middleware: [...middleware, fail] }),
+    isBlocked: (fail) => ({ isBlocked: fail }),
+    pipeline: (fail) => ({ pipelines: [fail] }),
+    close: (fail) => ({ pipelines: [{ close: fail }] }),
+    onClose: (fail) => ({ onClose: fail }),
+    maxErrors: (fail) => ({ parse: fail, maxErrors: 1 }),
+    schema: (_fail, _fields, message) => ({
+      itemSchema: { "~standard": { version: 1, validate: () => ({ issues: [{ message }] }) } },
+    }),
+    log: (_fail, _fields, text) => ({
+      parse() {
+        this.log.warn({ text }, text);
+      },
+    }),
+  };
+  const QUOTES = [
+    (secret) => secret,
+    (secret) => JSON.stringify({ body: JSON.stringify([secret]) }),
+    (secret) => inspect(new Map([["odd", secret]])),
+    (secret) => `${HOME}/?odd=${encodeURIComponent(secret)}`,
+  ];
+  const THROWN = [
+    (text) => new Error(text),
+    (text) => new DOMException(text),
+    (text) => new Error(text, { cause: new Error(`Before that: ${text}`) }),
+    (text) => text,
+  ];
+  const web = webOf({ [`${HOME}/gone`]: { status: 404 } });
+
+  test.each(Object.keys(PLACES))("are written without its secrets: %s", async (place) => {
+    const secrets = fc.stringMatching(/^[A-Za-z\d+/_.~-]{0,9}hush\d[A-Za-z\d+/]{3,20}$/);
+    const plan = fc.tuple(secrets, fc.constantFrom(...QUOTES), fc.constantFrom(...THROWN));
+    for (const [seed, source] of Object.values(SOURCES).entries()) {
+      const property = fc.asyncProperty(plan, async ([secret, quote, thrown]) => {
+        const text = `Bad answer for ${quote(secret)}`;
+        const fail = () => {
+          throw thrown(text);
+        };
+        const fields = { startUrls: [HOME], ...source(secret) };
+        const run = await crawl({ ...fields, ...PLACES[place](fail, fields, text) }, web);
+        const written = run.written + inspect(run.error?.cause?.stack);
+        expect(written).toMatch(/Bad answer for .*\*\*\*/);
+        expect(written).not.toContain("hush");
+      });
+      await fc.assert(property, {
+        seed: seed + place.length,
+        numRuns: Number(process.env.SEEDS ?? 1),
+      });
+    }
+  });
+
+  test("keep their innocent text, and lose a short value only after its name", async () => {
+    const ordinary = { "x-n": "1", "x-on": "true", lang: "en", "x-version": "2024-01-01" };
+    const unlucky = {
+      "x-api-key": "undefined",
+      "x-host": "www.shop12.example",
+      cookie: "q=green-tea",
+    };
+    const innocent =
+      "1 true token, undefined on 2024-01-01: www.shop12.example/?q=green-tea&lang=en";
+    function parse({ request }) {
+      const sent = request.headers;
+      throw new Error(
+        `${innocent} ${JSON.stringify([...sent])} ${inspect(Object.fromEntries(sent))}`,
+      );
+    }
+    const fields = { headers: { ...ordinary, ...unlucky }, ...asked({ headers }), parse };
+    const { failed, logs } = await crawl(fields, web);
+    const message = `Error in parse(): ${innocent} [["x-code","***"]] { 'x-code': '***' }`;
+    expect([failed[0].message, logs.find(({ err }) => err).msg]).toEqual([message, message]);
+  });
 });
 
 describe("the spider's headers", () => {

@@ -13,6 +13,7 @@ import {
 import { originOf } from "../lib/domain-key.js";
 import { Stopped } from "../lib/ending.js";
 import type { Sites } from "../scheduler/sites.js";
+import type { Secrets } from "../secrets/secrets.js";
 import { isHarmless, isRedirectedAway, traceHome } from "../transport/credentials.js";
 import type { Call, Download, Fetch, FetchStep } from "./call.js";
 import { DownloadError, SkipError, spiderError } from "./errors.js";
@@ -29,6 +30,7 @@ export class UserMiddleware {
     private readonly middleware: readonly Middleware[],
     private readonly sites: Sites,
     private readonly homes: Homes,
+    private readonly secrets: Secrets,
   ) {
     if (middleware.length === 0) return;
     // What a middleware itself fetches skips the middleware, or it would never end.
@@ -73,6 +75,7 @@ export class UserMiddleware {
     const step = async (index: number, request: Request): Promise<Response> => {
       checkNotFetchRequest(request);
       if (!(request instanceof Request)) throw new TypeError("next() takes a Request, or nothing.");
+      if (index > 0) this.secrets.note(recordOf(request));
       const middleware = this.middleware[index];
       if (!middleware) return send(request);
       const response = await middleware(request, (next = request) => step(index + 1, next));

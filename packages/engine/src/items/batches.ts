@@ -9,6 +9,8 @@ const STUCK_MS = 500;
 
 /** Gathers an output's items into batches, and has them stored one batch at a time. */
 export class Batches {
+  storedCount = 0;
+
   readonly #items: OutputItem[] = [];
   /** Characters that are not stored yet, including those of a batch that is on its way. */
   #backlog = 0;
@@ -47,6 +49,7 @@ export class Batches {
       this.#storingSinceMs = performance.now();
       const checkpoint = await this.store(items);
       this.#storingSinceMs = Infinity;
+      this.storedCount += items.length;
       for (const { json } of items) this.#backlog -= json.length;
       return checkpoint;
     });

@@ -25,6 +25,7 @@ export function joinOutputs(files: Output, tables: Output): Output {
       return JSON.stringify({ files: ofFiles, tables: ofTables } satisfies Checkpoints);
     },
     close: async (timeUp) => (await inBoth((output) => output.close(timeUp))).every(Boolean),
+    storedCount: () => Math.min(files.storedCount(), tables.storedCount()),
     lastGoodItemsCount: async () => fullest(await inBoth((output) => output.lastGoodItemsCount())),
     async accept() {
       // A table can refuse to be replaced, and then the last good files must stay too.

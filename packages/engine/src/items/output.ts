@@ -25,6 +25,8 @@ export interface Output {
   checkpoint(): Promise<string>;
   /** Tells whether the output is whole. At `timeUp`, a saved job leaves the rest to its next run. */
   close(timeUp?: AbortSignal): Promise<boolean>;
+  /** How many of the items that it was given are stored in all of its targets. */
+  storedCount(): number;
   /** How many items the result that it replaces has, if there is one. Valid until `accept`. */
   lastGoodItemsCount(): Promise<number | undefined>;
   /** After `close`, if the pass is finished and was good: the result that it replaces is dropped. */

@@ -12,7 +12,7 @@ import type { Visit, VisitStep } from "./visit.js";
 /** So that passes in quick succession leave a dead URL alone. */
 const LEAST_SKIPPED_MS = 3_600_000;
 
-type Parts = Uses<"spider" | "settings" | "clock" | "job" | "pass">;
+type Parts = Uses<"spider" | "settings" | "clock" | "job" | "pass" | "secrets">;
 
 export function isGone(status: number | undefined): boolean {
   return status === 404 || status === 410;
@@ -82,13 +82,13 @@ export class DeadUrls {
 
   /** `again` is the request as `--retry-failed` should make it. */
   noteFailure(visit: Visit, again: RequestRecord, { kind, message, response }: RequestError): void {
-    const { clock, pass } = this.parts;
+    const { clock, pass, secrets } = this.parts;
     const { failedAttempts: _attempts, notBeforeMs: _time, ...request } = again;
     const [status, atMs] = [response?.status, clock.now()];
     visit.transaction.addNotes((notes) => {
       const failure: FailureNote = {
         kind,
-        message,
+        message: secrets.mask(message),
         status,
         atMs,
         pass: pass.number,

@@ -1,8 +1,15 @@
 import type { RequestError, SkipReason } from "@crawl/core";
-import { redactUrl, requestOf, type RequestRecord, type Settings } from "@crawl/core/internal";
+import {
+  recordOf,
+  redactUrl,
+  requestOf,
+  type RequestRecord,
+  type Settings,
+} from "@crawl/core/internal";
 import type { Logger } from "pino";
 import { originOf } from "../lib/domain-key.js";
 import type { Ending } from "../lib/ending.js";
+import type { Secrets } from "../secrets/secrets.js";
 import type { Events } from "./events.js";
 import { increment, type Stats } from "./stats.js";
 
@@ -25,6 +32,7 @@ interface Parts {
   stats: Stats;
   events: Events;
   log: Logger;
+  secrets: Secrets;
   settings: Settings;
   ending: Ending;
 }
@@ -60,7 +68,10 @@ export class Outcomes {
   }
 
   failed(error: RequestError): void {
-    const { stats, events, log, settings, ending } = this.parts;
+    const { stats, events, log, secrets, settings, ending } = this.parts;
+    // An errback or a listener may pass the message on, in an item or an alert.
+    secrets.noteFailed(recordOf(error.request));
+    secrets.maskError(error, 0);
     const { kind, request, message, cause } = error;
     const url = redactUrl(request.url);
     increment(stats.totals.failures, kind);

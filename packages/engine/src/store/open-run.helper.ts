@@ -8,6 +8,7 @@ import { onTestFinished } from "vitest";
 import { CookieJars } from "../cookies/cookie-jars.js";
 import { createContext } from "../crawl/context.js";
 import { SystemClock } from "../lib/clock.js";
+import { Secrets } from "../secrets/secrets.js";
 import { CommitLog } from "./commit-log.js";
 import type { Store, StoreOptions } from "./store.js";
 
@@ -35,7 +36,8 @@ export async function openRun(
   const { settings } = resolveSettings(spider);
   const store = await kind.open(folder, { spider, settings, options: {}, log });
   const { job, pass, workers, clock = new SystemClock() } = store;
-  const context = createContext({ spider, settings, job, pass, log, clock, random: Math.random });
+  const [secrets, random] = [new Secrets(settings), Math.random];
+  const context = createContext({ spider, settings, job, pass, log, secrets, clock, random });
   const file = join(folder, "items.jsonl");
   const output = await store.openOutput(hasOutput ? [{ file, overwrite: false }] : []);
   const commits = new CommitLog({ job, clock, onDuplicate() {}, onIdle() {}, onError() {} });

@@ -9,6 +9,7 @@ import type { Ending } from "../lib/ending.js";
 import type { Scheduler } from "../scheduler/scheduler.js";
 import type { Sites } from "../scheduler/sites.js";
 import type { Tallies } from "../scheduler/tallies.js";
+import type { Secrets } from "../secrets/secrets.js";
 import type { Activities } from "../stats/activities.js";
 import type { Events } from "../stats/events.js";
 import type { Outcomes } from "../stats/outcomes.js";
@@ -23,6 +24,7 @@ export interface RunParts {
   /** Changed in place by `setLimits()`, so read a limit when it is needed. */
   readonly settings: Settings;
   readonly log: Logger;
+  readonly secrets: Secrets;
   readonly clock: Clock;
   readonly random: () => number;
   readonly alarms: Alarms;

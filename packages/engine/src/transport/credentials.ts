@@ -33,9 +33,13 @@ export function isRedirectedAway({ url, redirects }: RequestRecord): boolean {
 }
 
 /** A guess by name, which must never decide what is sent. */
+export function isCredential(name: string): boolean {
+  return CREDENTIAL.test(name);
+}
+
 export function withoutCredentials(headers: HeaderValues): HeaderValues {
-  if (!Object.keys(headers).some((name) => CREDENTIAL.test(name))) return headers;
-  return Object.fromEntries(Object.entries(headers).filter(([name]) => !CREDENTIAL.test(name)));
+  if (!Object.keys(headers).some(isCredential)) return headers;
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => !isCredential(name)));
 }
 
 /** Sets `homeOrigin`, where its chain of links and redirects began, if the request has left it. */

@@ -6,6 +6,7 @@ import { recordOf } from "@crawl/core/internal";
 import { tempFolder } from "crawl-testkit";
 import { expect, onTestFinished, test } from "vitest";
 import { FailuresFile } from "../items/files/failures-file.js";
+import { Secrets } from "../secrets/secrets.js";
 import { BadLine } from "./bad-line.js";
 import { Lines } from "./lines.js";
 import { openUrlList, peekUrlList } from "./read-url-list.js";
@@ -199,10 +200,10 @@ test("a failures file gives back its callbacks and meta", async () => {
 
 function failuresOf(...records) {
   const file = join(tempFolder(onTestFinished), "failed.jsonl");
-  const failures = new FailuresFile(file, {
-    append: false,
-    headers: { "x-spider": "Key spiderhush1" },
-  });
+  const headers = { "x-spider": "Key spiderhush1" };
+  const domains = new Map([["a.test", { headers: { "x-api-key": "domainhush" } }]]);
+  const secrets = new Secrets({ headers, domains });
+  const failures = new FailuresFile(file, { append: false, headers, secrets });
   const error = new RequestError("status", "400", { request: new Request(A) });
   for (const record of records) failures.write({ url: A, ...record }, error, 0);
   failures.close();
@@ -234,6 +235,11 @@ test.each([
   [{ meta: new Map([["credentials", { pin: "hush" }]]) }],
   [{ meta: { next: "https://a.test/?api_key=hush" } }],
   [{ meta: { key: "spiderhush1" } }],
+  [{ meta: { odd: ["domainhush"] } }],
+  [{ meta: { spiderhush1: true } }],
+  [{ meta: { odd: "hush-7" }, headers: { "x-token": "hush-7" } }],
+  [{ meta: { sent: { "X-Code": "hush" } }, headers: { "x-code": "hush" } }],
+  [{ meta: { odd: "hush/12" }, url: "https://me:hush%2F12@a.test/" }],
   [{ meta: { t: "its ownhush12" }, headers: { authorization: "Bearer ownhush12" } }],
 ])("the secret in %j is masked, and its line is not sent", async (record) => {
   const text = failuresOf(record, { meta: { key: "k", stars: "***", pageToken: "p" } });

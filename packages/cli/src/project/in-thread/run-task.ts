@@ -55,6 +55,7 @@ async function run(
       timeUp: link.timeUp.signal,
       spiderFile: file,
       printsVerdict: true,
+      rewordMiss: (message) => adviceFor(task.spider, message),
       isInProject: true,
       hub: linkOver(task.hub),
     },
@@ -74,8 +75,7 @@ async function run(
   // A timer that the spider has left behind cannot change a crawl that is over.
   process.on("uncaughtException", () => {});
   await link.onScrape();
-  const outcome = judge(crawl, result, args, link.stop.signal.aborted);
-  return { ...outcome, problems: outcome.problems.map((text) => adviceFor(task.spider, text)) };
+  return judge(crawl, result, args, link.stop.signal.aborted);
 }
 
 function reportProgress(crawl: Crawl, { progress }: SpiderTask, link: CommandLink): () => void {
@@ -88,7 +88,7 @@ function reportProgress(crawl: Crawl, { progress }: SpiderTask, link: CommandLin
 }
 
 function judge(
-  { context, alreadyFinished }: Crawl,
+  { context, alreadyFinished, unwrittenItems }: Crawl,
   result: CrawlResult,
   args: WatchedArgs,
   wasToldToStop: boolean,
@@ -103,7 +103,7 @@ function judge(
     verdict: verdictOf(result, exitCode, alreadyFinished),
     exitCode,
     totals: {
-      items: stats.itemsScraped,
+      items: stats.itemsScraped - unwrittenItems,
       lost: stats.lostRequestsCount,
       requests: stats.requestsCount,
       seconds: stats.elapsedSeconds,

@@ -10,26 +10,33 @@ import {
   type RequestRecord,
 } from "@crawl/core/internal";
 import { decodeValue, encodeValue } from "../../lib/value-codec.js";
+import type { Secrets } from "../../secrets/secrets.js";
 import { isHarmless, NO_HOME } from "../../transport/credentials.js";
 import { encodeItem } from "../encode-item.js";
 
 type HeaderValues = Readonly<Record<string, string>>;
 
-const SEPARATOR = /[\s;,="]/;
-/** A word that would not stand in `meta` by chance. */
-const UNLIKELY = /^(?=.*\d).{8}|^.{16}/;
+interface Options {
+  append: boolean;
+  /** The spider's. */
+  headers: HeaderValues;
+  secrets: Secrets;
+}
 
 /** The requests that failed for good, as JSON Lines that `--urls` can read back. */
 export class FailuresFile {
   readonly #descriptor: number;
   readonly #spiderHeaders: HeaderValues;
+  readonly #secrets: Secrets;
 
-  constructor(file: string, { append, headers }: { append: boolean; headers: HeaderValues }) {
+  constructor(file: string, { append, headers, secrets }: Options) {
+    this.#secrets = secrets;
     this.#spiderHeaders = headers;
     this.#descriptor = openSync(file, append ? "a" : "w");
   }
 
   write(request: RequestRecord, { kind, message, response }: RequestError, nowMs: number): void {
+    this.#secrets.note(request);
     const startOrigin = request.homeOrigin ?? URL.parse(request.url)?.origin;
     const failure = {
       // A file is named after the URL that was first asked for.
@@ -39,7 +46,7 @@ export class FailuresFile {
       startOrigin: startOrigin === NO_HOME ? undefined : startOrigin,
       method: request.method,
       kind,
-      message,
+      message: this.#secrets.mask(message),
       status: response?.status,
       attempts: (request.failedAttempts ?? 0) + 1,
       failedAt: new Date(nowMs).toISOString(),
@@ -47,8 +54,7 @@ export class FailuresFile {
       options: optionsOf(request, this.#spiderHeaders),
       needsLogin: request.needsLogin || undefined,
     };
-    const secrets = [request.headers ?? {}, this.#spiderHeaders].flatMap(secretsIn);
-    writeFileSync(this.#descriptor, `${withMeta(failure, request.meta, secrets)}\n`);
+    writeFileSync(this.#descriptor, `${withMeta(failure, request.meta, this.#secrets)}\n`);
   }
 
   close(): void {
@@ -84,17 +90,11 @@ function optionsOf(
   return Object.values(options).some((value) => value !== undefined) ? options : undefined;
 }
 
-function secretsIn(headers: HeaderValues): string[] {
-  return Object.entries(headers).flatMap(([name, value]) =>
-    isHarmless(name) ? [] : value.split(SEPARATOR).filter((word) => UNLIKELY.test(word)),
-  );
-}
-
-function withMeta(failure: object, meta: unknown, secrets: readonly string[]): string {
+function withMeta(failure: object, meta: unknown, secrets: Secrets): string {
   if (meta === undefined) return encodeItem(failure);
   try {
     const plain = asJson(meta);
-    const masked = redactData(plain, secrets);
+    const masked = redactData(secrets.maskData(plain));
     return isDeepStrictEqual(masked, plain)
       ? encodeItem({ ...failure, meta, exactMeta: exactOf(meta) })
       : encodeItem({ ...failure, meta: masked, isMetaMasked: true });

@@ -55,6 +55,10 @@ class FileOutput implements Output {
     return (this.#closed ??= this.#close(timeUp));
   }
 
+  storedCount(): number {
+    return this.#batches.storedCount;
+  }
+
   async lastGoodItemsCount(): Promise<number | undefined> {
     return fullest(await Promise.all(this.#replaced.map(countLastGood)));
   }

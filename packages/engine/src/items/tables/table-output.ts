@@ -101,6 +101,10 @@ class TableOutput implements Output {
     return (this.#closed ??= this.#close());
   }
 
+  storedCount(): number {
+    return this.#batches.storedCount;
+  }
+
   async lastGoodItemsCount(): Promise<number | undefined> {
     const counts = this.#inEveryTable((writer) => writer.lastGoodItemsCount());
     return fullest(await counts.finally(() => this.#disconnect()));
