@@ -4,6 +4,7 @@ const MAX_NESTING = 32;
 export interface List {
   /** The number of the next item, if they have numbers. */
   next?: number;
+  isReversed?: boolean;
   /** What follows the number, or the bullet. It is chosen when the first item is written. */
   sign?: string;
   lastItem?: Container;

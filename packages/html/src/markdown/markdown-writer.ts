@@ -6,7 +6,7 @@ import { MarkupTooLargeError } from "../markup/depth-limit.js";
 import type { Resolve } from "../markup/document.js";
 import { BLOCKS, CELLS, HEADINGS } from "../markup/layout.js";
 import { checkCount, MAX_OBJECT_NODES } from "../markup/node-limit.js";
-import { Kind, type Tree } from "../markup/tree.js";
+import { childrenOf, Kind, type Tree } from "../markup/tree.js";
 import { type Next, walk } from "../markup/walk.js";
 import { imageAddress, linkAddress } from "./addresses.js";
 import { Blocks, type List } from "./blocks.js";
@@ -160,11 +160,20 @@ export class MarkdownWriter {
     // Editors often put an inner list after its item, not in it.
     const isBetweenItems = /^[ou]l$/.test(this.#tree.names[this.#tree.parents[element]!]!);
     const closeItem = isBetweenItems ? this.#blocks.reopen(outer.lastItem) : undefined;
-    this.#list = isNumbered ? { next: this.#numberIn(element, "start") ?? 1 } : {};
+    this.#list = isNumbered ? this.#numberedList(element) : {};
     return () => {
       closeItem?.();
       this.#list = outer;
     };
+  }
+
+  #numberedList(element: number): List {
+    const tree = this.#tree;
+    const isReversed = tree.hasAttribute(element, "reversed");
+    const first = isReversed
+      ? childrenOf(tree, element).filter((child) => tree.names[child] === "li").length
+      : 1;
+    return { next: this.#numberIn(element, "start") ?? first, isReversed };
   }
 
   #beginItem(element: number): Next {
@@ -172,7 +181,7 @@ export class MarkdownWriter {
     let number = list.next;
     if (number !== undefined) {
       number = Math.min(this.#numberIn(element, "value") ?? number, MAX_ITEM_NUMBER);
-      list.next = number + 1;
+      list.next = list.isReversed ? Math.max(0, number - 1) : number + 1;
     }
     return this.#blocks.open((list.lastItem = { list, number }));
   }

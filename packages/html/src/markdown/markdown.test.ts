@@ -26,6 +26,8 @@ cases("lists", [
     "<ol start=9><li>a<li>b<pre>c\n\nd</pre></ol>",
     "9. a\n10. b\n\n    ```\n    c\n\n    d\n    ```",
   ],
+  ["<ol reversed><li>a<li>b<li>c</ol>", "3. a\n2. b\n1. c"],
+  ["<ol reversed start=10><li>a<li>b</ol>", "10. a\n9. b"],
   ["<ul><li>a</li><ul><li>b</ul><li>c</ul>", "- a\n  - b\n- c"],
   ["<ul><li>a</ul><ul><li>b</ul>", "- a\n\n+ b"],
   ["<li><input type=checkbox checked> a<li><input type=CHECKBOX>b", "- [x] a\n- [ ] b"],
@@ -70,6 +72,10 @@ cases("links and images", [
 ]);
 
 cases("tables", [
+  [
+    "<table><thead><tr><th>a<tfoot><tr><td>sum<tbody><tr><td>1</table>",
+    "| a |\n| --- |\n| 1 |\n| sum |",
+  ],
   [
     "<table><caption>c<tr><th>k<th>v<tr><td><p>a<p>b<td><code>c|d</code></table>",
     "c\n\n| k | v |\n| --- | --- |\n| a b | `c\\|d` |",

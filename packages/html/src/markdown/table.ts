@@ -30,16 +30,18 @@ export function dataTable(tree: Tree, element: number): Table | undefined {
   }
 
   const captions: number[] = [];
-  const rows: number[][] = [];
+  // A footer is shown last, though older HTML had to write it before the body.
+  const [body, footer]: [number[][], number[][]] = [[], []];
   walk(tree, element, (node) => {
     if (names[node] === "caption") captions.push(node);
     else if (names[node] !== "tr") return undefined;
     const cells = childrenOf(tree, node).filter(
       (child) => CELLS.has(names[child]!) && !isUnseen(tree, child),
     );
-    if (cells.length > 0) rows.push(cells);
+    if (cells.length > 0) (names[parents[node]!] === "tfoot" ? footer : body).push(cells);
     return "skip";
   });
+  const rows = [...body, ...footer];
   const corner = rows[0]?.at(-1);
   if (corner === undefined) return undefined;
   const hasHeader = names[corner] === "th" || names[parents[parents[corner]!]!] === "thead";
