@@ -10,6 +10,7 @@ const TEAS = 24;
 const SPIDER = spider(`obeyRobots = false;
   autoThrottle = false;
   maxAttempts = 1;
+  maxWait = 2; // A pass that resumes into a ban waits for it to end.
   concurrentRequests = 2;
   parse(response) {
     return response.followAll("a", { callback: this.tea });
@@ -103,7 +104,8 @@ test("over any nights, exit 0 means a whole file, and nothing else costs the las
         const fresh = teas().map((n) => JSON.stringify({ name: `Tea ${n}`, price: String(price) }));
         if (!resumes && !tonight.signal) expect(code === 0).toBe(tonight.trouble === "none");
         if (!resumes && code === 0) expect(sortedLines(read("teas.jsonl"))).toEqual(fresh.sort());
-        resumes = tonight.signal !== undefined && (await isUnfinished());
+        if (!tonight.signal) expect(code).not.toBe(null);
+        resumes = (resumes || tonight.signal !== undefined) && (await isUnfinished());
       }
     },
   );

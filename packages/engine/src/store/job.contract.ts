@@ -116,7 +116,7 @@ export function jobTests(kind: Kind) {
     expect(job.pending).toBe(0);
   });
 
-  test.runIf(kind.isSaved)("notes are read as last written, and outlast a pass", async () => {
+  test.runIf(kind.isSaved)("notes are read as last written, and outlast a run", async () => {
     const run = await openRun(kind);
     let { job } = run;
     const notes = (object) => ({ notes: new Map(Object.entries(object)) });
