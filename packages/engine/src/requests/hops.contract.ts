@@ -10,8 +10,11 @@ type Reply =
   | undefined;
 
 /** Which redirects are duplicates, whatever keeps the job. `optionsFor` gives a new job's options. */
-export function hopsContract(optionsFor: () => object | Promise<object>, isSaved = true) {
-  async function siteWith(reply: (path: string, headers: any) => Reply) {
+export function hopsContract(optionsFor: (onFinished) => object, isSaved = true) {
+  async function siteWith(
+    reply: (path: string, headers: any) => Reply,
+    onFinished = onTestFinished,
+  ) {
     const site = await startSite(({ url, headers }, response) => {
       const { to, links = [], status = to ? 302 : 200, cookie } = reply(url!, headers) ?? {};
       response.writeHead(status, {
@@ -20,8 +23,8 @@ export function hopsContract(optionsFor: () => object | Promise<object>, isSaved
       });
       response.end(`<h1>${url}</h1>${links.map((link) => `<a href="${link}"></a>`).join("")}`);
     });
-    onTestFinished(() => site.close());
-    const job = await optionsFor();
+    onFinished(() => site.close());
+    const job = optionsFor(onFinished);
     const run = async (fields = {}, options = {}) => {
       const [pages, before] = [[] as string[], site.visits.length];
       const spider = spiderWith({
@@ -128,10 +131,11 @@ export function hopsContract(optionsFor: () => object | Promise<object>, isSaved
     expect(asked).toEqual(["/", "/enter", "/form", "/welcome"]);
   });
 
-  describe.each(Object.keys(GATES))("a gate that keeps one way back %s", (name) => {
-    async function gatedSite() {
+  // Side by side, since most of their time is spent waiting to see whether the gate is a wall.
+  describe.concurrent.each(Object.keys(GATES))("a gate that keeps one way back %s", (name) => {
+    async function gatedSite(context) {
       const [reply, items] = [gated(GATES[name]), [] as string[]];
-      const run = await siteWith(reply);
+      const run = await siteWith(reply, context.onTestFinished);
       const startRequests = function* () {
         for (const path of numbered(10)) yield new Request(run.url(path), { meta: { path } });
       };
@@ -142,17 +146,17 @@ export function hopsContract(optionsFor: () => object | Promise<object>, isSaved
     }
     const ownPages = numbered(10).map((path) => `${path} ${path}`);
 
-    test.each([1, 16])(
+    test.for([1, 16])(
       "gives each request its own page, %i at once",
-      async (concurrentRequests) => {
-        const { crawl, items } = await gatedSite();
+      async (concurrentRequests, context) => {
+        const { crawl, items } = await gatedSite(context);
         await crawl({ concurrentRequests });
         expect(items.sort()).toEqual(ownPages);
       },
     );
 
-    test.runIf(isSaved)("and so it does over several runs", async () => {
-      const { crawl, items } = await gatedSite();
+    test.runIf(isSaved)("and so it does over several runs", async (context) => {
+      const { crawl, items } = await gatedSite(context);
       for (const maxPages of [3, 3, Infinity]) await crawl({ maxPages });
       expect(items.sort()).toEqual(ownPages);
     });

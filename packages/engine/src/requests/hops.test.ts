@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { tempFolder } from "crawl-testkit";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { redirectTo, simulate } from "../crawl/simulate.helper.js";
 import { savedCrawl } from "../store/saved-crawl.helper.js";
 import { hopsContract } from "./hops.contract.js";
 
 describe("in memory", () => hopsContract(() => ({}), false));
-describe("on disk", () => hopsContract(() => ({ state: join(tempFolder(onTestFinished), "job") })));
+describe("on disk", () =>
+  hopsContract((onFinished) => ({ state: join(tempFolder(onFinished), "job") })));
 
 describe("a refresh", () => {
   const meta = (content: string) => `<meta http-equiv="refresh" content="${content}">`;
