@@ -10,6 +10,7 @@ const WORKERS = 3;
 const LINKS = 10;
 /** Slow and uneven, so that a page seldom has another to share a round trip with. */
 const PACED = { downloadDelay: 0.15, delayJitter: 1 };
+const QUOTA_PER_SECOND = 40;
 const QUEUED_URLS = 100_000;
 
 /** What a page and a URL cost the Redis server. It needs `redis-server` and `redis-cli`. */
@@ -21,6 +22,8 @@ export default async function redis(): Promise<Figure[]> {
       ...PACED,
       rateLimit: { requests: 1000, per: 1 },
     })),
+    ...(await costOfQuota("held by rateLimit", {})),
+    ...(await costOfQuota("held by rateLimit, burst 1", { burst: 1 })),
     ...(await memoryPerUrl()),
   ];
 }
@@ -30,10 +33,31 @@ async function costPerPage(
   pagesPerHost: number,
   settings: RunOptions["settings"],
 ): Promise<Figure[]> {
+  const { trips, processorSeconds } = await crawl(pagesPerHost, settings);
+  return [
+    { name: `${kind}: round trips a page`, value: trips, atMost: 2 },
+    { name: `${kind}: Redis processor time a page`, value: processorSeconds * 1e6, unit: "µs" },
+  ];
+}
+
+async function costOfQuota(kind: string, more: { burst?: number }): Promise<Figure[]> {
+  const rateLimit = { requests: QUOTA_PER_SECOND, per: 1, ...more };
+  const { trips, pagesPerSecond } = await crawl(20, { rateLimit });
+  return [
+    { name: `${kind}: round trips a page`, value: trips },
+    { name: `${kind}: quota used`, value: (100 * pagesPerSecond) / QUOTA_PER_SECOND, unit: "%" },
+  ];
+}
+
+/** Gives the server's processor time for each page, and the other two for the middle half of the crawl. */
+async function crawl(
+  pagesPerHost: number,
+  settings: RunOptions["settings"],
+): Promise<{ trips: number; pagesPerSecond: number; processorSeconds: number }> {
   const [server, site] = await Promise.all([startRedis(), startTrees(pagesPerHost)]);
   const pages = HOSTS * pagesPerHost;
   // The server reads from a socket at least once for each round trip.
-  const quarters: number[] = [];
+  const quarters: { reads: number; atMs: number }[] = [];
   let parsed = 0;
   class Walker extends Spider {
     override startUrls = Array.from({ length: HOSTS }, (_, n) => site.url("/0", `h${n}.localhost`));
@@ -41,7 +65,8 @@ async function costPerPage(
 
     override *parse(response: Response): Yields {
       yield* response.followAll("a");
-      if (++parsed % (pages / 4) === 0) quarters.push(infoOf(server)("total_reads_processed"));
+      if (++parsed % (pages / 4) === 0)
+        quarters.push({ atMs: performance.now(), reads: infoOf(server)("total_reads_processed") });
     }
   }
   const before = infoOf(server);
@@ -51,13 +76,13 @@ async function costPerPage(
   await Promise.all([server.close(), site.close()]);
 
   if (parsed !== pages) throw new Error(`${parsed} pages were read, of ${pages}.`);
-  const steadyTrips = (quarters[2]! - quarters[0]!) / (pages / 2);
+  const [from, to, half] = [quarters[0]!, quarters[2]!, pages / 2];
   const perPage = (name: string): number => (after(name) - before(name)) / pages;
-  const processorSeconds = perPage("used_cpu_sys") + perPage("used_cpu_user");
-  return [
-    { name: `${kind}: round trips a page`, value: steadyTrips, atMost: 2 },
-    { name: `${kind}: Redis processor time a page`, value: processorSeconds * 1e6, unit: "µs" },
-  ];
+  return {
+    trips: (to.reads - from.reads) / half,
+    pagesPerSecond: (half * 1000) / (to.atMs - from.atMs),
+    processorSeconds: perPage("used_cpu_sys") + perPage("used_cpu_user"),
+  };
 }
 
 async function memoryPerUrl(): Promise<Figure[]> {
