@@ -171,6 +171,7 @@ export const notes: Notes = {
     deepLinks: counts,
     nextPage: text,
     wasNextPage: flag,
+    emptied: { since: count, gaveIn: count },
     isList: flag,
   },
   crashes: count,

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { answerOf, IDLE, START_MS, throttlesOf } from "./simulation.helper.js";
 
@@ -22,6 +23,8 @@ const CASES = Object.entries<[settings: object, answer?: object]>({
   "a budget": [{}, { headers: { "ratelimit-remaining": "0", "ratelimit-reset": "90" } }],
   "a policy": [{}, { headers: { "ratelimit-policy": "1;w=60" } }],
 });
+/** For each case, what a job of format 2 stores, and the wait that it stood for. Never rewrite it. */
+const STORED = JSON.parse(readFileSync(new URL("format-2.json", import.meta.url), "utf8"));
 
 /** Both stacks of a domain, driven together. */
 function stacksOf(settings: object, saved?: unknown[], nowMs?: number) {
@@ -50,7 +53,7 @@ function pathsIn(value: unknown): string[][] {
   ]);
 }
 
-describe.each(CASES)("%s", (_name, [settings, answer]) => {
+describe.each(CASES)("%s", (name, [settings, answer]) => {
   const ranAt = (atMs: number) => {
     const run = stacksOf(settings);
     run.exchange(atMs, answer);
@@ -67,6 +70,13 @@ describe.each(CASES)("%s", (_name, [settings, answer]) => {
     const { saved, waitMs } = ranAt(START_MS);
     const nowMs = START_MS + 100;
     expect(stacksOf(settings, saved, nowMs).waitAt(nowMs)).toBeCloseTo(waitMs - 100, 1);
+  });
+
+  test("still has each field that format 2 stores, and keeps its wait", () => {
+    const { saved, waitMs } = STORED[name];
+    // One limit can cover for another, so the wait alone would not show a rename.
+    expect(pathsIn(ranAt(START_MS).saved)).toEqual(expect.arrayContaining(pathsIn(saved)));
+    expect(stacksOf(settings, saved, START_MS).waitAt(START_MS)).toBeCloseTo(waitMs, 1);
   });
 
   test.each([undefined, null])("goes on if any one saved field is %s", (gap) => {
