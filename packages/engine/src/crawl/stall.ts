@@ -70,7 +70,9 @@ export class StallWatch {
   #isAllWalled(): boolean {
     const { scheduler, job, pass } = this.parts;
     let requests = 0;
-    for (const { size, postponed } of scheduler.walled) requests += size + postponed;
+    // A probe can take several requests, as for a redirect or a rendered page, and wait between them.
+    for (const { size, postponed, underWay, hasWall } of scheduler.walled)
+      requests += size + postponed + (hasWall ? underWay : 0);
     return requests > 0 && requests >= job.pending && pass.areStartsDone;
   }
 

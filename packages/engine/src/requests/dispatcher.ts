@@ -29,13 +29,15 @@ export class Dispatcher {
   }
 
   start(turn: Turn): void {
-    const { activities, middleware, ending } = this.parts;
+    const { activities, scheduler, middleware, ending } = this.parts;
     const activity = activities.begin("download");
+    scheduler.countUnderWay(turn.origin, 1);
     void middleware
       .outside(() => processRequest(this.parts, turn, activity))
       .catch((error) => ending.fail(error))
       .then(() => {
         activities.end(activity);
+        scheduler.countUnderWay(turn.origin, -1);
         turn.close();
       });
   }

@@ -20,6 +20,8 @@ export class Origin implements Placed {
   priority = 0;
   /** The requests that are out of its queue until a time of their own, as for a backoff. */
   postponed = 0;
+  /** The requests that have left its queue, and are on their way through the crawl. */
+  underWay = 0;
   /** While any lock is held, its queue gets no turns. */
   locks = 0;
   /** Its host is failing, so its queue gets no turns until the next probe. */
@@ -45,6 +47,12 @@ export class Origin implements Placed {
 
   get hasWork(): boolean {
     return this.size > 0 || this.postponed > 0 || (this.waiters?.size ?? 0) > 0;
+  }
+
+  /** It has work, and is parked or behind a wall. Its last request may be out as a probe. */
+  get isWalledIn(): boolean {
+    if (this.hasWall) return this.hasWork || this.underWay > 0;
+    return this.parked !== undefined && this.hasWork;
   }
 }
 

@@ -168,6 +168,11 @@ export class Scheduler {
     count(1);
   }
 
+  countUnderWay(origin: Origin, change: 1 | -1): void {
+    origin.underWay += change;
+    if (origin.hasWall) this.#place(origin);
+  }
+
   setQueue(origin: Origin, size: number, priority: number): void {
     origin.domain.backlog += size - origin.size;
     origin.size = size;
@@ -342,7 +347,7 @@ export class Scheduler {
     else domain.open.remove(origin);
     if (!isOpen || !isDraining) origin.link.list?.removeNode(origin.link);
     else if (!origin.link.list) this.#draining.pushNode(origin.link);
-    if ((parked || origin.hasWall) && origin.hasWork) this.walled.add(origin);
+    if (origin.isWalledIn) this.walled.add(origin);
     else this.walled.delete(origin);
     for (const waiter of (!parked && waiters) || [])
       if (waiter.notBeforeMs <= this.clock.now()) waiter.resolve();

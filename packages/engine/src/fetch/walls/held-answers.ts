@@ -75,10 +75,12 @@ export class HeldAnswers {
       });
   }
 
-  hold(answer: Answer, isSuspect: boolean): Promise<void> {
+  /** A good answer can `prove` others while it waits itself, so it says where it came `from`. */
+  hold(answer: Answer, isSuspect: boolean, from?: { call: number; url: string }): Promise<void> {
     const released = deferred();
     this.#held.push({ answer, isSuspect, callsBegun: this.#callsBegun, released });
-    this.#awaitLull();
+    if (from) this.prove(from.call, answer, from.url);
+    else this.#awaitLull();
     return this.parts.scheduler.waitFor(released);
   }
 

@@ -148,8 +148,8 @@ export class OriginWatch {
       isRepeating || (!isRetried && this.#isSuspectAlone(request, answer, download));
     if (call.isFromMiddleware || (call.isAlone && !failure) || (!isSuspect && isRetried)) return;
     turn?.end();
-    if (!failure) this.#held.prove(number, answer, request.url);
-    const released = this.#held.hold(answer, isSuspect);
+    const from = failure ? undefined : { call: number, url: request.url };
+    const released = this.#held.hold(answer, isSuspect, from);
     if (isRepeating || this.#held.suspects >= site.failuresPerTest) this.#held.test(answer);
     await released;
     if (!failure && !site.wall) this.parts.progress.count++;

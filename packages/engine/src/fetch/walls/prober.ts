@@ -80,8 +80,9 @@ export class Prober {
     return this.whileParked(async () => {
       const answer = await this.#askForTestPage(suspect);
       if (answer && isFromWall(answer, suspect)) {
-        const isSure =
-          this.site.isRepeating || isShutOut(answer) || isClosedSign(answer) || leadsToGate(answer);
+        const { isRepeating, repeatsPage } = this.site;
+        const isTelling = isShutOut(answer) || isClosedSign(answer) || leadsToGate(answer);
+        const isSure = isRepeating || repeatsPage || isTelling;
         return this.raise(isSame(answer, suspect) ? suspect : answer, isSure ? "sure" : "likely");
       }
       this.site.foundReal(suspect);

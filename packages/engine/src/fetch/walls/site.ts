@@ -57,6 +57,11 @@ export class Site {
     return this.#streak >= this.#thresholds[last?.failure ? "failure" : "repeat"];
   }
 
+  /** Several URLs in a row have got one page, which the end of a single list cannot explain. */
+  get repeatsPage(): boolean {
+    return this.last?.type === "page" && this.#streak > 1;
+  }
+
   /**
    * Whether the last answer, a good one, is worth a moment's wait to see if the next are the same: it
    * is the second such page, or it redirects to where nothing of its own URL is left.

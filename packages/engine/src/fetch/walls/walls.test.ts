@@ -89,6 +89,48 @@ test.each(Object.entries(WALLS).filter(([, [, mostJunk]]) => mostJunk === 0))(
   },
 );
 
+test.each([1, 16])("one page for the last three URLs is found, with %i in flight", async (n) => {
+  const world = walled(WALLS["one page for every URL"][0], { after: 17, forMs: 600_000 });
+  const spider = { startUrls: pagesOf("a.com", 20), concurrentRequests: n, parse };
+  expect(teasIn(await simulate(spider, world))).toBe(20);
+});
+
+test("one page for a list's next page and the teas before it is waited for like any wall", async () => {
+  const list = ({ path }) =>
+    page(
+      path,
+      path === "/1"
+        ? "<a href=/a></a><a href=/b></a><a href=/c></a><a class=next href=/2></a>"
+        : "",
+    );
+  function* tea(response) {
+    const h1 = response.css("h1").text();
+    if (h1.startsWith("Tea")) yield { h1 };
+  }
+  function* parseList(response) {
+    yield* tea(response);
+    yield* response.followAll("a:not(.next)", { callback: tea });
+    yield* response.followAll("a.next");
+  }
+  const world = walled(WALLS["one page for every URL"][0], { after: 3, forMs: 900_000 }, list);
+  const spider = { startUrls: ["http://a.com/1"], concurrentRequests: 1, parse: parseList };
+  expect(teasIn(await simulate(spider, world))).toBe(5);
+});
+
+test.each([1, 2, 20])(
+  "a wall of redirects stalls the run though each probe waits for a delay, with %i pages left",
+  async (left) => {
+    const world = walled(WALLS["a redirect to a closed sign"][0], { after: 5, forMs: Infinity });
+    const limits = { downloadDelay: 1, maxWait: 30, maxTime: "1h" };
+    const result = await simulate(
+      { startUrls: pagesOf("a.com", 5 + left), ...limits, parse },
+      world,
+    );
+    expect([result.reason, result.stats.pendingRequestsCount]).toEqual(["stalled", left]);
+    expect(result.tookMs).toBeLessThan(60_000);
+  },
+);
+
 describe.each([0, 1, 5])("a list with %i teas on each page", (count) => {
   const list = ({ path }) => {
     const number = Number(path.slice(1));
