@@ -48,6 +48,7 @@ export const request: RequestRecord = {
   unfilteredChain: flag,
   wasSeen: flag,
   chainStart: count,
+  issued: { pass: count, atMs: count, headers, renewedAtMs: count },
   doubtedUrl: text,
   file: { id: text, url: text, hopUrl: text, askedAgainAtBytes: count },
   refererOutline: text,

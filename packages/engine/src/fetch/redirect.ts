@@ -53,6 +53,19 @@ export function hopTo(target: URL, request: RequestRecord): RequestRecord {
   return hop;
 }
 
+/** A hop back to the first GET of its chain, which can give a new URL for one that has expired. */
+export function hopToStart(hop: RequestRecord): RequestRecord | undefined {
+  const { redirects = [], chainStart = redirects.length, issued } = hop;
+  const start = redirects[chainStart];
+  if (start === undefined || hop.retry === false) return undefined;
+  return {
+    ...hopTo(new URL(start), hop),
+    ...(issued?.headers && { headers: issued.headers }),
+    redirects: redirects.slice(0, chainStart + 1),
+    chainStart: chainStart + 1,
+  };
+}
+
 function turnsIntoGet(status: number, method = "GET"): boolean {
   return status === 303 ? method !== "HEAD" : status <= 302 && method === "POST";
 }

@@ -45,6 +45,7 @@ const HISTORY = [
   "unfilteredChain",
   "wasSeen",
   "chainStart",
+  "issued",
   "doubtedUrl",
   "file",
   "failedAttempts",

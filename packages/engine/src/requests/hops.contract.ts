@@ -198,6 +198,43 @@ export function hopsContract(optionsFor: (onFinished) => object, isSaved = true)
     expect((await run()).pages).toEqual(["/", "/a"]);
   });
 
+  describe.runIf(isSaved)("a signed URL that expires between runs", () => {
+    /** Each redirect has a token of its own, which lasts for one run. */
+    async function signingSite(status: number) {
+      const site = { night: 0, tokens: 0, isBroken: (_path: string) => false };
+      const run = await siteWith((url) => {
+        const [path, night] = url.split(/\?t=|-/);
+        if (path === "/") return { links: numbered(8) };
+        if (!night) return { to: `${path}?t=${site.night}-${site.tokens++}` };
+        return Number(night) === site.night && !site.isBroken(path!) ? undefined : { status };
+      });
+      const nextRun = (fields = {}, options = {}) => {
+        site.night++;
+        return run({ maxWait: 1, ...fields }, options);
+      };
+      return Object.assign(site, { nextRun });
+    }
+
+    test.each([403, 404])("with %i costs no page, and is no wall", async (status) => {
+      const { nextRun } = await signingSite(status);
+      const runs = [];
+      for (const maxPages of [3, 2, Infinity]) runs.push(await nextRun({ maxPages }));
+      expect(runs.flatMap(({ pages }) => pages).sort()).toEqual(["/", ...numbered(8)]);
+      expect(runs.at(-1)!.asked.some((url) => /t=[12]-/.test(url))).toBe(true);
+      expect(runs.at(-1)!.stats.failedRequestsCount).toBe(0);
+    });
+
+    test("is renewed by a retry of the failures, unless a later pass has had the page", async () => {
+      const site = await signingSite(404);
+      site.isBroken = (path) => path === "/p/1";
+      await site.nextRun();
+      site.isBroken = (path) => path === "/p/2";
+      await site.nextRun({}, { recrawl: true });
+      site.isBroken = () => false;
+      expect((await site.nextRun({}, { retryFailed: true })).pages).toEqual(["/p/2"]);
+    });
+  });
+
   test("loops end, from whichever side they are entered", async () => {
     const run = await siteWith((path) =>
       path === "/" ? { links: ["/a", "/b"] } : { to: path === "/a" ? "/b" : "/a" },

@@ -7,9 +7,15 @@ import { isGone } from "./dead-urls.js";
 import type { Notices } from "./detours/notices.js";
 import { isFiltered, reasonForSeen, returnsToChain } from "./duplicates.js";
 import type { Enqueuer } from "./enqueue.js";
+import { type StaleHopParts, StaleHops } from "./stale-hops.js";
 import type { Visit, VisitOutcome, VisitStep } from "./visit.js";
 
 const DUPLICATE: VisitOutcome = { type: "skipped", reason: "duplicate" };
+
+interface Parts extends StaleHopParts, Uses<"commits"> {
+  session: Session;
+  notices: Notices;
+}
 
 /**
  * The hops of redirects. One is a duplicate only of a request that gave a page, or waits to: many
@@ -18,11 +24,14 @@ const DUPLICATE: VisitOutcome = { type: "skipped", reason: "duplicate" };
 export class Hops {
   /** The keys being fetched, and what a hop to one of them waits for. */
   readonly #underWay = new Map<string, Deferred | undefined>();
+  readonly #stale: StaleHops;
 
   constructor(
-    private readonly parts: Uses<"commits"> & { session: Session; notices: Notices },
+    private readonly parts: Parts,
     private readonly enqueuer: Enqueuer,
-  ) {}
+  ) {
+    this.#stale = new StaleHops(parts);
+  }
 
   readonly step: VisitStep = async (visit, next) => {
     const { key, request } = visit.lease;
@@ -36,6 +45,8 @@ export class Hops {
         return { type: "skipped", reason: reasonForSeen(request) };
       }
       const outcome = await next(visit);
+      const renewal = request.issued && this.#stale.renewalOf(request, outcome);
+      if (renewal) return await this.#renew(visit, renewal);
       const noting = outcome.type === "page" && this.parts.notices.noteEnd(visit);
       const waiting = noting && (await noting);
       // With no mark, the request that first asked for this page gets it, for its own callback or `meta`.
@@ -52,7 +63,8 @@ export class Hops {
     }
   };
 
-  async enqueue(visit: Visit, { wasSeen: _earlier, ...hop }: RequestRecord): Promise<void> {
+  async enqueue(visit: Visit, { wasSeen: _earlier, ...next }: RequestRecord): Promise<void> {
+    const hop = this.#stale.stamp(next, visit.lease.request);
     const entry = this.enqueuer.entryFor(hop);
     if (!entry) return;
     if (!entry.unique || returnsToChain(hop))
@@ -62,6 +74,19 @@ export class Hops {
     const isOpen = await this.parts.session.hasMark("open", entry.key);
     const request = isOpen ? hop : { ...hop, wasSeen: true };
     visit.transaction.addRequest({ ...entry, unique: false, request });
+  }
+
+  async #renew(visit: Visit, renewal: RequestRecord): Promise<VisitOutcome> {
+    const { key, request } = visit.lease;
+    // A new hop is saved before its source is finished, which marks it. If a run was killed between the
+    // two, the source is still pending, and makes the chain again by itself.
+    const isSavedFirst = isFiltered(request) && !returnsToChain(request);
+    if (isSavedFirst && !(await this.parts.session.hasMark("open", key))) {
+      visit.transaction.addMark("open", key);
+      return DUPLICATE;
+    }
+    await this.enqueue(visit, renewal);
+    return { type: "moved" };
   }
 
   async #waitForOther({ lease: { key }, turn }: Visit): Promise<void> {

@@ -23,7 +23,7 @@ export type VisitOutcome =
   | Outcome
   /** `requests` are those that the page gave when it was last parsed. */
   | { type: "unchanged"; requests: readonly RequestRecord[] }
-  /** It has been put in another queue. */
+  /** It has been put in another queue, or another request has been queued in its place. */
   | { type: "moved" };
 
 /** Comes between the queue and the fetch chain, and may settle a request without a send. */

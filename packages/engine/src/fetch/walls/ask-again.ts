@@ -6,41 +6,78 @@ import type { Uses } from "../../store/run-parts.js";
 import type { Boundaries } from "../boundaries.js";
 import type { Download, Fetch } from "../call.js";
 import { redirectOf } from "../outcome.js";
+import { hopToStart } from "../redirect.js";
+import { type Answer, answerOf, isClosedSign, isFromWall, isSame, leadsToGate } from "./answer.js";
 
 /** Enough for a round through a single sign-on service. */
 const MOST_HOPS = 6;
 
-interface Parts extends Uses<"sites"> {
+interface Parts extends Uses<"sites" | "settings"> {
   boundaries: Boundaries;
   fetch: Fetch;
 }
 
 /**
- * Asks for a page that worked. Redirects that renew a session and lead back to it are no wall, so they
- * are followed. If they lead anywhere else, the first of them is the answer.
+ * Asks for a page that worked. One that a redirect led to may merely have expired, as a signed URL
+ * does. So where it seems to confirm the suspect's wall, the start of its chain has the last word.
  */
 export async function askAgain(
   page: RequestRecord,
+  suspect: Answer,
   turn: Turn | undefined,
-  { fetch, sites, boundaries }: Parts,
+  parts: Parts,
 ): Promise<Download> {
   const ask = (request: RequestRecord): Promise<Download> =>
-    fetch({ request, origin: sites.origin(originOf(request.url)), purpose: "probe", turn });
+    parts.fetch({
+      request,
+      origin: parts.sites.origin(originOf(request.url)),
+      purpose: "probe",
+      turn,
+    });
 
+  const download = await askForPage(page, ask, parts);
+  const start = hopToStart(page);
+  const answer = start && answerOf(page, download, parts.settings, [suspect]);
+  if (!answer || answer.failure?.isRetryable || !isFromWall(answer, suspect)) return download;
+
+  const first = await ask(start);
+  const end = await follow(start, first, ask, parts);
+  if (end.request === start) return first;
+  const landing: Answer = { type: "redirect", key: withoutQuery(end.request.url) };
+  if (isSame(landing, suspect)) return first;
+  return leadsToGate(landing) || isClosedSign(landing) ? download : end.download;
+}
+
+type Ask = (request: RequestRecord) => Promise<Download>;
+
+/**
+ * Redirects that renew a session and lead back to the page are no wall, so they are followed. If they
+ * lead anywhere else, the first of them is the answer.
+ */
+async function askForPage(page: RequestRecord, ask: Ask, parts: Parts): Promise<Download> {
   const first = await ask(page);
-  for (let [request, download] = [page, first]; ;) {
-    const outcome = redirectOf(request, download, (page.redirects?.length ?? 0) + MOST_HOPS);
-    if (outcome?.type !== "redirect") {
-      const isBack = withoutQuery(request.url) === withoutQuery(page.url);
-      return isBack && download.response.status < 300 ? download : first;
-    }
+  try {
+    const { request, download } = await follow(page, first, ask, parts);
+    const isBack = withoutQuery(request.url) === withoutQuery(page.url);
+    return isBack && download.response.status < 300 ? download : first;
+  } catch (error) {
+    if (error instanceof RequestError) return first;
+    throw error;
+  }
+}
+
+/** To the last hop that may be made from a request, given its answer. */
+async function follow(
+  start: RequestRecord,
+  first: Download,
+  ask: Ask,
+  { boundaries }: Parts,
+): Promise<{ request: RequestRecord; download: Download }> {
+  for (let [request, download] = [start, first]; ;) {
+    const outcome = redirectOf(request, download, (start.redirects?.length ?? 0) + MOST_HOPS);
+    if (outcome?.type !== "redirect" || boundaries.isOffsite(originOf(outcome.next.url)))
+      return { request, download };
     request = outcome.next;
-    if (boundaries.isOffsite(originOf(request.url))) return first;
-    try {
-      download = await ask(request);
-    } catch (error) {
-      if (error instanceof RequestError) return first;
-      throw error;
-    }
+    download = await ask(request);
   }
 }

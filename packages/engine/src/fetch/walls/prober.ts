@@ -165,7 +165,7 @@ export class Prober {
     const { settings } = this.parts;
     const request = this.goodPages.otherThan(suspect);
     if (!request) return undefined;
-    const answer = await askAgain(request, turn, this.parts).then(
+    const answer = await askAgain(request, suspect, turn, this.parts).then(
       (download) => answerOf({ ...request, errback: undefined }, download, settings, [suspect]),
       (error) => {
         if (!(error instanceof RequestError)) throw error;
