@@ -193,7 +193,10 @@ describe.skipIf(!hasBrowser)("a page's own requests", { timeout: 120_000 }, () =
     },
   );
 
-  test("that are shut out make a wall, which is waited out with nothing lost", async () => {
+  test.each([
+    ["are shut out", { status: 403 }],
+    ["get a closed sign", "<h1>Down for maintenance</h1>"],
+  ])("that %s make a wall, which is waited out with nothing lost", async (_name, wall) => {
     // The ban begins after three pages, and lasts until one of those has been refused twice.
     const served = new Set<string>();
     let retests = 0;
@@ -201,7 +204,7 @@ describe.skipIf(!hasBrowser)("a page's own requests", { timeout: 120_000 }, () =
       "/api": ({ url }: any) => {
         if (served.size < 3 || retests >= 2) return (served.add(url), url);
         if (served.has(url)) retests++;
-        return { status: 403 };
+        return wall;
       },
       "*": shell(`load("/api?" + location.pathname)`),
     });

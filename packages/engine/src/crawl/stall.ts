@@ -114,10 +114,11 @@ export class StallWatch {
   }
 
   /** A limit's name alone does not tell what the site did. */
-  #lastFailureOf(domain: string): string {
+  #lastFailureOf(who: string): string {
     const { sites, walls } = this.parts;
     for (const origin of sites.origins.values()) {
-      const failure = origin.domain.key === domain && walls.of(origin).site.lastFailure;
+      const isMeant = origin.name === who || origin.domain.key === who;
+      const failure = isMeant && walls.of(origin).site.lastFailure;
       if (failure) return ` Its last failure was at ${redactUrl(failure.url)}: ${failure.message}`;
     }
     return "";

@@ -38,3 +38,8 @@ export function domainKeyOf(origin: string, named: { has(host: string): boolean 
   }
   return host;
 }
+
+export function isSameSite(url: string, other: string): boolean {
+  const siteOf = (href: string): string => registrableDomainOf(hostOf(originOf(href)));
+  return siteOf(url) === siteOf(other);
+}

@@ -1,6 +1,5 @@
 import type { CookieJars } from "../cookies/cookie-jars.js";
 import type { Cookie } from "../cookies/cookie.js";
-import { hostOf, originOf, registrableDomainOf } from "../lib/domain-key.js";
 import type { PageCookies } from "./renderer.js";
 
 /** With no jar, a page reads no cookies, and what it writes is lost. */
@@ -11,11 +10,6 @@ export function pageCookies(jars: CookieJars, jar: string | undefined): PageCook
     // As a `Set-Cookie` line, so that the jar's own checks and limits apply.
     write: (cookie) => void jars.store(jar, `https://${cookie.domain}/`, setCookieOf(cookie)),
   };
-}
-
-export function isSameSite(url: string, other: string): boolean {
-  const siteOf = (href: string): string => registrableDomainOf(hostOf(originOf(href)));
-  return siteOf(url) === siteOf(other);
 }
 
 function setCookieOf(cookie: Cookie): string {

@@ -11,11 +11,10 @@ import type { Boundaries } from "../fetch/boundaries.js";
 import { type Call, type Download, isPublic } from "../fetch/call.js";
 import { DownloadError, SkipError } from "../fetch/errors.js";
 import type { Homes } from "../fetch/homes.js";
-import { originOf } from "../lib/domain-key.js";
+import { isSameSite, originOf } from "../lib/domain-key.js";
 import type { Uses } from "../store/run-parts.js";
 import { traceHome } from "../transport/credentials.js";
 import { isRedirect } from "../transport/header-values.js";
-import { isSameSite } from "./page-cookies.js";
 import type { PageFetcher, Standing } from "./page-fetcher.js";
 import { type PageAnswer, type PageRequest, RenderError } from "./renderer.js";
 

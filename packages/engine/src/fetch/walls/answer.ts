@@ -1,11 +1,17 @@
-import { type FailureKind, RequestError } from "@crawl/core";
-import { headerRecordOf, redactUrl, type RequestRecord, type Settings } from "@crawl/core/internal";
-import { withoutQuery } from "../../lib/domain-key.js";
+import { type FailureKind, RequestError, type Response } from "@crawl/core";
+import {
+  headerRecordOf,
+  isHtml,
+  redactUrl,
+  type RequestRecord,
+  type Settings,
+} from "@crawl/core/internal";
+import { isSameSite, withoutQuery } from "../../lib/domain-key.js";
 import { isRedirect } from "../../transport/header-values.js";
 import type { Download } from "../call.js";
 import { DownloadError, Postponed } from "../errors.js";
 import { faultOfResponse, isHandled } from "../retries.js";
-import { NOTICE, pageKeyOf } from "./page-key.js";
+import { isNotice, NOTICE, pageKeyOf } from "./page-key.js";
 
 const CLOSED_PATH = /\/[^/]*(?:maintenance|closed|unavailable)[^/]*\/?$/i;
 const GATE_PATH = /\b(?:consent|captcha|challenge|blocked)\b/i;
@@ -52,6 +58,8 @@ export function answerOf(
     } as const;
     return { type: "failure", key: "blocked", failure };
   }
+  if (status < 300 && download.isRendered && hasFetchedNotice(response))
+    return { type: "page", key: NOTICE };
   if (status < 300 || status === 304) {
     const isKnownLength = (length: number): boolean =>
       comparedWith.some((other) => other?.type === "page" && other.key === length);
@@ -75,7 +83,12 @@ export function answerOf(
   return { type: "failure", key: status, failure };
 }
 
-/** The same, for a request that got no response. */
+/** A page's shell may come from a cache while its site's API shows the closed sign. */
+function hasFetchedNotice({ url, fetched }: Response): boolean {
+  return fetched.some((each) => isHtml(each) && isNotice(each.body) && isSameSite(each.url, url));
+}
+
+/** As `answerOf`, for a request that got no response. */
 export function answerOfError(error: unknown): Answer | undefined {
   if (
     error instanceof RequestError &&
