@@ -48,7 +48,7 @@ export const request: RequestRecord = {
   unfilteredChain: flag,
   wasSeen: flag,
   chainStart: count,
-  issued: { pass: count, atMs: count, headers, renewedAtMs: count },
+  issued: { pass: count, atMs: count, headers, renewedAtMs: count, firstKey: text },
   doubtedUrl: text,
   file: { id: text, url: text, hopUrl: text, askedAgainAtBytes: count },
   refererOutline: text,

@@ -58,11 +58,17 @@ export interface RequestRecord extends KeptOptions {
   wasSeen?: boolean;
   /** Of a hop: the place in `redirects` from which on the chain may be asked for again. */
   chainStart?: number;
-  /**
-   * Of a queued hop, whose URL may expire: when the site gave it, the headers that were sent at
-   * `chainStart`, and when the chain last went back there for a new URL.
-   */
-  issued?: { pass: number; atMs: number; headers?: Record<string, string>; renewedAtMs?: number };
+  /** Of a queued hop, whose URL may expire: when the site gave it. */
+  issued?: {
+    pass: number;
+    atMs: number;
+    /** Those that were sent at `chainStart`. */
+    headers?: Record<string, string>;
+    /** When the chain last went back there for a new URL. */
+    renewedAtMs?: number;
+    /** Its key, if it was the first with that key, and so was saved ahead of its source. */
+    firstKey?: string;
+  };
   /** Its chain was led here, perhaps in another's stead, and is being asked for again. */
   doubtedUrl?: string;
   /** Of a hop with `saveTo`: the file that was first asked for. It holds only while `url` is `hopUrl`. */

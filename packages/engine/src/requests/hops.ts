@@ -12,7 +12,7 @@ import type { Visit, VisitOutcome, VisitStep } from "./visit.js";
 
 const DUPLICATE: VisitOutcome = { type: "skipped", reason: "duplicate" };
 
-interface Parts extends StaleHopParts, Uses<"commits"> {
+interface Parts extends StaleHopParts, Uses<"commits" | "job"> {
   session: Session;
   notices: Notices;
 }
@@ -40,13 +40,21 @@ export class Hops {
     const isFirst = !this.#underWay.has(key);
     if (isFirst) this.#underWay.set(key, undefined);
     try {
+      if (isJudged && (await this.#isOrphan(visit))) {
+        // The source's new hop comes later in the queue, and may have this key.
+        visit.transaction.addMark("open", key);
+        return DUPLICATE;
+      }
       if (isJudged && (await this.#isDuplicate(visit))) {
         await this.parts.notices.noteEnd(visit);
         return { type: "skipped", reason: reasonForSeen(request) };
       }
       const outcome = await next(visit);
       const renewal = request.issued && this.#stale.renewalOf(request, outcome);
-      if (renewal) return await this.#renew(visit, renewal);
+      if (renewal) {
+        await this.enqueue(visit, renewal);
+        return { type: "moved" };
+      }
       const noting = outcome.type === "page" && this.parts.notices.noteEnd(visit);
       const waiting = noting && (await noting);
       // With no mark, the request that first asked for this page gets it, for its own callback or `meta`.
@@ -69,24 +77,24 @@ export class Hops {
     if (!entry) return;
     if (!entry.unique || returnsToChain(hop))
       return visit.transaction.addRequest({ ...entry, unique: false });
-    if (await this.parts.commits.addIfNew(entry))
+    // In a farm, a hop whose source is unfinished may be a live worker's.
+    const firstKey = this.parts.job.agreeOn ? undefined : entry.key;
+    const first = { ...entry.request, issued: { ...hop.issued!, firstKey } };
+    if (await this.parts.commits.addIfNew({ ...entry, request: first }))
       return visit.transaction.addMark("open", entry.key);
     const isOpen = await this.parts.session.hasMark("open", entry.key);
     const request = isOpen ? hop : { ...hop, wasSeen: true };
     visit.transaction.addRequest({ ...entry, unique: false, request });
   }
 
-  async #renew(visit: Visit, renewal: RequestRecord): Promise<VisitOutcome> {
-    const { key, request } = visit.lease;
-    // A new hop is saved before its source is finished, which marks it. If a run was killed between the
-    // two, the source is still pending, and makes the chain again by itself.
-    const isSavedFirst = isFiltered(request) && !returnsToChain(request);
-    if (isSavedFirst && !(await this.parts.session.hasMark("open", key))) {
-      visit.transaction.addMark("open", key);
-      return DUPLICATE;
-    }
-    await this.enqueue(visit, renewal);
-    return { type: "moved" };
+  /**
+   * A new hop is saved before its source is finished, which marks it. If a run was killed between the
+   * two, the source makes the chain again, perhaps with another token in the URL.
+   */
+  async #isOrphan({ lease: { key, request } }: Visit): Promise<boolean> {
+    const { issued } = request;
+    if (issued?.firstKey !== key || !this.#stale.isFromEarlierRun(issued)) return false;
+    return !(await this.parts.session.hasMark("open", key));
   }
 
   async #waitForOther({ lease: { key }, turn }: Visit): Promise<void> {

@@ -73,26 +73,33 @@ test.each([
   expect([paths.length, stats.failedRequestsCount]).toEqual([requests, 1]);
 });
 
-test("a run that dies between saving a hop and finishing its source gives the page once", async () => {
-  let [night, tokens] = [1, 0];
-  const { run } = await savedCrawl(({ url }, response) => {
-    if (url === "/") response.writeHead(302, { location: `/${night}/${tokens++}` });
-    else response.writeHead(url.startsWith(`/${night}/`) ? 200 : 403);
-    response.end();
-  });
-  const { addIfNew } = CommitLog.prototype;
-  const spy = vi.spyOn(CommitLog.prototype, "addIfNew");
-  onTestFinished(() => spy.mockRestore());
-  spy.mockImplementationOnce(async function (entry) {
-    await addIfNew.call(this, entry);
-    throw new Error("Killed");
-  });
-  expect((await run()).stats.pendingRequestsCount).toBe(2);
-  night++;
-  const { asked, stats } = await run();
-  expect(asked).toContain("/1/0");
-  expect([stats.pagesCount, stats.failedRequestsCount]).toEqual([1, 0]);
-});
+test.each([
+  ["has expired", (night, token) => `/${night}/${token}`, (url, night) => url[1] === `${night}`],
+  ["has a token that still works", (_, token) => `/page/${token}`, () => true],
+  ["is the same each time", () => "/page", () => true],
+])(
+  "a hop that %s gives its page once, if the run died before finishing its source",
+  async (_, targetOf, works) => {
+    let [night, tokens] = [1, 0];
+    const { run } = await savedCrawl(({ url }, response) => {
+      if (url === "/") response.writeHead(302, { location: targetOf(night, tokens++) });
+      else response.writeHead(works(url, night) ? 200 : 403);
+      response.end();
+    });
+    const { addIfNew } = CommitLog.prototype;
+    const spy = vi.spyOn(CommitLog.prototype, "addIfNew");
+    onTestFinished(() => spy.mockRestore());
+    spy.mockImplementationOnce(async function (entry) {
+      await addIfNew.call(this, entry);
+      throw new Error("Killed");
+    });
+    expect((await run()).stats.pendingRequestsCount).toBe(2);
+    night++;
+    const { asked, stats } = await run();
+    expect(asked.filter((url) => url !== "/robots.txt")).toEqual(["/", targetOf(2, 1)]);
+    expect([stats.pagesCount, stats.failedRequestsCount]).toEqual([1, 0]);
+  },
+);
 
 describe("where every page is behind a redirect", () => {
   const fields = { startUrls: pagesOf("a.com", 30), downloadDelay: 1 };

@@ -21,12 +21,18 @@ export class StaleHops {
   stamp(hop: RequestRecord, source: RequestRecord): RequestRecord {
     const { pass, clock } = this.parts;
     const issued = { ...hop.issued, pass: pass.number, atMs: clock.now() };
+    delete issued.firstKey;
     const [start, ...later] = routeOf(source);
     // A hop to another origin loses headers, which only the URL that they were sent to may get again.
     const headers = later.length > 0 ? source.issued?.headers : source.headers;
     if (headers && start === routeOf(hop)[0]) issued.headers = headers;
     else delete issued.headers;
     return { ...hop, issued };
+  }
+
+  /** Whether an earlier run of this pass queued it. */
+  isFromEarlierRun({ pass, atMs }: NonNullable<RequestRecord["issued"]>): boolean {
+    return pass === this.parts.pass.number && atMs < this.#runBeganAtMs;
   }
 
   /** The hop to make instead, if this outcome may only mean that the URL has expired. */
@@ -36,7 +42,7 @@ export class StaleHops {
     // A later pass has made a chain of its own for the page, and a file renews its own URL.
     if (issued?.pass !== pass.number || saveTo || !this.#isRejection(outcome)) return undefined;
     const nowMs = clock.now();
-    const isStale = issued.atMs < this.#runBeganAtMs || Math.abs(nowMs - issued.atMs) > FRESH_MS;
+    const isStale = this.isFromEarlierRun(issued) || Math.abs(nowMs - issued.atMs) > FRESH_MS;
     // Once in a run, since under a long delay every hop is stale.
     const wasRenewed = (issued.renewedAtMs ?? -Infinity) >= this.#runBeganAtMs;
     if (!isStale || wasRenewed) return undefined;
