@@ -153,7 +153,14 @@ export const notes: Notes = {
   },
   behindNotice: { pass: count, request: text },
   item: { key: text, json: text },
-  sighting: { pass: count, version: text, item: { key: text, json: text }, isDoubted: flag },
+  sighting: {
+    pass: count,
+    version: text,
+    item: { key: text, json: text },
+    isDoubted: flag,
+    hasMoved: flag,
+    missed: { since: count, sinceMs: count },
+  },
   source: {
     url: text,
     referer: text,
@@ -174,7 +181,12 @@ export const notes: Notes = {
     wasNextPage: flag,
     emptied: { since: count, gaveIn: count },
     isList: flag,
+    leadsTo: text,
+    chainFrom: text,
+    missed: { since: count, sinceMs: count },
   },
+  movedFrom: text,
+  movedTo: text,
   crashes: count,
 };
 

@@ -93,6 +93,9 @@ export const NOTES = {
   sighting: new Note<SightingNote>("key/", JSON, "/seen"),
   /** By request key. */
   source: new Note<SourceNote>("source/"),
+  /** Until the pass ends, for a redirect whose target has changed: the old key by the new, and the new by the old. */
+  movedFrom: new Note<string>("movedFrom/", TEXT),
+  movedTo: new Note<string>("movedTo/", TEXT),
 
   // Only in a shared job:
   /** By worker: what its run has counted. */
@@ -286,6 +289,16 @@ export interface SightingNote {
   item?: ItemNote;
   /** A fetch had failed by then. */
   isDoubted?: boolean;
+  /** It was given under the URL whose place this page has taken. */
+  hasMoved?: boolean;
+  /** The page no longer gives it, and its removal is held back. */
+  missed?: Missed;
+}
+
+/** The pass and the time in which something was first found missing. */
+export interface Missed {
+  since: number;
+  sinceMs: number;
 }
 
 /** For `--changes`: what became of a page in the last pass that reached it. */
@@ -324,4 +337,10 @@ export interface SourceNote {
   emptied?: { since: number; gaveIn: number };
   /** It has given several items, or none and the first link to some page. */
   isList?: boolean;
+  /** The key of the request that it last redirected to. */
+  leadsTo?: string;
+  /** It was reached by redirects, which began at this URL. */
+  chainFrom?: string;
+  /** It is no longer reached, and may be hidden behind a page that cannot be read. */
+  missed?: Missed;
 }

@@ -8,9 +8,9 @@ const PER_PAGE = 3;
 
 /**
  * A shop whose list pages link to the next ones, and to their products. With `isInline` the lists give the items
- * themselves. `broken` maps a path to its status.
+ * themselves. `broken` maps a path to its status. Each page lies behind `hops` redirects, to URLs with a new token.
  */
-async function openShop(skus, { isInline = false, ...fields } = {}) {
+async function openShop(skus, { isInline = false, hops = 0, ...fields } = {}) {
   const shop = {
     prices: new Map<string, number>(skus.map((sku) => [sku, 10])),
     broken: {},
@@ -33,7 +33,13 @@ async function openShop(skus, { isInline = false, ...fields } = {}) {
       linksTo(...next)
     );
   };
-  const crawl = await savedCrawl(({ url, headers }, response) => {
+  let tokens = 0;
+  const crawl = await savedCrawl(({ url: target, headers }, response) => {
+    const [url, hop = 0] = target.split(/\?hop=|&/);
+    if (Number(hop) < hops)
+      return response
+        .writeHead(302, { location: `${url}?hop=${Number(hop) + 1}&t=${tokens++}` })
+        .end();
     const body = shop.broken[url] === 200 ? "" : bodyOf(url);
     const etag = `"${Buffer.from(body ?? "").toString("hex")}"`;
     if (shop.moved[url]) return response.writeHead(301, { location: shop.moved[url] }).end();
@@ -219,6 +225,88 @@ test("lists that run empty night after night hold each removal back only once", 
   }
   expect(told).toEqual([[], ["removed a"], ["removed b"]]);
 });
+
+describe.each([1, 2])("behind %i redirects with a new token in each pass", (hops) => {
+  test.each([404, 500])("a product that answers %i holds no other removal back", async (status) => {
+    const shop = await openShop(skusUpTo(5), { hops });
+    await shop.night();
+    shop.broken = { "/p/s0": status };
+    expect((await shop.night()).told).toEqual(status === 404 ? ["removed s0"] : []);
+    shop.prices.delete("s4");
+    expect([(await shop.night()).told, (await shop.night()).told]).toEqual([["removed s4"], []]);
+  });
+
+  test("a list that fails keeps what is behind it, and no old URL is kept", async () => {
+    const shop = await openShop(skusUpTo(5), { hops });
+    await shop.night();
+    shop.broken = { "/1": 500 };
+    for (const days of [0, 1, 40, 80]) {
+      shop.clock.aheadMs = days * DAY_MS;
+      const { told, logged } = await shop.night();
+      expect(told).toEqual([]);
+      expect(logged.join()).toContain(`not reached: ${2 * (hops + 1)}.`);
+    }
+  });
+
+  test.each([200, 404])(
+    "a last page's empty %i is believed on the second night",
+    async (status) => {
+      const shop = await openShop(skusUpTo(4), { hops, isInline: true });
+      await shop.night();
+      shop.broken = { "/1": status };
+      expect([(await shop.night()).told, (await shop.night()).told]).toEqual([[], ["removed s3"]]);
+    },
+  );
+});
+
+test("a redirect that leads elsewhere takes nothing from a page that an unread list links to", async () => {
+  const shop = await openShop(skusUpTo(5), { concurrentRequests: 1 });
+  shop.shown = { "/": linksTo("/p/top", "/p/s0", "/1") };
+  shop.moved = { "/p/top": "/p/s3" };
+  await shop.night();
+  Object.assign(shop, { moved: { "/p/top": "/p/none" }, broken: { "/1": 500 } });
+  expect((await shop.night({ expect: { maxShrink: 1 } })).told).toEqual([]);
+});
+
+test.each([true, false])(
+  "a broken link that is new each night holds a removal back for a month (items on the list itself: %s)",
+  async (isInline) => {
+    const shop = await openShop(["a", "b", "c"], { incremental: true });
+    const entry = (sku) => (isInline ? `<b id=${sku}>1</b>` : linksTo(`/p/${sku}`));
+    const night = async (days, ...skus) => {
+      shop.clock.aheadMs = days * DAY_MS;
+      shop.shown = {
+        "/": linksTo("/p/all", `/p/ad?t=${days}`),
+        "/p/all": skus.map(entry).join(""),
+      };
+      shop.broken = { [`/p/ad?t=${days}`]: 500 };
+      return (await shop.night()).told;
+    };
+    await night(0, "a", "b");
+    expect(await night(100, "c", "a")).toEqual(["added c"]);
+    expect(await night(129, "c", "a")).toEqual([]);
+    expect(await night(131, "c", "a")).toEqual(["removed b"]);
+  },
+);
+
+test.each([true, false])(
+  "a list with another empty page each night holds a removal back for a month (items on the list itself: %s)",
+  async (isInline) => {
+    const shop = await openShop("abcdefg".split(""), { expect: { maxShrink: 1 } });
+    const entry = (sku) => (isInline ? `<b id=${sku}>1</b>` : linksTo(`/p/${sku}`));
+    const night = async (days, ...pages) => {
+      shop.clock.aheadMs = days * DAY_MS;
+      shop.shown = { "/": linksTo("/1", "/2", "/3") };
+      for (const [at, skus] of pages.entries())
+        shop.shown[`/${at + 1}`] = `.${skus.replace(/./g, entry)}`;
+      return (await shop.night()).told;
+    };
+    await night(0, "abc", "de", "fg");
+    expect(await night(1, "ab", "", "fg")).toEqual([]);
+    expect(await night(2, "ab", "de", "")).toEqual([]);
+    expect(await night(32, "ab", "", "fg")).toEqual(["removed c"]);
+  },
+);
 
 test("keeps an item whose page has moved to one that fails", async () => {
   const shop = await openShop(skusUpTo(2));
@@ -457,7 +545,7 @@ test("over generated shops and nights, the changes replay to the shop, and no li
     ),
     maxItems: fc.constantFrom(undefined, undefined, 2),
   });
-  const kinds = fc.record({ isInline: fc.boolean(), incremental: fc.boolean() });
+  const kinds = fc.record({ isInline: fc.boolean(), incremental: fc.boolean(), hops: fc.nat(2) });
   const property = fc.asyncProperty(
     kinds,
     fc.array(nights, { minLength: 3, maxLength: 5 }),

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { crc32 } from "node:zlib";
 import type { RequestError } from "@crawl/core";
-import { redactUrl, type RequestRecord, withoutFragment, withoutLogin } from "@crawl/core/internal";
+import type { RequestRecord } from "@crawl/core/internal";
 import { type Answer, isClosedSign, leadsToGate } from "../../fetch/walls/answer.js";
 import { isNotice } from "../../fetch/walls/page-key.js";
 import type { ItemKey } from "../../items/item-key.js";
@@ -14,10 +14,13 @@ import { missedFiles } from "../../verdict/judge.js";
 import { type Circumstances, hasItsItems } from "../../verdict/verdicts.js";
 import type { CallbackRun } from "../callback-run.js";
 import { isGone } from "../dead-urls.js";
+import { linkKeyOf } from "../duplicates.js";
 import type { Visit, VisitOutcome, VisitStep } from "../visit.js";
+import { addressOf } from "./address.js";
 import { Doubts } from "./doubts.js";
 import { ChangeFeed } from "./feed.js";
 import { Gaps } from "./gaps.js";
+import { chainFrom, Moves } from "./moves.js";
 import { type RemovalParts, Removals } from "./removals.js";
 import { Sightings } from "./sightings.js";
 import { Versions } from "./versions.js";
@@ -42,13 +45,15 @@ export class Changes {
   readonly #running = new AsyncLocalStorage<Reading>();
   readonly #feed: ChangeFeed;
   readonly #versions: Versions;
+  readonly #moves: Moves;
 
   constructor(
-    private readonly parts: RemovalParts & Circumstances & Uses<"commits" | "stats">,
+    private readonly parts: RemovalParts & Circumstances & Uses<"spider" | "commits" | "stats">,
     private readonly output: Output,
   ) {
     this.#feed = new ChangeFeed(output, parts.commits);
     this.#versions = new Versions(parts);
+    this.#moves = new Moves(parts, this.#feed);
   }
 
   begin(): Promise<void> {
@@ -69,7 +74,7 @@ export class Changes {
     if (!state) return outcome;
     const { job } = this.parts;
     const { key, request } = visit.lease;
-    const before = await NOTES.source.read(job, key);
+    const before = (await NOTES.source.read(job, key)) ?? (await this.#moves.inherit(visit));
     // Of a callback that is run in two parts, it is not known what the first gave.
     const items = request.itemsDelivered ?? 0;
     const body = outcome.type === "page" ? outcome.download.response.body : undefined;
@@ -87,11 +92,11 @@ export class Changes {
     if (outcome.type === "failed") countFailure(reading, request, outcome.error);
 
     if (before?.parsedIn && isTurnedAway(outcome)) this.#note(visit, "unread", { isGated: true });
-    else if (state === "redirected") this.#note(visit, state, { hasLinks: true, isList: true });
+    else if (outcome.type === "redirect") this.#noteRedirect(visit, outcome.next, before);
     else if (outcome.type === "unchanged")
       this.#note(visit, state, { deepLinks: this.#deepLinks(outcome.requests, before) });
     else if (state !== "gone") this.#note(visit, state, {});
-    else this.#note(visit, state, { wasNextPage: (await NOTES.list.read(job, key)) && true });
+    else this.#note(visit, state, { wasNextPage: (await this.#isListPage(visit)) || undefined });
     return outcome;
   };
 
@@ -166,6 +171,7 @@ export class Changes {
   async #endPass(): Promise<void> {
     const { parts } = this;
     const { job, stats, settings } = parts;
+    await this.#moves.finish();
     const totals = { stats: stats.current(), evidence: stats.evidence, run: stats.thisRun };
     const doubts = new Doubts(parts, missedFiles(totals, settings.expect).length > 0);
     const removals = (await hasItsItems(totals, parts))
@@ -180,11 +186,25 @@ export class Changes {
     await this.#feed.commit(new Map());
   }
 
+  #noteRedirect(visit: Visit, hop: RequestRecord, before: SourceNote | undefined): void {
+    const leadsTo = linkKeyOf(hop, this.parts);
+    this.#moves.noteRedirect(before?.leadsTo, leadsTo);
+    this.#note(visit, "redirected", { hasLinks: true, isList: true, leadsTo });
+  }
+
+  /** A next page is noted by the URL that was linked, which may have redirected here. */
+  async #isListPage({ lease: { key, request } }: Visit): Promise<boolean> {
+    const { parts } = this;
+    if (await NOTES.list.read(parts.job, key)) return true;
+    const url = request.redirects?.[0];
+    return !!url && !!(await NOTES.list.read(parts.job, linkKeyOf({ ...request, url }, parts)));
+  }
+
   /** For a page that gives nothing. A list's last page may have had only one item. */
   async #emptied(visit: Visit, before: SourceNote | undefined): Promise<SourceNote["emptied"]> {
-    const { job, pass } = this.parts;
+    const { pass } = this.parts;
     if (!before?.parsedIn) return undefined;
-    const wasList = before.isList || (await NOTES.list.read(job, visit.lease.key));
+    const wasList = before.isList || (await this.#isListPage(visit));
     return (
       before.emptied ?? (wasList ? { since: pass.number, gaveIn: before.parsedIn } : undefined)
     );
@@ -213,12 +233,14 @@ export class Changes {
     const note: SourceNote = {
       ...before,
       isGated: undefined,
+      missed: undefined,
       failures: failuresNote(failures, before?.failures, now),
       lacksFile,
       hasGoneFetch,
       ...news,
       url: addressOf(request.url),
       referer: request.referer && addressOf(request.referer),
+      chainFrom: chainFrom(request),
       depth: request.depth,
       pass: pass.number,
       state,
@@ -271,8 +293,4 @@ function isTurnedAway(outcome: VisitOutcome): boolean {
   if (outcome.type !== "redirect") return false;
   const answer: Answer = { type: "redirect", key: withoutQuery(outcome.next.url) };
   return leadsToGate(answer) || isClosedSign(answer);
-}
-
-function addressOf(url: string): string {
-  return redactUrl(withoutFragment(withoutLogin(url)));
 }

@@ -1,5 +1,5 @@
 import { withoutQuery } from "../../lib/domain-key.js";
-import { NOTES, type SourceNote } from "../../store/notes.js";
+import { type Missed, NOTES, type SourceNote } from "../../store/notes.js";
 import type { Uses } from "../../store/run-parts.js";
 import { type DeepPage, findDeepPages } from "./depth-limit.js";
 import type { Doubts } from "./doubts.js";
@@ -13,8 +13,8 @@ export class Gaps {
 
   /** The lists that were not read, each by the address that its pages share. Anything may be on them. */
   readonly #lists = new Set<string>();
-  /** The latest passes from which a page has been unread: any page, and one that may be a list. */
-  readonly #since = { any: 0, unknown: 0 };
+  /** The passes from which pages have been unread: any page, and one that may be a list. */
+  readonly #since = { any: new Set<number>(), unknown: new Set<number>() };
   /** The URLs of the unread pages that have links, and of all that was reached through them. */
   readonly #cutOff = new Set<string>();
   /** By URL: the pass from which a page may have left out links, since one of its fetches failed. */
@@ -61,21 +61,47 @@ export class Gaps {
     return state === "gone" && (!(hasLinks || wasNextPage) || since < this.parts.pass.number);
   }
 
-  /** Whether a page that was last reached in that pass may still be linked. */
-  mayHidePage(url: string, reachedIn: number): boolean {
-    if (reachedIn >= this.#emptiedGaveIn) return true;
-    return this.#lists.size > 0 || this.#since.unknown > reachedIn || this.#cutOff.has(url);
+  /** Whether a list may have anything on it that was last seen in that pass. */
+  mayListHide(seenIn: number): boolean {
+    return this.#lists.size > 0 || seenIn >= this.#emptiedGaveIn;
+  }
+
+  /** Whether a page that was not reached may still be linked. */
+  mayHidePage({ url, pass: reachedIn, missed }: SourceNote): boolean {
+    if (this.mayListHide(reachedIn)) return true;
+    return this.#cutOff.has(url) || this.#hasNewer(this.#since.unknown, reachedIn, missed);
   }
 
   /** Whether an item that was last seen in that pass may have moved to one of them. */
-  mayHideItem(seenIn: number): boolean {
-    return this.#lists.size > 0 || this.#since.any > seenIn || seenIn >= this.#emptiedGaveIn;
+  mayHideItem(seenIn: number, missed: Missed | undefined): boolean {
+    return this.mayListHide(seenIn) || this.#hasNewer(this.#since.any, seenIn, missed);
   }
 
   /** Whether another page of the same list was not read. Items move between those every day. */
-  hasPageOf({ url, isList, emptied }: SourceNote): boolean {
+  hasPageOf({ url, isList, emptied }: SourceNote, missed: Missed | undefined): boolean {
     if (!isList && !emptied) return false;
-    return this.#lists.has(listOf(url)) || this.#emptiedLists.has(listOf(url));
+    return this.#lists.has(listOf(url)) || this.#hasEmptiedPageOf(url, missed);
+  }
+
+  #hasEmptiedPageOf(url: string, missed: Missed | undefined): boolean {
+    return (
+      this.#emptiedLists.has(listOf(url)) && this.#lastPassToHide(missed) >= this.parts.pass.number
+    );
+  }
+
+  #hasNewer(passes: Set<number>, seenIn: number, missed: Missed | undefined): boolean {
+    const last = this.#lastPassToHide(missed);
+    return [...passes].some((since) => since > seenIn && since <= last);
+  }
+
+  /**
+   * A gap that opened after something went missing hides it for `rememberFailures` at most. Some sites
+   * have a new one in every pass, such as a broken link with a token in it.
+   */
+  #lastPassToHide(missed: Missed | undefined): number {
+    const { clock, settings } = this.parts;
+    const isOverdue = missed && clock.now() >= missed.sinceMs + settings.rememberFailuresMs;
+    return isOverdue ? missed.since : Infinity;
   }
 
   #noteIfEmptied({ url, emptied }: SourceNote): void {
@@ -94,8 +120,8 @@ export class Gaps {
     if (hasLinks) this.#cutOff.add(url);
     // One that stays broken must not hold every removal back for ever.
     if (isList && clock.now() < sinceMs + settings.rememberFailuresMs) this.#lists.add(listOf(url));
-    this.#since.any = Math.max(this.#since.any, since);
-    if (isList || !parsedIn) this.#since.unknown = Math.max(this.#since.unknown, since);
+    this.#since.any.add(since);
+    if (isList || !parsedIn) this.#since.unknown.add(since);
   }
 
   /** It holds removals back for as long as it is linked, since it is not broken. */
@@ -104,17 +130,18 @@ export class Gaps {
     this.#cutOff.add(url);
     if (isList) this.#lists.add(listOf(url));
     if (isKnown) return;
-    this.#since.any = Math.max(this.#since.any, since);
-    this.#since.unknown = Math.max(this.#since.unknown, since);
+    this.#since.any.add(since);
+    this.#since.unknown.add(since);
   }
 
   async #findCutOff(): Promise<void> {
     const { job, pass } = this.parts;
     const unreached = new Map<string, string[]>();
-    for await (const [, { url, referer = "", pass: reachedIn }] of NOTES.source.readAll(job)) {
+    for await (const [, source] of NOTES.source.readAll(job)) {
+      const { url, referer = "", pass: reachedIn, missed } = source;
       if (reachedIn === pass.number) continue;
       if (reachedIn < (this.#doubted.get(referer) ?? 0)) this.#cutOff.add(url);
-      if (this.#emptiedLists.has(listOf(referer))) this.#cutOff.add(url);
+      if (this.#hasEmptiedPageOf(referer, missed)) this.#cutOff.add(url);
       if (unreached.has(referer)) unreached.get(referer)!.push(url);
       else unreached.set(referer, [url]);
     }

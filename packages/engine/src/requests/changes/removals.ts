@@ -1,6 +1,6 @@
 import type { Boundaries } from "../../fetch/boundaries.js";
 import { originOf } from "../../lib/domain-key.js";
-import { NOTES, type SourceNote } from "../../store/notes.js";
+import { type Missed, NOTES, type SightingNote, type SourceNote } from "../../store/notes.js";
 import type { Uses } from "../../store/run-parts.js";
 import type { Doubts } from "./doubts.js";
 import type { ChangeFeed } from "./feed.js";
@@ -26,9 +26,14 @@ export class Removals {
 
   /** Takes out the pages that show that they no longer give the item. */
   async dropLost(sightings: Sightings): Promise<void> {
-    for (const [page, { pass: seenIn }] of sightings.byPage)
-      if (seenIn < this.parts.pass.number && (await this.#hasLost(page, seenIn)))
-        sightings.delete(page);
+    const { job, pass } = this.parts;
+    for (const [page, sighting] of sightings.byPage) {
+      const source = sighting.pass < pass.number && (await NOTES.source.read(job, page));
+      if (!source) continue;
+      if (this.#hasLost(source, sighting)) sightings.delete(page);
+      else if (!sighting.missed && sighting.pass < (source.parsedIn ?? 0))
+        sightings.set(page, { ...sighting, missed: this.#now() });
+    }
   }
 
   /** Comes last, since a page's note is the evidence for its items. */
@@ -36,9 +41,11 @@ export class Removals {
     const { job, pass, log } = this.parts;
     let unreached = 0;
     for await (const [page, source] of NOTES.source.readAll(job)) {
-      if (this.#isUnlinked(source))
-        await feed.commitPaced(NOTES.source.write(new Map(), undefined, page));
-      else if (source.pass < pass.number) unreached++;
+      if (source.pass === pass.number) continue;
+      const kept = this.#isUnlinked(source) ? undefined : { missed: this.#now(), ...source };
+      if (kept) unreached++;
+      if (!kept || !source.missed)
+        await feed.commitPaced(NOTES.source.write(new Map(), kept, page));
     }
     if ((unreached > 0 || this.#hasHeldBack) && this.gaps.example)
       log.warn(
@@ -46,26 +53,32 @@ export class Removals {
       );
   }
 
-  /** Whether a page that last gave an item in that pass shows that it no longer does. */
-  async #hasLost(page: string, seenIn: number): Promise<boolean> {
+  /** Whether a page that gave an item in an earlier pass shows that it no longer does. */
+  #hasLost(source: SourceNote, { pass: seenIn, missed, hasMoved }: SightingNote): boolean {
     const { gaps } = this;
-    const source = await NOTES.source.read(this.parts.job, page);
-    if (!source) return false;
-    const { state, since, parsedIn = 0, gainedIn = 0 } = source;
+    const { state, since, sinceMs, parsedIn = 0, gainedIn = 0 } = source;
     if (source.pass < this.parts.pass.number) return this.#isUnlinked(source);
     if (seenIn < this.doubts.since(source)) return false;
-    if (state === "redirected") return !gaps.mayHideItem(since - 1);
+    // The old URL may be a page of its own, which that list links to.
+    if (hasMoved && gaps.mayListHide(seenIn)) return false;
+    if (state === "redirected") return !gaps.mayHideItem(since - 1, { since, sinceMs });
     if (state !== "read") return gaps.isGoneForSure(source);
     // What a page gains can push an item on to another.
-    const mayHaveMoved = gaps.hasPageOf(source) || (gainedIn > seenIn && gaps.mayHideItem(seenIn));
+    const mayHaveMoved =
+      gaps.hasPageOf(source, missed) || (gainedIn > seenIn && gaps.mayHideItem(seenIn, missed));
     this.#hasHeldBack ||= parsedIn > seenIn && mayHaveMoved;
     return parsedIn > seenIn && !mayHaveMoved;
   }
 
   /** One that the settings now leave out may well be linked. */
-  #isUnlinked({ pass: reachedIn, url, depth = 0 }: SourceNote): boolean {
-    const { pass, settings, boundaries } = this.parts;
-    if (reachedIn === pass.number || this.gaps.mayHidePage(url, reachedIn)) return false;
+  #isUnlinked(source: SourceNote): boolean {
+    const { settings, boundaries } = this.parts;
+    const { url, depth = 0 } = source;
+    if (this.gaps.mayHidePage(source)) return false;
     return depth <= settings.maxDepth && !boundaries.isOffsite(originOf(url));
+  }
+
+  #now(): Missed {
+    return { since: this.parts.pass.number, sinceMs: this.parts.clock.now() };
   }
 }
