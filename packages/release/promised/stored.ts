@@ -179,7 +179,7 @@ export const notes: Notes = {
     deepLinks: counts,
     nextPage: text,
     wasNextPage: flag,
-    emptied: { since: count, gaveIn: count },
+    emptied: { since: count, gaveIn: count, isNew: flag },
     isList: flag,
     leadsTo: text,
     chainFrom: text,

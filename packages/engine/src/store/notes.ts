@@ -333,8 +333,11 @@ export interface SourceNote {
   nextPage?: string;
   /** It is gone, and was a list's next page. */
   wasNextPage?: boolean;
-  /** It is a list that gives nothing: the pass from which that is so, and the last one in which it gave. */
-  emptied?: { since: number; gaveIn: number };
+  /**
+   * It is a list that gives nothing: the pass from which that is so, and the last one in which it gave.
+   * One that `isNew` has never given and may be no list. Its `gaveIn` is the pass before it appeared.
+   */
+  emptied?: { since: number; gaveIn: number; isNew?: boolean };
   /** It has given several items, or none and the first link to some page. */
   isList?: boolean;
   /** The key of the request that it last redirected to. */

@@ -308,6 +308,39 @@ test.each([true, false])(
   },
 );
 
+test.each([true, false])(
+  "believes a list's new page that gives nothing on the second night (items on the list itself: %s)",
+  async (isInline) => {
+    const shop = await openShop(skusUpTo(3), { isInline });
+    await shop.night();
+    shop.prices = new Map([["new", 10], ...shop.prices]);
+    shop.broken = { "/1": 200 };
+    expect([(await shop.night()).told, (await shop.night()).told]).toEqual([
+      ["added new"],
+      ["removed s2"],
+    ]);
+  },
+);
+
+test("keeps an item that is pushed on to a last page that had one item, and was failing already", async () => {
+  const shop = await openShop(skusUpTo(10), { isInline: true });
+  await shop.night();
+  shop.broken = { "/3": 500 };
+  await shop.night();
+  shop.prices = new Map([["new", 10], ...shop.prices]);
+  expect((await shop.night()).told).toEqual(["added new"]);
+});
+
+test("a list's new page that gave nothing, and then fails, counts as never read", async () => {
+  const shop = await openShop(skusUpTo(3));
+  await shop.night();
+  shop.prices = new Map([["new", 10], ...shop.prices]);
+  shop.broken = { "/1": 200 };
+  await shop.night();
+  shop.broken = { "/1": 500 };
+  expect((await shop.night()).told).toEqual([]);
+});
+
 test("keeps an item whose page has moved to one that fails", async () => {
   const shop = await openShop(skusUpTo(2));
   await shop.night();

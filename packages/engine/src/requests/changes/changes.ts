@@ -202,12 +202,10 @@ export class Changes {
 
   /** For a page that gives nothing. A list's last page may have had only one item. */
   async #emptied(visit: Visit, before: SourceNote | undefined): Promise<SourceNote["emptied"]> {
-    const { pass } = this.parts;
-    if (!before?.parsedIn) return undefined;
+    const since = this.parts.pass.number;
+    if (!before?.parsedIn) return { since, gaveIn: (before?.since ?? since) - 1, isNew: true };
     const wasList = before.isList || (await this.#isListPage(visit));
-    return (
-      before.emptied ?? (wasList ? { since: pass.number, gaveIn: before.parsedIn } : undefined)
-    );
+    return before.emptied ?? (wasList ? { since, gaveIn: before.parsedIn } : undefined);
   }
 
   #deepLinks(

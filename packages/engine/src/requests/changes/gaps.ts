@@ -13,6 +13,8 @@ export class Gaps {
 
   /** The lists that were not read, each by the address that its pages share. Anything may be on them. */
   readonly #lists = new Set<string>();
+  /** The same for the other unread pages. A list's last page may have had too few items to be known as one. */
+  readonly #possibleLists = new Set<string>();
   /** The passes from which pages have been unread: any page, and one that may be a list. */
   readonly #since = { any: new Set<number>(), unknown: new Set<number>() };
   /** The URLs of the unread pages that have links, and of all that was reached through them. */
@@ -30,19 +32,24 @@ export class Gaps {
   static async find(parts: Parts, doubts: Doubts): Promise<Gaps> {
     const gaps = new Gaps(parts);
     const [lists, neverFound] = [new Set<string>(), [] as SourceNote[]];
+    const newAndEmpty: SourceNote[] = [];
     let hasDeepLinks = false;
     for await (const [, source] of NOTES.source.readAll(parts.job)) {
       if (source.deepLinks) hasDeepLinks = true;
       if (source.isList) lists.add(listOf(source.url));
       const doubtedSince = source.hasLinks ? doubts.since(source) : 0;
       if (doubtedSince > 0) gaps.#doubted.set(source.url, doubtedSince);
-      gaps.#noteIfEmptied(source);
+      if (!source.emptied?.isNew) gaps.#noteIfEmptied(source);
+      else if (source.emptied.since === parts.pass.number && source.emptied.gaveIn > 0)
+        newAndEmpty.push(source);
       if (source.state === "gone" && !source.parsedIn) neverFound.push(source);
       else gaps.#noteIfUnread(source);
     }
     // Most of these are dead links, but a list that has grown has a page that was never read.
     for (const source of neverFound)
       if (lists.has(listOf(source.url))) gaps.#noteIfUnread({ ...source, hasLinks: true });
+    for (const source of newAndEmpty)
+      if (lists.has(listOf(source.url))) gaps.#noteIfEmptied(source);
     if (hasDeepLinks)
       for (const [url, page] of await findDeepPages(parts, (each) => lists.has(listOf(each))))
         gaps.#noteDeepPage(url, page);
@@ -83,14 +90,17 @@ export class Gaps {
     return this.#lists.has(listOf(url)) || this.#hasEmptiedPageOf(url, missed);
   }
 
+  /** Whether an unread page may be the one that a list has pushed an item on to. */
+  mayHaveLastPageOf({ url, isList }: SourceNote, missed: Missed | undefined): boolean {
+    return !!isList && this.#possibleLists.has(listOf(url)) && !this.#isOverdue(missed);
+  }
+
   #hasEmptiedPageOf(url: string, missed: Missed | undefined): boolean {
-    return (
-      this.#emptiedLists.has(listOf(url)) && this.#lastPassToHide(missed) >= this.parts.pass.number
-    );
+    return this.#emptiedLists.has(listOf(url)) && !this.#isOverdue(missed);
   }
 
   #hasNewer(passes: Set<number>, seenIn: number, missed: Missed | undefined): boolean {
-    const last = this.#lastPassToHide(missed);
+    const last = missed && this.#isOverdue(missed) ? missed.since : Infinity;
     return [...passes].some((since) => since > seenIn && since <= last);
   }
 
@@ -98,10 +108,9 @@ export class Gaps {
    * A gap that opened after something went missing hides it for `rememberFailures` at most. Some sites
    * have a new one in every pass, such as a broken link with a token in it.
    */
-  #lastPassToHide(missed: Missed | undefined): number {
+  #isOverdue(missed: Missed | undefined): boolean {
     const { clock, settings } = this.parts;
-    const isOverdue = missed && clock.now() >= missed.sinceMs + settings.rememberFailuresMs;
-    return isOverdue ? missed.since : Infinity;
+    return !!missed && clock.now() >= missed.sinceMs + settings.rememberFailuresMs;
   }
 
   #noteIfEmptied({ url, emptied }: SourceNote): void {
@@ -113,15 +122,16 @@ export class Gaps {
 
   #noteIfUnread(source: SourceNote): void {
     const { pass, clock, settings } = this.parts;
-    const { url, state, since, sinceMs, isList, hasLinks, parsedIn } = source;
+    const { url, state, since, sinceMs, isList, hasLinks, parsedIn, emptied } = source;
     const isUnread = state === "unread" || (state === "gone" && !this.isGoneForSure(source));
     if (source.pass !== pass.number || !isUnread) return;
     if (isList || !this.example) this.example = url;
     if (hasLinks) this.#cutOff.add(url);
     // One that stays broken must not hold every removal back for ever.
-    if (isList && clock.now() < sinceMs + settings.rememberFailuresMs) this.#lists.add(listOf(url));
+    if (clock.now() < sinceMs + settings.rememberFailuresMs)
+      (isList ? this.#lists : this.#possibleLists).add(listOf(url));
     this.#since.any.add(since);
-    if (isList || !parsedIn) this.#since.unknown.add(since);
+    if (isList || emptied || !parsedIn) this.#since.unknown.add(since);
   }
 
   /** It holds removals back for as long as it is linked, since it is not broken. */

@@ -64,8 +64,8 @@ export class Removals {
     if (state === "redirected") return !gaps.mayHideItem(since - 1, { since, sinceMs });
     if (state !== "read") return gaps.isGoneForSure(source);
     // What a page gains can push an item on to another.
-    const mayHaveMoved =
-      gaps.hasPageOf(source, missed) || (gainedIn > seenIn && gaps.mayHideItem(seenIn, missed));
+    const mayBeHidden = gaps.mayHideItem(seenIn, missed) || gaps.mayHaveLastPageOf(source, missed);
+    const mayHaveMoved = gaps.hasPageOf(source, missed) || (gainedIn > seenIn && mayBeHidden);
     this.#hasHeldBack ||= parsedIn > seenIn && mayHaveMoved;
     return parsedIn > seenIn && !mayHaveMoved;
   }
