@@ -202,6 +202,7 @@ export class Changes {
 
   /** For a page that gives nothing. A list's last page may have had only one item. */
   async #emptied(visit: Visit, before: SourceNote | undefined): Promise<SourceNote["emptied"]> {
+    if (visit.lease.request.saveTo && !before?.isList) return undefined;
     const since = this.parts.pass.number;
     if (!before?.parsedIn) return { since, gaveIn: (before?.since ?? since) - 1, isNew: true };
     const wasList = before.isList || (await this.#isListPage(visit));
