@@ -261,7 +261,12 @@ describe.each([1, 2])("behind %i redirects with a new token in each pass", (hops
 
 test("a redirect that leads elsewhere takes nothing from a page that an unread list links to", async () => {
   const shop = await openShop(skusUpTo(5), { concurrentRequests: 1 });
-  shop.shown = { "/": linksTo("/p/top", "/p/s0", "/1") };
+  // The list lies deep, so that the redirect comes to the page first.
+  shop.shown = {
+    "/": linksTo("/p/top", "/p/x"),
+    "/p/x": linksTo("/p/y"),
+    "/p/y": linksTo("/p/s0", "/1"),
+  };
   shop.moved = { "/p/top": "/p/s3" };
   await shop.night();
   Object.assign(shop, { moved: { "/p/top": "/p/none" }, broken: { "/1": 500 } });
