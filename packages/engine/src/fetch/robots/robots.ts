@@ -78,7 +78,7 @@ export class Robots {
     // Going back to the queue would take a request through the middleware twice.
     const canGoBack = turn && !asked;
     // One request of the queue waits for the rules, and keeps the others in the queue meanwhile.
-    if (canGoBack && origin.locks > 0) throw new Postponed(request);
+    if (canGoBack && this.#loading.has(origin)) throw new Postponed(request);
     if (canGoBack) turn.lockOrigin();
     const unlock = this.parts.scheduler.lock(origin);
     try {

@@ -1,9 +1,11 @@
 import { join } from "node:path";
 import { Request } from "@crawl/core";
+import { recordOf } from "@crawl/core/internal";
 import { startSite, tempFolder } from "crawl-testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { start } from "../../crawl/library.js";
 import { linksTo, redirectTo, simulate, spiderWith } from "../../crawl/simulate.helper.js";
+import { hub, savedCrawl } from "../../store/saved-crawl.helper.js";
 import { gated, GATES } from "./gates.helper.js";
 
 const pathsOf = (count) => Array.from({ length: count }, (_, n) => `/p/${n}`).sort();
@@ -289,4 +291,13 @@ test("a link that waits does not cost a request of higher priority its way throu
   const parse = (response) => ({ got: pageOf(response) });
   const { got } = await crawl({ startRequests, parse, concurrentRequests: 1 }, siteOf(gated({})));
   expect(got).toEqual(pathsOf(3));
+});
+
+test("a job whose first requests are in doubt goes on, though they wait for robots.txt", async () => {
+  const { site, run, paths } = await savedCrawl(hub());
+  // As a resumed job holds them.
+  const requests = pathsOf(6).map((path) => new Request(site.url(path)));
+  for (const request of requests.slice(0, 3)) recordOf(request).doubtedUrl = site.url("/end");
+  const { reason } = await run({ startRequests: () => requests, obeyRobots: true, maxTime: 20 });
+  expect([reason, paths()]).toEqual(["finished", pathsOf(6)]);
 });
