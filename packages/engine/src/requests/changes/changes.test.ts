@@ -132,6 +132,31 @@ describe.each([{}, { incremental: true }])("with %j", (fields) => {
     expect((await shop.night()).told).toEqual(["removed s0"]);
   });
 
+  test("keeps an item whose link used to redirect to it, and now leads to a login", async () => {
+    const shop = await openShop(skusUpTo(9), fields);
+    shop.shown = { "/login": "a", "/tea": "<b id=s0>10</b>" };
+    shop.moved = { "/p/s0": "/tea", "/p/s1": "/login" };
+    await shop.night();
+    shop.moved["/p/s0"] = "/login";
+    expect([(await shop.night()).told, (await shop.night()).told]).toEqual([[], []]);
+    shop.prices.delete("s8");
+    expect((await shop.night()).told).toEqual(["removed s8"]);
+  });
+
+  test("keeps a link that is pushed on to a next page which has never been read", async () => {
+    const shop = await openShop(skusUpTo(4), fields);
+    function* parse(response) {
+      yield* response.followAll("a[href^='/p/']", { callback: "parseTea" });
+      yield* response.followAll("a:not([href^='/p/'])");
+    }
+    const parseTea = (response) => ({ sku: response.css("b").attrib.id });
+    shop.broken = { "/1": 500 };
+    await shop.night({ parse, parseTea });
+    await shop.night({ parse, parseTea });
+    shop.prices = new Map([["new", 10], ...shop.prices]);
+    expect((await shop.night({ parse, parseTea })).told).toEqual(["added new"]);
+  });
+
   test("keeps an item that is pushed on to a page that fails", async () => {
     const shop = await openShop(skusUpTo(3), { ...fields, isInline: true });
     await shop.night();

@@ -91,7 +91,8 @@ export class Changes {
     // Its errback may give an item that lacks what it should have brought.
     if (outcome.type === "failed") countFailure(reading, request, outcome.error);
 
-    if (before?.parsedIn && isTurnedAway(outcome)) this.#note(visit, "unread", { isGated: true });
+    if (isTurnedAway(outcome) && (await this.#gavePage(before)))
+      this.#note(visit, "unread", { isGated: true, ...(!before!.parsedIn && { isList: false }) });
     else if (outcome.type === "redirect") this.#noteRedirect(visit, outcome.next, before);
     else if (outcome.type === "unchanged")
       this.#note(visit, state, { deepLinks: this.#deepLinks(outcome.requests, before) });
@@ -184,6 +185,13 @@ export class Changes {
     }
     await removals?.forgetUnlinked(this.#feed);
     await this.#feed.commit(new Map());
+  }
+
+  /** By itself, or by a redirect. Some URLs, such as an account's, have only ever led to a login. */
+  async #gavePage(source: SourceNote | undefined): Promise<boolean> {
+    if (source?.parsedIn) return true;
+    const target = source?.leadsTo && (await NOTES.source.read(this.parts.job, source.leadsTo));
+    return !!target && !isGate(target.url);
   }
 
   #noteRedirect(visit: Visit, hop: RequestRecord, before: SourceNote | undefined): void {
@@ -289,7 +297,10 @@ function stateOf(outcome: VisitOutcome): SourceNote["state"] | undefined {
 
 /** A redirect to a login, a consent page or a closed sign is no evidence that anything is gone. */
 function isTurnedAway(outcome: VisitOutcome): boolean {
-  if (outcome.type !== "redirect") return false;
-  const answer: Answer = { type: "redirect", key: withoutQuery(outcome.next.url) };
+  return outcome.type === "redirect" && isGate(outcome.next.url);
+}
+
+function isGate(url: string): boolean {
+  const answer: Answer = { type: "redirect", key: withoutQuery(url) };
   return leadsToGate(answer) || isClosedSign(answer);
 }

@@ -33,6 +33,7 @@ export class Gaps {
     const gaps = new Gaps(parts);
     const [lists, neverFound] = [new Set<string>(), [] as SourceNote[]];
     const newAndEmpty: SourceNote[] = [];
+    const [nextPages, neverRead] = [new Set<string>(), [] as SourceNote[]];
     let hasDeepLinks = false;
     for await (const [, source] of NOTES.source.readAll(parts.job)) {
       if (source.deepLinks) hasDeepLinks = true;
@@ -42,12 +43,17 @@ export class Gaps {
       if (!source.emptied?.isNew) gaps.#noteIfEmptied(source);
       else if (source.emptied.since === parts.pass.number && source.emptied.gaveIn > 0)
         newAndEmpty.push(source);
+      if (source.nextPage && source.pass === parts.pass.number) nextPages.add(source.nextPage);
+      if (source.state === "unread" && !source.parsedIn) neverRead.push(source);
       if (source.state === "gone" && !source.parsedIn) neverFound.push(source);
       else gaps.#noteIfUnread(source);
     }
     // Most of these are dead links, but a list that has grown has a page that was never read.
     for (const source of neverFound)
       if (lists.has(listOf(source.url))) gaps.#noteIfUnread({ ...source, hasLinks: true });
+    // A list's next page is a list, though it has failed since the day that it appeared.
+    for (const source of neverRead)
+      if (nextPages.has(source.url)) gaps.#noteIfUnread({ ...source, isList: true });
     for (const source of newAndEmpty)
       if (lists.has(listOf(source.url))) gaps.#noteIfEmptied(source);
     if (hasDeepLinks)
