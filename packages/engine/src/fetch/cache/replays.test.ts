@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { Request, SetupError } from "@crawl/core";
 import { expect, test } from "vitest";
-import { linksTo, savedCrawl } from "../../store/saved-crawl.helper.js";
+import { DAY_MS, HOUR_MS, linksTo, savedCrawl } from "../../store/saved-crawl.helper.js";
 
 async function cachedCrawl(handle) {
   const crawl = await savedCrawl(handle);
@@ -144,10 +144,14 @@ test("a request that finds only another's answers keeps to its domain's limits",
   expect(most).toBe(1);
 });
 
-test("a cache of the first format serves, but not a login or a second variant", async () => {
-  const { run, cache, site } = await cachedCrawl((_, response) => response.end("live"));
+const FIRST_CACHE_WRITTEN_AT_MS = 1_798_540_301_000;
+
+/** The first format's fixture, read when it is this old, whatever today's date. */
+async function firstCacheAged(ageMs) {
+  const { run, cache, site, clock } = await cachedCrawl((_, response) => response.end("live"));
   fs.cpSync(join(import.meta.dirname, "fixtures/cache-v1"), cache, { recursive: true });
-  const old = async (headers = {}) => {
+  clock.aheadMs = FIRST_CACHE_WRITTEN_AT_MS + ageMs - Date.now();
+  return async (headers = {}) => {
     const result = await run({
       startUrls: ["http://shop.localhost/"],
       proxy: site.url(),
@@ -160,10 +164,21 @@ test("a cache of the first format serves, but not a login or a second variant", 
     });
     return [texts(result).sort().join(), result.asked.length];
   };
+}
+
+test("a cache of the first format serves, but not a login or a second variant", async () => {
+  const old = await firstCacheAged(HOUR_MS);
   expect(await old({ authorization: "ann" })).toEqual(["live", 1]);
   expect(await old()).toEqual(["/,/a,/new", 0]);
   expect(await old({ "accept-language": "de" })).toEqual(["live", 1]);
   expect(await old()).toEqual(["/,/a,/new", 0]);
+});
+
+test("a year on, its pages still serve, and robots.txt is read afresh once", async () => {
+  const old = await firstCacheAged(365 * DAY_MS);
+  // The fresh rules allow the page that the old ones forbade.
+  expect(await old()).toEqual(["/,/a,/new,live", 2]);
+  expect(await old()).toEqual(["/,/a,/new,live", 0]);
 });
 
 test("a recrawl from the cache is refused", async () => {
