@@ -196,6 +196,7 @@ export const evidence: Partial<NonNullable<Notes["stats"]>["evidence"]> = {
   badStarts: count,
   brokenRequests: count,
   lostPages: count,
+  closedPages: count,
   fetches: count,
   files: { saved: count, failed: count },
   vanishedLists: count,

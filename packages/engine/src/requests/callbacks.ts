@@ -50,7 +50,11 @@ export class Callbacks {
     if (run.error?.kind === "spider") stats.thisRun.brokenPages++;
     run.loss ??= this.#lossToNotice(visit, download, run);
     if (run.loss) {
-      visit.transaction.whenKept(() => stats.evidence.lostPages++);
+      const isClosed = run.loss.kind === "blocked";
+      visit.transaction.whenKept(() => {
+        stats.evidence.lostPages++;
+        if (isClosed) stats.evidence.closedPages++;
+      });
       this.#noteFailure(visit, run, run.loss, true);
     }
     if (refresh) run.requests.push(refresh);

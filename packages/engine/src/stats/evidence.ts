@@ -26,6 +26,8 @@ export interface Evidence {
   brokenRequests: number;
   /** Pages that count as parsed, but whose callback threw or lost an item. */
   lostPages: number;
+  /** Those among them that were only a start page's notice that its site is closed. */
+  closedPages: number;
   /** Calls of `this.fetch` that got their response. */
   fetches: number;
   /** The files of `saveTo`, whatever the spider made of their failures. */
@@ -52,6 +54,7 @@ export function emptyEvidence(): Evidence {
     badStarts: 0,
     brokenRequests: 0,
     lostPages: 0,
+    closedPages: 0,
     fetches: 0,
     files: { saved: 0, failed: 0 },
     vanishedLists: 0,

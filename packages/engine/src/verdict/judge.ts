@@ -31,7 +31,9 @@ export function failureOf(
 ): string | undefined {
   if (isAllBroken(run) && run.items === 0)
     return "Every callback or pipeline threw, and no item was scraped.";
-  if (stats.pagesCount > 0 || stats.skipped.unchanged) return undefined;
+  if (stats.pagesCount > evidence.closedPages || stats.skipped.unchanged) return undefined;
+  if (evidence.closedPages > 0)
+    return "The site is shut: its start page is a challenge, or says that it is closed.";
   if (stats.failedRequestsCount > 0 && evidence.fetches === 0)
     return `Every request failed. ${causesOf(stats)}`;
   if (!isFinished || evidence.starts === 0) return undefined;

@@ -226,6 +226,20 @@ describe("a start page that says that the site is closed", () => {
     expect(logs.find(({ kind }) => kind === "blocked")).toMatchObject({ url: "http://a.com/" });
   });
 
+  test("fails the run if no other page came, whatever loss is accepted", async () => {
+    const parse = (response) => response.followAll("a");
+    const reply = ({ host }) => (host === "b.com" ? page("/0") : { body });
+    const failureOf = async (...startUrls) =>
+      (
+        await simulate(
+          { parse, startUrls, allowedDomains: ["a.com", "b.com"], expect: { maxLost: 1 } },
+          { reply },
+        )
+      ).failure;
+    expect(await failureOf("http://a.com/")).toContain("The site is shut");
+    expect(await failureOf("http://a.com/", "http://b.com/")).toBeUndefined();
+  });
+
   test("is real if it gives an item", async () => {
     const { stats, missed } = await crawl(() => ({ isUp: false }));
     expect([stats.lostRequestsCount, missed]).toEqual([0, []]);
