@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
+const MOCKING = "packages/*/src/**/*.mocked.test.ts";
 
 export default defineConfig({
   root,
@@ -14,10 +15,23 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ["packages/*/src/**/*.test.ts", "examples/*.test.ts"],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     // Much of their time goes in waiting for servers and other processes.
     maxWorkers: 3,
+    projects: [
+      // Loading the engine anew for each file would cost a sixth of the run.
+      {
+        extends: true,
+        test: {
+          name: "shared",
+          include: ["packages/*/src/**/*.test.ts", "examples/*.test.ts"],
+          exclude: [MOCKING, "**/node_modules"],
+          isolate: false,
+        },
+      },
+      // `vi.mock` reaches only modules that are not loaded yet, and would outlast its file.
+      { extends: true, test: { name: "isolated", include: [MOCKING] } },
+    ],
   },
 });
