@@ -1,6 +1,6 @@
 import { openSync } from "node:fs";
 import { type RunOptions, SetupError } from "@crawl/core";
-import { redactText } from "@crawl/core/internal";
+import { messageOf, redactText } from "@crawl/core/internal";
 import pino, { type DestinationStream, type Logger } from "pino";
 import type { Secrets } from "../secrets/secrets.js";
 
@@ -54,7 +54,7 @@ function openFile(file: string): number {
 
 /** pino would add an error's other properties, which may hold a whole response or its headers. */
 function describe(error: unknown): object {
-  if (!(error instanceof Error)) return { message: redactText(String(error)) };
+  if (!(error instanceof Error)) return { message: redactText(messageOf(error)) };
   const cause = error.cause instanceof Error ? redactText(error.cause.message) : undefined;
   const stack = error.stack && redactText(error.stack);
   return { type: error.name, message: redactText(error.message), stack, cause };

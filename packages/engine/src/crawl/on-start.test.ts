@@ -21,3 +21,21 @@ test("a pipeline that onStart adds is opened and used, and a middleware is warne
     { msg: expect.stringContaining("added to middleware is not used") },
   ]);
 });
+
+test.each([
+  ["some text", "some text"],
+  [{ message: "No access", password: "hunter2" }, "No access"],
+  [{ status: 403, password: "hunter2" }, "An object { status, password } was thrown"],
+  [Object.assign(Object.create(null), { status: 403 }), "An object { status } was thrown"],
+])("what is thrown is shown though it is no Error: %j", async (thrown, shown) => {
+  const fail = () => Promise.reject(thrown);
+  const startUrls = ["http://a.test/"];
+  const { reason, error } = await simulate({ startUrls, onStart: fail });
+  expect([reason, error.message]).toEqual(["failed", expect.stringContaining(shown)]);
+  const { logs } = await simulate({ startUrls, parse: fail });
+  expect(logs.find(({ err }) => err)).toMatchObject({
+    msg: expect.stringContaining(shown),
+    err: { message: expect.stringContaining(shown) },
+  });
+  expect(error.message + JSON.stringify(logs)).not.toContain("hunter2");
+});

@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { CrawlResult, EndReason } from "@crawl/core";
+import { messageOf } from "@crawl/core/internal";
 import { raceSignal } from "race-signal";
 import { deferred } from "./deferred.js";
 
@@ -61,7 +62,7 @@ export class Ending {
   fail(error: unknown): void {
     if (error instanceof Stopped || this.reason === "failed") return;
     this.reason = "failed";
-    this.error = error instanceof Error ? error : new Error(String(error), { cause: error });
+    this.error = error instanceof Error ? error : new Error(messageOf(error), { cause: error });
     this.abort("failed");
   }
 }
