@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { beginningOf } from "@crawl/core/internal";
 import { RenderError } from "@crawl/engine/plugin";
 import type { CDPSession, Page } from "playwright-core";
 import { AGENT, type Agent, type PageState, type Step } from "../page/agent.js";
@@ -111,7 +112,7 @@ export class Driver {
     if (!thrown) return answer?.result.value;
     const isOfCss = thrown.includes("valid selector");
     const problem = isOfCss ? "render.waitFor is not CSS" : "The page cannot be read";
-    throw new RenderError("render", `${problem}: ${thrown.slice(0, 300)}`);
+    throw new RenderError("render", `${problem}: ${beginningOf(thrown, 300)}`);
   }
 
   async #step(step: Pick<Step, "waitFor" | "awaitsCalm"> & { skipMs?: number }): Promise<void> {

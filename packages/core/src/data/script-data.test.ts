@@ -88,7 +88,7 @@ test("code is never run, and the error shows where it is", () => {
   const script = "go()\nSTATE = {a: 1, b: (globalThis.wasRun = f())}; STATE = null";
   expect(() => read("STATE", script)).toThrow(
     'scriptData("STATE") cannot read the value. It is code, not plain data, at line 2, column 40 ' +
-      "of its script: STATE = {a: 1, b: (globalThis.wasRun = ⟪here⟫f())}; STATE = null",
+      "of its script: …STATE = {a: 1, b: (globalThis.wasRun = ⟪here⟫f())}; STATE = null",
   );
   expect(globalThis).not.toHaveProperty("wasRun");
 });

@@ -1,6 +1,7 @@
 import { MarkupTooLargeError, type Selector } from "@crawl/html";
 import type { AnyNode } from "acorn";
 import { reject } from "../checks/check.js";
+import { beginningOf, endOf } from "../checks/excerpt.js";
 import { messageOf } from "../checks/message-of.js";
 import { parseJson } from "../json/exact-json.js";
 import { codeTest, parseExpression, stringsIn } from "./javascript.js";
@@ -124,8 +125,8 @@ function place(script: string, offset: number): string {
   const before = script.slice(0, offset);
   const [line, column] = [before.split("\n").length, offset - before.lastIndexOf("\n")];
   const [left, right] = [
-    before.slice(-QUOTED_LENGTH),
-    script.slice(offset, offset + QUOTED_LENGTH),
+    endOf(before, QUOTED_LENGTH),
+    beginningOf(script.slice(offset), QUOTED_LENGTH),
   ];
   const quoted = `${left}⟪here⟫${right}`.replace(/[\s\p{Cc}]+/gu, " ").trim();
   return `at line ${line}, column ${column} of its script: ${quoted}`;

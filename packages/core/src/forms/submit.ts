@@ -1,4 +1,5 @@
 import { encodingNamed, formOf, outputEncoding, Selector, SelectorList } from "@crawl/html";
+import { beginningOf } from "../checks/excerpt.js";
 import { isPlainObject } from "../checks/plain-object.js";
 import { type Control, controlsOf, isSubmitButton } from "./controls.js";
 import { entriesOf, type FormFields } from "./entries.js";
@@ -70,7 +71,8 @@ function findForm(page: Page, choice: FormChoice): Selector {
   if (form) return form;
   const wanted = typeof choice === "string" ? JSON.stringify(choice) : "the selector";
   const forms = listed(page.root().css("form"), ["id", "name", "action"]);
-  throw new Error(`No form matches ${wanted}. The page's forms: ${forms}.`);
+  const title = JSON.stringify(beginningOf(page.root().css("title").text(), 80));
+  throw new Error(`No form matches ${wanted}. The page's title: ${title}. Its forms: ${forms}.`);
 }
 
 function clickedButton(

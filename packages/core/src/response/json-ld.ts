@@ -1,4 +1,5 @@
 import { decodeEntities, type Selector } from "@crawl/html";
+import { beginningOf } from "../checks/excerpt.js";
 import { messageOf } from "../checks/message-of.js";
 import { parseJson } from "../json/exact-json.js";
 import { looseJsonValues } from "../json/loose-json.js";
@@ -14,7 +15,7 @@ export function jsonLdOf(root: Selector, warn: (message: string) => void): any[]
       for (const value of valuesIn(script)) collect(value, objects);
     } catch (error) {
       // One broken script must not hide the others.
-      const start = JSON.stringify(script.trim().slice(0, 80));
+      const start = JSON.stringify(beginningOf(script.trim(), 80));
       warn(`Cannot read the JSON-LD script that begins ${start}. ${messageOf(error)}.`);
     }
   }

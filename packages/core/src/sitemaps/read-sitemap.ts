@@ -1,3 +1,4 @@
+import { beginningOf } from "../checks/excerpt.js";
 import { contentTypeOf } from "../response/header-record.js";
 import { headerRecordOf, type Response } from "../response/response.js";
 import { isNamedAsSitemap, listedUrl } from "./address.js";
@@ -102,5 +103,5 @@ class SitemapFile {
 }
 
 function quoted(text: string): string {
-  return JSON.stringify(text.trim().slice(0, 80));
+  return JSON.stringify(beginningOf(text.trim(), 80));
 }
