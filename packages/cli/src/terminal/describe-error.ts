@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { inspect } from "node:util";
-import { SetupError } from "@crawl/core";
-import { redactText } from "@crawl/core/internal";
+import { RequestError, SetupError } from "@crawl/core";
+import { redactText, redactUrl } from "@crawl/core/internal";
 
 const FRAME = /^\s+at /;
 /** Node puts the place of a missing export, or of a syntax error, above the message. */
@@ -19,6 +19,7 @@ export function describeError(error: unknown, causesLeft = 3): string {
     redactText(heading),
     ...usersFrames(error.stack?.replace(LEADING_PLACE, "    at $1")),
   ];
+  if (error instanceof RequestError) lines.splice(1, 0, `  for ${redactUrl(error.request.url)}`);
   if (error.cause instanceof Error && causesLeft > 0) {
     const cause = describeError(error.cause, causesLeft - 1);
     if (!lines[0]!.includes(cause)) lines.push(`  caused by ${cause}`);
