@@ -37,6 +37,7 @@ import { InlineFetch } from "../requests/inline-fetch.js";
 import { PageCaps } from "../requests/page-caps.js";
 import { queueSteps } from "../requests/queue-steps.js";
 import { digestOfCode } from "../requests/spider-code.js";
+import { ShutPages } from "../requests/shut-pages.js";
 import { WaitingRoom } from "../requests/waiting-room.js";
 import { CommitLog } from "../store/commit-log.js";
 import type { Store } from "../store/store.js";
@@ -133,6 +134,7 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
     crashGuard: job.crashCounts && new CrashGuard(context, job.crashCounts),
     changes: resources.changesOutput && new Changes(base, resources.changesOutput),
     deadUrls: await DeadUrls.open(base),
+    shutPages: new ShutPages({ ...context, walls }),
     incremental:
       settings.incremental && job.saved
         ? new Incremental(base, settings.incremental.maxAgeMs, digestOfCode(spider, spiderFile))

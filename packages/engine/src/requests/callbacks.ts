@@ -1,5 +1,5 @@
-import { RequestError } from "@crawl/core";
-import { redactUrl, type RequestRecord } from "@crawl/core/internal";
+import type { RequestError } from "@crawl/core";
+import type { RequestRecord } from "@crawl/core/internal";
 import { type Download, isPublic } from "../fetch/call.js";
 import type { Walls } from "../fetch/walls/walls.js";
 import type { FailuresFile } from "../items/files/failures-file.js";
@@ -11,13 +11,15 @@ import type { CrashGuard } from "./crash-guard.js";
 import { type DeadUrls, isGone } from "./dead-urls.js";
 import type { Incremental } from "./incremental.js";
 import type { InlineFetch } from "./inline-fetch.js";
+import type { ShutPages } from "./shut-pages.js";
 import type { Visit } from "./visit.js";
 
-interface Parts extends CallbackRunParts, Uses<"stats" | "activities" | "log"> {
+interface Parts extends CallbackRunParts, Uses<"stats" | "activities"> {
   gate: Gate;
   walls: Walls;
   inline: InlineFetch;
   deadUrls: DeadUrls;
+  shutPages: ShutPages;
   incremental: Incremental | undefined;
   crashGuard: CrashGuard | undefined;
   failuresFile: FailuresFile | undefined;
@@ -48,14 +50,10 @@ export class Callbacks {
 
     stats.thisRun.pages++;
     if (run.error?.kind === "spider") stats.thisRun.brokenPages++;
-    run.loss ??= this.#lossToNotice(visit, download, run);
+    run.loss ??= this.parts.shutPages.lossOf(visit, download, run);
     if (run.loss) {
-      const isClosed = run.loss.kind === "blocked";
-      visit.transaction.whenKept(() => {
-        stats.evidence.lostPages++;
-        if (isClosed) stats.evidence.closedPages++;
-      });
-      this.#noteFailure(visit, run, run.loss, true);
+      visit.transaction.whenKept(() => stats.evidence.lostPages++);
+      await this.#noteFailure(visit, run, run.loss, true);
     }
     if (refresh) run.requests.push(refresh);
     deadUrls.noteLeads(visit, run);
@@ -74,7 +72,8 @@ export class Callbacks {
     const run = new CallbackRun(this.parts, visit);
     const isHeard = !crashGuard?.crashesInErrback(visit);
     if (isHeard && !(await this.#run(visit, run, () => run.handle(error)))) return false;
-    this.#noteFailure(visit, run, error, run.loss !== undefined || !(isDeadLink || run.hasYielded));
+    const isLost = run.loss !== undefined || !(isDeadLink || run.hasYielded);
+    await this.#noteFailure(visit, run, error, isLost);
     if (isVanishedList && !run.hasYielded)
       visit.transaction.whenKept(() => stats.evidence.vanishedLists++);
     return true;
@@ -99,19 +98,6 @@ export class Callbacks {
     return false;
   }
 
-  /** Walls cannot test a site's first page. One that says it is closed, and gives nothing, is taken at its word. */
-  #lossToNotice(visit: Visit, download: Download, run: CallbackRun): RequestError | undefined {
-    const { walls, log } = this.parts;
-    const { depth, url } = visit.lease.request;
-    if (depth || run.hasItems || run.hasFoundPage) return undefined;
-    if (!walls.of(visit.origin).isUntestedNotice(download)) return undefined;
-    const message =
-      "The start page gave nothing, and its heading is that of a challenge, or of a notice that the site is closed.";
-    log.warn({ url: redactUrl(url), kind: "blocked" }, message);
-    const { response } = download;
-    return new RequestError("blocked", message, { request: response.request, response });
-  }
-
   /** The web is full of them, and nothing was there to lose. */
   async #isDeadLink({ lease, origin }: Visit, error: RequestError): Promise<boolean> {
     if (isGone(error.response?.status)) return true;
@@ -123,11 +109,20 @@ export class Callbacks {
     );
   }
 
-  #noteFailure(visit: Visit, run: CallbackRun, error: RequestError, isLost: boolean): void {
+  async #noteFailure(
+    visit: Visit,
+    run: CallbackRun,
+    error: RequestError,
+    isLost: boolean,
+  ): Promise<void> {
     const { stats, clock, failuresFile, deadUrls, homes } = this.parts;
     const { request } = visit.lease;
+    // A list that lost only an item to `itemSchema` has given the rest.
+    const isCutOff = isLost && (run.error !== undefined || !(run.hasItems || run.hasFoundPage));
+    const isLostList = isCutOff && (await deadUrls.wasList(visit));
     visit.transaction.whenKept(() => {
       if (isLost) stats.totals.lostRequestsCount++;
+      if (isLostList) stats.evidence.lostLists++;
       failuresFile?.write(
         { ...request, needsLogin: homes.isLoggedIn(request) },
         error,

@@ -74,10 +74,13 @@ export class DeadUrls {
 
   /** Whether it is a list's page that is gone, and was not in the pass before. */
   async isVanishedList(visit: Visit, { response }: RequestError): Promise<boolean> {
+    if (!isGone(response?.status) || this.#goneSince(visit) !== undefined) return false;
+    return this.wasList(visit);
+  }
+
+  async wasList({ lease }: Visit): Promise<boolean> {
     const { job, pass } = this.parts;
-    if (pass.number === 1 || !isGone(response?.status)) return false;
-    if (this.#goneSince(visit) !== undefined) return false;
-    return (await NOTES.list.read(job, visit.lease.key)) !== undefined;
+    return pass.number > 1 && (await NOTES.list.read(job, lease.key)) !== undefined;
   }
 
   /** `again` is the request as `--retry-failed` should make it. */

@@ -15,6 +15,7 @@ import type { DeadUrls } from "./dead-urls.js";
 import type { Hops } from "./hops.js";
 import type { Incremental } from "./incremental.js";
 import type { PageCaps } from "./page-caps.js";
+import type { ShutPages } from "./shut-pages.js";
 import { mirrorPages } from "./traps.js";
 import type { Visit, VisitOutcome, VisitStep } from "./visit.js";
 import type { WaitingRoom } from "./waiting-room.js";
@@ -26,6 +27,7 @@ interface Parts extends Uses<"settings" | "ending" | "job" | "sites" | "commits"
   waitingRoom: WaitingRoom;
   hops: Hops;
   deadUrls: DeadUrls;
+  shutPages: ShutPages;
   changes: Changes | undefined;
   crashGuard: CrashGuard | undefined;
   incremental: Incremental | undefined;
@@ -48,6 +50,7 @@ export function queueSteps(
       parts.hops.step,
       parts.crashGuard?.step,
       parts.deadUrls.step,
+      parts.shutPages.step,
       parts.incremental?.step,
       parts.caps.forDomain,
       mirrorPages,

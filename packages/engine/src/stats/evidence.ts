@@ -24,16 +24,20 @@ export interface Evidence {
   badStarts: number;
   /** Requests that got no page because a middleware or hook threw. */
   brokenRequests: number;
-  /** Pages that count as parsed, but whose callback threw or lost an item. */
+  /** Pages that count as parsed, but that were shut, or whose callback threw or lost an item. */
   lostPages: number;
-  /** Those among them that were only a start page's notice that its site is closed. */
+  /** Those among them that were only a challenge, a closed sign, or the login that a start page led to. */
   closedPages: number;
+  /** Redirects to a login or a closed sign, and fruitless pages that may be such a sign. None counts as lost. */
+  turnedAway: number;
   /** Calls of `this.fetch` that got their response. */
   fetches: number;
   /** The files of `saveTo`, whatever the spider made of their failures. */
   files: { saved: number; failed: number };
   /** List pages that answered 404 or 410, and had not in the pass before. */
   vanishedLists: number;
+  /** List pages of an earlier pass that were lost in this one. */
+  lostLists: number;
   /** The items delivered. */
   fill: Fill;
   /** The items that unchanged pages last gave, and in how many each expected field was empty. */
@@ -55,9 +59,11 @@ export function emptyEvidence(): Evidence {
     brokenRequests: 0,
     lostPages: 0,
     closedPages: 0,
+    turnedAway: 0,
     fetches: 0,
     files: { saved: 0, failed: 0 },
     vanishedLists: 0,
+    lostLists: 0,
     fill: { items: 0, filled: {} },
     unchanged: { items: 0, empty: {} },
     uncountedPages: 0,

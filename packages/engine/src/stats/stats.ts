@@ -20,7 +20,7 @@ export function uncountFailures(stats: Omit<SavedStats, "evidence">, evidence: E
   stats.failedRequestsCount = stats.spiderErrorsCount = 0;
   stats.lostRequestsCount = evidence.badStarts;
   stats.failures = {};
-  evidence.lostPages = evidence.closedPages = evidence.brokenRequests = 0;
+  evidence.lostPages = evidence.closedPages = evidence.lostLists = evidence.brokenRequests = 0;
 }
 
 /** A job that the first release saved has no evidence. */

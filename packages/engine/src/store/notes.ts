@@ -148,14 +148,17 @@ export interface VerdictNote extends Pick<CrawlResult, "failure" | "missed"> {
   baseline: Baseline;
   /** The run that finished it. */
   run?: RunCounts;
-  /** The items of the last good pass. */
+  /** The items of the last good pass, and how many of its requests were turned away. */
   lastGoodItems?: number;
+  lastGoodTurnedAway?: number;
 }
 
 /** What the number of a pass's items is compared with. */
 export interface Baseline {
   /** How many the last good result had. */
   lastGoodItems?: number;
+  /** How many requests were turned away in the pass that gave it. */
+  lastGoodTurnedAway?: number;
   /** An output was given with `-O`, which is what calls for the defaults. */
   replaces: boolean;
   /** So does `--changes`, for `maxShrink`. */

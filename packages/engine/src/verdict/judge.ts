@@ -1,6 +1,6 @@
 import type { CrawlResult, Miss } from "@crawl/core";
 import type { Settings } from "@crawl/core/internal";
-import { countOf, type RunCounts, type Totals } from "../stats/evidence.js";
+import { countOf, type Evidence, type RunCounts, type Totals } from "../stats/evidence.js";
 import type { Baseline } from "../store/notes.js";
 
 /** Was the run good? It was if there is no failure and nothing was missed. */
@@ -33,7 +33,7 @@ export function failureOf(
     return "Every callback or pipeline threw, and no item was scraped.";
   if (stats.pagesCount > evidence.closedPages || stats.skipped.unchanged) return undefined;
   if (evidence.closedPages > 0)
-    return "The site is shut: its start page is a challenge, or says that it is closed.";
+    return "The site is shut: it gave only a challenge, a closed sign or a redirect to its login. The log says which.";
   if (stats.failedRequestsCount > 0 && evidence.fetches === 0)
     return `Every request failed. ${causesOf(stats)}`;
   if (!isFinished || evidence.starts === 0) return undefined;
@@ -84,24 +84,43 @@ export function missedCounts(totals: Totals, expected: Expected, baseline: Basel
     const fact = `The items fell from ${lastGoodItems} to ${items}, by more than ${percent(maxShrink)}`;
     missed.push(miss({ name: "maxShrink", expected: maxShrink, actual: shrink }, fact, 1));
   } else if (isSameJob && expected.maxShrink !== 1) {
-    missed.push(...missedLists(totals, expected, lastGoodItems, items));
+    missed.push(...missedHidden(totals, expected, baseline, items));
   }
   return missed;
 }
 
-/** A list is one request, but takes all that is behind it. So its loss is measured in items. */
-function missedLists(
-  { evidence: { vanishedLists } }: Totals,
+/** One request can take many items with it, as a list does. So such losses are measured in items. */
+function missedHidden(
+  { evidence }: Totals,
   { maxLost }: Expected,
-  before: number,
+  baseline: Baseline,
   items: number,
 ): Miss[] {
-  // A page that takes only one item with it is an ordinary dead link.
-  const actual = before && (before - items - vanishedLists) / before;
-  if (vanishedLists === 0 || actual <= maxLost) return [];
-  const lists = vanishedLists === 1 ? "A list page" : `${vanishedLists} list pages`;
-  const fact = `${lists} answered 404 or 410, and the items fell from ${before} to ${items}. That is believed if the next pass finds the same`;
-  return [miss({ name: "maxLost", expected: maxLost, actual }, fact, 1)];
+  const { lastGoodItems: before = 0 } = baseline;
+  // A page that takes only one item with it is an ordinary dead link, or counts as lost already.
+  const actual = before && (before - items - evidence.vanishedLists - evidence.lostLists) / before;
+  const fact =
+    actual > maxLost &&
+    explainFall(evidence, baseline, `the items fell from ${before} to ${items}`);
+  return fact ? [miss({ name: "maxLost", expected: maxLost, actual }, fact, 1)] : [];
+}
+
+/** Nothing, if all was read, and so the fall is the site's own. */
+function explainFall(
+  { lostLists, vanishedLists, turnedAway }: Evidence,
+  { lastGoodTurnedAway = Infinity }: Baseline,
+  fall: string,
+): string | undefined {
+  const lists = (count: number): string => (count === 1 ? "A list page" : `${count} list pages`);
+  if (lostLists > 0)
+    return `${lists(lostLists)} could not be read, and ${fall}. --retry-failed tries again`;
+  if (vanishedLists > 0)
+    return `${lists(vanishedLists)} answered 404 or 410, and ${fall}. That is believed if the next pass finds the same`;
+  // Some URLs always lead to a login, so only a rise tells.
+  const more = turnedAway - lastGoodTurnedAway;
+  if (more <= 0) return undefined;
+  const requests = more === 1 ? "One more request" : `${more} more requests`;
+  return `${requests} than in the last good pass led to a login or a closed sign, and ${fall}`;
 }
 
 /** A spider that catches each file's error would otherwise hide that none came. */

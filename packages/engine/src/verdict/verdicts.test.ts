@@ -186,8 +186,9 @@ describe("files whose errors are caught", () => {
 describe("a page that vanishes", () => {
   /** Four list pages of six products. */
   async function catalogue() {
-    const gone = new Set();
+    const [gone, broken] = [new Set(), new Map()];
     const crawl = await savedCrawl(({ url }, response) => {
+      if (broken.has(url)) return broken.get(url)(response);
       if (gone.has(url)) return response.writeHead(404).end();
       if (url.startsWith("/p")) return response.end();
       const n = Number(url.slice(1));
@@ -202,7 +203,7 @@ describe("a page that vanishes", () => {
     const night = (options) =>
       crawl.run(fields, { output: undefined, overwrite: file, recrawl: true, ...options });
     await night();
-    return { gone, night, previous: () => crawl.paths(`${file}.previous`) };
+    return { gone, broken, night, previous: () => crawl.paths(`${file}.previous`) };
   }
 
   test.each(["/2", "/3"])("is believed on the second night if it is the list %s", async (path) => {
@@ -210,6 +211,21 @@ describe("a page that vanishes", () => {
     gone.add(path);
     expect([namesOf(await night()), previous().length]).toEqual([["maxLost"], 24]);
     expect([namesOf(await night()), previous().length]).toEqual([[], 0]);
+  });
+
+  test.each([
+    ["fails", (response) => response.writeHead(400).end()],
+    ["is closed", (response) => response.end("<h1>Down for maintenance</h1>")],
+  ])("is never believed if it is a list that %s, though it is one request", async (_, answer) => {
+    const { broken, night, previous } = await catalogue();
+    broken.set("/3", answer);
+    for (const _night of [1, 2]) {
+      const { missed } = await night();
+      expect(missed).toMatchObject([{ message: expect.stringContaining("fell from 24 to 18") }]);
+      expect(previous()).toHaveLength(24);
+    }
+    broken.clear();
+    expect((await night({ recrawl: false, retryFailed: true })).missed).toEqual([]);
   });
 
   test("is made good by a retry", async () => {
@@ -223,6 +239,69 @@ describe("a page that vanishes", () => {
   test("is believed at once if it is a product", async () => {
     const { gone, night } = await catalogue();
     for (const path of pathsUpTo(6)) gone.add(`/p1${path}`);
+    expect((await night()).missed).toEqual([]);
+  });
+});
+
+describe("pages that are shut while the rest of their site is open", () => {
+  const heading = (text) => (response) => response.end(`<h1>${text}</h1>`);
+  const to = (location) => (response) => response.writeHead(302, { location }).end();
+
+  /** Twenty products, and links that always lead to the login. */
+  async function club() {
+    const site = { size: 20, replies: 3, shut: [], answer: undefined };
+    const crawl = await savedCrawl(({ url }, response) => {
+      const replies = pathsUpTo(site.replies).map((path) => `/reply${path}`);
+      if (url === "/") return response.end(linksTo(...pathsUpTo(site.size), ...replies));
+      if (url.startsWith("/reply")) return to("/login")(response);
+      if (site.shut.includes(url)) return site.answer(response);
+      response.end(/\d/.test(url) ? `<b>Tea ${url}</b>` : "<form></form>");
+    });
+    const fields = {
+      parse: (page) => page.followAll("a", { callback: "item" }),
+      item: (page) => page.css("b").map((name) => ({ path: name.text() })),
+    };
+    const file = join(crawl.folder, "all.jsonl");
+    const night = (more, options) =>
+      crawl.run(
+        { ...fields, ...more },
+        { output: undefined, overwrite: file, recrawl: true, ...options },
+      );
+    expect((await night()).missed).toEqual([]);
+    return { site, night, previous: () => crawl.paths(`${file}.previous`) };
+  }
+
+  test.each([
+    ["a login", to("/login?next=tea"), 0],
+    ["a closed sign's URL", to("/maintenance.html"), 0],
+    ["a vague notice", heading("Back soon"), 0],
+    ["a plain notice", heading("Down for maintenance"), 3],
+    ["a challenge", heading("Checking your browser before accessing the shop"), 3],
+  ])("do not cost the last good result: %s", async (_, answer, lost) => {
+    const { site, night, previous } = await club();
+    Object.assign(site, { shut: ["/3", "/9", "/15"], answer });
+    for (const _night of [1, 2]) {
+      const result = await night();
+      expect([namesOf(result), result.stats.lostRequestsCount]).toEqual([["maxLost"], lost]);
+      expect(previous()).toHaveLength(20);
+    }
+    site.shut = [];
+    expect([namesOf(await night()), previous()]).toEqual([[], []]);
+  });
+
+  test("can be accepted, once and for all", async () => {
+    const { site, night } = await club();
+    Object.assign(site, { shut: ["/3", "/9", "/15"], answer: to("/login") });
+    expect((await night()).missed[0].message).toContain("3 more requests");
+    expect((await night({ expect: { maxLost: 1 } }, { recrawl: false })).missed).toEqual([]);
+    expect((await night()).missed).toEqual([]);
+  });
+
+  test("are no loss if no items go with them, and are not blamed for a fall", async () => {
+    const { site, night } = await club();
+    site.replies = 8;
+    expect((await night()).missed).toEqual([]);
+    site.size = 15;
     expect((await night()).missed).toEqual([]);
   });
 });

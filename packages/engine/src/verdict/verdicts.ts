@@ -1,3 +1,4 @@
+import type { Miss } from "@crawl/core";
 import type { Totals } from "../stats/evidence.js";
 import { type Baseline, NOTES } from "../store/notes.js";
 import type { Uses } from "../store/run-parts.js";
@@ -26,15 +27,18 @@ export async function passVerdict(own: Totals, circumstances: End): Promise<Verd
   const baseline = repeated?.baseline ?? (await baselineOf(circumstances, isWhole));
   const verdict: Verdict = {
     failure: isOrderly ? failureOf(totals, isFinished) : undefined,
-    missed: [
+    missed: oneMaxLost([
       ...missedShares(totals, settings.expect),
       ...(isWhole ? missedCounts(totals, settings.expect, baseline) : []),
-    ],
+    ]),
   };
 
   if (job.saved && isFinished) {
     const lastGoodItems = (isGood(verdict) ? itemsOf(totals) : undefined) ?? before?.lastGoodItems;
-    const note = { ...verdict, pass: pass.number, baseline, run: totals.run, lastGoodItems };
+    const { turnedAway } = totals.evidence;
+    const lastGoodTurnedAway = isGood(verdict) ? turnedAway : before?.lastGoodTurnedAway;
+    const lastGood = { lastGoodItems, lastGoodTurnedAway };
+    const note = { ...verdict, ...lastGood, pass: pass.number, baseline, run: totals.run };
     await job.commit({ notes: NOTES.verdict.write(new Map(), note) });
   }
   if (isGood(verdict) && (isFinished || (isOrderly && !job.saved))) await output.accept();
@@ -49,13 +53,20 @@ export async function hasItsItems(totals: Totals, circumstances: Circumstances):
   return !failureOf(totals, true) && missed.every(({ name }) => name === "maxLost");
 }
 
+/** Lost requests and the items behind them are one loss. */
+function oneMaxLost(missed: Miss[]): Miss[] {
+  const first = missed.find(({ name }) => name === "maxLost");
+  return missed.filter((miss) => miss.name !== "maxLost" || miss === first);
+}
+
 async function baselineOf(
   { job, pass, output }: Circumstances,
   isWhole: boolean,
 ): Promise<Baseline> {
-  const { lastGoodItems } = (await NOTES.verdict.read(job)) ?? {};
+  const { lastGoodItems, lastGoodTurnedAway } = (await NOTES.verdict.read(job)) ?? {};
   return {
     lastGoodItems: lastGoodItems ?? (isWhole ? await output.lastGoodItemsCount() : undefined),
+    lastGoodTurnedAway,
     replaces: output.replaces,
     reportsChanges: pass.changesSince !== undefined,
     isSameJob: pass.number > 1,

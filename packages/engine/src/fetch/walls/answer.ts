@@ -11,7 +11,8 @@ import { isRedirect } from "../../transport/header-values.js";
 import type { Download } from "../call.js";
 import { DownloadError, Postponed } from "../errors.js";
 import { faultOfResponse, isHandled } from "../retries.js";
-import { isNotice, NOTICE, pageKeyOf } from "./page-key.js";
+import { isNotice } from "./notice.js";
+import { NOTICE, pageKeyOf } from "./page-key.js";
 
 const CLOSED_PATH = /\/[^/]*(?:maintenance|closed|unavailable)[^/]*\/?$/i;
 const GATE_PATH = /\b(?:consent|captcha|challenge|blocked)\b/i;
@@ -150,6 +151,21 @@ export function leadsToLogin({ type, key }: Answer): boolean {
 /** Whether it redirects to a login, a consent page or a challenge, which is never how a page or a list ends. */
 export function leadsToGate(answer: Answer): boolean {
   return leadsToLogin(answer) || (answer.type === "redirect" && GATE_PATH.test(String(answer.key)));
+}
+
+/** Whether it is the URL of a login, a consent page, a challenge or a closed sign. */
+export function isGate(url: string): boolean {
+  const answer: Answer = { type: "redirect", key: withoutQuery(url) };
+  return leadsToGate(answer) || isClosedSign(answer);
+}
+
+export function isLogin(url: string): boolean {
+  return LOGIN_PATH.test(withoutQuery(url));
+}
+
+/** One wall may have several faces: a 401 or a 503 from the API, and a login or a closed sign for the pages. */
+export function turnsAway(answer: Answer): boolean {
+  return leadsToLogin(answer) || isClosedSign(answer);
 }
 
 /** Whether an answer is the wall's own, or another that shuts us out. */

@@ -7,7 +7,7 @@ import type { Boundaries } from "../boundaries.js";
 import type { Download, Fetch } from "../call.js";
 import { redirectOf } from "../outcome.js";
 import { hopToStart } from "../redirect.js";
-import { type Answer, answerOf, isClosedSign, isFromWall, isSame, leadsToGate } from "./answer.js";
+import { type Answer, answerOf, isFromWall, isGate, isSame, turnsAway } from "./answer.js";
 
 /** Enough for a round through a single sign-on service. */
 const MOST_HOPS = 6;
@@ -38,14 +38,15 @@ export async function askAgain(
   const download = await askForPage(page, ask, parts);
   const start = hopToStart(page);
   const answer = start && answerOf(page, download, parts.settings, [suspect]);
-  if (!answer || answer.failure?.isRetryable || !isFromWall(answer, suspect)) return download;
+  if (!answer || answer.failure?.isRetryable) return download;
+  if (!isFromWall(answer, suspect) && !turnsAway(answer)) return download;
 
   const first = await ask(start);
   const end = await follow(start, first, ask, parts);
   if (end.request === start) return first;
   const landing: Answer = { type: "redirect", key: withoutQuery(end.request.url) };
   if (isSame(landing, suspect)) return first;
-  return leadsToGate(landing) || isClosedSign(landing) ? download : end.download;
+  return isGate(end.request.url) ? download : end.download;
 }
 
 type Ask = (request: RequestRecord) => Promise<Download>;

@@ -51,6 +51,11 @@ export class GoodPages {
     return this.#pages.find(isOther)?.request;
   }
 
+  /** Whether a page that worked gave this answer. */
+  includes(answer: Answer): boolean {
+    return this.#pages.some((page) => isSame(page.answer, answer));
+  }
+
   forget(request: RequestRecord): void {
     this.#pages = this.#pages.filter((page) => page.request !== request);
   }

@@ -3,7 +3,7 @@ import { deferred, type Deferred } from "../../lib/deferred.js";
 import { withoutQuery } from "../../lib/domain-key.js";
 import type { Origin } from "../../scheduler/domain.js";
 import type { Uses } from "../../store/run-parts.js";
-import { type Answer, isSame } from "./answer.js";
+import { type Answer, isSame, turnsAway } from "./answer.js";
 import type { Site } from "./site.js";
 
 /** With nothing more on its way for this long, beyond the domain's own pace, there is no use in waiting. */
@@ -97,12 +97,13 @@ export class HeldAnswers {
 
   /**
    * The call of this number got a good answer, so those that came before it began, and differ, are real.
-   * Not a redirect to its URL: a wall's own page works too.
+   * Not a redirect to its URL: a wall's own page works too. Nor does a login or a closed sign prove a failure real.
    */
   prove(call: number, got: Answer, url: string): void {
     const isUnproven = ({ callsBegun, answer }: Unproven): boolean =>
       callsBegun >= call ||
       isSame(answer, got) ||
+      (answer.failure !== undefined && turnsAway(got)) ||
       (answer.type === "redirect" && answer.key === withoutQuery(url));
     this.#passed = this.#passed.filter(isUnproven);
     this.#release(isUnproven);

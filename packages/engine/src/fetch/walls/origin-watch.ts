@@ -14,11 +14,13 @@ import {
   isShutOut,
   isClosedSign,
   leadsToLogin,
+  turnsAway,
 } from "./answer.js";
 import { GoodPages } from "./good-pages.js";
 import { HeldAnswers } from "./held-answers.js";
 import { NextPages, type Reading } from "./next-pages.js";
-import { isNotice, NOTICE } from "./page-key.js";
+import { isNotice } from "./notice.js";
+import { NOTICE } from "./page-key.js";
 import { Prober, type WallParts } from "./prober.js";
 import { ROUTE_TEST_MS } from "./routes.js";
 import { Site } from "./site.js";
@@ -67,8 +69,8 @@ export class OriginWatch {
   }
 
   /** Whether a page says that the site is closed, with no other page to test that by. */
-  isUntestedNotice({ response: { status, body } }: Download): boolean {
-    return status < 300 && !this.prober.canTest({ type: "page", key: NOTICE }) && isNotice(body);
+  isUntestedNotice({ response: { body } }: Download): boolean {
+    return !this.prober.canTest({ type: "page", key: NOTICE }) && isNotice(body);
   }
 
   async #send(call: Call, isProbe: boolean): Promise<Download> {
@@ -92,7 +94,9 @@ export class OriginWatch {
       if (!site.wall && !prober.isGivenUp) await this.#judge(call, answer, download, number);
       // The page at which a site is given up is the wall's too, and its request fails with the rest.
       const wall = prober.isGivenUp && !answer.failure ? site.last : site.wall?.answer;
-      if (wall && (isFromWall(answer, wall) || isClosedSign(answer)))
+      // A middleware may be on its way to the login that lifts the wall.
+      const isShut = call.isFromMiddleware ? isClosedSign(answer) : turnsAway(answer);
+      if (wall && (isFromWall(answer, wall) || isShut))
         await this.#takeBack(request, answer, download);
       else if (download && !answer.failure) this.#pass(call, answer, download);
     }

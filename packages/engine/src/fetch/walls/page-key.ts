@@ -1,18 +1,13 @@
 import { crc32 } from "node:zlib";
 import { peek } from "@crawl/core/internal";
+import { maySayClosed, SMALL_BYTES } from "./notice.js";
 
 // What tells whether two URLs got the same page.
 
 /** The key of every page that says that the site is closed, whatever else it says. */
 export const NOTICE = "notice";
 
-/** Most walls' pages are no larger. Reading every page as text would slow every crawl. */
-const SMALL_BYTES = 16_384;
 const MOST_BYTES_READ = 262_144;
-const HEADING = /<(?:title|h1|h2)\b[^<>]*>([^<]{1,200})|^[^<]{1,200}$/gi;
-/** A match only calls for a test, so a real page with such a title costs one request. */
-const SAYS_CLOSED =
-  /maintenance|wartung|mantenimiento|manuten[^ ]{2,5}(?:ne|o)\b|back (?:soon|shortly)|be (?:right )?back|try (?:again )?later|temporarily|service unavailable|too many requests|access denied|just a moment|session (?:has )?expired/i;
 
 // What a server writes anew into each copy of one page: a time, a nonce, a request's id.
 const TIME = /\d\d:\d\d(?::\d\d)?(?:\.\d+)?/g;
@@ -36,19 +31,10 @@ export function pageKeyOf(body: Uint8Array, isKnownLength: (length: number) => b
   const isSmall = length <= SMALL_BYTES;
   if (!isSmall && !isKnownLength(length)) return { key: length };
   const text = peek(body, MOST_BYTES_READ);
-  if (isSmall && saysClosed(text)) return { key: NOTICE };
+  if (isSmall && maySayClosed(text)) return { key: NOTICE };
   const copy = Buffer.from(text.replace(TIME, ""), "latin1");
   const lasting = without(ID, without(NONCE, copy));
   return { key: isSmall ? lasting.length : length, checksum: crc32(lasting) };
-}
-
-/** Whether its heading says that the site is closed. */
-export function isNotice(body: Uint8Array): boolean {
-  return body.length <= SMALL_BYTES && saysClosed(peek(body, SMALL_BYTES));
-}
-
-function saysClosed(text: string): boolean {
-  return (text.match(HEADING) ?? []).some((heading) => SAYS_CLOSED.test(heading));
 }
 
 function runOf(member: RegExp, least: number): Run {

@@ -18,6 +18,7 @@ import {
   isClosedSign,
   leadsToGate,
   limitNameOf,
+  turnsAway,
 } from "./answer.js";
 import { askAgain } from "./ask-again.js";
 import type { GoodPages } from "./good-pages.js";
@@ -79,7 +80,7 @@ export class Prober {
   test(suspect: Answer): Promise<void> {
     return this.whileParked(async () => {
       const answer = await this.#askForTestPage(suspect);
-      if (answer && isFromWall(answer, suspect)) {
+      if (answer && this.#confirms(answer, suspect)) {
         const { isRepeating, repeatsPage } = this.site;
         const isTelling = isShutOut(answer) || isClosedSign(answer) || leadsToGate(answer);
         const isSure = isRepeating || repeatsPage || isTelling;
@@ -125,7 +126,7 @@ export class Prober {
     const { origin, site } = this;
     const { log, clock, routes, progress } = this.parts;
     const wall = site.wall!;
-    if (!isFromWall(answer, wall.answer)) {
+    if (!this.#confirms(answer, wall.answer)) {
       log.info({ origin: origin.name }, `${origin.name} is answering again.`);
       site.wall = undefined;
       progress.count++;
@@ -147,6 +148,12 @@ export class Prober {
     Object.assign(this.site, { wall: undefined, last: answer });
     this.#park(undefined);
     scheduler.setDraining(this.origin, true);
+  }
+
+  /** Another face of a wall counts only where a page that worked can show that it has lifted. */
+  #confirms(answer: Answer, wall: Answer): boolean {
+    if (isFromWall(answer, wall)) return true;
+    return turnsAway(answer) && this.canTest(wall) && !this.goodPages.includes(answer);
   }
 
   /** A site that serves pages and could not be tested may simply have some broken ones. */
@@ -172,7 +179,7 @@ export class Prober {
         return answerOfError(error);
       },
     );
-    if (answer?.type !== "page" && !(answer && isFromWall(answer, suspect)))
+    if (answer?.type !== "page" && !(answer && this.#confirms(answer, suspect)))
       this.goodPages.forget(request);
     return answer;
   }

@@ -246,6 +246,59 @@ describe("a start page that says that the site is closed", () => {
   });
 });
 
+describe("a start page that redirects to a login", () => {
+  const reply = ({ path, method }) => {
+    if (method === "POST") return page("/inside");
+    return path === "/" ? redirectTo("/login") : { body: "<form method=post></form>" };
+  };
+  const crawl = (parse) => simulate({ startUrls: ["http://a.com/"], parse }, { reply });
+
+  test("fails the run if it gives nothing, and the log says why", async () => {
+    const { failure, logs } = await crawl(() => {});
+    expect(failure).toContain("login");
+    expect(logs.find(({ kind }) => kind === "blocked").msg).toContain("password may be wrong");
+  });
+
+  test("is real if the spider logs in there", async () => {
+    const result = await crawl((page) => (page.css("form").length ? page.submit("form") : {}));
+    expect([result.failure, result.missed, result.items]).toEqual([undefined, [], [{}]]);
+  });
+});
+
+describe("a wall with one answer for the API and another for the pages", () => {
+  async function product(response) {
+    if (response.url.includes("/login") || !response.css("h1").text().startsWith("Tea")) return;
+    await this.fetch(response.url.replace(".com/", ".com/api/"));
+    return { h1: response.css("h1").text() };
+  }
+
+  test.each([
+    [401, redirectTo("/login")],
+    [403, { body: "<h1>Verify you are human</h1>" }],
+    [503, redirectTo("/closed")],
+  ])("costs no item, wherever it begins: %i", async (status, toPages) => {
+    for (const concurrentRequests of [1, 3, 8]) {
+      for (let after = 20; after < 28; after++) {
+        const wall = ({ path }) => (path.startsWith("/api") ? { status } : toPages);
+        const fields = { startUrls: pagesOf("a.com", 30), parse: product, concurrentRequests };
+        const result = await simulate(fields, walled(wall, { after, forMs: 120_000 }));
+        const seen = [result.reason, teasIn(result), result.stats.lostRequestsCount];
+        expect(seen, `${concurrentRequests} at once, after ${after}`).toEqual(["finished", 30, 0]);
+      }
+    }
+  });
+});
+
+test("a forbidden page is no wall on a site whose every page speaks of maintenance", async () => {
+  const reply = ({ path }) => (path === "/9" ? { status: 403 } : page(`${path} maintenance`));
+  const result = await simulate({ startUrls: pagesOf("a.com", 10), parse }, { reply });
+  expect([result.reason, teasIn(result), result.stats.failures]).toEqual([
+    "finished",
+    9,
+    { status: 1 },
+  ]);
+});
+
 test("real pages that speak of maintenance arrive once each, for a few tests", async () => {
   const reply = ({ path }) => page(path === "/0" ? path : `${path}: pot maintenance`);
   const result = await simulate({ startUrls: pagesOf("a.com", 100), parse }, { reply });

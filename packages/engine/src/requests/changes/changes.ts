@@ -2,8 +2,8 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { crc32 } from "node:zlib";
 import type { RequestError } from "@crawl/core";
 import type { RequestRecord } from "@crawl/core/internal";
-import { type Answer, isClosedSign, leadsToGate } from "../../fetch/walls/answer.js";
-import { isNotice } from "../../fetch/walls/page-key.js";
+import { isGate } from "../../fetch/walls/answer.js";
+import { isNotice } from "../../fetch/walls/notice.js";
 import type { ItemKey } from "../../items/item-key.js";
 import type { Output } from "../../items/output.js";
 import { originOf, withoutQuery } from "../../lib/domain-key.js";
@@ -298,9 +298,4 @@ function stateOf(outcome: VisitOutcome): SourceNote["state"] | undefined {
 /** A redirect to a login, a consent page or a closed sign is no evidence that anything is gone. */
 function isTurnedAway(outcome: VisitOutcome): boolean {
   return outcome.type === "redirect" && isGate(outcome.next.url);
-}
-
-function isGate(url: string): boolean {
-  const answer: Answer = { type: "redirect", key: withoutQuery(url) };
-  return leadsToGate(answer) || isClosedSign(answer);
 }

@@ -1,0 +1,49 @@
+import { peek } from "@crawl/core/internal";
+
+// What tells by its heading that a page is a challenge or a closed sign.
+
+/** Most walls' pages are no larger. Reading every page as text would slow every crawl. */
+export const SMALL_BYTES = 16_384;
+const HEADING = /<(?:title|h1|h2)\b[^<>]*>([^<]{1,200})|^[^<]{1,200}$/gi;
+
+const CLOSED = [
+  /(?:down|closed|offline) for (?:\w+ )?maintenance|under(?:going)? (?:\w+ )?maintenance/,
+  /service (?:is )?(?:temporarily )?unavailable|too many requests|session (?:has )?expired/,
+];
+const CHALLENGE = [
+  /just a moment\W*$|checking your browser|attention required!|pardon our interruption/,
+  /(?:verify(?:ing)?|confirm|prove|sure) (?:that )?you(?: are|\S{1,7}re) (?:a |not a )?(?:human|robot|bot)\b/,
+  /are you (?:a )?(?:human|robot)\?|robot or human\?|(?:robot check|human verification)\W*$/,
+  /access (?:to this page has been )?denied|you have been blocked|unusual traffic/,
+];
+/** A real page may say so too: "Pot maintenance", "Temporarily out of stock". */
+const HINTS = [
+  /maintenance|wartung|mantenimiento|manuten[^ ]{2,5}(?:ne|o)\b/,
+  /back (?:soon|shortly)|be (?:right )?back|try (?:again )?later|temporarily|just a moment/,
+  /captcha|security check|verification required|ddos/,
+];
+const IS_SHUT = anyOf([...CLOSED, ...CHALLENGE]);
+const MAY_BE_SHUT = anyOf([IS_SHUT, ...HINTS]);
+
+/** A match only calls for a test, so a real page with such a title costs one request. */
+export function maySayClosed(text: string): boolean {
+  return hasHeading(text, MAY_BE_SHUT);
+}
+
+/** Whether its heading may mean that the site is closed. */
+export function isNotice(body: Uint8Array): boolean {
+  return body.length <= SMALL_BYTES && maySayClosed(peek(body, SMALL_BYTES));
+}
+
+/** Whether its heading can hardly mean anything else. */
+export function isPlainNotice(body: Uint8Array): boolean {
+  return body.length <= SMALL_BYTES && hasHeading(peek(body, SMALL_BYTES), IS_SHUT);
+}
+
+function hasHeading(text: string, words: RegExp): boolean {
+  return (text.match(HEADING) ?? []).some((heading) => words.test(heading));
+}
+
+function anyOf(patterns: readonly RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"), "i");
+}
