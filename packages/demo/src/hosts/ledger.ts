@@ -32,7 +32,8 @@ export class Ledger implements Host {
     if (!this.#spendToken(request)) return json({ error: "The token has expired." }, 401);
     if (route === "POST /v1/orders/search") return search(request.body);
     const order = ORDERS.find(({ id }) => route === `GET /v1/refunds/${id}`);
-    return order?.refunded ? json({ reason: order.id % 2 ? "damaged" : "late" }) : undefined;
+    if (!order?.refunded) return undefined;
+    return json({ order: order.id, reason: order.id % 2 ? "damaged" : "late" });
   }
 
   #loginForm(): Reply {
