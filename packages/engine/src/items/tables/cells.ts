@@ -1,7 +1,7 @@
 import type { OutputItem } from "../output.js";
 
-/** What a value is, or what a column holds. `json` is anything, and `null` nothing so far. */
-export type Kind = "null" | "boolean" | "number" | "text" | "time" | "json";
+/** What a value is, or what a column holds. `bytes` is base64 text, `json` anything, and `null` nothing so far. */
+export type Kind = "null" | "boolean" | "number" | "text" | "bytes" | "time" | "json";
 
 export interface Cell {
   readonly kind: Kind;
@@ -30,14 +30,22 @@ export function cellsOf({ value: original, json }: OutputItem): Cells {
 /** The kind of column that holds both. */
 export function widerKind(a: Kind, b: Kind): Kind {
   if (a === "null" || a === b) return b;
-  return b === "null" ? a : "json";
+  if (b === "null") return a;
+  return [a, b].every((kind) => kind === "text" || kind === "bytes") ? "text" : "json";
 }
 
-/** JSON has made strings of BigInts and Dates, which `before` tells from other strings. */
+/** The cell for a column of this type. Only the user makes one for bytes. */
+export function fitted(cell: Cell, type: string | undefined): Cell {
+  if (cell.kind !== "bytes" || type !== "bytea") return cell;
+  return { kind: "text", value: `\\x${Buffer.from(String(cell.value), "base64").toString("hex")}` };
+}
+
+/** JSON has made strings of BigInts, bytes and Dates, which `before` tells from other strings. */
 function cellOf(value: unknown, before: unknown): Cell {
   if (typeof value === "object") return { kind: value === null ? "null" : "json", value };
   if (typeof value !== "string") return { kind: typeof value as "boolean" | "number", value };
   if (typeof before === "bigint" && /^-?\d+$/.test(value))
     return { kind: "number", value: BigInt(value) };
+  if (before instanceof Uint8Array) return { kind: "bytes", value };
   return { kind: before instanceof Date && COMMON_YEAR.test(value) ? "time" : "text", value };
 }

@@ -11,6 +11,8 @@ const QUIET_MS = 1000;
 const REMINDER_MS = 60_000;
 /** A transaction that has taken this long is logged as a wait. It may still end well. */
 const SLOW_MS = 10_000;
+/** A connection that is silent for this long is replaced. The next gets twice as long, in case the work is just slow. */
+const PATIENCE_MS = 30_000;
 /** A run that is ended waits this much longer, which fits within SIGTERM's grace. */
 const GRACE_MS = 3000;
 const LOOK_EVERY_MS = 250;
@@ -19,6 +21,12 @@ const FIXES: [sign: RegExp, fix: string][] = [
   [/^(SQLITE_FULL|53100)/, "Free some space and run again."],
   [/^SQLITE_NOTADB/, "Choose another file."],
   [/^42501/, "Grant that to this user, or name a schema of its own, as in #mine.items."],
+  [/^3F000/, "Create the schema first."],
+  [/^54000.*row is too big/, "The item has too many fields. Put some of them in a nested object."],
+  [
+    /^(SQLITE_CONSTRAINT_FOREIGNKEY|23503)/,
+    "Mend the rows that this foreign key joins, or give it an ON DELETE action.",
+  ],
   [/^(SQLITE_CONSTRAINT|2[23])/, "An item does not fit the table. Change one of them."],
   [
     /\b(ECONNREFUSED|ENOTFOUND|timeout expired)\b/,
@@ -35,6 +43,7 @@ export class Connection {
     private readonly db: Database,
     private readonly title: string,
     private readonly waiting: Waiting | undefined,
+    private readonly patienceMs = PATIENCE_MS,
   ) {}
 
   /**
@@ -43,8 +52,14 @@ export class Connection {
    */
   async transact<Result>(work: () => Promise<Result>, { isLong = false } = {}): Promise<Result> {
     const wait = new Wait(this.title, this.waiting, isLong);
+    let { patienceMs } = this;
+    const hangUp = (): void => {
+      patienceMs *= 2;
+      void this.db.disconnect();
+    };
     try {
       for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
+        const timer = isLong ? undefined : setTimeout(hangUp, patienceMs);
         try {
           const attempt = this.db.transaction(work).then((result) => ({ result }));
           const outcome = await (isLong ? attempt : Promise.race([attempt, wait.givenUp]));
@@ -54,6 +69,8 @@ export class Connection {
         } catch (error: any) {
           if (!this.db.isTransient(error)) throw explained(error, this.title);
           wait.cause = error.message;
+        } finally {
+          clearTimeout(timer);
         }
         if (!(await Promise.race([sleep(pauseMs, true), wait.givenUp]))) break;
       }

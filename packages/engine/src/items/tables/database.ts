@@ -29,7 +29,7 @@ export interface Database {
   /** The type of each column, if there is such a table. */
   columnsOf(table: string): Promise<Map<string, string> | undefined>;
   /** Keeps the values. Gives `false`, and changes nothing, if a view needs the type as it is. */
-  retype(table: string, column: string, kind: Kind): Promise<boolean>;
+  retype(table: string, column: string, from: string, to: string): Promise<boolean>;
   /** `onConflict` ends the statement. A column for which a row has no cell is NULL. */
   insert(
     table: string,
@@ -37,10 +37,14 @@ export interface Database {
     rows: readonly Cells[],
     onConflict: string,
   ): Promise<void>;
-  /** SQL for a column's value as another type. */
-  convert(column: string, from: string, to: string): string;
+  /** SQL for a column's value as another type. `kind` is what it holds. */
+  convert(column: string, from: string, to: string, kind?: Kind): string;
   /** Whether somebody has given the table a view, an index, a trigger or the like. */
   hasDependents(table: string): Promise<boolean>;
+  /** The other tables that have a foreign key to it. */
+  referrersOf(table: string): Promise<string[]>;
+  /** What tells it from a later table of the same name. Nothing, where tables are not restored one by one. */
+  idOf(table: string): Promise<string | undefined>;
 }
 
 /** Loads the driver. Nothing is opened until the first transaction. */

@@ -6,6 +6,7 @@ import type { Database } from "./database.js";
 //   columns:TABLE         the column of each field, and the kind of value that it holds
 //   pass:TABLE            the last pass that was to replace the table, and whether it has yet to
 //   writer:TABLE:WRITER   how many batches of an unfinished run or saved pass the table holds
+//   place:TABLE:WRITER    in PostgreSQL, the ids of the table that took them, and of this one
 
 const TABLE = "_crawl";
 
@@ -23,6 +24,10 @@ export class Notes {
     await this.db.query(
       `CREATE TABLE IF NOT EXISTS ${this.#name} (name text PRIMARY KEY, note text NOT NULL)`,
     );
+  }
+
+  id(): Promise<string | undefined> {
+    return this.db.idOf(TABLE);
   }
 
   async read(name: string): Promise<string | undefined> {

@@ -11,6 +11,7 @@ const TYPES: Record<Kind, string> = {
   boolean: "boolean",
   number: "numeric",
   text: "text",
+  bytes: "text",
   time: "timestamp with time zone",
   json: "jsonb",
 };
@@ -22,6 +23,8 @@ const BEGIN = `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL synchronous_commi
   SET LOCAL idle_in_transaction_session_timeout = '20s'`;
 /** NUL and half a surrogate pair, which PostgreSQL cannot store. An escaped backslash is passed over. */
 const UNSTORABLE = /(\\\\)|\\u(?:0000|d[89a-f]..)/g;
+/** A time as a `Date` writes it, whatever the server's zone. */
+const AS_IN_JSON = `AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'`;
 
 // The driver takes the default user from USER, which cron does not set.
 pg.defaults.user ??= process.env.LOGNAME;
@@ -121,13 +124,11 @@ export class Postgres implements Database {
     return rows.length > 0 ? new Map(rows as [string, string][]) : undefined;
   }
 
-  async retype(table: string, column: string, kind: Kind): Promise<boolean> {
-    const values =
-      kind === "json" ? `to_jsonb(${quoted(column)})` : `${quoted(column)}::text::${TYPES[kind]}`;
+  async retype(table: string, column: string, from: string, to: string): Promise<boolean> {
     await this.query("SAVEPOINT retype");
     try {
       await this.query(
-        `ALTER TABLE ${this.nameOf(table)} ALTER ${quoted(column)} TYPE ${TYPES[kind]} USING ${values}`,
+        `ALTER TABLE ${this.nameOf(table)} ALTER ${quoted(column)} TYPE ${to} USING ${this.convert(column, from, to)}`,
       );
       return true;
     } catch (error: any) {
@@ -156,9 +157,11 @@ export class Postgres implements Database {
     );
   }
 
-  convert(column: string, from: string, to: string): string {
+  convert(column: string, from: string, to: string, kind?: Kind): string {
     if (from === to) return quoted(column);
-    const json = `to_jsonb(${quoted(column)})`;
+    if (kind === "bytes" && to === "bytea") return `decode(${quoted(column)}, 'base64')`;
+    const value = from === TYPES.time ? `to_char(${quoted(column)} ${AS_IN_JSON})` : quoted(column);
+    const json = `to_jsonb(${value})`;
     if (/^jsonb?$/.test(to)) return json;
     // With no length, so that a text that is too long is refused and not cut.
     return `(${json} #>> '{}')::${to.replace(/^character.*\)$/, "text")}`;
@@ -170,10 +173,28 @@ export class Postgres implements Database {
        WHERE refclassid = 'pg_class'::regclass AND refobjid = to_regclass($1) AND deptype <> 'i'
        AND coalesce(relname, '') !~ '^_crawl'
        UNION SELECT 1 FROM pg_class WHERE oid = to_regclass($1)
-       AND (relacl IS NOT NULL OR relrowsecurity OR pg_get_userbyid(relowner) <> current_user)`,
+       AND (relacl IS NOT NULL OR relrowsecurity OR reloptions IS NOT NULL OR relreplident <> 'd'
+         OR pg_get_userbyid(relowner) <> current_user)
+       UNION SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass($1) AND attnum > 0
+       AND (attacl IS NOT NULL OR attnotnull)
+       UNION SELECT 1 FROM pg_description WHERE classoid = 'pg_class'::regclass AND objoid = to_regclass($1)`,
       [this.nameOf(table)],
     );
     return found.length > 0;
+  }
+
+  async referrersOf(table: string): Promise<string[]> {
+    const rows = await this.query(
+      `SELECT DISTINCT conrelid::regclass::text FROM pg_constraint
+       WHERE confrelid = to_regclass($1) AND conrelid <> confrelid`,
+      [this.nameOf(table)],
+    );
+    return rows.flat();
+  }
+
+  async idOf(table: string): Promise<string | undefined> {
+    const rows = await this.query("SELECT to_regclass($1)::oid::text", [this.nameOf(table)]);
+    return rows[0]![0] ?? undefined;
   }
 
   async #connect(): Promise<void> {

@@ -141,6 +141,17 @@ export class Sqlite implements Database {
     return found.length > 0;
   }
 
+  async referrersOf(table: string): Promise<string[]> {
+    const rows = await this.query(
+      `SELECT DISTINCT name FROM sqlite_master, pragma_foreign_key_list(name)
+       WHERE type = 'table' AND "table" = $1 COLLATE NOCASE AND name <> "table" COLLATE NOCASE`,
+      [table],
+    );
+    return rows.flat();
+  }
+
+  async idOf(): Promise<undefined> {}
+
   async #connect(): Promise<Open> {
     const open = (this.#open ??= this.#join());
     if (open.inode !== this.#inode()) throw new Error("the file was deleted or replaced");

@@ -8,6 +8,7 @@ import { lockTargets, openOutput } from "../open-output.js";
 import { outputContract } from "../output.contract.js";
 import { addressOf, isTable, titleOf } from "./address.js";
 import { cellsOf } from "./cells.js";
+import { Connection } from "./connection.js";
 import { databaseAt } from "./database.js";
 import { initdb, numbersIn, sqliteTable, usePostgres } from "./databases.helper.js";
 import { TableWriter } from "./table-writer.js";
@@ -196,6 +197,39 @@ describe.each(DATABASES)("$name", ({ tableIn }) => {
     await table.query("DROP INDEX $TABLE_index");
   });
 
+  describe("-O on a table that another refers to", () => {
+    async function referredTo(key) {
+      const table = tableIn(folder());
+      await run(table, [[{ n: 1, old: "x" }, { n: 2 }]], { overwrite: true, key });
+      await table.query("CREATE UNIQUE INDEX $TABLE_index ON $TABLE (n)");
+      await table.query(
+        "CREATE TABLE $TABLE_notes (n integer REFERENCES $TABLE (n) ON DELETE CASCADE)",
+      );
+      await table.query("INSERT INTO $TABLE_notes VALUES (1), (2)");
+      return table;
+    }
+
+    test("updates the rows that stay, so that only the notes of removed items go", async () => {
+      const table = await referredTo("n");
+      await run(table, [[{ n: 1, late: "y" }, { n: 3 }]], { overwrite: true, key: "n" });
+      expect(await table.query("SELECT old, late FROM $TABLE WHERE n = 1")).toEqual([
+        { old: null, late: "y" },
+      ]);
+      expect([await numbersIn(table), await numbersIn(table, "_notes")]).toEqual([[1, 3], [1]]);
+    });
+
+    test.each(["", "n"])("deletes no row that has no key (the key is now %j)", async (key) => {
+      const table = await referredTo("");
+      await expect(run(table, [[{ n: 1 }]], { overwrite: true, key })).rejects.toThrow(
+        "_notes refers to it",
+      );
+      expect([await numbersIn(table, "_notes"), await numbersIn(table, "_new")]).toEqual([
+        [1, 2],
+        [1],
+      ]);
+    });
+  });
+
   test("-O drops no table that it did not make", async () => {
     const table = tableIn(folder());
     await table.query("CREATE TABLE $TABLE_new (n integer)");
@@ -315,6 +349,73 @@ describe.skipIf(!initdb)("PostgreSQL alone", () => {
     const rows = await table.query("SELECT *, pg_typeof(n)::text AS type FROM $TABLE");
     expect(rows[0]).toEqual({ ...first, n: "1", type: "numeric", text: "\ufffd\\u0000" });
     expect(rows[1]).toMatchObject({ late: false, mixed: "5" });
+  });
+
+  test("a time has one spelling in a column that has become jsonb", async () => {
+    const [table, at] = [postgres.table(), new Date(1230)];
+    await run(table, [[{ at }], [{ at: "soon" }], [{ at }]]);
+    const rows = await table.query("SELECT at FROM $TABLE");
+    expect(rows.map((row) => row.at)).toEqual([at.toJSON(), "soon", at.toJSON()]);
+  });
+
+  test.each([false, true])("the user's bytea column gets the bytes (-O: %s)", async (overwrite) => {
+    const [table, bytes] = [postgres.table(), Buffer.from([0, 255, 104])];
+    await table.query("CREATE TABLE $TABLE (mine bytea)");
+    await run(table, [[{ mine: bytes, ours: bytes }], [{ ours: "text" }]], { overwrite });
+    expect(await table.query("SELECT * FROM $TABLE")).toEqual([
+      { mine: bytes, ours: "AP9o" },
+      { mine: null, ours: "text" },
+    ]);
+  });
+
+  test.each([
+    "GRANT SELECT (n) ON $TABLE TO PUBLIC",
+    "ALTER TABLE $TABLE ALTER n SET NOT NULL",
+    "COMMENT ON TABLE $TABLE IS 'mine'",
+    "COMMENT ON COLUMN $TABLE.n IS 'mine'",
+    "ALTER TABLE $TABLE SET (fillfactor = 70)",
+  ])("-O keeps the table after %s", async (sql) => {
+    const table = postgres.table();
+    const idAfterRun = async (n) => {
+      await run(table, [[{ n }]], { overwrite: true });
+      return table.query("SELECT '$TABLE'::regclass::oid");
+    };
+    const id = await idAfterRun(1);
+    await table.query(sql);
+    expect([await idAfterRun(2), await numbersIn(table)]).toEqual([id, [2]]);
+  });
+
+  test("a table that is restored alone is missed, and a database that is moved whole is not", async () => {
+    const [table, job] = [postgres.table(), { folder: folder(), checkpoint: undefined }];
+    await table.query("CREATE SCHEMA $TABLE");
+    const target = table.target.replace(/#(\w+)/, "#$1.items");
+    const restore = (name) =>
+      table.query(`CREATE TABLE $TABLE.copy (LIKE $TABLE.${name} INCLUDING ALL);
+        INSERT INTO $TABLE.copy SELECT * FROM $TABLE.${name};
+        DROP TABLE $TABLE.${name}; ALTER TABLE $TABLE.copy RENAME TO ${name}`);
+    const output = await open(target, { job });
+    await output.write(itemOf({ n: 1 }));
+    const resumed = { job: { ...job, checkpoint: await output.checkpoint() } };
+    await restore("items");
+    await output.write(itemOf({ n: 2 }));
+    await expect(output.close()).rejects.toThrow("restored from an older copy");
+    await expect(open(target, resumed)).rejects.toThrow("restored from an older copy");
+    await restore("_crawl");
+    await run({ target }, [[{ n: 2 }]], resumed);
+    expect(await numbersIn(table, ".items")).toEqual([1, 2]);
+  });
+
+  test("a connection that stays silent is replaced", async () => {
+    const db = await databaseAt(addressOf(postgres.table().target));
+    onTestFinished(() => db.disconnect());
+    const connection = new Connection(db, "it", undefined, 200);
+    const ids = [];
+    await connection.transact(async () => {
+      ids.push((await db.query("SELECT pg_backend_pid()"))[0][0]);
+      // It lets go of its lock by itself, as a real one does after twenty idle seconds.
+      if (ids.length === 1) await db.query("COMMIT; SELECT pg_sleep(600)");
+    });
+    expect(ids.at(-1)).not.toBe(ids[0]);
   });
 
   test("it waits for a server that is away, and stores each item once", async () => {

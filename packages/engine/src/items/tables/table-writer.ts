@@ -21,6 +21,13 @@ interface PassNote {
   isFilling?: boolean;
 }
 
+/** Where a writer's last batch went. */
+interface PlaceNote {
+  name: string;
+  id: string;
+  notesId: string | undefined;
+}
+
 const LONG = { isLong: true };
 
 /**
@@ -33,6 +40,7 @@ export class TableWriter {
   readonly #connection: Connection;
   readonly #passNote: string;
   readonly #countNote: string;
+  readonly #placeNote: string;
   readonly #newName: string;
   /** Where the last batch went, while what it knows of the columns can be trusted. */
   #table: Table | undefined;
@@ -50,6 +58,7 @@ export class TableWriter {
     this.#connection = new Connection(db, this.#title, waiting);
     this.#passNote = `pass:${db.fold(address.table)}`;
     this.#countNote = `writer:${db.fold(address.table)}:${writing.writer}`;
+    this.#placeNote = `place:${db.fold(address.table)}:${writing.writer}`;
     this.#newName = `${address.table}_new`;
   }
 
@@ -95,9 +104,12 @@ export class TableWriter {
       const stored = await this.#readCount();
       if (stored >= number) return undefined;
       const table = await this.#destination();
-      if (stored < number - 1 || (stored > 0 && !table.exists)) throw this.#behind();
+      if (stored < number - 1 || (stored > 0 && (await this.#hasLostRows(table))))
+        throw this.#behind();
       await table.write(rows, isSaved ? `${writer}-${number}` : undefined);
       await this.#notes.write(this.#countNote, String(number));
+      const place = await this.#placeOf(table);
+      if (place) await this.#notes.write(this.#placeNote, JSON.stringify(place));
       return table;
     });
   }
@@ -108,7 +120,7 @@ export class TableWriter {
     await this.#connection.transact(async () => {
       const table = await this.#destination();
       if (!table.exists) await table.create();
-      await this.#notes.delete(this.#countNote);
+      await this.#forgetCount();
     });
   }
 
@@ -126,7 +138,7 @@ export class TableWriter {
   async accept(): Promise<void> {
     if (this.db.isMissing) return;
     await this.#connection.transact(async () => {
-      await this.#notes.delete(this.#countNote);
+      await this.#forgetCount();
       if (!(await this.#isFilling())) return;
       const filled = await this.#tableCalled(this.#newName).load();
       if (!filled.exists)
@@ -163,8 +175,26 @@ export class TableWriter {
     if (stored < count) throw this.#behind();
     if (replaces && !pass.isRetrying && (await this.#readPass()).id !== pass.id)
       throw this.#takenOver();
-    if (!(await this.#destination()).exists) throw this.#behind();
+    if (await this.#hasLostRows(await this.#destination())) throw this.#behind();
     return stored;
+  }
+
+  /** It is gone, or has been restored without the notes. A database that was moved whole has lost nothing. */
+  async #hasLostRows(table: Table): Promise<boolean> {
+    if (!table.exists) return true;
+    const now = await this.#placeOf(table);
+    if (!now) return false;
+    const then: Partial<PlaceNote> = JSON.parse((await this.#notes.read(this.#placeNote)) ?? "{}");
+    return then.name === now.name && then.notesId === now.notesId && then.id !== now.id;
+  }
+
+  async #placeOf({ name }: Table): Promise<PlaceNote | undefined> {
+    const id = await this.db.idOf(name);
+    return id === undefined ? undefined : { name, id, notesId: await this.#notes.id() };
+  }
+
+  async #forgetCount(): Promise<void> {
+    for (const name of [this.#countNote, this.#placeNote]) await this.#notes.delete(name);
   }
 
   async #checkNewName(): Promise<void> {

@@ -1,5 +1,5 @@
 import { hash, randomBytes } from "node:crypto";
-import { type Cell, type Cells, type Kind, widerKind } from "./cells.js";
+import { type Cell, type Cells, fitted, type Kind, widerKind } from "./cells.js";
 import { BATCH, columnName, EXTRA, KEY, OWN_COLUMNS } from "./column-names.js";
 import { type Database, quoted } from "./database.js";
 import type { Notes } from "./notes.js";
@@ -70,16 +70,11 @@ export class Table {
     const hasKeys = rows.some(({ key }) => key !== undefined);
     await this.#fit(kinds, [extra.length > 0 && EXTRA, hasKeys && KEY, batch && BATCH]);
 
-    const columns = this.#written();
-    const updates = columns
-      .filter((name) => name !== BATCH)
-      .map((name) => `${quoted(name)} = excluded.${quoted(name)}`);
-    const onConflict = hasKeys ? `ON CONFLICT (${KEY}) DO UPDATE SET ${updates.join()}` : "";
     await this.db.insert(
       this.name,
-      columns,
+      this.#written(),
       rows.map((row) => this.#cellsOf(row, batch)),
-      onConflict,
+      hasKeys ? this.#orUpdate() : "",
     );
   }
 
@@ -109,8 +104,11 @@ export class Table {
 
   /** Has the other table's rows from now on, and no others. The other is gone. */
   async replaceWith(other: Table): Promise<void> {
-    if (this.exists && (await this.#isBuiltOn())) {
-      await this.#refillFrom(other);
+    const referrers = await this.db.referrersOf(this.name);
+    if (this.exists && (referrers.length > 0 || (await this.#isBuiltOn()))) {
+      if (referrers.length > 0) await this.#deleteMissingFrom(other, referrers);
+      else await this.db.query(`DELETE FROM ${this.#sql}`);
+      await this.#copyFrom(other);
     } else {
       await this.drop();
       await this.db.query(`ALTER TABLE ${other.#sql} RENAME TO ${quoted(this.name)}`);
@@ -128,24 +126,50 @@ export class Table {
     );
   }
 
-  async #refillFrom(other: Table): Promise<void> {
-    await this.db.query(`DELETE FROM ${this.#sql}`);
+  /** Deleting a row can delete those that refer to it. So one whose item is still there stays, to be updated. */
+  async #deleteMissingFrom(other: Table, referrers: readonly string[]): Promise<void> {
+    const { db } = this;
+    const hasKeys = this.#types.has(KEY) && other.#types.has(KEY);
+    const unmatchable = `SELECT 1 FROM ${this.#sql} ${hasKeys ? `WHERE ${KEY} IS NULL` : ""} LIMIT 1`;
+    if ((await db.query(unmatchable)).length > 0)
+      throw new Error(
+        `${referrers.join(" and ")} refers to it by a foreign key, and -O would delete the rows that have no itemKey. ` +
+          `The items are in ${other.name}. Use -o, or give the spider an itemKey and delete those rows once`,
+      );
+    if (!hasKeys) return;
+    await db.query(
+      `DELETE FROM ${this.#sql} AS kept
+       WHERE NOT EXISTS (SELECT 1 FROM ${other.#sql} AS given WHERE given.${KEY} = kept.${KEY})`,
+    );
+  }
+
+  async #copyFrom(other: Table): Promise<void> {
     const own = OWN_COLUMNS.filter((name) => other.#types.has(name));
     await this.#fit(
       new Map([...other.#fields].map(([field, { kind = "json" }]) => [field, kind])),
       own,
     );
     const pairs = [
-      ...[...other.#fields].map(([field, { name }]) => [name, this.#fields.get(field)!.name]),
-      ...own.map((name) => [name, name]),
-    ] as [from: string, to: string][];
-    const values = pairs.map(([from, to]) =>
-      this.db.convert(from, other.#types.get(from)!, this.#types.get(to)!),
+      ...[...other.#fields].map(([field, from]) => ({ from, to: this.#fields.get(field)!.name })),
+      ...own.map((name) => ({ from: { name } as Column, to: name })),
+    ];
+    const values = pairs.map(({ from: { name, kind }, to }) =>
+      this.db.convert(name, other.#types.get(name)!, this.#types.get(to)!, kind),
     );
-    const names = pairs.map(([, to]) => quoted(to));
+    const names = pairs.map(({ to }) => quoted(to));
+    // Without a WHERE, SQLite would read the ON as that of a join.
     await this.db.query(
-      `INSERT INTO ${this.#sql} (${names.join()}) SELECT ${values.join()} FROM ${other.#sql}`,
+      `INSERT INTO ${this.#sql} (${names.join()}) SELECT ${values.join()} FROM ${other.#sql}
+       WHERE true ${own.includes(KEY) ? this.#orUpdate() : ""}`,
     );
+  }
+
+  /** The end of an INSERT, by which a known key updates its row. */
+  #orUpdate(): string {
+    const updates = this.#written()
+      .filter((name) => name !== BATCH)
+      .map((name) => `${quoted(name)} = excluded.${quoted(name)}`);
+    return `ON CONFLICT (${KEY}) DO UPDATE SET ${updates.join()}`;
   }
 
   /** Gives each field a column that holds its kind of value, and adds those of our own that are named. */
@@ -191,8 +215,8 @@ export class Table {
   }
 
   async #widen(column: Column, kind: Kind): Promise<void> {
-    const [from, to] = [this.#types.get(column.name), this.db.typeOf(kind)];
-    if (from === to || (await this.db.retype(this.name, column.name, kind))) {
+    const [from, to] = [this.#types.get(column.name)!, this.db.typeOf(kind)];
+    if (from === to || (await this.db.retype(this.name, column.name, from, to))) {
       column.kind = kind;
       this.#types.set(column.name, to);
     } else if (from === "text") {
@@ -216,7 +240,7 @@ export class Table {
     const extra: [string, unknown][] = [];
     for (const [field, cell] of cells) {
       const column = this.#fields.get(field);
-      if (column) row.set(column.name, cell);
+      if (column) row.set(column.name, fitted(cell, this.#types.get(column.name)));
       else extra.push([field, typeof cell.value === "bigint" ? String(cell.value) : cell.value]);
     }
     if (extra.length > 0) row.set(EXTRA, { kind: "json", value: Object.fromEntries(extra) });
