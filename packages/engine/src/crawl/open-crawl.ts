@@ -206,8 +206,10 @@ async function open<Item>(
   });
   metrics?.serveCrawl(context);
   await keepReport(context, options, closers);
-  if (store.isResumed)
-    log.info({ pending: job.pending }, `Resuming the job. Requests pending: ${job.pending}.`);
+  if (store.isResumed) {
+    const what = options.redis ? "Joining the job" : "Resuming the job";
+    log.info({ pending: job.pending }, `${what}. Requests pending: ${job.pending}.`);
+  }
   return crawlOf(() => run.toEnd(options.signal, extras));
 }
 

@@ -37,7 +37,8 @@ export function proxyError(
 }
 
 export function proxyLoginError(proxy: URL): TransportError {
-  const fix = `Give them in its URL, as in ${proxy.protocol}//USER:PASSWORD@${proxy.host}.`;
+  // A whole URL as the example would have its login masked.
+  const fix = "Give them in its URL, as USER:PASSWORD and an @ before the host.";
   return proxyError(proxy, "never", `wants other credentials. ${fix}`);
 }
 
