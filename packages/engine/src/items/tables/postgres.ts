@@ -192,8 +192,12 @@ export class Postgres implements Database {
     return rows.flat();
   }
 
+  /** New servers give out the same oids, so the server's start is part of it. */
   async idOf(table: string): Promise<string | undefined> {
-    const rows = await this.query("SELECT to_regclass($1)::oid::text", [this.nameOf(table)]);
+    const rows = await this.query(
+      "SELECT to_regclass($1)::oid || ' ' || extract(epoch FROM pg_postmaster_start_time())",
+      [this.nameOf(table)],
+    );
     return rows[0]![0] ?? undefined;
   }
 
