@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { tempFolder } from "crawl-testkit";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { abandon } from "./abandon.helper.js";
 import { openOutput } from "./open-output.js";
 import type { Output, OutputItem } from "./output.js";
 
@@ -18,8 +19,6 @@ export interface Place {
 }
 
 const csv = { bom: false, escapeFormulas: true };
-/** A killed run's output is never closed. The garbage collector would complain of its open files. */
-const killed: Output[] = [];
 
 function item(n: number, text = '],"\n<item>\\\u2028é'): OutputItem {
   return { value: { n, text }, json: JSON.stringify({ n, text }) };
@@ -52,7 +51,7 @@ export function outputContract(placeIn: (folder: string) => Place | Promise<Plac
       const output = await open({ replaces, checkpoint: resumes ? committed : undefined });
       await writeAll(output, numbers);
       committed = await output.checkpoint();
-      if (isKilled) killed.push(output);
+      if (isKilled) abandon(output);
       else expect(await output.close()).toBe(true);
       return output;
     }
@@ -160,7 +159,7 @@ export function outputContract(placeIn: (folder: string) => Place | Promise<Plac
     const checkpoint = await output.checkpoint();
     await writeAll(output, [4]);
     await output.checkpoint();
-    killed.push(output);
+    abandon(output);
     await restart?.();
     await (await open({ checkpoint })).close();
     expect(await read()).toEqual([1, 2, 3]);
@@ -187,7 +186,7 @@ export function outputContract(placeIn: (folder: string) => Place | Promise<Plac
           const numbers = [...points.at(-1)!.numbers, ...batch];
           points.push({ numbers, checkpoint: await output.checkpoint() });
         }
-        if (isKilled) killed.push(output);
+        if (isKilled) abandon(output);
         else await output.close();
         last = points[committed % points.length]!;
       }

@@ -2,12 +2,10 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { tempFolder } from "crawl-testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { abandon } from "../abandon.helper.js";
 import { openOutput } from "../open-output.js";
 import { csv, itemOf, NAMES, numbersIn } from "./read-back.helper.js";
 import { saveItems } from "./save-items.js";
-
-/** Kept from the garbage collector, which would complain of the open files. */
-const abandoned = [];
 
 /** Runs with `-O`, over a file that holds the numbers `old`. */
 async function nights(name, isSaved, old = [1, 2, 3]) {
@@ -27,7 +25,7 @@ async function nights(name, isSaved, old = [1, 2, 3]) {
     if (!isFinished) await outputs.begin();
     for (const n of numbers) await outputs.write(itemOf(JSON.stringify({ n })));
     checkpoint = await outputs.checkpoint();
-    if (isKilled) abandoned.push(outputs);
+    if (isKilled) abandon(outputs);
     else await outputs.close();
     return outputs;
   }

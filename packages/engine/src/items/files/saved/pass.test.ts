@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { SetupError } from "@crawl/core";
 import { tempFolder } from "crawl-testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { abandon } from "../../abandon.helper.js";
 import { openOutput } from "../../open-output.js";
 import { csv, itemOf, NAMES, numbersIn } from "../read-back.helper.js";
 
@@ -26,8 +27,7 @@ function savedJob(names, root = tempFolder(onTestFinished)) {
         return outputs.checkpoint();
       };
       const commit = async (...numbers) => (job.checkpoint = await add(...numbers));
-      // Kept from the garbage collector, which would complain of the open files.
-      abandoned.push(outputs);
+      abandon(outputs);
       return { outputs, add, commit, close: () => outputs.close() };
     },
     async run(numbers, options) {
@@ -39,7 +39,6 @@ function savedJob(names, root = tempFolder(onTestFinished)) {
   };
   return job;
 }
-const abandoned = [];
 
 test("what was not committed is taken back, even if it was rendered", async () => {
   const job = savedJob(NAMES);
