@@ -225,7 +225,7 @@ export class TableWriter {
   #behind(): Error {
     return new TableError(
       `${this.#title} lacks items that this pass has written: it was deleted, or restored from an ` +
-        `older copy. Put it back as it was, or crawl again${this.#afresh}.`,
+        `older copy. Put it back as it was, together with the table _crawl, or crawl again${this.#afresh}.`,
     );
   }
 

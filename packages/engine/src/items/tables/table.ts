@@ -134,7 +134,7 @@ export class Table {
     if ((await db.query(unmatchable)).length > 0)
       throw new Error(
         `${referrers.join(" and ")} refers to it by a foreign key, and -O would delete the rows that have no itemKey. ` +
-          `The items are in ${other.name}. Use -o, or give the spider an itemKey and delete those rows once`,
+          `The items are in ${other.name}. Use -o. Or, with an itemKey, drop the foreign key for one run`,
       );
     if (!hasKeys) return;
     await db.query(
