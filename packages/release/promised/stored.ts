@@ -147,6 +147,7 @@ export const notes: Notes = {
     pass: count,
   },
   vital: 1,
+  gave: count,
   list: 1,
   open: count,
   given: count,

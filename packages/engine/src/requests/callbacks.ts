@@ -50,7 +50,8 @@ export class Callbacks {
 
     stats.thisRun.pages++;
     if (run.error?.kind === "spider") stats.thisRun.brokenPages++;
-    run.loss ??= this.parts.shutPages.lossOf(visit, download, run);
+    if (run.hasItems) this.parts.shutPages.noteItems(visit);
+    else if (!run.hasFoundPage) run.loss ??= await this.parts.shutPages.lossOf(visit, download);
     if (run.loss) {
       visit.transaction.whenKept(() => stats.evidence.lostPages++);
       await this.#noteFailure(visit, run, run.loss, true);

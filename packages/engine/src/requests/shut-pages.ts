@@ -4,8 +4,9 @@ import type { Download } from "../fetch/call.js";
 import { isGate, isLogin } from "../fetch/walls/answer.js";
 import { isNotice, isPlainNotice } from "../fetch/walls/notice.js";
 import type { Walls } from "../fetch/walls/walls.js";
+import { NOTES } from "../store/notes.js";
 import type { Uses } from "../store/run-parts.js";
-import type { CallbackRun } from "./callback-run.js";
+import { linkKeyOf } from "./duplicates.js";
 import type { Visit, VisitStep } from "./visit.js";
 
 const NOTICE =
@@ -13,29 +14,40 @@ const NOTICE =
 const LOGIN =
   "The start page redirects to a login, which gave nothing. A password may be wrong, or a cookie may have expired.";
 
+type Parts = Uses<"spider" | "settings" | "job" | "pass" | "stats" | "log"> & { walls: Walls };
+
 /** Pages that are shut though no wall was found: the rest of their site is open, or none of it has been. */
 export class ShutPages {
-  constructor(private readonly parts: Uses<"stats" | "log"> & { walls: Walls }) {}
+  constructor(private readonly parts: Parts) {}
 
-  /** Some URLs, such as an account's, always lead to a login. So these are only counted, for the verdict. */
+  /** A redirect to a login may yet lead back. So it is only counted, and the verdict sees if items went missing. */
   readonly step: VisitStep = async (visit, next) => {
     const outcome = await next(visit);
-    if (outcome.type === "redirect" && isGate(outcome.next.url)) this.#countTurnedAway(visit);
+    if (outcome.type === "redirect" && isGate(outcome.next.url)) await this.#noteTurnedAway(visit);
     return outcome;
   };
 
+  noteItems(visit: Visit): void {
+    const { job, pass } = this.parts;
+    if (!job.saved) return;
+    visit.transaction.addNotes((notes) =>
+      NOTES.gave.write(notes, pass.number, this.#linkOf(visit)),
+    );
+  }
+
   /** A page that says that it is shut, and gives the spider nothing, is taken at its word. */
-  lossOf(visit: Visit, download: Download, run: CallbackRun): RequestError | undefined {
-    if (run.hasItems || run.hasFoundPage) return undefined;
+  async lossOf(visit: Visit, download: Download): Promise<RequestError | undefined> {
     const { stats, log } = this.parts;
     const { response } = download;
     const message = this.#whyShut(visit, download);
     if (!message) {
-      if (isNotice(response.body)) this.#countTurnedAway(visit);
+      if (isNotice(response.body)) await this.#noteTurnedAway(visit);
       return undefined;
     }
-    visit.transaction.whenKept(() => stats.evidence.closedPages++);
     log.warn({ url: redactUrl(visit.lease.request.url), kind: "blocked" }, message);
+    // A list of start URLs may well name an account's page.
+    if (message === LOGIN && stats.evidence.starts > 1) return undefined;
+    visit.transaction.whenKept(() => stats.evidence.closedPages++);
     return new RequestError("blocked", message, { request: response.request, response });
   }
 
@@ -49,7 +61,20 @@ export class ShutPages {
     return this.parts.walls.of(origin).isUntestedNotice(download) ? NOTICE : undefined;
   }
 
-  #countTurnedAway({ transaction }: Visit): void {
-    transaction.whenKept(() => this.parts.stats.evidence.turnedAway++);
+  /** Only for a link that has given something. Others, such as "Reply", have always led to the login. */
+  async #noteTurnedAway(visit: Visit): Promise<void> {
+    const { job, pass, stats, log } = this.parts;
+    if (pass.number === 1) return;
+    const link = this.#linkOf(visit);
+    if (!((await NOTES.gave.read(job, link)) ?? (await NOTES.list.read(job, link)))) return;
+    const url = redactUrl(visit.lease.request.url);
+    log.info({ url }, "A page that used to work leads to a login or a closed sign.");
+    visit.transaction.whenKept(() => stats.evidence.turnedAway++);
+  }
+
+  /** The key of the URL that was linked, since a redirect's target may be new in each pass. */
+  #linkOf({ lease: { key, request } }: Visit): string {
+    const url = request.redirects?.[0];
+    return url ? linkKeyOf({ ...request, url }, this.parts) : key;
   }
 }

@@ -28,7 +28,7 @@ export interface Evidence {
   lostPages: number;
   /** Those among them that were only a challenge, a closed sign, or the login that a start page led to. */
   closedPages: number;
-  /** Redirects to a login or a closed sign, and fruitless pages that may be such a sign. None counts as lost. */
+  /** Links that used to give something, and led to a login or to what may be a closed sign. None counts as lost. */
   turnedAway: number;
   /** Calls of `this.fetch` that got their response. */
   fetches: number;

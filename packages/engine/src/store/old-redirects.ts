@@ -22,7 +22,9 @@ export async function forgetOldRedirects(
   if (pass === 1) return;
   await deleteAll(job, oldNotices(job, pass), signal);
   // A bad pass may not have come as far as the redirects.
-  if (isGood && pass > PASSES_REMEMBERED) await deleteAll(job, oldHops(job, pass), signal);
+  if (!isGood || pass <= PASSES_REMEMBERED) return;
+  await deleteAll(job, oldHops(job, pass), signal);
+  await deleteAll(job, oldLinks(job, pass), signal);
 }
 
 async function* oldNotices(job: Job, pass: number): AsyncIterable<Deletion> {
@@ -42,6 +44,14 @@ async function* oldHops(job: Job, pass: number): AsyncIterable<Deletion> {
         for (const kind of LASTING) kind.write(notes, undefined, key);
       };
     }
+  }
+}
+
+async function* oldLinks(job: Job, pass: number): AsyncIterable<Deletion> {
+  for await (const [key, gaveIn] of NOTES.gave.readAll(job)) {
+    if (gaveIn > pass - PASSES_REMEMBERED) continue;
+    // An unchanged page gives nothing anew.
+    yield async (notes) => (await job.hasSeen!(key)) || NOTES.gave.write(notes, undefined, key);
   }
 }
 

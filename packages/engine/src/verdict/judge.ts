@@ -116,11 +116,11 @@ function explainFall(
     return `${lists(lostLists)} could not be read, and ${fall}. --retry-failed tries again`;
   if (vanishedLists > 0)
     return `${lists(vanishedLists)} answered 404 or 410, and ${fall}. That is believed if the next pass finds the same`;
-  // Some URLs always lead to a login, so only a rise tells.
+  // A spider may pass through the login on every night, so only a rise tells.
   const more = turnedAway - lastGoodTurnedAway;
   if (more <= 0) return undefined;
-  const requests = more === 1 ? "One more request" : `${more} more requests`;
-  return `${requests} than in the last good pass led to a login or a closed sign, and ${fall}`;
+  const pages = more === 1 ? "A page" : `${more} pages`;
+  return `${pages} that used to work led to a login or a closed sign, and ${fall}. The next pass tries again`;
 }
 
 /** A spider that catches each file's error would otherwise hide that none came. */

@@ -292,17 +292,33 @@ describe("pages that are shut while the rest of their site is open", () => {
   test("can be accepted, once and for all", async () => {
     const { site, night } = await club();
     Object.assign(site, { shut: ["/3", "/9", "/15"], answer: to("/login") });
-    expect((await night()).missed[0].message).toContain("3 more requests");
+    expect((await night()).missed[0].message).toContain("3 pages that used to work");
     expect((await night({ expect: { maxLost: 1 } }, { recrawl: false })).missed).toEqual([]);
     expect((await night()).missed).toEqual([]);
   });
 
-  test("are no loss if no items go with them, and are not blamed for a fall", async () => {
+  test("are not blamed for a fall if they have never worked", async () => {
     const { site, night } = await club();
-    site.replies = 8;
+    Object.assign(site, { replies: 8, size: 15 });
     expect((await night()).missed).toEqual([]);
-    site.size = 15;
-    expect((await night()).missed).toEqual([]);
+  });
+
+  test("are missed though fewer links lead to the login in all", async () => {
+    const { site, night } = await club();
+    Object.assign(site, { replies: 0, shut: ["/3", "/9"], answer: to("/login") });
+    expect(namesOf(await night())).toEqual(["maxLost"]);
+  });
+
+  test("are forgotten once nothing has linked to them for a week", async () => {
+    const { site, night } = await club();
+    site.size = 18;
+    for (let nights = 0; nights < 7; nights++) await night();
+    Object.assign(site, { size: 20, shut: ["/18", "/19"], answer: to("/login") });
+    const isWarned = async () =>
+      (await night()).logged.some((line) => line.includes("used to work"));
+    expect(await isWarned()).toBe(false);
+    site.shut = ["/17"];
+    expect(await isWarned()).toBe(true);
   });
 });
 

@@ -180,7 +180,9 @@ export function describe(answer: Answer): string {
     return "It answers every URL with a challenge, or a notice that it is closed.";
   if (type === "page") return "It answers every URL with the same page.";
   if (failure) return failure.message;
-  const cause = leadsToLogin(answer) ? " A login may have expired." : "";
+  const cause = leadsToLogin(answer)
+    ? " A login may have expired: only onStart() or a middleware can renew it during a pass."
+    : "";
   return `It redirects every URL to ${redactUrl(String(key).slice(0, 200))}.${cause}`;
 }
 

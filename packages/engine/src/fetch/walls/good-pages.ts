@@ -56,6 +56,11 @@ export class GoodPages {
     return this.#pages.some((page) => isSame(page.answer, answer));
   }
 
+  /** It seems shut. The next test asks for the other, since this one alone may have been withdrawn. */
+  putLast(request: RequestRecord): void {
+    this.#pages.sort((a, b) => Number(a.request === request) - Number(b.request === request));
+  }
+
   forget(request: RequestRecord): void {
     this.#pages = this.#pages.filter((page) => page.request !== request);
   }

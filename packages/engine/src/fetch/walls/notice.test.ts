@@ -12,6 +12,7 @@ test.each([
   "Attention Required! | Cloudflare",
   "Pardon Our Interruption",
   "Robot Check",
+  "Access Denied | Tea Shop",
   "Access to this page has been denied",
   "Sorry, you have been blocked",
   "Down for scheduled maintenance",
@@ -21,10 +22,15 @@ test.each([
   expect(judge(`<title>Shop</title><h1 class=big>${heading}</h1>`)).toEqual([true, true]);
 });
 
-test.each(["Pot maintenance", "Temporarily out of stock", "Just a Moment in Time", "Our captcha"])(
-  "%s may be one",
-  (heading) => expect(judge(`<h2>${heading}</h2>`)).toEqual([true, false]),
-);
+test.each([
+  "Pot maintenance",
+  "Temporarily out of stock",
+  "Just a Moment in Time",
+  "Our captcha",
+  "Access denied for user root",
+  "Checking your browser version",
+  "Verify you are human: a history",
+])("%s may be one", (heading) => expect(judge(`<h2>${heading}</h2>`)).toEqual([true, false]));
 
 test.each(["<h1>Robot vacuum</h1>", "<h1>Human resources</h1>", "<h1>Tea</h1><p>Access denied"])(
   "%s is none",

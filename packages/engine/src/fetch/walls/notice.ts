@@ -7,23 +7,25 @@ export const SMALL_BYTES = 16_384;
 const HEADING = /<(?:title|h1|h2)\b[^<>]*>([^<]{1,200})|^[^<]{1,200}$/gi;
 
 const CLOSED = [
-  /(?:down|closed|offline) for (?:\w+ )?maintenance|under(?:going)? (?:\w+ )?maintenance/,
+  /(?:(?:down|closed|offline) for|under(?:going)?) (?:\w+ )?maintenance/,
   /service (?:is )?(?:temporarily )?unavailable|too many requests|session (?:has )?expired/,
 ];
 const CHALLENGE = [
-  /just a moment\W*$|checking your browser|attention required!|pardon our interruption/,
+  /just a moment|checking your browser(?: before.*)?|attention required!|pardon our interruption/,
   /(?:verify(?:ing)?|confirm|prove|sure) (?:that )?you(?: are|\S{1,7}re) (?:a |not a )?(?:human|robot|bot)\b/,
-  /are you (?:a )?(?:human|robot)\?|robot or human\?|(?:robot check|human verification)\W*$/,
+  /are you (?:a )?(?:human|robot)\?|robot or human\?|robot check|human verification/,
   /access (?:to this page has been )?denied|you have been blocked|unusual traffic/,
 ];
 /** A real page may say so too: "Pot maintenance", "Temporarily out of stock". */
 const HINTS = [
   /maintenance|wartung|mantenimiento|manuten[^ ]{2,5}(?:ne|o)\b/,
-  /back (?:soon|shortly)|be (?:right )?back|try (?:again )?later|temporarily|just a moment/,
+  /back (?:soon|shortly)|be (?:right )?back|try (?:again )?later|temporarily/,
   /captcha|security check|verification required|ddos/,
 ];
-const IS_SHUT = anyOf([...CLOSED, ...CHALLENGE]);
-const MAY_BE_SHUT = anyOf([IS_SHUT, ...HINTS]);
+/** At most the site's name follows. "Access denied for user root" is a thread in a forum. */
+const HEADING_ENDS = /\W*$|\W* [|-] /;
+const IS_SHUT = new RegExp(`${anyOf([...CLOSED, ...CHALLENGE])}${anyOf([HEADING_ENDS])}`, "i");
+const MAY_BE_SHUT = new RegExp(anyOf([...CLOSED, ...CHALLENGE, ...HINTS]), "i");
 
 /** A match only calls for a test, so a real page with such a title costs one request. */
 export function maySayClosed(text: string): boolean {
@@ -44,6 +46,6 @@ function hasHeading(text: string, words: RegExp): boolean {
   return (text.match(HEADING) ?? []).some((heading) => words.test(heading));
 }
 
-function anyOf(patterns: readonly RegExp[]): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join("|"), "i");
+function anyOf(patterns: readonly RegExp[]): string {
+  return `(?:${patterns.map(({ source }) => source).join("|")})`;
 }

@@ -179,8 +179,8 @@ export class Prober {
         return answerOfError(error);
       },
     );
-    if (answer?.type !== "page" && !(answer && this.#confirms(answer, suspect)))
-      this.goodPages.forget(request);
+    if (answer && this.#confirms(answer, suspect)) this.goodPages.putLast(request);
+    else if (answer?.type !== "page") this.goodPages.forget(request);
     return answer;
   }
 

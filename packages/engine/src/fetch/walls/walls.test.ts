@@ -259,6 +259,13 @@ describe("a start page that redirects to a login", () => {
     expect(logs.find(({ kind }) => kind === "blocked").msg).toContain("password may be wrong");
   });
 
+  test("is only warned of in a list, which may well name an account's page", async () => {
+    const startUrls = ["http://a.com/tea", "http://a.com/"];
+    const { failure, missed, logs } = await simulate({ startUrls, parse() {} }, { reply });
+    expect([failure, missed]).toEqual([undefined, []]);
+    expect(logs.find(({ kind }) => kind === "blocked").msg).toContain("password may be wrong");
+  });
+
   test("is real if the spider logs in there", async () => {
     const result = await crawl((page) => (page.css("form").length ? page.submit("form") : {}));
     expect([result.failure, result.missed, result.items]).toEqual([undefined, [], [{}]]);
@@ -288,6 +295,28 @@ describe("a wall with one answer for the API and another for the pages", () => {
     }
   });
 });
+
+test.each([{ status: 403 }, redirectTo("/login")])(
+  "a test page that has just been withdrawn (%j) does not wall off its site",
+  async (withdrawn) => {
+    let isSold = false;
+    const reply = ({ path }) => {
+      if (path === "/login") return { body: "<h1>Log in</h1>" };
+      isSold ||= path.startsWith("/wish");
+      if (path.startsWith("/wish")) return redirectTo("/login");
+      return isSold && path === "/9" ? withdrawn : page(path);
+    };
+    const wishes = pagesOf("a.com/wish", 10);
+    const fields = {
+      startUrls: [...pagesOf("a.com", 10), ...wishes],
+      parse,
+      concurrentRequests: 1,
+    };
+    const result = await simulate(fields, { reply });
+    expect([result.reason, teasIn(result), result.missed]).toEqual(["finished", 10, []]);
+    expect(result.tookMs).toBeLessThan(30_000);
+  },
+);
 
 test("a forbidden page is no wall on a site whose every page speaks of maintenance", async () => {
   const reply = ({ path }) => (path === "/9" ? { status: 403 } : page(`${path} maintenance`));
