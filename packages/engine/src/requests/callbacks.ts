@@ -50,8 +50,8 @@ export class Callbacks {
 
     stats.thisRun.pages++;
     if (run.error?.kind === "spider") stats.thisRun.brokenPages++;
-    if (run.hasItems) this.parts.shutPages.noteItems(visit);
-    else if (!run.hasFoundPage) run.loss ??= await this.parts.shutPages.lossOf(visit, download);
+    if (run.hasItems || run.hasFoundPage) this.parts.shutPages.noteWorking(visit);
+    else run.loss ??= await this.parts.shutPages.lossOf(visit, download);
     if (run.loss) {
       visit.transaction.whenKept(() => stats.evidence.lostPages++);
       await this.#noteFailure(visit, run, run.loss, true);
@@ -116,11 +116,12 @@ export class Callbacks {
     error: RequestError,
     isLost: boolean,
   ): Promise<void> {
-    const { stats, clock, failuresFile, deadUrls, homes } = this.parts;
+    const { stats, clock, failuresFile, deadUrls, shutPages, homes } = this.parts;
     const { request } = visit.lease;
     // A list that lost only an item to `itemSchema` has given the rest.
     const isCutOff = isLost && (run.error !== undefined || !(run.hasItems || run.hasFoundPage));
-    const isLostList = isCutOff && (await deadUrls.wasList(visit));
+    const isLostList =
+      isCutOff && (await deadUrls.wasList(visit)) && (await shutPages.usedToWork(visit));
     visit.transaction.whenKept(() => {
       if (isLost) stats.totals.lostRequestsCount++;
       if (isLostList) stats.evidence.lostLists++;

@@ -27,12 +27,19 @@ export class ShutPages {
     return outcome;
   };
 
-  noteItems(visit: Visit): void {
+  /** Its callback gave an item or a new link. A login's own links do not show that the page behind it works. */
+  noteWorking(visit: Visit): void {
     const { job, pass } = this.parts;
-    if (!job.saved) return;
+    const { url, redirects } = visit.lease.request;
+    if (!job.saved || (redirects && isGate(url))) return;
     visit.transaction.addNotes((notes) =>
       NOTES.gave.write(notes, pass.number, this.#linkOf(visit)),
     );
+  }
+
+  async usedToWork(visit: Visit): Promise<boolean> {
+    const { job, pass } = this.parts;
+    return pass.number > 1 && (await NOTES.gave.read(job, this.#linkOf(visit))) !== undefined;
   }
 
   /** A page that says that it is shut, and gives the spider nothing, is taken at its word. */
@@ -63,10 +70,8 @@ export class ShutPages {
 
   /** Only for a link that has given something. Others, such as "Reply", have always led to the login. */
   async #noteTurnedAway(visit: Visit): Promise<void> {
-    const { job, pass, stats, log } = this.parts;
-    if (pass.number === 1) return;
-    const link = this.#linkOf(visit);
-    if (!((await NOTES.gave.read(job, link)) ?? (await NOTES.list.read(job, link)))) return;
+    const { stats, log } = this.parts;
+    if (!(await this.usedToWork(visit))) return;
     const url = redactUrl(visit.lease.request.url);
     log.info({ url }, "A page that used to work leads to a login or a closed sign.");
     visit.transaction.whenKept(() => stats.evidence.turnedAway++);

@@ -73,7 +73,7 @@ export const NOTES = {
   vital: new Note<1>("vital/"),
   /** By request key: it has led to a next page or been one, or has given new links and no item. */
   list: new Note<1>("list/"),
-  /** By the key of a link: the last pass in which it gave an item. */
+  /** By the key of a link: the last pass in which it gave an item or a new link. */
   gave: new Note<number>("gave/"),
   /** By request key: the last pass in which a redirect's hop was free to give its page, and in which one did. */
   open: new Note<number>("open/"),

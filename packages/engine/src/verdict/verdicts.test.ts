@@ -322,6 +322,28 @@ describe("pages that are shut while the rest of their site is open", () => {
   });
 });
 
+test.each([302, 403])(
+  "a page's one link, which has always given %i, is not blamed for a fall",
+  async (status) => {
+    let threads = pathsUpTo(10);
+    const { run, folder } = await savedCrawl(({ url }, response) => {
+      if (url.endsWith("reply")) return response.writeHead(status, { location: "/login" }).end();
+      if (url === "/") return response.end(linksTo(...threads));
+      response.end(
+        url === "/login" ? "" : `<b>${url}</b>${url === "/0" ? linksTo("/0/reply") : ""}`,
+      );
+    });
+    const fields = {
+      expect: { maxLost: 0.15 },
+      parse: (page) => [...page.css("b").map((b) => ({ path: b.text() })), ...page.followAll("a")],
+    };
+    const options = { output: undefined, overwrite: join(folder, "all.jsonl"), recrawl: true };
+    await run(fields, options);
+    threads = pathsUpTo(6);
+    expect((await run(fields, options)).missed).toEqual([]);
+  },
+);
+
 describe("a run has come to nothing", () => {
   test("if no start request gives a page, and says so again when it is run again", async () => {
     const { run } = await shop();

@@ -36,3 +36,9 @@ test.each(["<h1>Robot vacuum</h1>", "<h1>Human resources</h1>", "<h1>Tea</h1><p>
   "%s is none",
   (html) => expect(judge(html)).toEqual([false, false]),
 );
+
+test("an article is no plain notice, but a long script does not make a page one", () => {
+  const words = "Some words. ".repeat(200);
+  expect(judge(`<h1>Access denied</h1><p>${words}</p>`)).toEqual([true, false]);
+  expect(judge(`<h1>Access denied</h1><script>${words}</script>`)).toEqual([true, true]);
+});

@@ -5,6 +5,9 @@ import { peek } from "@crawl/core/internal";
 /** Most walls' pages are no larger. Reading every page as text would slow every crawl. */
 export const SMALL_BYTES = 16_384;
 const HEADING = /<(?:title|h1|h2)\b[^<>]*>([^<]{1,200})|^[^<]{1,200}$/gi;
+const NO_TEXT = /<(script|style)\b.*?(?:<\/\1>|$)|<[^<>]*>|\s/gis;
+/** An article that is merely called "Access denied" has more. */
+const MOST_LETTERS = 1500;
 
 const CLOSED = [
   /(?:(?:down|closed|offline) for|under(?:going)?) (?:\w+ )?maintenance/,
@@ -37,9 +40,11 @@ export function isNotice(body: Uint8Array): boolean {
   return body.length <= SMALL_BYTES && maySayClosed(peek(body, SMALL_BYTES));
 }
 
-/** Whether its heading can hardly mean anything else. */
+/** Whether it can hardly be anything else, by its heading and for want of other text. */
 export function isPlainNotice(body: Uint8Array): boolean {
-  return body.length <= SMALL_BYTES && hasHeading(peek(body, SMALL_BYTES), IS_SHUT);
+  if (body.length > SMALL_BYTES) return false;
+  const html = peek(body, SMALL_BYTES);
+  return hasHeading(html, IS_SHUT) && html.replace(NO_TEXT, "").length <= MOST_LETTERS;
 }
 
 function hasHeading(text: string, words: RegExp): boolean {
