@@ -3,6 +3,17 @@ import { checkCount, MAX_SCRIPT_TOKENS } from "@crawl/html";
 import type * as Acorn from "acorn";
 
 const OPTIONS = { ecmaVersion: "latest" } as const;
+/** Well within the stack, whose overflow V8 does not always report as one. */
+const MOST_DEPTH = 400;
+const DEPTH_CHANGES: Record<string, number> = {
+  "[": 1,
+  "{": 1,
+  "(": 1,
+  "${": 1,
+  "]": -1,
+  "}": -1,
+  ")": -1,
+};
 
 /** The methods that acorn offers to its plugins, but leaves out of its types. */
 interface OpenParser {
@@ -25,8 +36,12 @@ function acorn(): typeof Acorn {
 
 /** The expression with which some code begins. Unlike `parseExpressionAt`, it stops at a comma. */
 export function parseExpression(code: string): Acorn.Expression {
-  let count = 0;
-  const onToken = (): void => checkCount(++count, MAX_SCRIPT_TOKENS, "tokens in one value");
+  let [count, depth] = [0, 0];
+  const onToken = ({ type }: Acorn.Token): void => {
+    checkCount(++count, MAX_SCRIPT_TOKENS, "tokens in one value");
+    depth += DEPTH_CHANGES[type.label] ?? 0;
+    if (depth > MOST_DEPTH) throw new RangeError(`It has over ${MOST_DEPTH} levels`);
+  };
   const parser: OpenParser = Reflect.construct(acorn().Parser, [{ ...OPTIONS, onToken }, code]);
   parser.nextToken();
   return parser.parseMaybeAssign();

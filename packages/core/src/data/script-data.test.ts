@@ -118,3 +118,10 @@ test("__proto__ is a key like any other", () => {
 test.each(["", undefined, 1])("%j is no marker", (marker) => {
   expect(() => read(marker, "x = 1")).toThrow("scriptData()'s marker must be a string");
 });
+
+test("a value may be nested 400 deep, however wide it is", () => {
+  const nested = (depth) => `x = ${"{a:[".repeat(depth / 2)}${"]}".repeat(depth / 2)}`;
+  expect(JSON.stringify(read("x", nested(400))).match(/[[{]/g)).toHaveLength(400);
+  expect(() => read("x", nested(402))).toThrow("nested too deep");
+  expect(read("x", `x = [${"[`a`],".repeat(1000)}]`)).toHaveLength(1000);
+});
