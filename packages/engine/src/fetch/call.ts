@@ -7,6 +7,7 @@ import type { Turn } from "../scheduler/scheduler.js";
 import type { Activity } from "../stats/activities.js";
 import type { Unpacked } from "../transport/read-body.js";
 import type { Exchange, WholeResponse, WireResponse } from "../transport/transport.js";
+import type { Retractions } from "./retractions.js";
 
 /** One request on its way down the fetch chain. */
 export interface Call {
@@ -16,8 +17,8 @@ export interface Call {
   readonly purpose: "page" | "robots" | "probe";
   /** Only for a request from the queue. */
   readonly turn?: Turn;
-  /** Queues it once more, should the answer that it was given turn out to be a wall's. */
-  readonly requeue?: (wasRedirected: boolean) => void;
+  /** The answer that it was given has turned out to be a wall's. */
+  readonly onRetracted?: (wasRedirected: boolean) => void;
   readonly activity?: Activity;
   /** A middleware made it, by `this.fetch`. */
   isFromMiddleware?: boolean;
@@ -80,7 +81,7 @@ export interface Download {
   /** Its body is what the page's scripts made of `wire`. */
   readonly isRendered?: boolean;
   /** Whoever keeps it adds the way to forget it, in case it turns out to be a wall's. */
-  retractions?: (() => unknown)[];
+  retractions?: Retractions;
 }
 
 /** Gets one response. It follows no redirect and makes no retry. */

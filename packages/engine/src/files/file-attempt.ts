@@ -134,12 +134,9 @@ export class FileAttempt {
 
   /** It may turn out to be a wall's at any moment. Its request then comes again, and must find nothing. */
   async #keepPage({ response, retractions }: Download): Promise<FileNote> {
-    const fate: { isWall?: boolean; path?: string } = {};
-    retractions?.push(retracting(fate));
     await this.#fill([[response.body]]);
     const note = await this.#keep(this.#part, response);
-    fate.path = note.file.path;
-    if (fate.isWall) await rm(fate.path, { force: true });
+    retractions?.add(removing(note.file.path));
     return note;
   }
 
@@ -227,9 +224,6 @@ function failure(kind: FailureKind, message: string, response: Response): Outcom
 }
 
 /** It removes the file at once, since the request is queued again in the same moment. */
-function retracting(fate: { isWall?: boolean; path?: string }): () => void {
-  return () => {
-    fate.isWall = true;
-    if (fate.path) rmSync(fate.path, { force: true });
-  };
+function removing(path: string): () => void {
+  return () => rmSync(path, { force: true });
 }

@@ -87,7 +87,6 @@ export class Incremental {
     const isWhole = response.status === 200 && !loss && !hasFetched && !request.itemsDelivered;
     if (!isWhole || !(etag || lastModified || request.lastmod))
       return pass.number > 1 ? this.#write(visit, undefined) : undefined;
-    retractions?.push(this.#forgetting(visit.lease.key, new WeakRef(visit.transaction)));
     this.#write(visit, {
       etag,
       lastModified,
@@ -100,6 +99,7 @@ export class Incremental {
       items: items.length,
       empty: emptyFieldsOf(items, Object.keys(settings.expect.filled)),
     });
+    retractions?.add(this.#forgetting(visit.lease.key, new WeakRef(visit.transaction)));
   }
 
   async #usableNote(visit: Visit, digest: string): Promise<PageNote | undefined> {

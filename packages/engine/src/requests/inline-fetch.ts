@@ -10,6 +10,7 @@ import type { Uses } from "../store/run-parts.js";
 import type { Changes } from "./changes/changes.js";
 import type { Notices } from "./detours/notices.js";
 import type { Incremental } from "./incremental.js";
+import { loseToWall } from "./lose-to-wall.js";
 
 interface Parts extends Uses<"ending" | "scheduler" | "sites" | "stats" | "outcomes"> {
   boundaries: Boundaries;
@@ -50,12 +51,22 @@ export class InlineFetch {
     }
   }
 
+  /** Made apart from the fetch, so as not to keep its response alive. */
+  #losing(request: RequestRecord): () => void {
+    let isLost = false;
+    return () => {
+      if (!isLost) loseToWall(this.parts, request, "this.fetch had already returned it.");
+      isLost = true;
+    };
+  }
+
   async #follow(request: RequestRecord): Promise<Response> {
     const { ending, scheduler, sites, stats, outcomes } = this.parts;
+    const onRetracted = this.#losing(request);
     for (;;) {
       ending.signal.throwIfAborted();
       const origin = sites.origin(originOf(request.url));
-      const outcome = await this.attempt({ request, origin, purpose: "page" });
+      const outcome = await this.attempt({ request, origin, purpose: "page", onRetracted });
       switch (outcome.type) {
         case "page":
           stats.evidence.fetches++;

@@ -1,7 +1,9 @@
 import type { RequestRecord, Settings } from "@crawl/core/internal";
 import type { Boundaries } from "../fetch/boundaries.js";
+import type { Homes } from "../fetch/homes.js";
 import { type Attempt, LATER } from "../fetch/outcome.js";
 import { hopTo } from "../fetch/redirect.js";
+import type { FailuresFile } from "../items/files/failures-file.js";
 import { compose } from "../lib/compose.js";
 import { originOf } from "../lib/domain-key.js";
 import { type Ending, Stopped } from "../lib/ending.js";
@@ -9,18 +11,24 @@ import type { Gate } from "../scheduler/gate.js";
 import type { Sites } from "../scheduler/sites.js";
 import type { Job } from "../store/job.js";
 import type { Uses } from "../store/run-parts.js";
+import { isIdempotent } from "../transport/idempotent.js";
 import type { Changes } from "./changes/changes.js";
 import type { CrashGuard } from "./crash-guard.js";
 import type { DeadUrls } from "./dead-urls.js";
 import type { Hops } from "./hops.js";
 import type { Incremental } from "./incremental.js";
+import { loseToWall } from "./lose-to-wall.js";
 import type { PageCaps } from "./page-caps.js";
 import type { ShutPages } from "./shut-pages.js";
 import { mirrorPages } from "./traps.js";
 import type { Visit, VisitOutcome, VisitStep } from "./visit.js";
 import type { WaitingRoom } from "./waiting-room.js";
 
-interface Parts extends Uses<"settings" | "ending" | "job" | "sites" | "commits"> {
+interface Parts extends Uses<
+  "settings" | "clock" | "ending" | "job" | "sites" | "commits" | "stats" | "outcomes"
+> {
+  homes: Homes;
+  failuresFile: FailuresFile | undefined;
   gate: Gate;
   boundaries: Boundaries;
   caps: PageCaps;
@@ -56,12 +64,13 @@ export function queueSteps(
       mirrorPages,
     ],
     ({ lease: { key, request }, origin, turn, activity, conditions }) => {
-      const requeue = (wasRedirected: boolean): void => {
+      const onRetracted = (wasRedirected: boolean): void => {
+        if (!(request.retry ?? isIdempotent(request.method ?? "GET"))) return lose(parts, request);
         const again = askedAgain(request, wasRedirected);
         const [queue, domain] = [origin.name, origin.domain.key];
         parts.commits.add({ key, queue, domain, unique: false, request: again });
       };
-      return attempt({ request, origin, purpose: "page", turn, activity, requeue }, conditions);
+      return attempt({ request, origin, purpose: "page", turn, activity, onRetracted }, conditions);
     },
   );
 }
@@ -70,6 +79,12 @@ export function queueSteps(
 function askedAgain(request: RequestRecord, wasRedirected: boolean): RequestRecord {
   if (wasRedirected) return hopTo(new URL(request.url), request);
   return request.redirects ? { ...request, unfilteredChain: true } : request;
+}
+
+function lose(parts: Parts, request: RequestRecord): void {
+  const error = loseToWall(parts, request, "The request is not sent again without retry: true.");
+  const needsLogin = parts.homes.isLoggedIn(request);
+  parts.failuresFile?.write({ ...request, needsLogin }, error, parts.clock.now());
 }
 
 /** Gives a request up if the crawl has ended, or another worker has taken it over. */

@@ -1,7 +1,7 @@
 import { RequestError } from "@crawl/core";
 import { redactUrl } from "@crawl/core/internal";
 import type { Download } from "../fetch/call.js";
-import { isGate, isLogin } from "../fetch/walls/answer.js";
+import { isGate, isLoginUrl } from "../fetch/walls/answer.js";
 import { isNotice, isPlainNotice } from "../fetch/walls/notice.js";
 import type { Walls } from "../fetch/walls/walls.js";
 import { NOTES } from "../store/notes.js";
@@ -64,7 +64,7 @@ export class ShutPages {
     if (status >= 300) return undefined;
     if (isPlainNotice(body)) return NOTICE;
     if (depth) return undefined;
-    if (redirects && isLogin(url) && !isLogin(redirects[0]!)) return LOGIN;
+    if (redirects && isLoginUrl(url) && !isLoginUrl(redirects[0]!)) return LOGIN;
     return this.parts.walls.of(origin).isUntestedNotice(download) ? NOTICE : undefined;
   }
 

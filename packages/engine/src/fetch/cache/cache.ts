@@ -3,6 +3,7 @@ import type { Clock } from "../../lib/clock.js";
 import { compose } from "../../lib/compose.js";
 import type { Stats } from "../../stats/stats.js";
 import type { Call, Download, FetchStep } from "../call.js";
+import { Retractions } from "../retractions.js";
 import { jarOf } from "../cookies.js";
 import { DownloadError } from "../errors.js";
 import { ROBOTS_FRESH_FOR_MS } from "../robots/sources.js";
@@ -38,7 +39,7 @@ export function cache(
       if (replayed) return replayed;
       const download = await next({ ...call, cookieWatcher: lookup });
       if (isKept(download, 400))
-        (download.retractions ??= []).push(await lookup.keep(download.wire!));
+        (download.retractions ??= new Retractions()).add(await lookup.keep(download.wire!));
       return download;
     } finally {
       lookup.end();

@@ -159,7 +159,7 @@ export function isGate(url: string): boolean {
   return leadsToGate(answer) || isClosedSign(answer);
 }
 
-export function isLogin(url: string): boolean {
+export function isLoginUrl(url: string): boolean {
   return LOGIN_PATH.test(withoutQuery(url));
 }
 

@@ -3,6 +3,7 @@ import { deferred, type Deferred } from "../../lib/deferred.js";
 import { withoutQuery } from "../../lib/domain-key.js";
 import type { Origin } from "../../scheduler/domain.js";
 import type { Uses } from "../../store/run-parts.js";
+import type { Retractions } from "../retractions.js";
 import { type Answer, isSame, turnsAway } from "./answer.js";
 import type { Site } from "./site.js";
 
@@ -25,7 +26,7 @@ interface Held extends Unproven {
 }
 
 interface Passed extends Unproven {
-  readonly retractions: readonly (() => unknown)[];
+  readonly retractions: Retractions;
 }
 
 /**
@@ -84,14 +85,13 @@ export class HeldAnswers {
     return this.parts.scheduler.waitFor(released);
   }
 
-  /** `retractions` undo what becomes of the answer. More may be added to them later. */
-  pass(answer: Answer, retractions: Passed["retractions"]): void {
+  pass(answer: Answer, retractions: Retractions): void {
     const count = this.#passed.push({ answer, retractions, callsBegun: this.#callsBegun });
     if (count > MOST_PASSED) this.#passed.shift();
   }
 
   /** The answer that was passed on with these, unless it has proved real since. */
-  unproven(retractions: Passed["retractions"] | undefined): Answer | undefined {
+  unproven(retractions: Retractions | undefined): Answer | undefined {
     return this.#passed.find((passed) => passed.retractions === retractions)?.answer;
   }
 
@@ -100,6 +100,8 @@ export class HeldAnswers {
    * Not a redirect to its URL: a wall's own page works too. Nor does a login or a closed sign prove a failure real.
    */
   prove(call: number, got: Answer, url: string): void {
+    // The wall may lift while its test is out, and only the test can tell whether there was one.
+    if (this.#isTesting) return;
     const isUnproven = ({ callsBegun, answer }: Unproven): boolean =>
       callsBegun >= call ||
       isSame(answer, got) ||
@@ -113,7 +115,8 @@ export class HeldAnswers {
   settle(): void {
     const { wall } = this.site;
     for (const { answer, retractions } of this.#passed.splice(0))
-      if (wall && isSame(answer, wall.answer)) for (const retract of retractions) void retract();
+      if (wall && isSame(answer, wall.answer))
+        retractions.retract().catch((error) => this.parts.ending.fail(error));
     this.#release(() => false);
   }
 

@@ -3,6 +3,7 @@ import type { Origin } from "../../scheduler/domain.js";
 import { isIdempotent } from "../../transport/idempotent.js";
 import type { Call, Download } from "../call.js";
 import { DownloadError, Postponed } from "../errors.js";
+import { Retractions } from "../retractions.js";
 import { attemptsLeft } from "../retries.js";
 import {
   type Answer,
@@ -77,6 +78,7 @@ export class OriginWatch {
     const { site, prober } = this;
     const { request } = call;
     const number = this.#held.callBegins();
+    const liftedBefore = site.liftedWall;
     let [download, error]: [Download?, unknown?] = [];
     try {
       download = await this.parts.fetch(call);
@@ -88,16 +90,16 @@ export class OriginWatch {
 
     const answer = download ? this.#answerOf(request, download) : answerOfError(error);
     if (answer?.failure) site.lastFailure = { url: request.url, message: answer.failure.message };
+    const outlasted = site.liftedWall === liftedBefore ? undefined : site.liftedWall?.answer;
     if (isOfOwnProxy(answer)) await this.#holdForProxy(request, answer!);
+    else if (answer && belongsTo(outlasted, answer, call))
+      await this.#takeBack(request, answer, download);
     else if (answer) {
       if (site.wall && isProbe) await prober.afterProbe(answer);
       if (!site.wall && !prober.isGivenUp) await this.#judge(call, answer, download, number);
       // The page at which a site is given up is the wall's too, and its request fails with the rest.
       const wall = prober.isGivenUp && !answer.failure ? site.last : site.wall?.answer;
-      // A middleware may be on its way to the login that lifts the wall.
-      const isShut = call.isFromMiddleware ? isClosedSign(answer) : turnsAway(answer);
-      if (wall && (isFromWall(answer, wall) || isShut))
-        await this.#takeBack(request, answer, download);
+      if (belongsTo(wall, answer, call)) await this.#takeBack(request, answer, download);
       else if (download && !answer.failure) this.#pass(call, answer, download);
     }
     if (!download) throw error;
@@ -117,6 +119,7 @@ export class OriginWatch {
     return answerOf(request, download, this.parts.settings, [
       site.wall?.answer,
       site.lastWall,
+      site.liftedWall?.answer,
       site.othersWall,
       site.last,
     ]);
@@ -185,11 +188,11 @@ export class OriginWatch {
   }
 
   /** A wall's first answer looks like any other, so it can be taken back for a while. */
-  #pass({ request, requeue }: Call, answer: Answer, download: Download): void {
-    download.retractions ??= [];
-    const isRepeatable = request.retry ?? isIdempotent(request.method ?? "GET");
-    if (requeue && isRepeatable)
-      download.retractions.push(() => requeue(answer.type === "redirect"));
+  #pass({ onRetracted, isFromMiddleware }: Call, answer: Answer, download: Download): void {
+    download.retractions ??= new Retractions();
+    // A middleware's request is for the sake of another, which is judged by itself.
+    if (onRetracted && !isFromMiddleware)
+      download.retractions.add(() => onRetracted(answer.type === "redirect"));
     this.#held.pass(answer, download.retractions);
   }
 
@@ -206,11 +209,11 @@ export class OriginWatch {
     this.#held.settle();
   }
 
-  /** The answer was a wall's. A failure that is retried keeps its attempts anyway. */
+  /** The answer was a wall's. While that stands, a failure that is retried keeps its attempts anyway. */
   async #takeBack(request: RequestRecord, answer: Answer, download?: Download): Promise<void> {
-    for (const retract of download?.retractions ?? []) await retract();
+    await download?.retractions?.retract();
     const { key, failure } = answer;
-    if (failure?.isRetryable) return;
+    if (failure?.isRetryable && this.site.wall) return;
     // A POST may have had its effect, unless it was turned away.
     const wasTurnedAway = failure !== undefined && Number(key) < 500;
     if (request.retry ?? (wasTurnedAway || isIdempotent(request.method ?? "GET")))
@@ -230,6 +233,14 @@ export class OriginWatch {
   #isLastAttempt(request: RequestRecord): boolean {
     return attemptsLeft(request, this.parts.settings) <= 0;
   }
+}
+
+function belongsTo(wall: Answer | undefined, answer: Answer, call: Call): boolean {
+  if (!wall) return false;
+  // A middleware may be on its way to the login that lifts the wall.
+  return (
+    isFromWall(answer, wall) || (call.isFromMiddleware ? isClosedSign(answer) : turnsAway(answer))
+  );
 }
 
 /** The failure of a proxy that one request names says nothing of the site. */

@@ -128,7 +128,7 @@ export class Prober {
     const wall = site.wall!;
     if (!this.#confirms(answer, wall.answer)) {
       log.info({ origin: origin.name }, `${origin.name} is answering again.`);
-      site.wall = undefined;
+      site.liftWall();
       progress.count++;
       return this.#park(undefined);
     }

@@ -24,6 +24,8 @@ export interface Wall {
 /** What one origin has been answering. It is arithmetic, with no I/O and no timer. */
 export class Site {
   wall: Wall | undefined;
+  /** The last that has lifted in this run. Its answers may still be on their way. */
+  liftedWall: Wall | undefined;
   hasServed = false;
   last: Answer | undefined;
   /** For the message of a run that stalls. */
@@ -111,6 +113,10 @@ export class Site {
     this.wall = { answer, sinceMs, certainty, failedProbes: 0 };
     this.#thresholds = { failure: FIRST_THRESHOLD, repeat: FIRST_THRESHOLD };
     this.#endStreak();
+  }
+
+  liftWall(): void {
+    [this.liftedWall, this.wall] = [this.wall, undefined];
   }
 
   #endStreak(): void {
