@@ -39,6 +39,7 @@ export class Postgres implements Database {
   readonly isMissing = false;
   readonly reserved = ["tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"];
   #client: Client | undefined;
+  #serverId: string | undefined;
 
   constructor(private readonly address: Address) {}
 
@@ -74,7 +75,7 @@ export class Postgres implements Database {
 
   async disconnect(): Promise<void> {
     const client = this.#client;
-    this.#client = undefined;
+    this.#client = this.#serverId = undefined;
     // Not awaited, since a server that is frozen never answers.
     void client?.end();
     client?.unref();
@@ -192,13 +193,19 @@ export class Postgres implements Database {
     return rows.flat();
   }
 
-  /** New servers give out the same oids, so the server's start is part of it. */
+  /** New servers give out the same oids, so the server's own id is part of it. */
   async idOf(table: string): Promise<string | undefined> {
-    const rows = await this.query(
-      "SELECT to_regclass($1)::oid || ' ' || extract(epoch FROM pg_postmaster_start_time())",
-      [this.nameOf(table)],
-    );
-    return rows[0]![0] ?? undefined;
+    const [oid] = (await this.query("SELECT to_regclass($1)::oid", [this.nameOf(table)]))[0]!;
+    return oid ? `${oid} ${(this.#serverId ??= await this.#askServerId())}` : undefined;
+  }
+
+  /** Where a host withholds the id, the server's start tells servers apart too, until it restarts. */
+  async #askServerId(): Promise<string> {
+    const may = await this.query("SELECT has_function_privilege('pg_control_system()', 'EXECUTE')");
+    const id = may[0]![0]
+      ? "system_identifier FROM pg_control_system()"
+      : "extract(epoch FROM pg_postmaster_start_time())";
+    return String((await this.query(`SELECT ${id}`))[0]![0]);
   }
 
   async #connect(): Promise<void> {

@@ -400,6 +400,8 @@ describe.skipIf(!initdb)("PostgreSQL alone", () => {
     await output.write(itemOf({ n: 2 }));
     await expect(output.close()).rejects.toThrow("restored from an older copy");
     await expect(open(target, resumed)).rejects.toThrow("restored from an older copy");
+    await table.restart();
+    await expect(open(target, resumed)).rejects.toThrow("restored from an older copy");
     await restore("_crawl");
     await run({ target }, [[{ n: 2 }]], resumed);
     expect(await numbersIn(table, ".items")).toEqual([1, 2]);

@@ -104,11 +104,11 @@ export class TableWriter {
       const stored = await this.#readCount();
       if (stored >= number) return undefined;
       const table = await this.#destination();
-      if (stored < number - 1 || (stored > 0 && (await this.#hasLostRows(table))))
-        throw this.#behind();
+      if (stored < number - 1 || (stored > 0 && !table.exists)) throw this.#behind();
       await table.write(rows, isSaved ? `${writer}-${number}` : undefined);
       await this.#notes.write(this.#countNote, String(number));
       const place = await this.#placeOf(table);
+      if (stored > 0 && (await this.#isRestored(place))) throw this.#behind();
       if (place) await this.#notes.write(this.#placeNote, JSON.stringify(place));
       return table;
     });
@@ -175,14 +175,13 @@ export class TableWriter {
     if (stored < count) throw this.#behind();
     if (replaces && !pass.isRetrying && (await this.#readPass()).id !== pass.id)
       throw this.#takenOver();
-    if (await this.#hasLostRows(await this.#destination())) throw this.#behind();
+    const table = await this.#destination();
+    if (!table.exists || (await this.#isRestored(await this.#placeOf(table)))) throw this.#behind();
     return stored;
   }
 
-  /** It is gone, or has been restored without the notes. A database that was moved whole has lost nothing. */
-  async #hasLostRows(table: Table): Promise<boolean> {
-    if (!table.exists) return true;
-    const now = await this.#placeOf(table);
+  /** Whether the table has been restored without the notes. A database that was moved whole has lost nothing. */
+  async #isRestored(now: PlaceNote | undefined): Promise<boolean> {
     if (!now) return false;
     const then: Partial<PlaceNote> = JSON.parse((await this.#notes.read(this.#placeNote)) ?? "{}");
     return then.name === now.name && then.notesId === now.notesId && then.id !== now.id;
