@@ -3,7 +3,7 @@ import { findProgram, startRedis } from "crawl-testkit";
 import { Redis } from "ioredis";
 import { afterAll, beforeAll, describe } from "vitest";
 import { hopsContract } from "../../engine/src/requests/hops.contract.js";
-import { oldRedirectsContract } from "../../engine/src/store/old-redirects.contract.js";
+import { oldNotesContract } from "../../engine/src/store/old-notes.contract.js";
 import { storeContract } from "../../engine/src/store/store.contract.js";
 import { openFarm } from "./internal.js";
 import { dumpKeys } from "./keys.helper.js";
@@ -18,7 +18,7 @@ describe.skipIf(!findProgram("redis-server"))("a store on Redis", () => {
   describe("redirects", () => hopsContract(() => ({ redis: redis.url, job: `hops${jobs++}` })));
 
   describe("old redirects", () =>
-    oldRedirectsContract(() => {
+    oldNotesContract(() => {
       const job = `nightly${jobs++}`;
       return {
         options: { state: undefined, redis: redis.url, job },

@@ -5,7 +5,7 @@ import { writingTo } from "../items/files/write-error.js";
 import type { Output } from "../items/output.js";
 import type { Closers } from "../lib/closers.js";
 import { shellsHint } from "../render/shells.js";
-import { forgetOldRedirects } from "../store/old-redirects.js";
+import { forgetOldNotes } from "../store/old-notes.js";
 import type { Store } from "../store/store.js";
 import { faultsOf, isGood } from "../verdict/judge.js";
 import { passVerdict } from "../verdict/verdicts.js";
@@ -46,7 +46,7 @@ export async function conclude<Item>(
     ending.verdict = { ...verdict, missed };
     const { job, pass } = store;
     if (job.saved && pass.isFinished && !alreadyFinished)
-      await forgetOldRedirects(job, pass.number, {
+      await forgetOldNotes(job, pass.number, {
         isGood: isGood(ending.verdict),
         signal: options.signal,
       });

@@ -133,7 +133,7 @@ export class Run {
     );
     ending.abort(ending.reason!);
     middleware.close();
-    this.parts.changes?.stopWatching();
+    this.parts.changes?.sources.stopWatching();
     this.parts.incremental?.stopWatching();
     // Node reports a rejection that nothing awaits only after the present task, and it must be counted.
     await nextTurn(clock);

@@ -167,7 +167,7 @@ export class CallbackRun {
     if (isForOwnCallback && this.#nextPage !== null)
       this.#nextPage = !this.#nextPage || this.#nextPage.url === request.url ? request : null;
     if (!enqueuer.follow(this.visit, request)) {
-      if (this.parts.changes?.isBeyondDepth(request)) this.deepRequests.push(request);
+      if (this.parts.changes?.sources.isBeyondDepth(request)) this.deepRequests.push(request);
       return;
     }
     this.hasFoundPage = true;

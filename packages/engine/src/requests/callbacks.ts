@@ -46,7 +46,8 @@ export class Callbacks {
     const run = new CallbackRun(this.parts, visit);
     const parse = (): Promise<void> => run.parse(response, isPublic(download));
     const watched = incremental?.watching(visit, parse) ?? parse;
-    if (!(await this.#run(visit, run, changes?.watching(visit, watched) ?? watched))) return false;
+    if (!(await this.#run(visit, run, changes?.sources.watching(visit, watched) ?? watched)))
+      return false;
 
     stats.thisRun.pages++;
     if (run.error?.kind === "spider") stats.thisRun.brokenPages++;
@@ -59,7 +60,7 @@ export class Callbacks {
     if (refresh) run.requests.push(refresh);
     deadUrls.noteLeads(visit, run);
     incremental?.notePage(visit, download, run);
-    if (changes) await changes.notePage(visit, run);
+    if (changes) await changes.sources.notePage(visit, run);
     await walls.of(visit.origin).afterCallback(visit.lease.request.url, download, run);
     return true;
   }

@@ -4,6 +4,7 @@ import { redactUrl, type RequestRecord, routeOf } from "@crawl/core/internal";
 import { LRUCache } from "lru-cache";
 import { atMost } from "../lib/at-most.js";
 import { canonicalUrl, keyOf, withPlainEscapes } from "../store/fingerprint.js";
+import type { Lease } from "../store/job.js";
 import type { Uses } from "../store/run-parts.js";
 import { withoutSessionId } from "./traps.js";
 import { Users } from "./users.js";
@@ -39,6 +40,12 @@ export function reasonForSeen({ url }: RequestRecord): SkipReason {
 /** The key of a request that a page led to. */
 export function linkKeyOf(request: RequestRecord, parts: Parts): string {
   return keyWith(request, variantOf(request, parts), parts);
+}
+
+/** The key of the URL that was linked, since a redirect's target may be new in each pass. */
+export function linkedKeyOf({ key, request }: Lease, parts: Parts): string {
+  const url = request.redirects?.[0];
+  return url ? linkKeyOf({ ...request, url }, parts) : key;
 }
 
 /** What its headers add to its key. A token counts as the user whom it stands for. */

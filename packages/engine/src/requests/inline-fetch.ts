@@ -43,7 +43,7 @@ export class InlineFetch {
       return await this.#follow(request);
     } catch (error) {
       if (error instanceof Stopped) this.wasCutOff = true;
-      if (error instanceof RequestError) changes?.noteFailedFetch(request, error);
+      if (error instanceof RequestError) changes?.sources.noteFailedFetch(request, error);
       throw error;
     } finally {
       this.active--;

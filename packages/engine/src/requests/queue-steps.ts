@@ -51,7 +51,7 @@ export function queueSteps(
       whileLeased(parts.job, parts.ending),
       parts.caps.forCrawl,
       ownQueue(parts.sites),
-      parts.changes?.step,
+      parts.changes?.sources.step,
       maxDepth(parts.settings, parts.boundaries),
       parts.waitingRoom.step,
       savedLimits(parts.gate),

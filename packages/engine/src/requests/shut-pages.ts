@@ -6,7 +6,7 @@ import { isNotice, isPlainNotice } from "../fetch/walls/notice.js";
 import type { Walls } from "../fetch/walls/walls.js";
 import { NOTES } from "../store/notes.js";
 import type { Uses } from "../store/run-parts.js";
-import { linkKeyOf } from "./duplicates.js";
+import { linkedKeyOf } from "./duplicates.js";
 import type { Visit, VisitStep } from "./visit.js";
 
 const NOTICE =
@@ -33,13 +33,16 @@ export class ShutPages {
     const { url, redirects } = visit.lease.request;
     if (!job.saved || (redirects && isGate(url))) return;
     visit.transaction.addNotes((notes) =>
-      NOTES.gave.write(notes, pass.number, this.#linkOf(visit)),
+      NOTES.gave.write(notes, pass.number, linkedKeyOf(visit.lease, this.parts)),
     );
   }
 
   async usedToWork(visit: Visit): Promise<boolean> {
     const { job, pass } = this.parts;
-    return pass.number > 1 && (await NOTES.gave.read(job, this.#linkOf(visit))) !== undefined;
+    return (
+      pass.number > 1 &&
+      (await NOTES.gave.read(job, linkedKeyOf(visit.lease, this.parts))) !== undefined
+    );
   }
 
   /** A page that says that it is shut, and gives the spider nothing, is taken at its word. */
@@ -75,11 +78,5 @@ export class ShutPages {
     const url = redactUrl(visit.lease.request.url);
     log.info({ url }, "A page that used to work leads to a login or a closed sign.");
     visit.transaction.whenKept(() => stats.evidence.turnedAway++);
-  }
-
-  /** The key of the URL that was linked, since a redirect's target may be new in each pass. */
-  #linkOf({ lease: { key, request } }: Visit): string {
-    const url = request.redirects?.[0];
-    return url ? linkKeyOf({ ...request, url }, this.parts) : key;
   }
 }

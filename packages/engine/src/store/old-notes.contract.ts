@@ -9,7 +9,7 @@ export interface SavedJob {
 }
 
 /** What a job that is recrawled remembers of redirects, wherever it is saved. */
-export function oldRedirectsContract(newJob: () => SavedJob) {
+export function oldNotesContract(newJob: () => SavedJob) {
   /** `reply` gives a page's links, a status, or the target of a redirect. */
   async function nightly(reply: (path: string, night: number) => string[] | number | string) {
     let night = 0;

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { ClassicLevel } from "classic-level";
 import { STORE } from "./disk/layout.js";
-import { oldRedirectsContract } from "./old-redirects.contract.js";
+import { oldNotesContract } from "./old-notes.contract.js";
 
-oldRedirectsContract(() => ({
+oldNotesContract(() => ({
   options: {},
   async countRecords(folder) {
     const level = new ClassicLevel(join(folder, STORE));

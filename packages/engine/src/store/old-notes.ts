@@ -14,7 +14,7 @@ type Deletion = (notes: Notes) => unknown;
  * For the end of a pass. A redirect with a token in its target names a new URL in every pass, so
  * without this a job would grow for as long as it is recrawled. What a signal cuts off, the next pass does.
  */
-export async function forgetOldRedirects(
+export async function forgetOldNotes(
   job: Job,
   pass: number,
   { isGood, signal }: { isGood: boolean; signal?: AbortSignal },
