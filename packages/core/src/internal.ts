@@ -11,7 +11,7 @@ export {
   peek,
 } from "@crawl/html";
 export { boolean, type Check, oneOrMany, text, unknownName, when } from "./checks/check.js";
-export { beginningOf } from "./checks/excerpt.js";
+export { beginningOf, shownUrl } from "./checks/excerpt.js";
 export { HEADER_NAME, HEADER_VALUE, isHttpUrl } from "./checks/http-syntax.js";
 export { messageOf } from "./checks/message-of.js";
 export { isPlainObject } from "./checks/plain-object.js";

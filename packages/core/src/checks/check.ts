@@ -2,9 +2,10 @@
 
 import { inspect } from "node:util";
 import { parseDurationMs } from "./duration.js";
+import { shownUrl } from "./excerpt.js";
 import { nearestName } from "./nearest-name.js";
 import { isPlainObject } from "./plain-object.js";
-import { redactAnyLogin, redactUrl } from "./redact.js";
+import { redactAnyLogin } from "./redact.js";
 
 /** A value that the user gave is wrong. The message says which, and what it should be. */
 export class BadValueError extends TypeError {}
@@ -27,7 +28,7 @@ function describe(value: unknown): string {
   if (value instanceof URL) return describe(value.href);
   if (typeof value === "object" && value !== null) return "an object";
   if (typeof value !== "string") return inspect(value);
-  return JSON.stringify(redactUrl(redactAnyLogin(value)).slice(0, 200));
+  return JSON.stringify(shownUrl(redactAnyLogin(value)));
 }
 
 export function when<T>(isValid: (value: any) => boolean, expected: string): Check<T> {

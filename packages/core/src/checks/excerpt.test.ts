@@ -28,3 +28,10 @@ test.each([
     expect(PIECES.filter((piece) => rest.includes(piece))).toEqual([]);
   }
 });
+
+test("a long URL is masked, and cut between its parts", () => {
+  const start = `https://a.test/${"x".repeat(160)}`;
+  expect(shownUrl(`${start}?token=abc&odd=${"k".repeat(40)}`)).toBe(
+    `${redactUrl(`${start}?token=abc`)}…`,
+  );
+});

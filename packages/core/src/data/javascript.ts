@@ -3,7 +3,7 @@ import { checkCount, MAX_SCRIPT_TOKENS } from "@crawl/html";
 import type * as Acorn from "acorn";
 
 const OPTIONS = { ecmaVersion: "latest" } as const;
-/** Well within the stack, whose overflow V8 does not always report as one. */
+/** Well within the stack, so that the error for deep nesting does not depend on how much of that is left. */
 const MOST_DEPTH = 400;
 const DEPTH_CHANGES: Record<string, number> = {
   "[": 1,

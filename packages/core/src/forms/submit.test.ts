@@ -99,6 +99,7 @@ describe("the request", () => {
 test("mistakes are explained", () => {
   const response = page("<form id=login action='javascript:go()'><button name=in></button></form>");
   expect(() => response.submit("#search")).toThrow(/No form matches "#search".*form\[id="login"\]/);
+  expect(() => page("<title>Closed</title>").submit()).toThrow('title: "Closed"');
   expect(() => response.submit("form", { click: "#out" })).toThrow('button[name="in"]');
   expect(() => response.submit()).toThrow("action option");
   expect(() => response.submit("form", { formdata: {} } as any)).toThrow(

@@ -35,13 +35,24 @@ test("long integers survive both ways, among strings that look like them", () =>
   );
 });
 
-test.each(["[012345678901234567890]", "{12345678901234567890:1}", "[12345678901234567890,oops]"])(
+test.each(["[012345678901234567890]", "{12345678901234567890:1}"])(
   "%s is refused in the words of JSON.parse",
   (text) => {
     const errorOf = (parse) => Promise.resolve(text).then(parse).catch(String);
     return errorOf(JSON.parse).then((error) => expect(errorOf(parseJson)).resolves.toBe(error));
   },
 );
+
+test.each([
+  ["[12345678901234567890,oops]", "Unexpected token 'o'"],
+  ['{"key": sk_live_0123456789}', "Unexpected token 's'"],
+  [
+    `[\n${'"https://a.test/",\n'.repeat(5)}  sk_live_0123456789\n]`,
+    "Unexpected token 's' near line 7",
+  ],
+])("the error for %j quotes nothing that could be part of a secret", (text, message) => {
+  expect(() => parseJson(text)).toThrow(new SyntaxError(message));
+});
 
 test("__proto__ is a name like any other", () => {
   const text = '{"__proto__":12345678901234567890}';

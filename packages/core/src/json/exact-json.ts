@@ -6,16 +6,30 @@ const MARK = `bigint${Math.random().toString(36).slice(2)}${Math.random().toStri
 const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, "g");
 /** No integer with fewer digits is past 2^53. */
 const LEAST_DIGITS = 16;
+const QUOTING_ERROR = /^(Unexpected token .+?), (?:\.{3})?"(.*)"(?:\.{3})? is not valid JSON$/s;
 
 /** As `JSON.parse`, but an integer that a number cannot hold exactly is a BigInt. */
 export function parseJson(text: string): any {
   const marked = markLongIntegers(text);
-  if (marked === undefined) return JSON.parse(text);
+  if (marked === undefined) return parseUnquoted(text);
   try {
     return revive(JSON.parse(marked));
   } catch (error) {
-    JSON.parse(text); // Its error quotes the text as it came.
+    parseUnquoted(text); // Its error is about the text as it came.
     throw error;
+  }
+}
+
+/** V8's error quotes a few characters, which could be part of a secret. This one gives their line. */
+function parseUnquoted(text: string): any {
+  try {
+    return JSON.parse(text);
+  } catch (error: any) {
+    const [, start, quote] = QUOTING_ERROR.exec(error.message) ?? [];
+    if (quote === undefined) throw error;
+    const line = text.slice(0, text.indexOf(quote) + quote.length / 2).split("\n").length;
+    // oxlint-disable-next-line preserve-caught-error -- its message is what must not be shown
+    throw new SyntaxError(text.trim().includes("\n") ? `${start} near line ${line}` : start);
   }
 }
 

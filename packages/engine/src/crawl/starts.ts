@@ -1,5 +1,6 @@
 import { Request, RequestError } from "@crawl/core";
 import {
+  beginningOf,
   checkNotFetchRequest,
   recordOf,
   requestOf,
@@ -135,7 +136,7 @@ export class Starts {
     const message = `Line ${line} of the list is left out: ${problem}`;
     this.parts.log.warn({ line }, message);
     // When `--urls` reads the failures back, a row that begins with a URL must not pass for one.
-    const url = /^https?:/i.test(text) ? "" : text.slice(0, LONGEST_QUOTE);
+    const url = /^https?:/i.test(text) ? "" : beginningOf(text, LONGEST_QUOTE);
     this.#lose({ url, meta: { line } }, message);
   }
 

@@ -1,5 +1,5 @@
 import type { Response } from "@crawl/core";
-import { headerRecordOf, isHttpUrl, redactUrl, type RequestRecord } from "@crawl/core/internal";
+import { headerRecordOf, isHttpUrl, shownUrl, type RequestRecord } from "@crawl/core/internal";
 import { insecureTwinOf, onlyHarmless, traceHome } from "../transport/credentials.js";
 import { isRedirect, urlTextOf } from "../transport/header-values.js";
 import { refreshTargetOf } from "./refresh.js";
@@ -26,7 +26,7 @@ function locationOf(header: string | string[], base: string): URL {
   const text = urlTextOf(location);
   const target = URL.parse(text, base);
   if (!isHttpUrl(target)) {
-    const shown = JSON.stringify(redactUrl(text).slice(0, 200));
+    const shown = JSON.stringify(shownUrl(text));
     throw badRedirect(`The redirect leads to ${shown}, which is not an http(s) URL.`);
   }
   if (!text.includes("#")) target.hash = new URL(base).hash;

@@ -3,6 +3,7 @@ import {
   headerRecordOf,
   isHtml,
   redactUrl,
+  shownUrl,
   requestOf,
   type RequestRecord,
   withLoginOf,
@@ -103,7 +104,7 @@ export class PageRequests {
     if (!(error instanceof RequestError)) throw error;
     if (kind === "page" && error instanceof SkipError) throw error;
     const verb = kind === "page" ? "went on to" : "asked for";
-    const message = `The page ${verb} ${redactUrl(url).slice(0, 200)}, which failed. ${error.message}`;
+    const message = `The page ${verb} ${shownUrl(url)}, which failed. ${error.message}`;
     const failure = new DownloadError(error.kind, message, {
       request: requestOf(this.call.request),
       cause: error.kind === "spider" ? error.cause : error,

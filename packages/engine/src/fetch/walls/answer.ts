@@ -2,7 +2,7 @@ import { type FailureKind, RequestError, type Response } from "@crawl/core";
 import {
   headerRecordOf,
   isHtml,
-  redactUrl,
+  shownUrl,
   type RequestRecord,
   type Settings,
 } from "@crawl/core/internal";
@@ -183,7 +183,7 @@ export function describe(answer: Answer): string {
   const cause = leadsToLogin(answer)
     ? " A login may have expired: only onStart() or a middleware can renew it during a pass."
     : "";
-  return `It redirects every URL to ${redactUrl(String(key).slice(0, 200))}.${cause}`;
+  return `It redirects every URL to ${shownUrl(String(key))}.${cause}`;
 }
 
 /** What the live view and the report call the wait. */
