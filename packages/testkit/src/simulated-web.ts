@@ -13,7 +13,7 @@ export interface Reply {
 }
 
 export interface SimulatedWebOptions {
-  reply(visit: Visit): Reply | undefined;
+  reply(visit: Visit, body: string): Reply | undefined;
   /** How long the handshake takes, or the error that it ends in. */
   connect?(host: string): number | Error;
 }
@@ -22,6 +22,7 @@ interface Exchange {
   url: string;
   method: string;
   headers: Readonly<Record<string, string>>;
+  body?: Uint8Array;
   onSend(): void;
 }
 
@@ -99,7 +100,11 @@ export class SimulatedWeb {
     };
     this.visits.push(visit);
     exchange.onSend();
-    const { status = 200, latencyMs = 10, error, ...reply } = this.#options.reply(visit) ?? {};
+    const given = this.#options.reply(
+      visit,
+      exchange.body ? Buffer.from(exchange.body).toString() : "",
+    );
+    const { status = 200, latencyMs = 10, error, ...reply } = given ?? {};
     await this.#wait(latencyMs);
     visit.endMs = this.#clock.now();
     if (error) throw error;

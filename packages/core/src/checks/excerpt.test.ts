@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { shownUrl } from "./excerpt.js";
+import { redactUrl } from "./redact.js";
 import { Response } from "../response/response.js";
 
 const KEY = "ak_live_9f8e7d6c5b4a3210";

@@ -9,6 +9,7 @@ import {
 } from "@crawl/core/internal";
 import type { Boundaries } from "../fetch/boundaries.js";
 import type { Homes } from "../fetch/homes.js";
+import type { Logins } from "../fetch/walls/logins.js";
 import type { FailuresFile } from "../items/files/failures-file.js";
 import { nextTurn } from "../lib/clock.js";
 import { deferred, type Deferred } from "../lib/deferred.js";
@@ -26,6 +27,7 @@ interface Parts extends Uses<
   enqueuer: Enqueuer;
   boundaries: Boundaries;
   homes: Homes;
+  logins: Logins;
   failuresFile: FailuresFile | undefined;
 }
 
@@ -73,7 +75,7 @@ export class Starts {
   }
 
   async #read(isCalledOff: () => boolean): Promise<void> {
-    const { clock, source, pass, commits } = this.parts;
+    const { clock, source, pass, commits, logins } = this.parts;
     this.isReading = true;
     const starts = await resultsOf(source());
     const isList = Array.isArray(starts);
@@ -83,6 +85,7 @@ export class Starts {
     for await (const start of starts) {
       if (isCalledOff()) return;
       // A resumed job reads from the top, since the source may have changed: duplicates drop out.
+      if (read === 0 && start instanceof Request) await logins.note(recordOf(start));
       this.#take(start, read < pass.startsRead);
       pass.startsRead = Math.max(pass.startsRead, ++read);
       if (read < pauseAt) continue;

@@ -9,6 +9,7 @@ import { UserMiddleware } from "../fetch/middleware.js";
 import { attemptWith } from "../fetch/outcome.js";
 import { userAgentFor } from "../fetch/request-headers.js";
 import { storedRobots } from "../fetch/robots/sources.js";
+import { Logins } from "../fetch/walls/logins.js";
 import { Stalls } from "../fetch/walls/stalls.js";
 import { Walls } from "../fetch/walls/walls.js";
 import { saveFiles } from "../files/save-files.js";
@@ -90,6 +91,12 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
   job.watch((queue, size, priority) => scheduler.setQueue(sites.origin(queue), size, priority));
   const boundaries = new Boundaries(settings);
   const homes = new Homes(settings, context.log, configOf(context.spider)?.domains);
+  const reader: Reader = {
+    log: context.log,
+    userAgentOf: (request) =>
+      userAgentFor(request, settings, sites.domainOf(originOf(request.url)).key),
+  };
+  const logins = new Logins({ ...context, commits });
   const base = {
     ...context,
     ...resources,
@@ -100,6 +107,8 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
     gate,
     boundaries,
     homes,
+    reader,
+    logins,
   };
 
   // The fetch chain
@@ -143,18 +152,13 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
   const parts = { ...base, ...steps, walls, middleware, itemCap };
 
   // The spider's code
-  const reader: Reader = {
-    log: context.log,
-    userAgentOf: (request) =>
-      userAgentFor(request, settings, sites.domainOf(originOf(request.url)).key),
-  };
   const enqueuer = new Enqueuer(parts);
   const notices = new Notices(parts, enqueuer);
-  const inline = new InlineFetch({ ...parts, reader, notices }, attempt);
+  const inline = new InlineFetch({ ...parts, notices }, attempt);
   const hops = new Hops({ ...parts, notices }, enqueuer);
   const pipelines = new Pipelines(context);
   const deliver = deliverWith({ ...parts, pipelines });
-  const callbacks = new Callbacks({ ...parts, reader, inline, enqueuer, deliver });
+  const callbacks = new Callbacks({ ...parts, inline, enqueuer, deliver });
   attachRuntime(spider, runtimeOf(context, inline, cookies));
 
   return new Run({

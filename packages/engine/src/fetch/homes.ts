@@ -8,7 +8,7 @@ import {
 import { LRUCache } from "lru-cache";
 import { atMost } from "../lib/at-most.js";
 import type { Logger } from "pino";
-import { domainKeyOf, hostOf, originOf, registrableDomainOf } from "../lib/domain-key.js";
+import { domainKeyOf, originOf, siteOf } from "../lib/domain-key.js";
 import { insecureTwinOf, isHarmless, NO_HOME, onlyHarmless } from "../transport/credentials.js";
 import type { Call, FetchStep } from "./call.js";
 import { isLogin } from "./login.js";
@@ -157,8 +157,4 @@ export class Homes {
     if (known === undefined) this.#logins.set(origin, login);
     else if (known !== login && isNew) this.#logins.set(origin, "");
   }
-}
-
-function siteOf(url: string): string {
-  return registrableDomainOf(hostOf(originOf(url)));
 }

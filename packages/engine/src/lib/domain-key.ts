@@ -40,6 +40,10 @@ export function domainKeyOf(origin: string, named: { has(host: string): boolean 
 }
 
 export function isSameSite(url: string, other: string): boolean {
-  const siteOf = (href: string): string => registrableDomainOf(hostOf(originOf(href)));
   return siteOf(url) === siteOf(other);
+}
+
+/** The registrable domain of a URL, which its cookies and logins can span. */
+export function siteOf(url: string): string {
+  return registrableDomainOf(hostOf(originOf(url)));
 }

@@ -62,6 +62,8 @@ export const NOTES = {
   /** By origin. */
   stalled: new Note<StallNote>("stalled/"),
   goodPages: new Note<GoodPagesNote>("good/"),
+  /** By registrable domain. */
+  logins: new Note<LoginsNote>("logins/"),
   /** By origin: when it last served a page. */
   answered: new Note<number>("answered/"),
   /** By request key. */
@@ -218,6 +220,12 @@ interface NotedAnswer {
 export interface GoodPagesNote {
   pass: number;
   pages: { request: string; answer: NotedAnswer }[];
+}
+
+/** How each cookie jar was logged in to a site. A `page` is by `encodeRecord`. */
+export interface LoginsNote {
+  pass: number;
+  logins: { jar: string; page?: string; isPlain: boolean }[];
 }
 
 /** A page that chains of redirects have ended at, which may be a consent or login page. */

@@ -25,7 +25,7 @@ const SPIDER = {
 
   *startRequests() {
     for (let n = 0; n < 10; n++) yield `http://wall.test/${n}`;
-    for (const path of ["/login/ann", "/login/bob", "/old", "/p/0", "/p/1", "/p/2"])
+    for (const path of ["/signin", "/login/ann", "/login/bob", "/old", "/p/0", "/p/1", "/p/2"])
       yield `http://club.test${path}`;
     yield new Request("http://club.test/minutes.txt", { saveTo: "files/", priority: -1 });
     for (const path of ["/login/cy", "/older", "/poison"])
@@ -39,8 +39,9 @@ const SPIDER = {
       yield response.follow("/account", { ...asUser(user), ...(user !== "ann" && later) });
     // With a renewed token, which only the request's note of its user ties to the old one.
     else if (page === "account") yield response.follow("/orders", asUser(`${text}-renewed`));
+    else if (page === "signin") yield response.follow("/session", { form: { password: "tea" } });
     else if (page === "notice") yield response.follow("/agree", { form: { yes: 1 }, ...later });
-    else yield { text };
+    else if (page !== "session") yield { text };
   },
 };
 

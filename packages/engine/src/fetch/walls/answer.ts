@@ -16,6 +16,7 @@ import { NOTICE, pageKeyOf } from "./page-key.js";
 
 const CLOSED_PATH = /\/[^/]*(?:maintenance|closed|unavailable)[^/]*\/?$/i;
 const GATE_PATH = /\b(?:consent|captcha|challenge|blocked)\b/i;
+const LOGOUT_PATH = /\/(?:log|sign)[-_]?(?:out|off)(?:\.\w+)?\/?$/i;
 const LOGIN_PATH = /\/(?:log|sign)[-_]?in(?:\.\w+)?\/?$/i;
 
 /** What a site answered, as far as it takes to tell whether two URLs got the same. */
@@ -68,11 +69,12 @@ export function answerOf(
   }
   if (isHandled(status, request, settings) || (status === 401 && request.errback)) return undefined;
   const headers = headerRecordOf(response);
-  if (isRedirect(status, headers))
-    return {
-      type: "redirect",
-      key: withoutQuery(URL.parse(String(headers.location), request.url)?.href ?? ""),
-    };
+  if (isRedirect(status, headers)) {
+    // A logout leads to the login by right. Asked for again, it would end each new session.
+    if (LOGOUT_PATH.test(withoutQuery(request.url))) return undefined;
+    const target = URL.parse(String(headers.location), request.url);
+    return { type: "redirect", key: withoutQuery(target?.href ?? "") };
+  }
   const failure: Failure = {
     kind: "status",
     message: `It answers with status ${status}.`,
@@ -181,7 +183,7 @@ export function describe(answer: Answer): string {
   if (type === "page") return "It answers every URL with the same page.";
   if (failure) return failure.message;
   const cause = leadsToLogin(answer)
-    ? " A login may have expired: only onStart() or a middleware can renew it during a pass."
+    ? " A login may have expired. One that crawl cannot repeat needs a middleware or onStart()."
     : "";
   return `It redirects every URL to ${shownUrl(String(key))}.${cause}`;
 }

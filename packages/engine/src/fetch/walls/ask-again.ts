@@ -68,14 +68,15 @@ async function askForPage(page: RequestRecord, ask: Ask, parts: Parts): Promise<
 }
 
 /** To the last hop that may be made from a request, given its answer. */
-async function follow(
+export async function follow(
   start: RequestRecord,
   first: Download,
   ask: Ask,
-  { boundaries }: Parts,
+  { boundaries }: Pick<Parts, "boundaries">,
+  mostHops = MOST_HOPS,
 ): Promise<{ request: RequestRecord; download: Download }> {
   for (let [request, download] = [start, first]; ;) {
-    const outcome = redirectOf(request, download, (start.redirects?.length ?? 0) + MOST_HOPS);
+    const outcome = redirectOf(request, download, (start.redirects?.length ?? 0) + mostHops);
     if (outcome?.type !== "redirect" || boundaries.isOffsite(originOf(outcome.next.url)))
       return { request, download };
     request = outcome.next;

@@ -11,6 +11,7 @@ import {
   answerOfError,
   describe,
   isFromWall,
+  isLoginUrl,
   isSame,
   isShutOut,
   isClosedSign,
@@ -180,7 +181,8 @@ export class OriginWatch {
     progress.count++;
     this.site.noteReal(answer);
     if (answer.type === "page") stalls.served(this.origin);
-    if (answer.type === "page" && isPlainGet) {
+    // A login's page is open to those who are shut out, so it can test nothing.
+    if (answer.type === "page" && isPlainGet && !isLoginUrl(request.url)) {
       this.#goodPages.add(request, answer);
       routes.notePage(request, download);
     }

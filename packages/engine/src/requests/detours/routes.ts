@@ -1,6 +1,6 @@
 import { unescape } from "node:querystring";
 import { type RequestRecord, withoutFragment, withoutLogin } from "@crawl/core/internal";
-import { hostOf, originOf, registrableDomainOf, withoutQuery } from "../../lib/domain-key.js";
+import { siteOf, withoutQuery } from "../../lib/domain-key.js";
 
 /** A parameter that holds a path or a URL, as in `?next=/tea`. */
 const WAY_BACK = /(?<=[?&])[^=&]+=((?:\/|%2F|https?(?::|%3A))[^&]*)/i;
@@ -22,7 +22,7 @@ export function postedRouteOf(hop: RequestRecord): Route | undefined {
 
 /** The part of a route that begins on the site that it leads to. */
 export function detourOf(route: Route): Route {
-  const sites = route.map((url) => registrableDomainOf(hostOf(originOf(url))));
+  const sites = route.map(siteOf);
   return route.slice(sites.indexOf(sites.at(-1)!));
 }
 

@@ -1,0 +1,152 @@
+import { text } from "node:stream/consumers";
+import { Request } from "@crawl/core";
+import { VirtualClock } from "crawl-testkit";
+import { describe, expect, test } from "vitest";
+import { redirectTo, simulate } from "../../crawl/simulate.helper.js";
+import { savedCrawl } from "../../store/saved-crawl.helper.js";
+
+const TEAS = Array.from({ length: 100 }, (_, n) => `/tea/${n}`);
+const toLogin = ({ path }, login) => redirectTo(`${login}?next=${path}`);
+const setting = (id, answer) => ({
+  ...answer,
+  headers: { ...answer.headers, "set-cookie": `sid=${id}; Path=/` },
+});
+
+/** A club whose sessions serve `pagesPerSession` pages, and whose form has a token for each visitor. */
+function club({ pagesPerSession = 30, shut = toLogin, login = "/login", links = TEAS } = {}) {
+  const world = { password: "sesame", posts: 0, sessions: new Map(), clock: new VirtualClock() };
+  let visitors = 0;
+  const form = (id) =>
+    `<form method=post><input type=hidden name=csrf value=t${id}><input type=password name=password></form>`;
+  function answer(request, body) {
+    const { method, headers } = request;
+    const [path, id] = [request.path.split("?")[0], /sid=(\d+)/.exec(headers.cookie ?? "")?.[1]];
+    if (path === login && method === "GET") return setting(++visitors, { body: form(visitors) });
+    if (method === "POST") {
+      world.posts++;
+      const fields = new URLSearchParams(body);
+      const hasToken = path === "/api/login" || fields.get("csrf") === `t${id}`;
+      if (!hasToken || fields.get("password") !== world.password) return { body: "Wrong" };
+      world.sessions.set(String(++visitors), pagesPerSession);
+      return setting(visitors, redirectTo("/home", 303));
+    }
+    const left = world.sessions.get(id) ?? 0;
+    if (left === 0) return shut(request, login, form);
+    if (path === "/home") return { body: links.map((href) => `<a href=${href}></a>`).join("") };
+    const isLeaving = !path.startsWith("/tea");
+    world.sessions.set(id, isLeaving ? 0 : left - 1);
+    return isLeaving ? redirectTo(login) : { body: `<h1>Tea ${path}</h1>` };
+  }
+  return Object.assign(world, { reply: (...sent) => ({ latencyMs: 50, ...answer(...sent) }) });
+}
+
+const MEMBER = {
+  startUrls: ["http://a.com/login"],
+  maxWait: 600,
+  *parse(response) {
+    if (response.request.depth) return;
+    yield { at: "form" };
+    yield response.submit("form", { fields: { password: "sesame" }, callback: "home" });
+  },
+  *home(response) {
+    yield { at: "home" };
+    yield* response.followAll("a", { callback: "tea" });
+  },
+  tea: (response) => (response.text.includes("Tea") ? { at: response.url } : undefined),
+};
+
+const everyPageOnce = ["form", "home", ...TEAS.map((path) => `http://a.com${path}`)].sort();
+const placesOf = ({ items }) => items.map(({ at }) => at).sort();
+
+describe.each([1, 16])("with %i in flight, a login from a callback is made again", (inFlight) => {
+  const member = { ...MEMBER, concurrentRequests: inFlight };
+
+  test.each([
+    ["a redirect to it", toLogin],
+    ["401", () => ({ status: 401 })],
+    ["403", () => ({ status: 403 })],
+    ["its form in each page's place", (_request, _login, form) => ({ body: form(0) })],
+  ])("behind %s, and gives no item twice", async (_name, shut) => {
+    const world = club({ shut });
+    const result = await simulate(member, world);
+    expect([result.reason, placesOf(result)]).toEqual(["finished", everyPageOnce]);
+    expect(world.posts).toBe(4);
+  });
+
+  test("whatever its page is called, if the site sends its visitors there", async () => {
+    const world = club({ login: "/anmelden" });
+    const result = await simulate({ ...member, startUrls: ["http://a.com/home"] }, world);
+    expect(placesOf(result)).toEqual(everyPageOnce);
+  });
+
+  test("after the spider has followed a logout", async () => {
+    const world = club({ pagesPerSession: 1000, links: TEAS.toSpliced(50, 0, "/logout") });
+    expect([placesOf(await simulate(member, world)), world.posts]).toEqual([everyPageOnce, 2]);
+  });
+});
+
+test("a login that is the first start request is made again", async () => {
+  function* startRequests() {
+    const form = { password: "sesame" };
+    yield new Request("http://a.com/api/login", { form, callback: "home" });
+  }
+  const result = await simulate({ ...MEMBER, startRequests }, club());
+  expect(placesOf(result)).toEqual(everyPageOnce.filter((at) => at !== "form"));
+});
+
+test.each([toLogin, () => ({ status: 401 })])(
+  "a saved job logs in again when it resumes after its session has ended (%#)",
+  async (shut) => {
+    const world = club({ pagesPerSession: 1000, shut });
+    const { run, site, items } = await savedCrawl(async (request, response) => {
+      const { url: path, method, headers } = request;
+      const reply = world.reply({ path, method, headers }, await text(request));
+      response.writeHead(reply.status ?? 200, reply.headers).end(reply.body);
+    });
+    const member = { ...MEMBER, startUrls: [site.url("/login")] };
+    await run({ ...member, maxPages: 40 });
+    world.sessions.clear();
+    const { reason } = await run(member);
+    const places = placesOf({ items: items() }).map((at) =>
+      at.replace(site.url(), "http://a.com/"),
+    );
+    expect([reason, places, world.posts]).toEqual(["finished", everyPageOnce, 2]);
+  },
+);
+
+test("a password that no longer works is posted once", async () => {
+  const world = club({ shut: (...args) => ((world.password = "new"), toLogin(...args)) });
+  const result = await simulate(MEMBER, world);
+  expect([result.reason, result.stats.failedRequestsCount, world.posts]).toEqual(["stalled", 0, 2]);
+});
+
+test("a page that ends each session is not met with logins without end", async () => {
+  const world = club({ pagesPerSession: 1000, links: TEAS.toSpliced(50, 0, "/bye") });
+  await simulate({ ...MEMBER, maxTime: "2h" }, world);
+  expect(world.posts).toBeGreaterThan(1);
+  expect(world.posts).toBeLessThanOrEqual(8);
+});
+
+test.each([
+  ["an outage", { shut: () => ({ status: 502 }) }],
+  ["a closed sign", { shut: () => ({ body: "<h1>Down for maintenance</h1>" }) }],
+  ["a ban, if the form may be no login", { shut: () => ({ status: 403 }), login: "/join" }],
+])("no password is posted behind %s", async (_name, site) => {
+  const world = club(site);
+  const startUrls = [`http://a.com${site.login ?? "/login"}`];
+  const result = await simulate({ ...MEMBER, startUrls }, world);
+  expect([result.reason, world.posts]).toEqual(["stalled", 1]);
+});
+
+test("the log says why a login could not be made again", async () => {
+  let calls = 0;
+  function parse(response) {
+    if (calls++ > 0) throw new Error("No code came by text message.");
+    return MEMBER.parse(response);
+  }
+  const { reason, logs } = await simulate({ ...MEMBER, parse }, club());
+  expect([reason, logs.map(({ msg }) => msg)]).toEqual([
+    "stalled",
+    expect.arrayContaining(["Could not log in again. No code came by text message."]),
+  ]);
+});
