@@ -2,7 +2,7 @@ import { text } from "node:stream/consumers";
 import { Request } from "@crawl/core";
 import { VirtualClock } from "crawl-testkit";
 import { describe, expect, test } from "vitest";
-import { redirectTo, simulate } from "../../crawl/simulate.helper.js";
+import { brokenConnection, redirectTo, simulate } from "../../crawl/simulate.helper.js";
 import { savedCrawl } from "../../store/saved-crawl.helper.js";
 
 const TEAS = Array.from({ length: 100 }, (_, n) => `/tea/${n}`);
@@ -111,6 +111,19 @@ test.each([toLogin, () => ({ status: 401 })])(
       at.replace(site.url(), "http://a.com/"),
     );
     expect([reason, places, world.posts]).toEqual(["finished", everyPageOnce, 2]);
+  },
+);
+
+test.each([{ status: 502 }, { error: brokenConnection() }])(
+  "a login that meets an outage is tried again (%#)",
+  async (failure) => {
+    const world = club({ pagesPerSession: 60 });
+    let forms = 0;
+    const reply = (request, body) =>
+      request.path === "/login" && ++forms === 3 ? failure : world.reply(request, body);
+    const result = await simulate(MEMBER, { ...world, reply });
+    expect([placesOf(result), world.posts]).toEqual([everyPageOnce, 2]);
+    expect(result.logs.filter(({ msg }) => msg.startsWith("Could not log in"))).toHaveLength(1);
   },
 );
 

@@ -1,4 +1,4 @@
-import { Request } from "@crawl/core";
+import { Request, RequestError } from "@crawl/core";
 import {
   callbackOf,
   messageOf,
@@ -17,6 +17,7 @@ import type { Turn } from "../../scheduler/scheduler.js";
 import type { Uses } from "../../store/run-parts.js";
 import type { Boundaries } from "../boundaries.js";
 import { type Call, type Download, type Fetch, isPublic } from "../call.js";
+import { DownloadError } from "../errors.js";
 import type { Homes } from "../homes.js";
 import { postsPassword } from "../login.js";
 import { errorOf } from "../outcome.js";
@@ -27,6 +28,7 @@ import { type Login, type Logins, MOST_USERS } from "./logins.js";
 import type { Wall } from "./site.js";
 
 const MOST_SITES = 10_000;
+const MOST_ATTEMPTS = 3;
 /** A callback gives its login before this many other results. */
 const MOST_RESULTS = 1000;
 /** A session is short if it lasts for neither. After a few in a row, logging in is not what is missing. */
@@ -46,11 +48,13 @@ interface Renewal {
   readonly atMs: number;
   readonly pagesBefore: number;
   readonly shortSessions: number;
+  /** The logins that the next probe is to make. */
+  readonly due: { login: Login; failures: number }[];
 }
 
 /**
  * Logs in again behind a wall, as the spider did before. Only the login is taken from the spider's
- * code, and its answer reaches no callback. A password is posted once for each wall, so no account is locked.
+ * code, and its answer reaches no callback. One that the site has answered is not made twice at a wall, so no account is locked.
  */
 export class LoginRenewal {
   readonly #renewals = new LRUCache<string, Renewal>(atMost(MOST_SITES));
@@ -64,35 +68,47 @@ export class LoginRenewal {
   async renew({ request, origin, turn }: Call, wall: Wall): Promise<void> {
     // A new token would not reach the requests that wait, and might end the one that they have.
     if (!mayWantLogin(wall.answer) || request.headers?.authorization?.startsWith("Bearer")) return;
-    const { log, logins, secrets } = this.parts;
     const site = siteOf(request.url);
-    const wanted = (await logins.of(site)).filter((login) => isWayPast(wall.answer, login));
-    if (wanted.length === 0 || wanted.length > MOST_USERS || !this.#claim(site, origin, wall))
-      return;
-    log.info({ origin: origin.name }, `Logging in to ${origin.name} again.`);
-    for (const login of wanted) {
-      await this.#logIn(login, turn).catch((error) => {
-        if (error instanceof Stopped) throw error;
-        const message = `Could not log in again. ${secrets.mask(messageOf(error))}`;
-        log.warn({ origin: origin.name }, message);
-      });
+    const logins = (await this.parts.logins.of(site)).filter((one) => isWayPast(wall.answer, one));
+    if (logins.length === 0 || logins.length > MOST_USERS) return;
+    const { due } = this.#renewalFor(site, origin, wall, logins);
+    // Taken first, since another origin of the site may be probed meanwhile.
+    for (const attempt of due.splice(0)) {
+      const mayTryAgain = await this.#attempt(attempt.login, origin, turn);
+      if (mayTryAgain && ++attempt.failures < MOST_ATTEMPTS) due.push(attempt);
     }
   }
 
-  #claim(site: string, { domain }: Origin, wall: Wall): boolean {
-    const [last, atMs, { pages }] = [
-      this.#renewals.get(site),
-      this.parts.clock.now(),
-      domain.tally,
-    ];
-    if (last && last.atMs >= wall.sinceMs) return false;
+  /** A new one, unless there has been one since this wall rose. */
+  #renewalFor(site: string, { domain }: Origin, wall: Wall, logins: Login[]): Renewal {
+    const last = this.#renewals.get(site);
+    if (last && last.atMs >= wall.sinceMs) return last;
+    const { pages } = domain.tally;
     const isShort =
       last &&
       wall.sinceMs - last.atMs < SHORT_SESSION.ms &&
       pages - last.pagesBefore < SHORT_SESSION.pages;
     const shortSessions = isShort ? last.shortSessions + 1 : 0;
-    this.#renewals.set(site, { atMs, pagesBefore: pages, shortSessions });
-    return shortSessions < SHORT_SESSION.mostInARow;
+    const isWorthwhile = shortSessions < SHORT_SESSION.mostInARow;
+    const due = isWorthwhile ? logins.map((login) => ({ login, failures: 0 })) : [];
+    const renewal = { atMs: this.parts.clock.now(), pagesBefore: pages, shortSessions, due };
+    this.#renewals.set(site, renewal);
+    return renewal;
+  }
+
+  /** Tells whether it failed by an outage, which says nothing against the password. */
+  async #attempt(login: Login, { name }: Origin, turn: Turn | undefined): Promise<boolean> {
+    const { log, secrets } = this.parts;
+    log.info({ origin: name }, `Logging in to ${name} again.`);
+    try {
+      await this.#logIn(login, turn);
+      return false;
+    } catch (error) {
+      if (error instanceof Stopped) throw error;
+      log.warn({ origin: name }, `Could not log in again. ${secrets.mask(messageOf(error))}`);
+      if (error instanceof DownloadError) return error.isRetryable;
+      return error instanceof RequestError && (error.response?.status ?? 0) >= 500;
+    }
   }
 
   async #logIn({ page }: Login, turn: Turn | undefined): Promise<void> {
