@@ -124,6 +124,7 @@ export const notes: Notes = {
     atMs: count,
     pass: count,
     request: text,
+    shownUrl: text,
     goneSinceMs: count,
     isDead: flag,
   },

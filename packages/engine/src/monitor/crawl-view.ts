@@ -5,6 +5,7 @@ export type CrawlView = Uses<
   | "spider"
   | "settings"
   | "log"
+  | "secrets"
   | "clock"
   | "ending"
   | "job"

@@ -107,3 +107,16 @@ test("a stall has its URL and its stage, and waiting for a limit is none", async
     { url: "http://callback.test/?token=***", stage: "callback", forMs: 14_990 },
   ]);
 });
+
+test("an answer that waits for another is no stall, and a stall's URL shows no key", async () => {
+  const key = "hush1234567890abc";
+  const replies = { "/bad": { status: 400, latencyMs: 100 }, [`/${key}`]: { latencyMs: 20_000 } };
+  const { at } = await watch(
+    {
+      startUrls: ["", "bad", key].map((path) => `http://a.test/${path}`),
+      headers: { "x-key": key },
+    },
+    { reply: ({ path }) => replies[path] },
+  );
+  expect(at[15].stalls.map(({ url }) => url)).toEqual(["http://a.test/***"]);
+});

@@ -1,4 +1,3 @@
-import { redactUrl } from "@crawl/core/internal";
 import type { Activity, Stage } from "../stats/activities.js";
 import type { CrawlView } from "./crawl-view.js";
 import { originOf } from "../lib/domain-key.js";
@@ -135,12 +134,12 @@ export class Monitor {
   }
 
   #files(): FileSnapshot[] {
-    const { activities, clock } = this.context;
+    const { activities, clock, secrets } = this.context;
     const nowMs = clock.now();
     return [...activities.files]
       .filter(({ sinceMs }) => nowMs - sinceMs >= FILE_SHOWN_AFTER_MS)
       .map(({ url, sinceMs, startBytes, newBytes, totalBytes }) => ({
-        url: redactUrl(url),
+        url: secrets.maskUrl(url),
         bytes: startBytes + newBytes,
         totalBytes,
         bytesPerSecond: (1000 * newBytes) / (nowMs - sinceMs),
@@ -148,16 +147,20 @@ export class Monitor {
   }
 
   #stalls(): Stall[] {
-    const { activities, clock } = this.context;
+    const { activities, clock, secrets } = this.context;
     const nowMs = clock.now();
     const files = new Set([...activities.files].map(({ url }) => url));
     // The spider's code may be awaiting one of the files.
     const mayAwaitFile = ({ url, stage }: Activity): boolean =>
       stage === "download" ? files.has(url) : stage !== "output" && files.size > 0;
     return [...activities.current]
-      .filter((activity) => !mayAwaitFile(activity))
+      .filter((activity) => !activity.isHeld && !mayAwaitFile(activity))
       .filter(({ url, sinceMs }) => nowMs - sinceMs >= STALL_AFTER_MS && !this.#awaitsPermit(url))
-      .map(({ url, stage, sinceMs }) => ({ url: redactUrl(url), stage, forMs: nowMs - sinceMs }))
+      .map(({ url, stage, sinceMs }) => ({
+        url: secrets.maskUrl(url),
+        stage,
+        forMs: nowMs - sinceMs,
+      }))
       .sort((a, b) => b.forMs - a.forMs);
   }
 

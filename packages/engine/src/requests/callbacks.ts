@@ -61,7 +61,8 @@ export class Callbacks {
     deadUrls.noteLeads(visit, run);
     incremental?.notePage(visit, download, run);
     if (changes) await changes.sources.notePage(visit, run);
-    await walls.of(visit.origin).afterCallback(visit.lease.request.url, download, run);
+    const test = walls.of(visit.origin).afterCallback(visit.lease.request.url, download, run);
+    if (test) await visit.activity.heldUntil(test);
     return true;
   }
 

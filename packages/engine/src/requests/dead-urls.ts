@@ -96,6 +96,7 @@ export class DeadUrls {
         atMs,
         pass: pass.number,
         request: encodeRecord(request),
+        shownUrl: secrets.maskUrl(request.url),
       };
       if (kind === "status" && isGone(status)) {
         const goneSinceMs = this.#goneSince(visit);

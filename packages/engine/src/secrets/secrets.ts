@@ -2,6 +2,7 @@ import {
   loginOf,
   parseJson,
   redactText,
+  redactUrl,
   type RequestRecord,
   type Settings,
   stringifyJson,
@@ -59,6 +60,10 @@ export class Secrets {
 
   mask(text: string): string {
     return redactText(maskText(text, this.#foundIn(text)));
+  }
+
+  maskUrl(url: string): string {
+    return this.mask(redactUrl(url));
   }
 
   /** For JSON data. */

@@ -12,12 +12,19 @@ export class Activity {
   bytes = 0;
   /** The run was ended because the spider's code for it never returned. */
   hasHung = false;
+  /** It has its answer, and waits to learn whether that is a wall's. */
+  isHeld = false;
 
   constructor(readonly all: Activities) {}
 
   enter(stage: Stage): void {
     this.stage = stage;
     this.sinceMs = this.all.touch();
+  }
+
+  async heldUntil(released: Promise<void>): Promise<void> {
+    this.isHeld = true;
+    await released.finally(() => (this.isHeld = false));
   }
 }
 

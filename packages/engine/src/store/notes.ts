@@ -249,6 +249,8 @@ export interface FailureNote {
   pass: number;
   /** By `encodeRecord`, and ready to be queued again. */
   request: string;
+  /** Its URL without the secrets that only the run knew. */
+  shownUrl?: string;
   /** For a page that was not found: when that was first seen, in an unbroken row of passes. */
   goneSinceMs?: number;
   /** It gave 410, or 404 in two passes running. */

@@ -92,7 +92,14 @@ export function liveStatus(
   };
 }
 
-function failedRequestOf({ request, kind, message, status, atMs }: FailureNote): FailedRequest {
-  const url = redactUrl(decodeRecord(request).url);
+function failedRequestOf({
+  request,
+  shownUrl,
+  kind,
+  message,
+  status,
+  atMs,
+}: FailureNote): FailedRequest {
+  const url = shownUrl ?? redactUrl(decodeRecord(request).url);
   return { url, kind, message, status, failedAt: new Date(atMs).toISOString() };
 }

@@ -159,7 +159,7 @@ export class OriginWatch {
     const from = failure ? undefined : { call: number, url: request.url };
     const released = this.#held.hold(answer, isSuspect, from);
     if (isRepeating || this.#held.suspects >= site.failuresPerTest) this.#held.test(answer);
-    await released;
+    await (call.activity?.heldUntil(released) ?? released);
     if (!failure && !site.wall) this.parts.progress.count++;
   }
 

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import type { FailureKind, RequestError } from "@crawl/core";
-import { redactUrl } from "@crawl/core/internal";
+import type { Secrets } from "../../secrets/secrets.js";
 
 export interface Cause {
   count: number;
@@ -35,14 +35,15 @@ export class FailureCauses {
   readonly #byCause = new Map<string, Cause>();
   readonly #byKind = new Map<string, number>();
 
-  add({ kind, request, response }: RequestError): void {
+  add({ kind, request, response }: RequestError, secrets: Secrets): void {
     const phrase = kind === "status" && response && STATUS_CODES[response.status];
     const name = phrase ? `${response.status} ${phrase}` : CAUSES[kind];
     const cause = this.#byCause.get(name) ?? { count: 0, examples: [] };
     this.#byCause.set(name, cause);
     this.#byKind.set(kind, (this.#byKind.get(kind) ?? 0) + 1);
     cause.count++;
-    if (cause.examples.length < MOST_EXAMPLES) cause.examples.push(exampleOf(request.url));
+    if (cause.examples.length < MOST_EXAMPLES)
+      cause.examples.push(exampleOf(secrets.maskUrl(request.url)));
   }
 
   /** The commonest first. What the job's `totals` hold beyond these was an earlier run's. */
@@ -59,6 +60,6 @@ export class FailureCauses {
 
 /** The report may be sent to others, and a secret in a query can go by any name. */
 function exampleOf(url: string): string {
-  const bare = redactUrl(url).replace(/[?#;].*/s, "?…");
+  const bare = url.replace(/[?#;].*/s, "?…");
   return bare.length > LONGEST_EXAMPLE ? `${bare.slice(0, LONGEST_EXAMPLE)}…` : bare;
 }

@@ -52,7 +52,7 @@ function heading(findings: Findings): Markup {
   return markup`<h1>Crawl report: ${settings.name}</h1>
     <p>${timestamp(startedAtMs)} to ${timestamp(nowMs)} UTC. <b>${stateOf(findings)}</b>
     ${isResumed && "Totals include the job's earlier runs; plots are this run's."}</p>
-    <p>It gave its name as <code>${settings.headers["user-agent"] ?? settings.userAgent}</code>, and ${robots}.</p>`;
+    <p>It gave its name as <code>${settings.userAgent}</code>, and ${robots}.</p>`;
 }
 
 function stateOf({ reason, snapshot: { pending, leftMs } }: Findings): string {

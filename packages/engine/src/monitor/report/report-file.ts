@@ -30,7 +30,9 @@ export class ReportFile {
     this.#isResumed = context.stats.totals.requestsCount > 0;
     this.#monitor = new Monitor(context);
     this.#traffic = new Traffic(context);
-    this.#stopListening = context.spider.on("failed", (error) => this.#failures.add(error));
+    this.#stopListening = context.spider.on("failed", (error) =>
+      this.#failures.add(error, context.secrets),
+    );
     this.#cancelTimer = every(context.clock, REWRITE_EVERY_MS, () => {
       this.#drafting ??= this.#draft().finally(() => (this.#drafting = undefined));
     });
