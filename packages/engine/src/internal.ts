@@ -5,7 +5,13 @@ import type { JobStatus } from "./store/status.js";
 
 export { start } from "./crawl/library.js";
 export { type Crawl, openCrawl } from "./crawl/open-crawl.js";
-export { checkPlaceholders, nameInPath, type PathUse, pathsIn } from "./crawl/placeholders.js";
+export {
+  checkPlaceholders,
+  nameInPath,
+  nameInTable,
+  type PathUse,
+  pathsIn,
+} from "./crawl/placeholders.js";
 export { type Log, openLog } from "./crawl/log.js";
 export { checkOptions } from "./crawl/options.js";
 export { patienceMs } from "./crawl/watchdog.js";

@@ -67,6 +67,46 @@ describe.concurrent("writing a spider", () => {
     expect(code).toBe(0);
   });
 
+  test("crawl parse outlives a stray rejection, and judges no expectation", async (t) => {
+    const members = `headers = { "x-api-key": "hush1234567890abc" }; expect = { minItems: 5 };
+      async parse() {
+        Promise.reject(new Error("with hush1234567890abc"));
+        await new Promise((resolve) => setTimeout(resolve, 10));
+        return { n: 1 };
+      }`;
+    const { crawl, site } = await project(t, { "spider.js": spider(members) });
+    const { code, stderr } = await crawl("parse", "spider.js", site.url());
+    expect([code, stderr]).toEqual([0, expect.stringContaining("Is an await missing?")]);
+    expect(stderr).not.toMatch(/hush|at least 5/);
+  });
+
+  test.for([
+    [["run", "stuck.js"], "can never happen"],
+    [["new", "shop.test"], "would pass shop.test.ts over"],
+    [["shell", "http://me:hu/sh@a.test/"], "write / as %2F"],
+    [["run", "stuck.js", "-s", "headers.authorization:hush"], '"headers.authorization" and its'],
+    [["parse", "stuck.js", "http://a.test/", "--meta", '{"token":hush}'], "a JSON object"],
+  ] as const)("%j is exit 2, with the cause and no secret", async ([args, cause], t) => {
+    const { crawl } = await project(t, { "stuck.js": `await new Promise(() => {}); ${spider()}` });
+    const { code, stderr } = await crawl(...args);
+    expect([code, stderr]).toEqual([2, expect.stringContaining(cause)]);
+    expect(stderr).not.toMatch(/hu\/?sh/);
+  });
+
+  test("a named file that is passed over is warned of", async (t) => {
+    const { crawl } = await project(t, { "spider.js": spider(), "out.jsonl": "" });
+    expect((await crawl("list", "spider.js", "out.jsonl")).stderr).toContain("out.jsonl is passed");
+  });
+
+  test("a key in a failed URL's path is in neither the report nor the status", async (t) => {
+    const members = `headers = { "x-api-key": "hush1234567890abc" };
+      parse(response) { return response.follow("/hush1234567890abc/tea"); }`;
+    const { crawl, read } = await project(t, { "spider.js": spider(members) });
+    await crawl("run", "spider.js", "--state", "job", "--report", "report.html");
+    for (const text of [read("report.html"), (await crawl("status", "job")).stdout])
+      expect([text.includes("/***/tea"), text.includes("hush")]).toEqual([true, false]);
+  });
+
   test("crawl parse fails with the callback's own line", async (t) => {
     const { crawl, site } = await project(t, { "shop.ts": spider("parse(r) { r.a.b; }") });
     const result = await crawl("parse", "shop.ts", site.url());

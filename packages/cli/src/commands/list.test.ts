@@ -34,7 +34,12 @@ describe.concurrent("crawl list", () => {
       "spiders/old/base.cjs": `module.exports = class Old extends require("@crawl/core").Spider { parse() {} };`,
       "spiders/old/heir.cjs": `module.exports = class Heir extends require("./base.cjs") { startRequests() {} };`,
       "spiders/helpers.ts": "export const one = 1;",
-      "spiders/script.ts": NEVER,
+      "spiders/script.ts": `// Deletes the old export files.\n${NEVER}`,
+      "spiders/more-bases.ts": `${CORE} const tick = /[\`"]/;
+        /*
+        class Drafted extends Spider
+        */
+        /** Shared. */ export abstract class Drafted extends Spider { parse() {} }`,
       "spiders/notes.md": "export",
       ...Object.fromEntries(
         ["a.test.ts", "a.spec.js", "a.d.ts", ".a.ts", "vitest.config.ts"]

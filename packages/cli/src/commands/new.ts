@@ -4,7 +4,7 @@ import { type ProjectSettings, SetupError } from "@crawl/core";
 import type { Command } from "commander";
 import { parseUrl } from "../flags/url.js";
 import { configFor, configIn, readConfig, warnIfOutOfReach } from "../loader/config.js";
-import { spiderFiles } from "../loader/spider-files.js";
+import { hasSpidersName, spiderFiles } from "../loader/spider-files.js";
 import { printNotice } from "../terminal/messages.js";
 
 const SPIDERS = "spiders";
@@ -37,6 +37,8 @@ async function create(path: string, url: URL, beginsProject: boolean): Promise<v
   const className = classNameFor(name);
   const folder = folderFor(path, beginsProject);
   const file = join(folder, `${name}.ts`);
+  if (!hasSpidersName(file))
+    throw new SetupError(`A project would pass ${file} over, for its name. Choose another.`);
   let config = configFor(folder);
   if (config || beginsProject) checkIsFree(name, file);
 

@@ -9,7 +9,7 @@ import {
   resultsOf,
 } from "@crawl/core/internal";
 import { encodeItem } from "@crawl/engine/internal";
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { addRenderFlag, addSpiderFlags, type SpiderFlags } from "../flags/spider-flags.js";
 import { parseUrl } from "../flags/url.js";
 import { loadSpider } from "../loader/load-spider.js";
@@ -105,5 +105,5 @@ function parseMeta(text: string): object {
   } catch {
     // Refused below, like JSON that is not an object.
   }
-  throw new InvalidArgumentError(`Give a JSON object, such as '{"id":1}'.`);
+  throw new SetupError(`Give --meta a JSON object, such as '{"id":1}'.`);
 }

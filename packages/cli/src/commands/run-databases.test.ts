@@ -131,12 +131,12 @@ describe.skipIf(!initdb)("with PostgreSQL", () => {
       await expect
         .poll(() => output.stderr, { timeout: 20_000 })
         .toContain("The crawl waits for it");
-      for (const signal of signals) {
-        child.kill(signal);
-        await expect.poll(() => output.stderr, { timeout: 20_000 }).toContain("Stopping on");
-        await sleep(200); // Signals that are closer together count as one.
-      }
-      const { code, stderr } = await ended;
+      const [first, second] = signals;
+      child.kill(first);
+      await expect.poll(() => output.stderr, { timeout: 20_000 }).toContain("Stopping on");
+      // Repeated, since signals that are close together count as one.
+      const forcing = second && setInterval(() => child.kill(second), 200);
+      const { code, stderr } = await ended.finally(() => clearInterval(forcing));
       await server.restart();
 
       const numbersOf = (file) => jsonLines(read(file)).map(({ n }) => n);

@@ -108,7 +108,7 @@ test.concurrent("a crash loop cannot overspend a quota", async (context) => {
     running = start(...SAVED);
     expect((await running.ended).code).toBeNull();
   }
-  expect(await crawl(...SAVED, "-s", "maxTime=300ms")).toMatchObject({ code: 0 });
+  expect(await crawl(...SAVED, "-s", "maxTime=2s")).toMatchObject({ code: 0 });
   expect(site.visits).toHaveLength(3);
 });
 

@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from "commander";
+import { SetupError } from "@crawl/core";
 
 export type Pair = readonly [name: string, value: string];
 
@@ -10,6 +10,8 @@ export function collect(value: string, earlier: string[] = []): string[] {
 /** Collects the values of a repeated `name=value` flag. */
 export function collectPair(text: string, earlier: Pair[] = []): Pair[] {
   const equals = text.indexOf("=");
-  if (equals < 1) throw new InvalidArgumentError("Write it as name=value.");
+  // Commander's own error would quote the value, which may be a secret.
+  if (equals < 1)
+    throw new SetupError(`Write "${/^[\w.-]*/.exec(text)![0]}" and its value as name=value.`);
   return [...earlier, [text.slice(0, equals).trim(), text.slice(equals + 1)]];
 }

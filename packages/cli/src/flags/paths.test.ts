@@ -12,7 +12,6 @@ test.each([
     "--state 'state/{name}' --log-file '{date}-{name}.log'",
   ],
   [{ redis: "redis://db", job: "nightly" }, "--job 'nightly-{name}'"],
-  [{ urls: "-" }, "--urls 'urls/{name}.txt'"],
 ])("several spiders cannot share %j", (options, fix) => {
   expect(() => checkPathsFor(NAMES, options)).toThrow(fix);
   expect(() => checkPathsFor(NAMES, options)).not.toThrow("hush");
@@ -24,8 +23,8 @@ test("several spiders can share standard output and a database", () => {
   expect(() => checkPathsFor(NAMES, { output, state: "{name}" })).not.toThrow();
 });
 
-test("-O may not fill another spider's table", () => {
-  const names = ["books", "Books_new"];
+test.each(["Books_new", "books.new"])("-O may not fill the table of the spider %s", (other) => {
+  const names = ["books", other];
   expect(() => checkPathsFor(names, { overwrite: ["a.db#{name}"] })).toThrow("books_new");
   expect(() => checkPathsFor(names, { overwrite: ["a.db#{name}_items"] })).not.toThrow();
 });

@@ -1,5 +1,5 @@
 import { type RunOptions, SetupError } from "@crawl/core";
-import { checkPlaceholders, nameInPath, type PathUse, pathsIn } from "@crawl/engine/internal";
+import { checkPlaceholders, nameInTable, type PathUse, pathsIn } from "@crawl/engine/internal";
 
 /**
  * Throws a `SetupError` unless each of a project's spiders would get files of its own. The engine
@@ -8,10 +8,6 @@ import { checkPlaceholders, nameInPath, type PathUse, pathsIn } from "@crawl/eng
 export function checkPathsFor(names: readonly string[], options: RunOptions): void {
   checkPlaceholders(options);
   if (names.length < 2) return;
-  if (options.urls === "-")
-    throw new SetupError(
-      "Only one spider can read standard input. Write --urls 'urls/{name}.txt'.",
-    );
   const paths = pathsIn(options);
   const shared = paths.filter(({ template }) => !template.includes("{name}"));
   if (shared.length > 0) {
@@ -32,7 +28,7 @@ function withName({ shown, kind }: PathUse): string {
 
 /** `-O` fills TABLE_new, and so would destroy the table of a spider with that name. */
 function checkNoneIsASuccessor(names: readonly string[]): void {
-  const tables = new Set(names.map((name) => nameInPath(name).toLowerCase()));
+  const tables = new Set(names.map((name) => nameInTable(name).toLowerCase()));
   const taken = [...tables].find((table) => tables.has(`${table}_new`));
   if (!taken) return;
   throw new SetupError(

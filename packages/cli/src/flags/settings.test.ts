@@ -23,6 +23,8 @@ test.each([
   ["obeyRobots=False", { obeyRobots: false }],
   ["maxPages=Infinity", { maxPages: Infinity }],
   ["maxPages=null", { maxPages: null }],
+  ["allowedDomains=null", { allowedDomains: null }],
+  ["expect.filled.Price incl. tax=0", { expect: { filled: { "Price incl. tax": 0 } } }],
   ["name=2024", { name: "2024" }],
   ["userAgent=[bot] a=b", { userAgent: "[bot] a=b" }],
   ["retryStatuses=500, 503", { retryStatuses: [500, 503] }],

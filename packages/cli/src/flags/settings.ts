@@ -30,6 +30,9 @@ export function settingsFrom(pairs: readonly Pair[], spider: Spider): SpiderSett
 }
 
 function pathOf(dottedName: string): [string, ...string[]] {
+  // A field's name may have dots and brackets of its own.
+  const field = /^expect\.filled\.(.+)/s.exec(dottedName)?.[1];
+  if (field) return ["expect", "filled", field];
   const unbracketed = dottedName.replace(/\[["']?(.*?)["']?\]/g, ".$1");
   const [, host, keys] = DOMAIN_PATH.exec(unbracketed) ?? [];
   if (host) return ["domains", host, ...(keys?.split(".") ?? [])];
@@ -51,7 +54,7 @@ function valueOf(path: string[], text: string): unknown {
   if (TEXT_SETTINGS.includes(name) || path.at(-2) === "headers") return text;
   if (/^\s*[[{]/.test(text)) return parseJson(name, text);
   const separator = LIST_SEPARATORS.get(name);
-  if (!separator) return scalarOf(text);
+  if (!separator || scalarOf(text) === null) return scalarOf(text);
   return text.split(separator).filter(Boolean).map(scalarOf);
 }
 

@@ -1,5 +1,5 @@
+import { SetupError } from "@crawl/core";
 import { isHttpUrl } from "@crawl/core/internal";
-import { InvalidArgumentError } from "commander";
 
 const IS_FILE_PATH = /^[./]/;
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(\/|$))/i;
@@ -9,7 +9,9 @@ const IS_LOCAL = /^(([^/]*\.)?localhost|[\d.]+|\[.*\])(:\d+)?(\/|$)/i;
 export function parseUrl(text: string): URL {
   const url = IS_FILE_PATH.test(text) ? null : URL.parse(withScheme(text));
   if (isHttpUrl(url)) return url;
-  throw new InvalidArgumentError("Give an http(s) URL, such as https://example.com/.");
+  // Commander's own error would quote it, with any password.
+  const hint = text.includes("@") ? " In a password, write / as %2F, ? as %3F and # as %23." : "";
+  throw new SetupError(`Give an http(s) URL, such as https://example.com/.${hint}`);
 }
 
 function withScheme(text: string): string {

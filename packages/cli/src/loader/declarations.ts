@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { bareCode } from "./bare-code.js";
 import { type SpiderClass, spiderExports } from "./find-spider.js";
 import { importFile, importsOf } from "./import-file.js";
 
@@ -28,7 +29,7 @@ export async function traceDeclarations(path: string): Promise<void> {
   for (const imported of await importsOf(path)) await traceDeclarations(imported);
   // An import that failed and was caught has nothing to note.
   const exported = spiderExports(await importFile(path).catch(() => ({})));
-  const source = exported.size > 0 ? readFileSync(path, "utf8") : "";
+  const source = exported.size > 0 ? bareCode(readFileSync(path, "utf8")) : "";
   for (const [exportName, spiderClass] of exported) {
     const statement = statementOf(spiderClass, source);
     const earlier = declarations.get(spiderClass);

@@ -1,11 +1,11 @@
 import { SetupError } from "@crawl/core";
-import { nameInPath } from "@crawl/engine/internal";
+import { nameInTable } from "@crawl/engine/internal";
 import type { SpiderFlags } from "../flags/spider-flags.js";
-import { printNotice } from "../terminal/messages.js";
+import { printNotice, printWarning } from "../terminal/messages.js";
 import { warnIfOutOfReach } from "./config.js";
 import type { Candidate, FileContents, FoundSpider } from "./describe-file.js";
 import { skimFile } from "./skim-file.js";
-import { spiderFiles } from "./spider-files.js";
+import { hasSpidersName, isFolder, spiderFiles } from "./spider-files.js";
 
 export type { FoundSpider };
 
@@ -54,7 +54,14 @@ export async function surveySpiders(
 ): Promise<Findings> {
   const unloadable: Unloadable[] = [];
   const byId = new Map<string, Candidate>();
-  for (const file of spiderFiles(paths)) {
+  const files = spiderFiles(paths);
+  // Not an error, since a shell's `*` names such files too.
+  for (const path of paths)
+    if (!isFolder(path) && !hasSpidersName(path))
+      printWarning(
+        `${path} is passed over: by its name it is a test, a config, or no .ts or .js file.`,
+      );
+  for (const file of files) {
     const { isScript, unexported } = skimFile(file);
     if (unexported.length > 0) unloadable.push({ file, problem: notExported(unexported, file) });
     if (isScript) continue;
@@ -94,7 +101,7 @@ function notExported(classes: readonly string[], file: string): string {
 function clashesAmong(spiders: readonly FoundSpider[]): string[] {
   const byName = new Map<string, FoundSpider[]>();
   for (const spider of spiders) {
-    const key = nameInPath(spider.name).replaceAll(".", "_").toLowerCase();
+    const key = nameInTable(spider.name).toLowerCase();
     if (!byName.get(key)?.push(spider)) byName.set(key, [spider]);
   }
   return [...byName.values()].filter(({ length }) => length > 1).map(describeClash);

@@ -6,6 +6,7 @@ import { settingsFrom } from "../flags/settings.js";
 import type { SpiderFlags } from "../flags/spider-flags.js";
 import { describeError } from "../terminal/describe-error.js";
 import { loadConfig, warnIfOutOfReach } from "./config.js";
+import { unlessDeadlocked } from "./deadlock.js";
 import { findSpider, type SpiderClass, spiderExports } from "./find-spider.js";
 import { importFile } from "./import-file.js";
 import { nameAfterFile } from "./name-after-file.js";
@@ -26,7 +27,7 @@ export async function loadSpider(
   exportName?: string,
 ): Promise<LoadedSpider> {
   const args = new WatchedArgs(flags.arg ?? []);
-  const exports = await importFile(file);
+  const exports = await unlessDeadlocked(file, importFile(file));
   const spiderClass = exportName
     ? spiderExports(exports).get(exportName)
     : findSpider(exports, file);
@@ -34,7 +35,7 @@ export async function loadSpider(
   // `findSpiders` has warned once for all of its spiders.
   if (!exportName) warnIfOutOfReach([file]);
   nameAfterFile(spiderClass, file);
-  const spider = construct(spiderClass, args, await loadConfig(file));
+  const spider = construct(spiderClass, args, await unlessDeadlocked(file, loadConfig(file)));
   args.checkNoneIsALimit(new OwnCode(spider, readFileSync(file, "utf8")));
   return { spider, args, settings: settingsFrom(flags.set ?? [], spider) };
 }

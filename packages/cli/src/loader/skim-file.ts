@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
+import { bareCode } from "./bare-code.js";
 
-const COMMENT_OR_STRING = /\/\/.*|\/\*[^]*?\*\/|"[^"\n]*"|'[^'\n]*'|`[^`]*`/g;
 /** A class on a line of its own, which the line before does not export or assign. */
 const SPIDER_STATEMENT =
   /^(?=class)(?<!(?:export|default|[=(,:>])\s*)class\s+([\w$]+)\s+extends\s+[\w$.]*Spider\b/gm;
@@ -20,11 +20,12 @@ export function skimFile(file: string): Skim {
   } catch {
     return { isScript: false, unexported: [] }; // Loading it says what is wrong.
   }
-  const code = source.replace(COMMENT_OR_STRING, " ");
+  const code = bareCode(source);
   const words = code.split(/[^\w$]+/);
   const classes = Array.from(code.matchAll(SPIDER_STATEMENT), ([, name]) => name!);
   return {
-    isScript: !/\bexports?\b/.test(source),
+    // The raw text too, since a spider must not drop out if `bareCode` has misread a nested template.
+    isScript: !/\bexports?\b/.test(code) && !/^export /m.test(source),
     unexported: classes.filter((name) => words.indexOf(name) === words.lastIndexOf(name)),
   };
 }

@@ -41,8 +41,11 @@ function entriesOf(folder: string): string[] {
 }
 
 function mightHoldSpiders(file: string): boolean {
-  if (!EXTENSIONS.includes(extname(file)) || OTHER_FILE.test(basename(file))) return false;
-  return !isBuiltBesideSource(file);
+  return hasSpidersName(file) && !isBuiltBesideSource(file);
+}
+
+export function hasSpidersName(file: string): boolean {
+  return EXTENSIONS.includes(extname(file)) && !OTHER_FILE.test(basename(file));
 }
 
 /** As for an import, `books.ts` stands for the `books.js` that was compiled from it. */
@@ -62,7 +65,7 @@ function checkExists(path: string): void {
   }
 }
 
-function isFolder(path: string): boolean {
+export function isFolder(path: string): boolean {
   try {
     return statSync(path).isDirectory();
   } catch {

@@ -1,6 +1,7 @@
 import { RequestError, type Spider, type SpiderSettings } from "@crawl/core";
 import { openCrawl } from "@crawl/engine/internal";
 import { ExitCode } from "../lifecycle/exit.js";
+import { guardAgainstStrayErrors } from "../lifecycle/stray-errors.js";
 import { describeError } from "../terminal/describe-error.js";
 import { formatLogLine } from "../terminal/log-lines.js";
 import { print, printError, printNotice } from "../terminal/messages.js";
@@ -34,9 +35,9 @@ export async function withEngine(
   const crawl = await openCrawl(
     spider,
     { settings: { ...INTERACTIVE, ...settings } },
-    { logTo: { write: (line) => print(formatLogLine(line)) } },
+    { logTo: { write: (line) => print(formatLogLine(line)) }, printsVerdict: true },
   );
-  const { error } = await crawl.run();
+  const { error } = await guardAgainstStrayErrors(spider, () => crawl.run());
   if (!error) return ExitCode.ok;
 
   // A request that failed or was skipped is already in the log.

@@ -107,9 +107,13 @@ export function nameInPath(name: string): string {
 }
 
 /** To PostgreSQL, what comes before a dot is a schema. */
+export function nameInTable(name: string): string {
+  return nameInPath(name).replaceAll(".", "_");
+}
+
 function nameIn(path: string, name: string): string {
   const isTablesName = path.includes("#") && !path.includes("/", path.lastIndexOf("#"));
-  return isTablesName ? nameInPath(name).replaceAll(".", "_") : nameInPath(name);
+  return isTablesName ? nameInTable(name) : nameInPath(name);
 }
 
 function mapPaths(

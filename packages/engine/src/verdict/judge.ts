@@ -164,7 +164,9 @@ function missedFields({ evidence: { fill, unchanged } }: Totals, { filled }: Exp
 
 function miss(figures: Omit<Miss, "message">, fact: string, acceptingAll: number): Miss {
   const setting = ["expect", figures.name, figures.field].filter(Boolean).join(".");
-  return { ...figures, message: `${fact}. To accept that: -s ${setting}=${acceptingAll}` };
+  const pair = `${setting}=${acceptingAll}`;
+  const typed = /^[\w.=-]+$/.test(pair) ? pair : `'${pair.replaceAll("'", "'\\''")}'`;
+  return { ...figures, message: `${fact}. To accept that: -s ${typed}` };
 }
 
 function percent(share: number): string {

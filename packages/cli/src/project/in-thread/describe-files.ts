@@ -1,7 +1,7 @@
 import { parentPort } from "node:worker_threads";
+import { unlessDeadlocked } from "../../loader/deadlock.js";
 import { describeFile, type FileContents } from "../../loader/describe-file.js";
 import type { ToSurvey } from "../messages.js";
-import { unlessDeadlocked } from "./deadlock.js";
 
 /** Answers each file that the command names with what is in it. */
 export function describeFiles(beat: () => void): void {

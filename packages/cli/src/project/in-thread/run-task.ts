@@ -17,7 +17,6 @@ import { describeError } from "../../terminal/describe-error.js";
 import type { SpiderTask } from "../messages.js";
 import { failure, type Outcome, refusal } from "../outcome.js";
 import { CommandLink } from "./command-link.js";
-import { unlessDeadlocked } from "./deadlock.js";
 import { ExitTrap } from "./exit-trap.js";
 
 /** Several to each of the command's looks at the pulse. */
@@ -42,8 +41,7 @@ async function run(
   beat: () => void,
 ): Promise<Outcome> {
   const { file, exportName } = task.spider;
-  const loading = loadSpider(file, task.flags, exportName);
-  const { spider, settings, args } = await unlessDeadlocked(file, loading);
+  const { spider, settings, args } = await loadSpider(file, task.flags, exportName);
   setInterval(beat, BEAT_MS).unref();
   const metrics = task.hasMetrics ? await loadProjectMetrics() : undefined;
   const crawl = await openCrawl(
