@@ -9,7 +9,7 @@ import {
 } from "@crawl/core/internal";
 import type { Boundaries } from "../fetch/boundaries.js";
 import type { Homes } from "../fetch/homes.js";
-import type { Logins } from "../fetch/walls/logins.js";
+import type { KnownLogins } from "../fetch/logins/known-logins.js";
 import type { FailuresFile } from "../items/files/failures-file.js";
 import { nextTurn } from "../lib/clock.js";
 import { deferred, type Deferred } from "../lib/deferred.js";
@@ -27,7 +27,7 @@ interface Parts extends Uses<
   enqueuer: Enqueuer;
   boundaries: Boundaries;
   homes: Homes;
-  logins: Logins;
+  logins: KnownLogins;
   failuresFile: FailuresFile | undefined;
 }
 

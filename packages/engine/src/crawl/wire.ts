@@ -5,11 +5,11 @@ import type { Cache } from "../fetch/cache/cache-folder.js";
 import { Replays } from "../fetch/cache/replays.js";
 import { fetchChain } from "../fetch/chain.js";
 import { Homes } from "../fetch/homes.js";
+import { KnownLogins } from "../fetch/logins/known-logins.js";
 import { UserMiddleware } from "../fetch/middleware.js";
 import { attemptWith } from "../fetch/outcome.js";
 import { userAgentFor } from "../fetch/request-headers.js";
 import { storedRobots } from "../fetch/robots/sources.js";
-import { Logins } from "../fetch/walls/logins.js";
 import { Stalls } from "../fetch/walls/stalls.js";
 import { Walls } from "../fetch/walls/walls.js";
 import { saveFiles } from "../files/save-files.js";
@@ -96,7 +96,7 @@ export async function wire(context: Context, resources: Resources): Promise<Run>
     userAgentOf: (request) =>
       userAgentFor(request, settings, sites.domainOf(originOf(request.url)).key),
   };
-  const logins = new Logins({ ...context, commits });
+  const logins = new KnownLogins({ ...context, commits });
   const base = {
     ...context,
     ...resources,

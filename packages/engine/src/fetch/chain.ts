@@ -8,6 +8,7 @@ import type { Replays } from "./cache/replays.js";
 import type { Fetch, FetchStep } from "./call.js";
 import { cookies } from "./cookies.js";
 import { count } from "./count.js";
+import { type LoginParts, stayLoggedIn } from "./logins/stay-logged-in.js";
 import type { UserMiddleware } from "./middleware.js";
 import { permit } from "./permit.js";
 import { Robots } from "./robots/robots.js";
@@ -18,6 +19,7 @@ import type { Walls } from "./walls/walls.js";
 export interface ChainParts
   extends
     SendParts,
+    LoginParts,
     Uses<
       | "spider"
       | "settings"
@@ -68,13 +70,15 @@ export function fetchChain(parts: ChainParts): Fetch {
   const robots = settings.obeyRobots ? new Robots(parts, lower, counting).step : undefined;
   // Walls judge a rendered page as a whole, and not each of its own requests.
   const render = parts.render(compose([middleware.step, robots], lower));
-  // Answers are judged after the middleware, and a wall's tests and probes pass it too.
-  const watched = walls.around(compose([middleware.step, render, robots], lower));
+  // Answers are judged after a renewed login and the middleware, and a wall's tests and probes pass those too.
+  const watched = walls.around(
+    compose([stayLoggedIn(parts), middleware.step, render, robots], lower),
+  );
   const fetch = compose(
     [
       allowedDomains(parts.boundaries, scheduler),
       parts.homes.step,
-      middleware.step && middleware.mark,
+      middleware.mark,
       parts.othersWalls,
     ],
     watched,

@@ -11,7 +11,7 @@ import type { Logger } from "pino";
 import { domainKeyOf, originOf, siteOf } from "../lib/domain-key.js";
 import { insecureTwinOf, isHarmless, NO_HOME, onlyHarmless } from "../transport/credentials.js";
 import type { Call, FetchStep } from "./call.js";
-import { isLogin } from "./login.js";
+import { isLogin } from "./logins/passwords.js";
 
 /** A request knows its own home, so forgetting one costs only the links from other sites to it. */
 const MOST_REMEMBERED = 10_000;

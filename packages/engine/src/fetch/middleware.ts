@@ -25,6 +25,8 @@ export class UserMiddleware {
   readonly step: FetchStep | undefined;
 
   readonly #isInside = new AsyncLocalStorage<boolean>();
+  /** How much other code of the spider's is running as a middleware. */
+  #others = 0;
 
   constructor(
     private readonly middleware: readonly Middleware[],
@@ -40,7 +42,7 @@ export class UserMiddleware {
 
   /** Whether the code that is running is a middleware's. */
   get isCalling(): boolean {
-    return this.step !== undefined && this.#isInside.getStore() === true;
+    return this.#isTracking && this.#isInside.getStore() === true;
   }
 
   /** Marks a call that a middleware makes, for the steps above this one. */
@@ -51,7 +53,22 @@ export class UserMiddleware {
 
   /** Starts work that is no middleware's own, though one may have woken the scheduler. */
   outside<Result>(work: () => Result): Result {
-    return this.step ? this.#isInside.run(false, work) : work();
+    return this.#isTracking ? this.#isInside.run(false, work) : work();
+  }
+
+  /** Runs other code of the spider's that a request waits for. What it fetches counts as a middleware's. */
+  async asOne<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.#others++;
+    try {
+      return await this.#isInside.run(true, work);
+    } finally {
+      this.#others--;
+      if (!this.#isTracking) this.close();
+    }
+  }
+
+  get #isTracking(): boolean {
+    return this.step !== undefined || this.#others > 0;
   }
 
   close(): void {

@@ -14,7 +14,7 @@ import {
 import type { Boundaries } from "../fetch/boundaries.js";
 import { spiderError } from "../fetch/errors.js";
 import type { Homes } from "../fetch/homes.js";
-import type { Logins } from "../fetch/walls/logins.js";
+import type { KnownLogins } from "../fetch/logins/known-logins.js";
 import { Invalid } from "../items/pipelines.js";
 import { nextTurn } from "../lib/clock.js";
 import { Stopped } from "../lib/ending.js";
@@ -31,7 +31,7 @@ export interface CallbackRunParts extends Uses<
 > {
   boundaries: Boundaries;
   homes: Homes;
-  logins: Logins;
+  logins: KnownLogins;
   reader: Reader;
   enqueuer: Enqueuer;
   deliver: Deliver;
@@ -151,7 +151,8 @@ export class CallbackRun {
       const waiting = this.parts.enqueuer.prepare(this.visit, request);
       if (waiting) return waiting.then(() => this.#take(result, where));
       this.#takeRequest(request);
-      if (request.body) return this.parts.logins.note(request, this.#source);
+      const [page, response] = [this.#source, this.#response];
+      if (request.body && response) return this.parts.logins.note(request, { page, response });
     } catch (error) {
       this.#report(error, where);
     }

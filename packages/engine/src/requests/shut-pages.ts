@@ -1,6 +1,8 @@
 import { RequestError } from "@crawl/core";
 import { redactUrl } from "@crawl/core/internal";
 import type { Download } from "../fetch/call.js";
+import { postsPassword } from "../fetch/logins/passwords.js";
+import { hasPasswordField } from "../fetch/logins/login.js";
 import { isGate, isLoginUrl } from "../fetch/walls/answer.js";
 import { isNotice, isPlainNotice } from "../fetch/walls/notice.js";
 import type { Walls } from "../fetch/walls/walls.js";
@@ -13,6 +15,8 @@ const NOTICE =
   "The page gave nothing, and its heading is that of a challenge, or of a notice that it is closed.";
 const LOGIN =
   "The start page redirects to a login, which gave nothing. A password may be wrong, or a cookie may have expired.";
+const REFUSED =
+  "The login was answered with its form, which gave nothing. The password may be wrong.";
 
 type Parts = Uses<"spider" | "settings" | "job" | "pass" | "stats" | "log"> & { walls: Walls };
 
@@ -62,10 +66,13 @@ export class ShutPages {
   }
 
   #whyShut({ lease, origin }: Visit, download: Download): string | undefined {
-    const { depth, url, redirects } = lease.request;
+    const { request } = lease;
+    const { depth, url, redirects } = request;
     const { status, body } = download.response;
     if (status >= 300) return undefined;
     if (isPlainNotice(body)) return NOTICE;
+    const isAfterLogin = postsPassword(request) || (request.unfilteredChain && isLoginUrl(url));
+    if (isAfterLogin && hasPasswordField(download.response)) return REFUSED;
     if (depth) return undefined;
     if (redirects && isLoginUrl(url) && !isLoginUrl(redirects[0]!)) return LOGIN;
     return this.parts.walls.of(origin).isUntestedNotice(download) ? NOTICE : undefined;

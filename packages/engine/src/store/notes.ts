@@ -62,8 +62,8 @@ export const NOTES = {
   /** By origin. */
   stalled: new Note<StallNote>("stalled/"),
   goodPages: new Note<GoodPagesNote>("good/"),
-  /** By registrable domain. */
-  logins: new Note<LoginsNote>("logins/"),
+  /** By registrable domain, a space, and the cookie jar. */
+  loginSource: new Note<LoginSourceNote>("loginSource/"),
   /** By origin: when it last served a page. */
   answered: new Note<number>("answered/"),
   /** By request key. */
@@ -222,10 +222,12 @@ export interface GoodPagesNote {
   pages: { request: string; answer: NotedAnswer }[];
 }
 
-/** How each cookie jar was logged in to a site. A `page` is by `encodeRecord`. */
-export interface LoginsNote {
+/** How a cookie jar was logged in to a site, and the last pass that was. `page` is by `encodeRecord`. */
+export interface LoginSourceNote {
   pass: number;
-  logins: { jar: string; page?: string; isPlain: boolean }[];
+  page?: string;
+  title?: string;
+  isPlain: boolean;
 }
 
 /** A page that chains of redirects have ended at, which may be a consent or login page. */

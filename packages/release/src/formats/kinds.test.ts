@@ -9,7 +9,7 @@ import { FIXTURES } from "./shop.helper.js";
 // A kind of note that is added after a format's release is in no fixture, and is not listed here.
 // ../../promised/stored.ts lists the fields of each.
 const IN_BOTH =
-  "verdict stalled goodPages logins answered failed page file vital list gave open given notice behindNotice itemKey";
+  "verdict stalled goodPages loginSource answered failed page file vital list gave open given notice behindNotice itemKey";
 const IN_FOLDERS =
   "pass owner stats output state crawlLimits domainLimits tally cookies changesOutput item sighting source";
 const ON_REDIS = "workerStats firstLogin crashes";

@@ -4,7 +4,7 @@ import { type CookieJars, cookieKeyOf } from "../../cookies/cookie-jars.js";
 import type { Uses } from "../../store/run-parts.js";
 import { withoutCredentials } from "../../transport/credentials.js";
 import type { CookieWatcher } from "../call.js";
-import { isLogin } from "../login.js";
+import { isLogin } from "../logins/passwords.js";
 import { headersFor } from "../request-headers.js";
 import type { WholeResponse } from "../../transport/transport.js";
 import type { Cache, CacheEntry } from "./cache-folder.js";

@@ -17,7 +17,7 @@ import { NOTICE, pageKeyOf } from "./page-key.js";
 const CLOSED_PATH = /\/[^/]*(?:maintenance|closed|unavailable)[^/]*\/?$/i;
 const GATE_PATH = /\b(?:consent|captcha|challenge|blocked)\b/i;
 const LOGOUT_PATH = /\/(?:log|sign)[-_]?(?:out|off)(?:\.\w+)?\/?$/i;
-const LOGIN_PATH = /\/(?:log|sign)[-_]?in(?:\.\w+)?\/?$/i;
+const LOGIN_PATH = /\/(?:wp-)?(?:log|sign)[-_]?in(?:\.\w+)?\/?$/i;
 
 /** What a site answered, as far as it takes to tell whether two URLs got the same. */
 export interface Answer {
@@ -71,7 +71,7 @@ export function answerOf(
   const headers = headerRecordOf(response);
   if (isRedirect(status, headers)) {
     // A logout leads to the login by right. Asked for again, it would end each new session.
-    if (LOGOUT_PATH.test(withoutQuery(request.url))) return undefined;
+    if (isLogoutUrl(request.url)) return undefined;
     const target = URL.parse(String(headers.location), request.url);
     return { type: "redirect", key: withoutQuery(target?.href ?? "") };
   }
@@ -165,6 +165,10 @@ export function isLoginUrl(url: string): boolean {
   return LOGIN_PATH.test(withoutQuery(url));
 }
 
+export function isLogoutUrl(url: string): boolean {
+  return LOGOUT_PATH.test(withoutQuery(url));
+}
+
 /** One wall may have several faces: a 401 or a 503 from the API, and a login or a closed sign for the pages. */
 export function turnsAway(answer: Answer): boolean {
   return leadsToLogin(answer) || isClosedSign(answer);
@@ -183,7 +187,7 @@ export function describe(answer: Answer): string {
   if (type === "page") return "It answers every URL with the same page.";
   if (failure) return failure.message;
   const cause = leadsToLogin(answer)
-    ? " A login may have expired. One that crawl cannot repeat needs a middleware or onStart()."
+    ? " A login may have expired that crawl cannot repeat. A middleware can renew it, or onStart() in the next run."
     : "";
   return `It redirects every URL to ${shownUrl(String(key))}.${cause}`;
 }

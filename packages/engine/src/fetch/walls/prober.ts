@@ -22,7 +22,6 @@ import {
 } from "./answer.js";
 import { askAgain } from "./ask-again.js";
 import type { GoodPages } from "./good-pages.js";
-import type { LoginRenewal } from "./login-renewal.js";
 import { nextProbeAtMs, patienceMs } from "./patience.js";
 import type { Routes } from "./routes.js";
 import type { Certainty, Site } from "./site.js";
@@ -45,7 +44,6 @@ export interface WallParts extends Uses<
 > {
   stalls: Stalls;
   routes: Routes;
-  renewal: LoginRenewal;
   boundaries: Boundaries;
   /** The chain from the spider's middleware on. */
   fetch: Fetch;
@@ -111,14 +109,12 @@ export class Prober {
   }
 
   /** Waiting requests make every other probe, by `send`, since they must be sent anyway. */
-  probeWith(call: Call, send: () => Promise<Download>): Promise<Download> {
-    const { request, turn } = call;
+  probeWith({ request, turn }: Call, send: () => Promise<Download>): Promise<Download> {
     const wall = this.site.wall!;
     const isRequestsTurn = wall.failedProbes % 2 === 0 && isIdempotent(request.method ?? "GET");
+    if (isRequestsTurn || wall.answer.failure?.isHostWide || !this.canTest(wall.answer))
+      return this.whileParked(send);
     return this.whileParked(async () => {
-      await this.parts.renewal.renew(call, wall);
-      if (isRequestsTurn || wall.answer.failure?.isHostWide || !this.canTest(wall.answer))
-        return send();
       const answer = await this.#askForTestPage(wall.answer, turn);
       if (!answer) wall.failedProbes++;
       else if (this.site.wall) await this.afterProbe(answer);

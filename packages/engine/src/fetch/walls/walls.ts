@@ -3,7 +3,6 @@ import type { Origin } from "../../scheduler/domain.js";
 import type { Fetch, FetchStep } from "../call.js";
 import { DownloadError } from "../errors.js";
 import { describe } from "./answer.js";
-import { LoginRenewal, type RenewalParts } from "./login-renewal.js";
 import { OriginWatch } from "./origin-watch.js";
 import type { WallParts } from "./prober.js";
 import { Routes } from "./routes.js";
@@ -17,10 +16,9 @@ export class Walls {
   readonly #parts: WallParts;
   #fetch: Fetch | undefined;
 
-  constructor(parts: Omit<WallParts, "routes" | "renewal" | "fetch" | "progress"> & RenewalParts) {
+  constructor(parts: Omit<WallParts, "routes" | "fetch" | "progress">) {
     const fetch: Fetch = (call) => this.#fetch!(call);
-    const [routes, renewal] = [new Routes(parts, fetch), new LoginRenewal(parts, fetch)];
-    this.#parts = { ...parts, fetch, routes, renewal, progress: { count: 0 } };
+    this.#parts = { ...parts, fetch, routes: new Routes(parts, fetch), progress: { count: 0 } };
   }
 
   /** How many real answers have come, from any origin. It tells a slow crawl from a stalled one. */

@@ -40,6 +40,14 @@ function club({ pagesPerSession = 30, shut = toLogin, login = "/login", links = 
   return Object.assign(world, { reply: (...sent) => ({ latencyMs: 50, ...answer(...sent) }) });
 }
 
+/** The same on a real server, with a job's folder. */
+const served = (world) =>
+  savedCrawl(async (request, response) => {
+    const { url: path, method, headers } = request;
+    const reply = world.reply({ path, method, headers }, await text(request));
+    response.writeHead(reply.status ?? 200, reply.headers).end(reply.body);
+  });
+
 const MEMBER = {
   startUrls: ["http://a.com/login"],
   maxWait: 600,
@@ -98,11 +106,7 @@ test.each([toLogin, () => ({ status: 401 })])(
   "a saved job logs in again when it resumes after its session has ended (%#)",
   async (shut) => {
     const world = club({ pagesPerSession: 1000, shut });
-    const { run, site, items } = await savedCrawl(async (request, response) => {
-      const { url: path, method, headers } = request;
-      const reply = world.reply({ path, method, headers }, await text(request));
-      response.writeHead(reply.status ?? 200, reply.headers).end(reply.body);
-    });
+    const { run, site, items } = await served(world);
     const member = { ...MEMBER, startUrls: [site.url("/login")] };
     await run({ ...member, maxPages: 40 });
     world.sessions.clear();
@@ -123,7 +127,7 @@ test.each([{ status: 502 }, { error: brokenConnection() }])(
       request.path === "/login" && ++forms === 3 ? failure : world.reply(request, body);
     const result = await simulate(MEMBER, { ...world, reply });
     expect([placesOf(result), world.posts]).toEqual([everyPageOnce, 2]);
-    expect(result.logs.filter(({ msg }) => msg.startsWith("Could not log in"))).toHaveLength(1);
+    expect(forms).toBe(5);
   },
 );
 
@@ -162,4 +166,109 @@ test("the log says why a login could not be made again", async () => {
     "stalled",
     expect.arrayContaining(["Could not log in again. No code came by text message."]),
   ]);
+});
+
+/** A wall's test cannot find the login here, since every other page is open to all. */
+function halfOpen(world) {
+  const reply = (request, body) =>
+    /^\/tea\/\d*[02468]$/.test(request.path)
+      ? { body: `<h1>Tea ${request.path}</h1>` }
+      : world.reply(request, body);
+  return { ...world, reply };
+}
+
+describe.each([
+  ["a redirect", toLogin],
+  ["the form, told the way back", ({ path }, _login, form) => ({ body: form(path) })],
+])("where only some pages are shut, by %s", (_name, shut) => {
+  test.each([1, 16])("none is lost with %i in flight", async (concurrentRequests) => {
+    const world = club({ pagesPerSession: 7, shut });
+    const result = await simulate({ ...MEMBER, concurrentRequests }, halfOpen(world));
+    expect([placesOf(result), world.posts]).toEqual([everyPageOnce, 8]);
+  });
+
+  test("they are listed as lost if the password has changed, which is posted once", async () => {
+    const world = club({ shut: (...args) => ((world.password = "new"), shut(...args)) });
+    const { items, stats, logs, reason } = await simulate(MEMBER, halfOpen(world));
+    const unsettled = stats.lostRequestsCount + stats.pendingRequestsCount;
+    expect([items.length + unsettled, world.posts], reason).toEqual([everyPageOnce.length, 2]);
+    expect(logs.map(({ msg }) => msg)).toContain(
+      "Logging in again has not helped. Its password may have changed.",
+    );
+  });
+});
+
+test("of several users, only the one whose session has ended is logged in again", async () => {
+  const world = club({ pagesPerSession: 1000 });
+  const startRequests = () =>
+    ["ann", "bob", "cy"].map((cookieJar) => new Request("http://a.com/login", { cookieJar }));
+  let count = 0;
+  function reply(request, body) {
+    if (++count === 150) world.sessions.set([...world.sessions.keys()].at(-1), 0);
+    return world.reply(request, body);
+  }
+  const { items } = await simulate({ ...MEMBER, startRequests }, { ...world, reply });
+  expect([items.length, world.posts]).toEqual([3 * everyPageOnce.length, 4]);
+});
+
+test("a guest's cookie that comes late does not undo the new login", async () => {
+  const shut = (request, login) => ({
+    ...setting(0, toLogin(request, login)),
+    latencyMs: request.path.endsWith("3") ? 400 : 50,
+  });
+  const world = club({ shut });
+  expect([placesOf(await simulate(MEMBER, world)), world.posts]).toEqual([everyPageOnce, 4]);
+});
+
+test("pages that ask for the login whoever comes cost few logins, and an expiry is still mended", async () => {
+  const links = TEAS.flatMap((path, n) => (n % 2 ? [path, `/admin/${n}`] : path));
+  const world = club({ pagesPerSession: 60, links });
+  const reply = (request, body) =>
+    request.path.startsWith("/admin") ? toLogin(request, "/login") : world.reply(request, body);
+  const result = await simulate(MEMBER, { ...world, reply });
+  expect([result.reason, placesOf(result)]).toEqual(["finished", everyPageOnce]);
+  expect([result.stats.lostRequestsCount, world.posts]).toEqual([50, 4]);
+});
+
+test("the callback may fetch something before it gives the login", async () => {
+  async function* parse(response) {
+    await this.fetch("http://a.com/tea/0");
+    yield* MEMBER.parse(response);
+  }
+  const world = club({ pagesPerSession: 20 });
+  const result = await simulate({ ...MEMBER, parse }, halfOpen(world));
+  expect([placesOf(result), world.posts]).toEqual([everyPageOnce, 3]);
+});
+
+test("a POST that is led to the login is listed, and not sent again", async () => {
+  function* home(response) {
+    for (const path of TEAS) yield response.follow(path, { method: "POST", callback: "tea" });
+  }
+  const world = club({ pagesPerSession: 60 });
+  const reply = (request, body) =>
+    world.reply(request.path.startsWith("/tea") ? { ...request, method: "GET" } : request, body);
+  const spider = { ...MEMBER, home, concurrentRequests: 1 };
+  const { items, stats, paths } = await simulate(spider, { ...world, reply });
+  expect(paths.filter((path) => path.startsWith("/tea"))).toHaveLength(100);
+  // The one that met the end of the session, and the one that had set out by then.
+  expect([items.length - 1, stats.lostRequestsCount]).toEqual([98, 2]);
+});
+
+test("a first login that is answered with its form counts as lost", async () => {
+  const world = club();
+  const reply = (request, body) => world.reply({ ...request, method: "GET" }, body);
+  const { stats, missed, logs } = await simulate({ ...MEMBER, home() {} }, { ...world, reply });
+  expect([stats.lostRequestsCount, missed.length]).toEqual([1, 1]);
+  expect(logs[0].msg).toContain("The password may be wrong");
+});
+
+test("a pass that begins on the last one's session logs in when that ends", async () => {
+  const world = club({ pagesPerSession: 150 });
+  const { run, site, items } = await served(world);
+  const parse = (response) =>
+    (response.text.includes("<form") ? MEMBER.parse : MEMBER.home)(response);
+  const member = { ...MEMBER, startUrls: [site.url("/home")], parse };
+  await run(member);
+  const { reason } = await run(member, { recrawl: true });
+  expect([reason, items().length, world.posts]).toEqual(["finished", 102 + 101, 2]);
 });
