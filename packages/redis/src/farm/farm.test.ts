@@ -23,12 +23,19 @@ function farm(count, fields, options) {
   return Promise.all(Array.from({ length: count }, worker));
 }
 
+/** Start requests that wait until all workers have joined, since one that had the job to itself would take every domain. */
+const onceJoined = (count, redis, urls) => async () => {
+  const workers = async () => (await readFarmStatus(redis, "walker")).workers;
+  await expect.poll(workers, { timeout: 20_000 }).toHaveLength(count);
+  return urls;
+};
+
 describe.skipIf(!findProgram("redis-server"))("a farm", () => {
   test("is one polite crawler, with one set of stats", async () => {
     const [{ url: redis }, shops] = await Promise.all([redisForTest(), serveShops(6, 15)]);
-    const { startUrls } = shops;
+    const startRequests = onceJoined(3, redis, shops.startUrls);
     const limits = { downloadDelay: 0.06, concurrentRequestsPerDomain: 1 };
-    const runs = await farm(3, { startUrls, ...limits }, { redis });
+    const runs = await farm(3, { startRequests, ...limits }, { redis });
 
     expect(urlsIn(runs)).toEqual(shops.allUrls);
     for (const visits of shops.names.map(shops.of)) {
@@ -67,12 +74,7 @@ describe.skipIf(!findProgram("redis-server"))("a farm", () => {
       const authorization = `Bearer ${tokenAt(new URL(url).hostname)}`;
       return new Request(shops.url("/me"), { headers: { authorization } });
     }
-    // A worker that had the job to itself would take both domains.
-    async function startRequests() {
-      const workers = async () => (await readFarmStatus(redis, "walker")).workers;
-      await expect.poll(workers, { timeout: 20_000 }).toHaveLength(2);
-      return shops.startUrls;
-    }
+    const startRequests = onceJoined(2, redis, shops.startUrls);
     await farm(2, { startRequests, obeyRobots: false, parse }, { redis });
 
     const visitsTo = (path) => shops.visits.filter((visit) => visit.path === path);
@@ -109,7 +111,8 @@ describe.skipIf(!findProgram("redis-server"))("a farm", () => {
       yield* response.followAll("a");
     }
     const limits = { downloadDelay: 0.05, concurrentRequestsPerDomain: 1, concurrentRequests: 1 };
-    const runs = await farm(2, { startUrls: shops.startUrls, parse, ...limits }, { redis });
+    const startRequests = onceJoined(2, redis, shops.startUrls);
+    const runs = await farm(2, { startRequests, parse, ...limits }, { redis });
     expect(urlsIn(runs)).toEqual(shops.allUrls);
     for (const visits of shops.names.map(shops.of)) {
       expect(visits).toHaveLength(13);

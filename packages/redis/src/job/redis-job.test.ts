@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { findProgram, startRedis } from "crawl-testkit";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { drain, entry, pathOf, watched } from "../../../engine/src/store/job.helper.js";
@@ -90,13 +89,14 @@ describe.skipIf(!findProgram("redis-server"))("a job on Redis", () => {
   });
 
   test("a lease that can no longer be confirmed counts as lost, and nothing is thrown", async () => {
-    const job = await open(undefined, 100);
+    const job = await open();
     await job.commit({ added: [entry("a")] });
     const lease = await job.lease(A);
-    const { connection } = workers.get(job);
-    connection.run = () => sleep(300).then(() => Promise.reject(new Error("Gone")));
-    await sleep(150);
-    expect(await job.holds(lease)).toBe(false);
+    expect(await job.holds(lease)).toBe(true);
+    const worker = workers.get(job);
+    Object.defineProperty(worker, "isTrusted", { value: false });
+    worker.connection.run = () => Promise.reject(new Error("Gone"));
+    await expect(job.holds(lease)).resolves.toBe(false);
   });
 
   test("a worker that has lost its lease commits nothing", async () => {
