@@ -115,7 +115,7 @@ export const notes: Notes = {
     wall: { type: text as "page" | "redirect" | "failure", key: text, checksum: count },
   },
   goodPages: { pass: count, pages: [{ request: text, answer: { type: "page", key: count } }] },
-  loginSource: { pass: count, page: text, title: text, isPlain: flag },
+  loginSource: { pass: count, page: text, form: text, account: text, isPlain: flag },
   answered: count,
   failed: {
     kind: "status",

@@ -57,7 +57,7 @@ export class UserMiddleware {
   }
 
   /** Runs other code of the spider's that a request waits for. What it fetches counts as a middleware's. */
-  async asOne<Result>(work: () => Promise<Result>): Promise<Result> {
+  async asMiddleware<Result>(work: () => Promise<Result>): Promise<Result> {
     this.#others++;
     try {
       return await this.#isInside.run(true, work);

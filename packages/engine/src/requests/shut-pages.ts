@@ -2,7 +2,7 @@ import { RequestError } from "@crawl/core";
 import { redactUrl } from "@crawl/core/internal";
 import type { Download } from "../fetch/call.js";
 import { postsPassword } from "../fetch/logins/passwords.js";
-import { hasPasswordField } from "../fetch/logins/login.js";
+import { hasPasswordField } from "../fetch/logins/login-page.js";
 import { isGate, isLoginUrl } from "../fetch/walls/answer.js";
 import { isNotice, isPlainNotice } from "../fetch/walls/notice.js";
 import type { Walls } from "../fetch/walls/walls.js";

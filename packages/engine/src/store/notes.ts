@@ -226,7 +226,8 @@ export interface GoodPagesNote {
 export interface LoginSourceNote {
   pass: number;
   page?: string;
-  title?: string;
+  form?: string;
+  account: string;
   isPlain: boolean;
 }
 

@@ -6,13 +6,13 @@ import { siteOf } from "../../lib/domain-key.js";
 import { NOTES } from "../../store/notes.js";
 import { decodeRecord, encodeRecord } from "../../store/record-codec.js";
 import type { Uses } from "../../store/run-parts.js";
-import { postsPassword } from "./passwords.js";
-import { isLoginUrl } from "../walls/answer.js";
-import { hasPasswordField, Login, startOf, titleOf } from "./login.js";
+import { accountOf, postsPassword, setsPassword } from "./passwords.js";
+import { formOf, namesLogin } from "./login-page.js";
+import { Login, startOf } from "./login.js";
 
 const MOST_REMEMBERED = 10_000;
 
-/** The first password that each cookie jar has posted to a site in this pass, or else in an earlier one. */
+/** Each cookie jar's last login to each site, in this pass or else in an earlier one. */
 export class KnownLogins {
   /** By site and jar. `false` where a saved job has none. */
   readonly #logins = new LRUCache<string, Login | false>(atMost(MOST_REMEMBERED));
@@ -25,15 +25,25 @@ export class KnownLogins {
     from?: { page: RequestRecord; response: Response },
   ): Promise<void> {
     const { page, response } = from ?? {};
-    if (!postsPassword(request) || request.cookieJar === false) return;
+    if (!postsPassword(request) || setsPassword(request) || request.cookieJar === false) return;
     if (page && (page.method ?? "GET") !== "GET") return;
     const id = idOf(startOf(page ?? request), request);
     const known = await this.#find(id);
-    if (known && known.stage !== "remembered") return;
-    const isPlain = isLoginUrl(request.url) || (page !== undefined && isLoginUrl(page.url));
-    const title = response && hasPasswordField(response) ? titleOf(response) : undefined;
-    const login = new Login({ page, title, isPlain }, "given");
+    const isPlain = namesLogin(request.url) || (page !== undefined && namesLogin(page.url));
+    const source = {
+      page,
+      form: response && formOf(response),
+      account: accountOf(request),
+      isPlain,
+    };
+    // Any other form that wants the password may do what must not be done twice.
+    const isSameForm = source.form !== undefined && source.form === known?.source.form;
+    if (known && known.stage !== "remembered" && !isPlain && !isSameForm) return;
+    const login = new Login(source, "given");
     this.#logins.set(id, login);
+    // A single sign-on takes the password on a site of its own.
+    const postedTo = idOf(request.url, request);
+    if (postedTo !== id) this.#logins.set(postedTo, login);
     this.#save(id, login);
   }
 

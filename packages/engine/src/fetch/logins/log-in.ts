@@ -12,22 +12,23 @@ import { originOf } from "../../lib/domain-key.js";
 import { Stopped } from "../../lib/ending.js";
 import type { Uses } from "../../store/run-parts.js";
 import type { Boundaries } from "../boundaries.js";
-import { type Download, type Fetch, isPublic } from "../call.js";
+import { type Download, isPublic } from "../call.js";
 import { DownloadError } from "../errors.js";
 import type { Homes } from "../homes.js";
-import { postsPassword } from "./passwords.js";
+import { accountOf, postsPassword } from "./passwords.js";
 import type { UserMiddleware } from "../middleware.js";
 import { errorOf } from "../outcome.js";
 import { hopToStart } from "../redirect.js";
-import { isLoginUrl } from "../walls/answer.js";
 import { follow } from "../walls/ask-again.js";
 import { isNotice } from "../walls/notice.js";
-import { hasPasswordField, type Login } from "./login.js";
+import { addressOf, hasPasswordField, namesLogin } from "./login-page.js";
+import type { Login } from "./login.js";
+import type { Ask } from "./witness.js";
 
 /** A callback gives its login before this many other results. */
 const MOST_RESULTS = 1000;
 
-export interface LogInParts extends Uses<"spider" | "settings" | "secrets" | "sites"> {
+export interface LogInParts extends Uses<"spider" | "settings" | "secrets"> {
   homes: Homes;
   boundaries: Boundaries;
   middleware: UserMiddleware;
@@ -35,14 +36,13 @@ export interface LogInParts extends Uses<"spider" | "settings" | "secrets" | "si
 }
 
 export type Entry =
-  /** The site showed no form, or has led on from it to another page. */
-  | { type: "admitted" }
-  /** It has had the password, and has given the form again or a 4xx. */
+  /** The site showed no form, as it does to those who are logged in. */
+  | { type: "skipped" }
+  | { type: "posted" }
+  /** The password was answered with the form, or with a 4xx. */
   | { type: "refused" }
-  /** It has had the password, and its answer does not tell. */
-  | { type: "unclear" }
-  /** Nothing is known against the password. */
-  | { type: "failed"; reason: string; isOutage: boolean };
+  /** `wasHeard` if the site may have counted the password against the account. */
+  | { type: "failed"; reason: string; isOutage: boolean; wasHeard: boolean };
 
 interface End {
   request: RequestRecord;
@@ -50,86 +50,90 @@ interface End {
 }
 
 /** Logs in as the spider did. Only the login is taken from its code, and the answer reaches no callback. */
-export async function logIn(login: Login, fetch: Fetch, parts: LogInParts): Promise<Entry> {
-  const { page } = login.source;
-  const send = (request: RequestRecord): Promise<End> => sendToEnd(request, fetch, parts);
+export async function logIn(login: Login, ask: Ask, parts: LogInParts): Promise<Entry> {
+  const { page, form, account } = login.source;
+  let isPosting = false;
   try {
     // From the start of its chain, since a single sign-on's address serves only once.
-    const form = page && (await send(hopToStart(page) ?? page));
-    if (form && form.download.response.status >= 400) throw errorOf(form.download);
-    if (form && !isLoginUrl(form.request.url) && !hasPasswordField(form.download.response))
-      return { type: "admitted" };
-    const request = await parts.middleware.asOne(() =>
-      form ? loginFrom(page, form, parts) : firstStart(parts),
+    const shown = page && (await sendToEnd(hopToStart(page) ?? page, ask, parts));
+    if (shown && shown.download.response.status >= 400) throw errorOf(shown.download);
+    if (shown && isPastForm(shown, page, form)) return { type: "skipped" };
+    const request = await parts.middleware.asMiddleware(() =>
+      shown ? loginFrom(page, shown, account, parts) : firstStart(account, parts),
     );
-    if (!request) throw new Error("The code that gave the login has given none this time.");
-    return entryAt(await send(request), login);
+    if (!request)
+      throw new Error("The code that gave the login has given none for that user and host.");
+    isPosting = true;
+    const end = await sendToEnd(request, ask, parts);
+    const { response } = end.download;
+    // A home page that a login leads to may show its form to members too.
+    const isAtLogin = !end.request.redirects || namesLogin(end.request.url);
+    const isRefused =
+      response.status >= 400 || (isAtLogin && login.isAtForm(end.request, response));
+    return { type: isRefused ? "refused" : "posted" };
   } catch (error) {
     if (error instanceof Stopped) throw error;
-    return {
-      type: "failed",
-      reason: parts.secrets.mask(messageOf(error)),
-      isOutage: isOutage(error),
-    };
+    const status = (error instanceof RequestError && error.response?.status) || 0;
+    const isBlocked = status === 429 || (error instanceof RequestError && error.kind === "blocked");
+    const isOutage =
+      isBlocked || status >= 500 || (error instanceof DownloadError && error.isRetryable);
+    const reason = parts.secrets.mask(messageOf(error));
+    return { type: "failed", reason, isOutage, wasHeard: isPosting && isBlocked };
   }
 }
 
-function entryAt({ request, download: { response } }: End, login: Login): Entry {
-  const isBack = login.isAt(request.url) && hasPasswordField(response);
-  if (response.status >= 400 || isBack || login.isForm(response)) return { type: "refused" };
-  return { type: request.redirects && !login.isAt(request.url) ? "admitted" : "unclear" };
+function isPastForm({ request, download }: End, page: RequestRecord, form?: string): boolean {
+  const hasNoForm = !namesLogin(request.url) && !hasPasswordField(download.response);
+  return hasNoForm && (form !== undefined || addressOf(request.url) !== addressOf(page.url));
 }
 
 async function loginFrom(
   page: RequestRecord,
   { request, download }: End,
+  account: string,
   { spider, homes, reader }: LogInParts,
 ): Promise<RequestRecord | undefined> {
   const handler = callbackOf(page)!;
   const callback = typeof handler === "string" ? Reflect.get(spider, handler) : handler;
   noteReader(download.response, reader);
-  const given = await loginAmong(callback.call(spider, download.response), MOST_RESULTS);
+  const given = await loginAmong(callback.call(spider, download.response), account, MOST_RESULTS);
   const login = given && { ...homes.admitChild(given, request) };
   if (login && isPublic(download)) login.publicOnly = true;
   return login;
 }
 
-async function firstStart({ spider, homes }: LogInParts): Promise<RequestRecord | undefined> {
-  const login = await loginAmong(spider.startRequests?.(), 1);
+async function firstStart(
+  account: string,
+  { spider, homes }: LogInParts,
+): Promise<RequestRecord | undefined> {
+  const login = await loginAmong(spider.startRequests?.(), account, 1);
   if (login) homes.admitStart(login);
   return login;
 }
 
-async function loginAmong(results: unknown, most: number): Promise<RequestRecord | undefined> {
+async function loginAmong(
+  results: unknown,
+  account: string,
+  most: number,
+): Promise<RequestRecord | undefined> {
   let count = 0;
   for await (const result of await resultsOf(results)) {
-    if (result instanceof Request && postsPassword(recordOf(result)))
-      return { ...recordOf(result) };
+    const request = result instanceof Request && recordOf(result);
+    if (request && postsPassword(request) && accountOf(request) === account) return { ...request };
     if (++count === most) break;
   }
   return undefined;
 }
 
 /** Follows its redirects. Throws if the site is down or closed. */
-async function sendToEnd(start: RequestRecord, fetch: Fetch, parts: LogInParts): Promise<End> {
-  const { boundaries, homes, secrets, settings, sites } = parts;
-  const ask = (request: RequestRecord): Promise<Download> => {
-    homes.settle(request);
-    secrets.note(request);
-    return fetch({ request, origin: sites.origin(originOf(request.url)), purpose: "probe" });
-  };
+async function sendToEnd(start: RequestRecord, ask: Ask, parts: LogInParts): Promise<End> {
+  const { boundaries, settings } = parts;
   if (boundaries.isOffsite(originOf(start.url)))
     throw new Error("The login's host is not in allowedDomains.");
   const end = await follow(start, await ask(start), ask, parts, settings.maxRedirects);
   const { response, refusal } = end.download;
   if (response.status >= 500 || refusal) throw errorOf(end.download);
   if (response.status >= 300 || !isNotice(response.body)) return end;
-  const details = { request: response.request, isRetryable: true };
-  throw new DownloadError("blocked", "The site says that it is closed.", details);
-}
-
-function isOutage(error: unknown): boolean {
-  if (error instanceof DownloadError) return error.isRetryable;
-  const status = (error instanceof RequestError && error.response?.status) || 0;
-  return status >= 500 || status === 429;
+  const message = "The site answered with a challenge, or a notice that it is closed.";
+  throw new RequestError("blocked", message, { request: response.request });
 }

@@ -1,15 +1,19 @@
 import type { Response } from "@crawl/core";
-import { isHtml, type RequestRecord } from "@crawl/core/internal";
-import { isSameSite, withoutQuery } from "../../lib/domain-key.js";
+import { headerRecordOf, type RequestRecord } from "@crawl/core/internal";
+import { isSameSite } from "../../lib/domain-key.js";
+import { isRedirect } from "../../transport/header-values.js";
+import { isLogoutUrl } from "../walls/answer.js";
+import { addressOf, formOf, namesLogin } from "./login-page.js";
 import { postsPassword } from "./passwords.js";
-import { isLoginUrl, isLogoutUrl } from "../walls/answer.js";
 
-/** How the spider came to log in. The form is not kept, since its tokens serve only once. */
+/** How the spider came to log in. The request is not kept, since its tokens serve only once. */
 export interface LoginSource {
-  /** The page whose callback gave the login. Without one, it was the first start request. */
+  /** The page whose callback gave it. Without one, it was the first start request. */
   readonly page?: RequestRecord;
-  /** That page's, if it had a password field. */
-  readonly title?: string;
+  /** That page's `formOf`. */
+  readonly form?: string;
+  /** Its `accountOf`, which a repeat must share. */
+  readonly account: string;
   /** Its URLs say that it is a login, and not some other form with a password. */
   readonly isPlain: boolean;
 }
@@ -26,8 +30,10 @@ export class Login {
     readonly source: LoginSource,
     public stage: Stage,
   ) {
-    const { url, redirects = [] } = source.page ?? {};
-    this.#addresses = new Set((url ? [...redirects.slice(1), url] : []).map(withoutQuery));
+    const { page, form } = source;
+    const isGate = page && (form !== undefined || namesLogin(page.url));
+    const urls = isGate ? [...(page.redirects ?? []).slice(1), page.url] : [];
+    this.#addresses = new Set(urls.map(addressOf));
   }
 
   /** Follows the spider's own way in, which a second login would disturb. */
@@ -37,41 +43,48 @@ export class Login {
     const isOnItsWay =
       this.stage === "posted" ||
       (this.stage === "remembered" && page !== undefined && startOf(request) === startOf(page));
-    const isPage = response.status < 300 || response.status === 304;
-    if (isOnItsWay && isPage && !this.isForm(response)) this.stage = "open";
+    if (isOnItsWay && isPage(response) && !this.isAtForm(request, response)) this.stage = "open";
+  }
+
+  /** Whether the answer looks like a demand for it. Only a page for members can show that the session has ended. */
+  isAskedFor(request: RequestRecord, response: Response): boolean {
+    const { status } = response;
+    const target = targetOf(response);
+    let isAsked = this.source.isPlain && (status === 401 || status === 403);
+    if (target) isAsked = this.#isAt(target, request.url);
+    else if (status < 300) isAsked = this.#isForm(response);
+    return isAsked && !this.#isPartOfIt(request);
+  }
+
+  /** Whether a request on the way in has got the form. */
+  isAtForm(request: RequestRecord, response: Response): boolean {
+    return this.#isPartOfIt(request) && this.#isForm(response);
   }
 
   /** Such a request meets the form by right. */
-  isPartOfIt(request: RequestRecord): boolean {
+  #isPartOfIt(request: RequestRecord): boolean {
     const { url } = request;
-    return this.isAt(url) || isLogoutUrl(url) || postsPassword(request);
+    return this.#isAt(url, url) || isLogoutUrl(url) || postsPassword(request);
   }
 
-  isAt(url: string): boolean {
-    return this.#addresses.has(withoutQuery(url)) || (this.source.isPlain && isLoginUrl(url));
+  #isAt(url: string, from: string): boolean {
+    if (this.#addresses.has(addressOf(url))) return true;
+    return this.source.isPlain && namesLogin(url) && isSameSite(from, url);
   }
 
-  /** A link may lead to another site's login. */
-  isAskedForBy(from: string, to: string): boolean {
-    return this.isAt(to) && (this.#addresses.has(withoutQuery(to)) || isSameSite(from, to));
-  }
-
-  /** The title tells it from a page with a login box in its corner. */
-  isForm(response: Response): boolean {
-    const { title } = this.source;
-    return title !== undefined && hasPasswordField(response) && titleOf(response) === title;
+  #isForm(response: Response): boolean {
+    return this.source.form !== undefined && formOf(response) === this.source.form;
   }
 }
 
-export function hasPasswordField(response: Response): boolean {
-  const { buffer, byteOffset, length } = response.body;
-  if (!isHtml(response) || !Buffer.from(buffer, byteOffset, length).includes("assword"))
-    return false;
-  return response.css("input[type=password i]").length > 0;
+export function isPage({ status }: Response): boolean {
+  return status < 300 || status === 304;
 }
 
-export function titleOf(response: Response): string {
-  return response.css("title").text();
+export function targetOf(response: Response): string | undefined {
+  const headers = headerRecordOf(response);
+  if (!isRedirect(response.status, headers)) return undefined;
+  return URL.parse(String(headers.location), response.url)?.href;
 }
 
 export function startOf({ url, redirects }: RequestRecord): string {

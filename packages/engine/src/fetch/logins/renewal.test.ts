@@ -1,70 +1,16 @@
-import { text } from "node:stream/consumers";
 import { Request } from "@crawl/core";
-import { VirtualClock } from "crawl-testkit";
 import { describe, expect, test } from "vitest";
-import { brokenConnection, redirectTo, simulate } from "../../crawl/simulate.helper.js";
-import { savedCrawl } from "../../store/saved-crawl.helper.js";
-
-const TEAS = Array.from({ length: 100 }, (_, n) => `/tea/${n}`);
-const toLogin = ({ path }, login) => redirectTo(`${login}?next=${path}`);
-const setting = (id, answer) => ({
-  ...answer,
-  headers: { ...answer.headers, "set-cookie": `sid=${id}; Path=/` },
-});
-
-/** A club whose sessions serve `pagesPerSession` pages, and whose form has a token for each visitor. */
-function club({ pagesPerSession = 30, shut = toLogin, login = "/login", links = TEAS } = {}) {
-  const world = { password: "sesame", posts: 0, sessions: new Map(), clock: new VirtualClock() };
-  let visitors = 0;
-  const form = (id) =>
-    `<form method=post><input type=hidden name=csrf value=t${id}><input type=password name=password></form>`;
-  function answer(request, body) {
-    const { method, headers } = request;
-    const [path, id] = [request.path.split("?")[0], /sid=(\d+)/.exec(headers.cookie ?? "")?.[1]];
-    if (path === login && method === "GET") return setting(++visitors, { body: form(visitors) });
-    if (method === "POST") {
-      world.posts++;
-      const fields = new URLSearchParams(body);
-      const hasToken = path === "/api/login" || fields.get("csrf") === `t${id}`;
-      if (!hasToken || fields.get("password") !== world.password) return { body: "Wrong" };
-      world.sessions.set(String(++visitors), pagesPerSession);
-      return setting(visitors, redirectTo("/home", 303));
-    }
-    const left = world.sessions.get(id) ?? 0;
-    if (left === 0) return shut(request, login, form);
-    if (path === "/home") return { body: links.map((href) => `<a href=${href}></a>`).join("") };
-    const isLeaving = !path.startsWith("/tea");
-    world.sessions.set(id, isLeaving ? 0 : left - 1);
-    return isLeaving ? redirectTo(login) : { body: `<h1>Tea ${path}</h1>` };
-  }
-  return Object.assign(world, { reply: (...sent) => ({ latencyMs: 50, ...answer(...sent) }) });
-}
-
-/** The same on a real server, with a job's folder. */
-const served = (world) =>
-  savedCrawl(async (request, response) => {
-    const { url: path, method, headers } = request;
-    const reply = world.reply({ path, method, headers }, await text(request));
-    response.writeHead(reply.status ?? 200, reply.headers).end(reply.body);
-  });
-
-const MEMBER = {
-  startUrls: ["http://a.com/login"],
-  maxWait: 600,
-  *parse(response) {
-    if (response.request.depth) return;
-    yield { at: "form" };
-    yield response.submit("form", { fields: { password: "sesame" }, callback: "home" });
-  },
-  *home(response) {
-    yield { at: "home" };
-    yield* response.followAll("a", { callback: "tea" });
-  },
-  tea: (response) => (response.text.includes("Tea") ? { at: response.url } : undefined),
-};
-
-const everyPageOnce = ["form", "home", ...TEAS.map((path) => `http://a.com${path}`)].sort();
-const placesOf = ({ items }) => items.map(({ at }) => at).sort();
+import { brokenConnection, simulate } from "../../crawl/simulate.helper.js";
+import {
+  club,
+  everyPageOnce,
+  MEMBER,
+  placesOf,
+  served,
+  setting,
+  TEAS,
+  toLogin,
+} from "./club.helper.js";
 
 describe.each([1, 16])("with %i in flight, a login from a callback is made again", (inFlight) => {
   const member = { ...MEMBER, concurrentRequests: inFlight };
@@ -192,8 +138,8 @@ describe.each([
     const { items, stats, logs, reason } = await simulate(MEMBER, halfOpen(world));
     const unsettled = stats.lostRequestsCount + stats.pendingRequestsCount;
     expect([items.length + unsettled, world.posts], reason).toEqual([everyPageOnce.length, 2]);
-    expect(logs.map(({ msg }) => msg)).toContain(
-      "Logging in again has not helped. Its password may have changed.",
+    expect(logs.map(({ msg }) => msg)).toContainEqual(
+      expect.stringContaining("The password may have changed"),
     );
   });
 });
@@ -220,14 +166,14 @@ test("a guest's cookie that comes late does not undo the new login", async () =>
   expect([placesOf(await simulate(MEMBER, world)), world.posts]).toEqual([everyPageOnce, 4]);
 });
 
-test("pages that ask for the login whoever comes cost few logins, and an expiry is still mended", async () => {
+test("pages that ask for the login whoever comes cost no login, and an expiry is still mended", async () => {
   const links = TEAS.flatMap((path, n) => (n % 2 ? [path, `/admin/${n}`] : path));
   const world = club({ pagesPerSession: 60, links });
   const reply = (request, body) =>
     request.path.startsWith("/admin") ? toLogin(request, "/login") : world.reply(request, body);
   const result = await simulate(MEMBER, { ...world, reply });
   expect([result.reason, placesOf(result)]).toEqual(["finished", everyPageOnce]);
-  expect([result.stats.lostRequestsCount, world.posts]).toEqual([50, 4]);
+  expect([result.stats.lostRequestsCount, world.posts]).toEqual([50, 2]);
 });
 
 test("the callback may fetch something before it gives the login", async () => {

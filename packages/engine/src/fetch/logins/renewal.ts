@@ -1,51 +1,69 @@
 import { alarm } from "../../lib/alarms.js";
 import { deferred, type Deferred } from "../../lib/deferred.js";
 import type { Uses } from "../../store/run-parts.js";
-import type { Fetch } from "../call.js";
 import { type Entry, logIn, type LogInParts } from "./log-in.js";
 import type { Login } from "./login.js";
+import { type Ask, Witness } from "./witness.js";
 
-/** Between the attempts at a login that meets an outage. */
+/** Between the attempts at a login that meets an outage. After those, there is one a minute. */
 const PAUSES_MS = [1000, 4000, 15_000];
-const AFTER_FAILURE_MS = 60_000;
-/** Some pages ask for the login whoever comes. After a few, only a page that used to work is believed, for a while. */
-const DOUBT = { afterFutile: 2, ms: 600_000, mostLogins: 3 };
-const REFUSED = "Logging in again has not helped. Its password may have changed.";
+const MINUTE_MS = 60_000;
+const MOST_PER_MINUTE = 6;
+/** So many logins in a row that were of no use, or whose password got a block page, are not chance. */
+const MOST_IN_VAIN = 2;
+const FIRST_DOUBT_MS = 10 * MINUTE_MS;
+const REFUSED =
+  "Logging in again has not helped. The password may have changed, or the login may take more than one step.";
 
 export interface RenewalParts extends LogInParts, Uses<"log" | "clock" | "alarms" | "scheduler"> {}
 
-/** When one login is made again: once for all who need it, with nothing else under way, and never so often as to lock the account. */
-export class Renewal {
-  /** How many have ended. A request that was sent before one needs only to be sent again. */
-  count = 0;
-  /** While it is set, the jar's requests wait. */
-  underWay: Promise<unknown> | undefined;
+/** A request that has been asked for the login. */
+export interface Demand {
+  readonly origin: string;
+  readonly ask: Ask;
+  /** Its page used to work. */
+  readonly isTest: boolean;
+  /** Sends it again, if that may be done. */
+  readonly isLetIn: (() => Promise<boolean>) | undefined;
+}
 
+/** When one login is made again: once for all who need it, with nothing else under way, and seldom enough to lock no account. */
+export class Renewal {
+  readonly witness: Witness;
+  /** How many have ended. */
+  count = 0;
+  /** The last found the session alive, and made no login. */
+  wasNeedless = false;
+
+  #underWay: Promise<unknown> | undefined;
   #failure: { reason: string; untilMs: number } | undefined;
-  #futile = 0;
-  #doubt = { untilMs: 0, logins: 0 };
+  #inVain = { futile: 0, blocked: 0 };
+  #doubtUntilMs = 0;
+  readonly #lastLoginsMs: number[] = [];
   #sending = 0;
   #drained: Deferred | undefined;
 
   constructor(
     private readonly parts: RenewalParts,
     private readonly login: Login,
-  ) {}
+  ) {
+    this.witness = new Witness(login);
+  }
+
+  /** The jar's requests wait meanwhile. */
+  get isUnderWay(): boolean {
+    return this.#underWay !== undefined;
+  }
 
   /** Why no login can be made now. */
   get failure(): string | undefined {
-    return this.parts.clock.now() < (this.#failure?.untilMs ?? 0)
-      ? this.#failure!.reason
-      : undefined;
+    const { reason, untilMs = 0 } = this.#failure ?? {};
+    return this.parts.clock.now() < untilMs ? reason : undefined;
   }
 
+  /** Logins have been of no use lately, and there is no witness to say when one would be. */
   get isInDoubt(): boolean {
-    return this.parts.clock.now() < this.#doubt.untilMs;
-  }
-
-  /** Takes one of the few logins that a time of doubt allows. */
-  allowsInDoubt(): boolean {
-    return ++this.#doubt.logins <= DOUBT.mostLogins;
+    return !this.witness.isKnown && this.parts.clock.now() < this.#doubtUntilMs;
   }
 
   /** An answer that is still on its way could replace the new session's cookie with a guest's. */
@@ -58,44 +76,71 @@ export class Renewal {
     }
   }
 
-  /** `isLetIn` sends the request that was turned away again. Without it, nothing shows whether the login has helped. */
-  async run(origin: string, fetch: Fetch, isLetIn?: () => Promise<boolean>): Promise<void> {
-    const running = this.#run(origin, fetch, isLetIn).finally(() => {
+  /** Resolves once none is under way. */
+  async settled(): Promise<void> {
+    while (this.#underWay) await this.#underWay;
+  }
+
+  async run(demand: Demand): Promise<void> {
+    const running = this.#run(demand).finally(() => {
       this.count++;
-      this.underWay = undefined;
+      this.#underWay = undefined;
     });
-    this.underWay = running.catch(() => {});
+    this.#underWay = running.catch(() => {});
     await running;
   }
 
-  async #run(origin: string, fetch: Fetch, isLetIn?: () => Promise<boolean>): Promise<void> {
+  async #run({ origin, ask, isTest, isLetIn }: Demand): Promise<void> {
     const { log, clock } = this.parts;
     if (this.#sending > 0) await (this.#drained = deferred()).promise;
+    const wasAlive = (await this.witness.testify(ask)) ?? (isTest ? false : undefined);
+    this.wasNeedless = wasAlive === true;
+    if (wasAlive) return;
+
+    await this.#pace(origin);
     log.info({ origin }, `Logging in to ${origin} again.`);
-    const entry = await this.#enter(fetch);
-    if (entry.type === "failed")
-      return this.#fail(origin, `Could not log in again. ${entry.reason}`, AFTER_FAILURE_MS);
-    const isIn = await isLetIn?.().catch((error) => {
-      if (entry.type === "refused") this.#fail(origin, REFUSED, Infinity);
-      throw error;
-    });
-    if (isIn) this.#futile = 0;
-    else if (entry.type === "refused" || (entry.type === "unclear" && isLetIn))
-      this.#fail(origin, REFUSED, Infinity);
-    else if (++this.#futile >= DOUBT.afterFutile && !this.isInDoubt)
-      this.#doubt = { untilMs: clock.now() + DOUBT.ms, logins: 0 };
+    const entry = await this.#enter(ask);
+    if (entry.type === "failed") {
+      this.witness.forget(); // Behind a ban, any page looks like one for members.
+      const forMs = this.#inVain.blocked < MOST_IN_VAIN ? MINUTE_MS : Infinity;
+      return this.#fail(origin, `Could not log in again. ${entry.reason}`, forMs);
+    }
+    if (entry.type === "refused") return this.#fail(origin, REFUSED, Infinity);
+    if ((await isLetIn?.()) || (wasAlive === false && (await this.witness.testify(ask)))) {
+      this.#inVain = { futile: 0, blocked: 0 };
+      this.#failure = undefined;
+    } else if (wasAlive === false && entry.type === "posted") this.#fail(origin, REFUSED, Infinity);
+    else if (++this.#inVain.futile >= MOST_IN_VAIN)
+      this.#doubtUntilMs = clock.now() + FIRST_DOUBT_MS * 2 ** (this.#inVain.futile - MOST_IN_VAIN);
   }
 
-  async #enter(fetch: Fetch): Promise<Entry> {
-    const { alarms, clock, scheduler } = this.parts;
-    for (const pauseMs of PAUSES_MS) {
-      const entry = await logIn(this.login, fetch, this.parts);
-      if (entry.type !== "failed" || !entry.isOutage) return entry;
-      const rested = deferred();
-      alarms.set(alarm(rested.resolve), clock.now() + pauseMs);
-      await scheduler.waitFor(rested);
+  async #pace(origin: string): Promise<void> {
+    const { log, clock } = this.parts;
+    const isFull = this.#lastLoginsMs.length === MOST_PER_MINUTE;
+    const dueMs = isFull ? this.#lastLoginsMs.shift()! + MINUTE_MS : 0;
+    if (dueMs > clock.now()) {
+      const cause = `${MOST_PER_MINUTE} sessions have ended within a minute, so the next login waits.`;
+      log.warn({ origin }, `${cause} Does the spider follow a link that logs out?`);
+      await this.#waitUntil(dueMs);
     }
-    return logIn(this.login, fetch, this.parts);
+    this.#lastLoginsMs.push(clock.now());
+  }
+
+  async #enter(ask: Ask): Promise<Entry> {
+    const { clock } = this.parts;
+    for (const pausesMs = this.#failure ? [] : [...PAUSES_MS]; ;) {
+      const entry = await logIn(this.login, ask, this.parts);
+      if (entry.type !== "failed" || !entry.isOutage) return entry;
+      if (entry.wasHeard) this.#inVain.blocked++;
+      if (pausesMs.length === 0 || this.#inVain.blocked >= MOST_IN_VAIN) return entry;
+      await this.#waitUntil(clock.now() + pausesMs.shift()!);
+    }
+  }
+
+  #waitUntil(atMs: number): Promise<void> {
+    const due = deferred();
+    this.parts.alarms.set(alarm(due.resolve), atMs);
+    return this.parts.scheduler.waitFor(due);
   }
 
   #fail(origin: string, reason: string, forMs: number): void {

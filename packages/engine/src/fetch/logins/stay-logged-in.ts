@@ -1,38 +1,44 @@
-import type { Response } from "@crawl/core";
-import { headerRecordOf } from "@crawl/core/internal";
-import { isRedirect } from "../../transport/header-values.js";
+import { originOf } from "../../lib/domain-key.js";
+import type { Uses } from "../../store/run-parts.js";
 import { isIdempotent } from "../../transport/idempotent.js";
 import type { Call, Download, Fetch, FetchStep } from "../call.js";
 import { DownloadError } from "../errors.js";
 import { isHandled } from "../retries.js";
-import { isLoginUrl } from "../walls/answer.js";
 import type { KnownLogins } from "./known-logins.js";
-import type { Login } from "./login.js";
+import { namesLogin } from "./login-page.js";
+import { isPage, type Login, targetOf } from "./login.js";
 import { Renewal, type RenewalParts } from "./renewal.js";
+import type { Ask } from "./witness.js";
 
-const FUTILE = "It does so for this page even just after logging in.";
+const FORBIDDEN = "It does so for this page though the spider is logged in.";
 const DOUBTED = "Logging in again has not helped with other pages.";
 const NOT_REPEATED = "The request is not sent again without retry: true.";
 
-export interface LoginParts extends RenewalParts {
+export interface LoginParts extends RenewalParts, Uses<"sites"> {
   logins: KnownLogins;
 }
 
 /** When a site asks for a login that the spider has made before, makes it again and repeats the request. */
 export function stayLoggedIn(parts: LoginParts): FetchStep {
-  const { logins, settings } = parts;
+  const { logins, settings, sites, homes, secrets } = parts;
   const renewals = new WeakMap<Login, Renewal>();
 
   function step(call: Call, next: Fetch, login: Login | undefined): Promise<Download> {
     if (!login) return next(call);
-    if (login.stage !== "open") return watchWayIn(call, next, login);
     if (!renewals.has(login)) renewals.set(login, new Renewal(parts, login));
-    return fetchAsMember(call, next, login, renewals.get(login)!);
+    const send = login.stage === "open" ? fetchAsMember : watchWayIn;
+    return send(call, next, login, renewals.get(login)!);
   }
 
-  async function watchWayIn(call: Call, next: Fetch, login: Login): Promise<Download> {
+  async function watchWayIn(
+    call: Call,
+    next: Fetch,
+    login: Login,
+    { witness }: Renewal,
+  ): Promise<Download> {
     const download = await next(call);
     logins.advance(login, call.request, download.response);
+    if (login.stage === "open" && isPage(download.response)) witness.consider(call.request);
     return download;
   }
 
@@ -42,44 +48,63 @@ export function stayLoggedIn(parts: LoginParts): FetchStep {
     login: Login,
     renewal: Renewal,
   ): Promise<Download> {
-    const { request, origin, purpose, sink } = call;
+    const { request, origin, sink, turn } = call;
+    const isTest = call.purpose === "probe";
     for (;;) {
-      while (renewal.underWay) await renewal.underWay;
+      while (renewal.isUnderWay) await renewal.settled();
       const before = renewal.count;
       // A file may take hours, and has set its cookies long since.
       const first = await (sink ? next({ ...call }) : renewal.track(next({ ...call })));
-      if (!isShutOut(call, first, login)) return first;
+      if (!isShutOut(call, first, login)) {
+        if (turn && isPage(first.response)) renewal.witness.consider(request);
+        return first;
+      }
       const { status } = first.response;
-      const mayRepeat = request.retry ?? (status >= 400 || isIdempotent(request.method ?? "GET"));
-      // A wall's test has found what others were not believed in, and the wall takes their answers back.
-      const isForWall = renewal.isInDoubt || status === 403;
-      if (isForWall && purpose !== "probe") return giveUp(first, DOUBTED);
+      // Then only a wall's test causes a login. It is still turned away, so that the wall takes the others back.
+      const isLeftToWall = renewal.isInDoubt || status === 403;
+      if (isLeftToWall && !isTest) return asksEverybody(first, DOUBTED);
       await first.retractions?.retract();
 
+      const mayRepeat = request.retry ?? (status >= 400 || isIdempotent(request.method ?? "GET"));
       let again: Download | undefined;
-      const isLetIn = async (): Promise<boolean> =>
-        !isShutOut(call, (again = await next({ ...call })), login);
-      const isDue = !renewal.underWay && renewal.count === before && !renewal.failure;
-      if (isDue && (!renewal.isInDoubt || renewal.allowsInDoubt()))
-        await renewal.run(origin.name, next, mayRepeat ? isLetIn : undefined);
-      if (renewal.failure) return giveUp(first, renewal.failure);
-      if (!mayRepeat) return giveUp(first, NOT_REPEATED);
-      if (isForWall) return giveUp(first, DOUBTED);
-      if (again) return isShutOut(call, again, login) ? giveUp(again, FUTILE) : again;
+      const isLetIn = async (): Promise<boolean> => {
+        again = await next({ ...call });
+        if (isShutOut(call, again, login)) return false;
+        if (isPage(again.response)) renewal.witness.adopt(request);
+        return true;
+      };
+      if (renewal.isUnderWay) await renewal.settled();
+      else if (renewal.count === before && !renewal.failure) {
+        const demand = { origin: origin.name, ask: asking(next), isTest };
+        await renewal.run({ ...demand, isLetIn: mayRepeat ? isLetIn : undefined });
+      }
+
+      if (renewal.failure) return fail(first, renewal.failure);
+      // While the session is alive, a page that is like the form only resembles it.
+      if (renewal.wasNeedless && renewal.count === before + 1)
+        return isPage(first.response) ? first : asksEverybody(first, FORBIDDEN);
+      if (!mayRepeat) return fail(first, NOT_REPEATED);
+      if (isLeftToWall) return asksEverybody(first, DOUBTED);
+      if (again) return isShutOut(call, again, login) ? asksEverybody(again, FORBIDDEN) : again;
     }
   }
 
   function isShutOut({ request }: Call, { response, ageMs }: Download, login: Login): boolean {
     const { status } = response;
-    if (ageMs !== undefined || isHandled(status, request, settings)) return false;
-    if (status < 300) return login.isForm(response) && !login.isPartOfIt(request);
-    const target = targetOf(response);
-    const isAsking = target
-      ? login.isAskedForBy(request.url, target)
-      : login.source.isPlain && (status === 403 || (status === 401 && !request.errback));
     // A new token would not reach the requests that wait, and might end the one that they have.
-    const hasToken = request.headers?.authorization?.startsWith("Bearer");
-    return isAsking && !hasToken && !login.isPartOfIt(request);
+    const isSpidersOwn =
+      isHandled(status, request, settings) ||
+      (status === 401 && request.errback) ||
+      request.headers?.authorization;
+    return ageMs === undefined && !isSpidersOwn && login.isAskedFor(request, response);
+  }
+
+  function asking(next: Fetch): Ask {
+    return (request) => {
+      homes.settle(request);
+      secrets.note(request);
+      return next({ request, origin: sites.origin(originOf(request.url)), purpose: "probe" });
+    };
   }
 
   return (call, next) => {
@@ -90,20 +115,16 @@ export function stayLoggedIn(parts: LoginParts): FetchStep {
   };
 }
 
-function targetOf(response: Response): string | undefined {
-  const headers = headerRecordOf(response);
-  if (!isRedirect(response.status, headers)) return undefined;
-  return URL.parse(String(headers.location), response.url)?.href;
+/** A redirect to a page that merely has the form, as a home page may, is meant as it is. */
+async function asksEverybody(download: Download, reason: string): Promise<Download> {
+  const target = targetOf(download.response);
+  return target && !namesLogin(target) ? download : fail(download, reason);
 }
 
-/**
- * The form is not the page, so the request fails, and that is a wall if a page that worked fails too.
- * A 4xx speaks for itself, and a redirect to some other page that has the form may be meant.
- */
-async function giveUp(download: Download, reason: string): Promise<Download> {
+/** The form is not the page. It is a wall if a page that worked fails too. A 4xx speaks for itself. */
+async function fail(download: Download, reason: string): Promise<Download> {
   const { response, retractions } = download;
-  const target = targetOf(response);
-  if (response.status >= 400 || (target && !isLoginUrl(target))) return download;
+  if (response.status >= 400) return download;
   await retractions?.retract();
   const details = { request: response.request, isSuspect: true };
   throw new DownloadError("blocked", `The site asks for the login. ${reason}`, details);
