@@ -60,7 +60,8 @@ export function stayLoggedIn(parts: LoginParts): FetchStep {
         return first;
       }
       const { status } = first.response;
-      // Then only a wall's test causes a login. It is still turned away, so that the wall takes the others back.
+      // After a 403, or in doubt, only a wall's test may cause a login. The test still gets its first
+      // answer, so that the wall is found and the requests that it held are sent again.
       const isLeftToWall = renewal.isInDoubt || status === 403;
       if (isLeftToWall && !isTest) return asksEverybody(first, DOUBTED);
       await first.retractions?.retract();
