@@ -116,11 +116,13 @@ function measure(state: State, answer: Answer): void {
   addLatency(state.round, answer);
   state.peak = Math.max(state.peak, answer.load.inFlight + 1);
   if (base.count < FEW_ANSWERS) base.latency += (latency - base.latency) / ++base.count;
-  // Differences between neighbours leave out the drift that our own load causes.
-  if (noise.count > 0) {
-    noise.variance += ((latency - noise.last) ** 2 / 2 - noise.variance) / noise.count;
+  // A short queue makes every other request wait, so a fragile site shows its own noise only within a dip.
+  if (!state.isFragile || (state.dip && state.round.count > 1)) {
+    // Differences between neighbours leave out the drift that our own load causes.
+    if (noise.count > 0)
+      noise.variance += ((latency - noise.last) ** 2 / 2 - noise.variance) / noise.count;
+    noise.count = Math.min(noise.count + 1, 32);
   }
-  noise.count = Math.min(noise.count + 1, 32);
   noise.last = latency;
 }
 
@@ -183,6 +185,7 @@ function judgeTrial(state: State, cap: number): Notice | void {
   if (dip && state.evidence >= PROOF) {
     state.isFragile = true;
     state.evidence = base.count = 0;
+    state.noise.count = FEW_ANSWERS; // Most of what it has seen was the trial's own doing.
     return judgeDip(state, cap);
   }
   if (dip) Object.assign(state, dip, { dip: null });

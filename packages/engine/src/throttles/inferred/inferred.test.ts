@@ -124,6 +124,22 @@ describe("AutoThrottle", () => {
     });
   });
 
+  test("a queue that makes every other request wait is not taken for noise", async () => {
+    const shares = await onHundredSeeds(async (seed) => {
+      const random = seeded(seed);
+      const { visits } = await sendPages(
+        workerPool(2, () => 50),
+        {
+          pages: 400,
+          settings: { concurrentRequestsPerDomain: 8 },
+          travelMs: () => 2 * random(),
+        },
+      );
+      return visits.filter((visit) => meanLatency([visit]) > 80).length / visits.length;
+    });
+    expect(Math.max(...shares)).toBeLessThan(0.3);
+  });
+
   test("eases off a site that weakens, and returns when it recovers, across restarts", async () => {
     const weak = workerPool(2, () => 50);
     const server = (nowMs, page) =>
