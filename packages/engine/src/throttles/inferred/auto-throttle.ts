@@ -40,6 +40,8 @@ const FRAGILE_RAISED = Math.log(1.27);
 /** A change of latency that follows the load, and one that is as good as none. */
 const FOLLOWS = Math.log(1.65);
 const SAME = Math.log(1.35);
+/** Latencies that differ by no more than a timer does. */
+const STEADY = Math.log(1.04);
 /** The evidence that ends a trial: five changes of load on a steady site, and more on others. */
 const PROOF = 8;
 /** A host that answers within 20 ms is not overloaded, whatever its base. */
@@ -123,6 +125,9 @@ function measure(state: State, answer: Answer): void {
       noise.variance += ((latency - noise.last) ** 2 / 2 - noise.variance) / noise.count;
     noise.count = Math.min(noise.count + 1, 32);
   }
+  // A dip's answers that agree so well show that what the trial added to the noise was our own doing.
+  const spread = Math.abs(latency - noise.last) + Math.abs(latency - state.round.most);
+  if (state.isFragile && state.dip && state.round.count > 2 && spread < STEADY) noise.variance /= 2;
   noise.last = latency;
 }
 
@@ -185,7 +190,6 @@ function judgeTrial(state: State, cap: number): Notice | void {
   if (dip && state.evidence >= PROOF) {
     state.isFragile = true;
     state.evidence = base.count = 0;
-    state.noise.count = FEW_ANSWERS; // Most of what it has seen was the trial's own doing.
     return judgeDip(state, cap);
   }
   if (dip) Object.assign(state, dip, { dip: null });
